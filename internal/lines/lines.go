@@ -1,0 +1,119 @@
+// Package lines splits a stream into lines that stay in its buffer.
+package lines
+
+import (
+	"errors"
+	"io"
+
+	"github.com/kubelog/kubelog/internal/simd"
+)
+
+// readSize is the most that one Read is asked for: enough to make system calls
+// rare, and little enough to stay in the processor's cache.
+const readSize = 64 << 10
+
+var errBadCount = errors.New("kubelog: the reader returned an impossible count")
+
+// A Splitter holds part of a stream. Next takes lines from that part, and only
+// Fill moves it.
+type Splitter struct {
+	src source
+	err error // ended the stream
+
+	buf     []byte
+	pos     int   // start of the next line
+	origin  int64 // offset in the stream of buf[0], as seen from pos
+	dropped int64 // bytes left out of the line at pos
+
+	window, indexed int // ends describes buf[window:indexed]
+	next, count     int // ends[next:count] are still to come
+	ends            simd.Offsets
+}
+
+// Reset starts on a new stream and keeps the buffers.
+func (s *Splitter) Reset(r io.Reader) {
+	s.src.reset(r)
+	s.buf, s.err = s.buf[:0], nil
+	s.pos, s.origin, s.dropped = 0, 0, 0
+	s.window, s.indexed, s.next, s.count = 0, 0, 0, 0
+}
+
+// Ready reports whether Next has a line to return.
+func (s *Splitter) Ready() bool { return s.next < s.count || s.index() }
+
+// Next returns a line, without its "\n", and its offset in the stream. Its
+// capacity runs on over the lines that follow it.
+func (s *Splitter) Next() (line []byte, offset int64) {
+	start, end := s.pos, s.window+int(s.ends[s.next])
+	offset = s.origin + int64(start)
+	s.next++
+	s.pos = end + 1
+	s.origin += s.dropped
+	s.dropped = 0
+	return s.buf[start:end], offset
+}
+
+func (s *Splitter) index() bool {
+	for s.indexed < len(s.buf) {
+		s.window, s.indexed = s.indexed, min(s.indexed+simd.Window, len(s.buf))
+		s.next, s.count = 0, simd.Newlines(&s.ends, s.buf[s.window:s.indexed])
+		if s.count > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Unread returns what the buffer holds beyond the lines already taken, and its
+// offset in the stream.
+func (s *Splitter) Unread() (text []byte, offset int64) {
+	return s.buf[s.pos:], s.origin + int64(s.pos)
+}
+
+// Err returns what ended the stream, io.EOF included.
+func (s *Splitter) Err() error { return s.err }
+
+// Shorten drops what the buffer holds of a line after its first limit+1 bytes,
+// which keeps memory bounded and the line recognisably too long. It must be
+// called only when no line is Ready.
+func (s *Splitter) Shorten(limit int) {
+	if len(s.buf)-s.pos-1 > limit {
+		keep := s.pos + limit + 1
+		s.dropped += int64(len(s.buf) - keep)
+		s.buf, s.indexed = s.buf[:keep], keep
+	}
+}
+
+// Fill reads once more, which invalidates all lines. It reports whether the
+// stream returned pause, the one error that does not end it. A stream that has
+// ended has a "\n" after its last line.
+func (s *Splitter) Fill(pause error) (paused bool) {
+	s.makeRoom()
+	n, err := s.src.read(s.buf[len(s.buf) : len(s.buf)+readSize])
+	s.buf = s.buf[:len(s.buf)+n]
+	if err == nil || errors.Is(err, pause) {
+		return err != nil
+	}
+	if s.err = err; len(s.buf) > s.pos && s.buf[len(s.buf)-1] != '\n' {
+		s.buf = append(s.buf, '\n')
+	}
+	return false
+}
+
+// makeRoom leaves space for a read and a final newline. It moves unread bytes
+// only when as many have been consumed, which keeps the copying linear.
+func (s *Splitter) makeRoom() {
+	unread := s.buf[s.pos:]
+	switch fits := cap(s.buf)-len(s.buf) > readSize; {
+	case s.pos >= len(unread) && cap(s.buf)-len(unread) > readSize:
+		s.buf = append(s.buf[:0], unread...)
+	case fits:
+		return
+	default:
+		s.buf = append(make([]byte, 0, 2*len(unread)+2*readSize), unread...)
+	}
+	s.origin += int64(s.pos)
+	s.window -= s.pos
+	s.indexed -= s.pos
+	s.pos = 0
+}

@@ -1,0 +1,82 @@
+package number
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// Duration reads the Go duration that b starts with, such as 1m2.5s or
+// 261.007µs, and returns its length, or 0.
+func Duration(b []byte) (d time.Duration, n int) {
+	negative := word.Has(b, "-")
+	if negative || word.Has(b, "+") {
+		n++
+	}
+	start := n
+	var total uint64
+	for {
+		term, size := durationTerm(b[n:])
+		if size == 0 {
+			break
+		}
+		if term > 1<<63-total {
+			return 0, 0
+		}
+		total, n = total+term, n+size
+	}
+	switch {
+	case n == start && string(b[n:]) == "0": // the one duration without a unit
+		return 0, n + 1
+	case n == start, total == 1<<63 && !negative:
+		return 0, 0
+	case negative:
+		return -time.Duration(total), n
+	}
+	return time.Duration(total), n
+}
+
+// durationTerm reads one number with its unit, as nanoseconds. Overflow gives
+// more than 1<<63.
+func durationTerm(b []byte) (ns uint64, n int) {
+	whole, n := Uint(b)
+	digits := n
+	fraction, scale := uint64(0), 1.0
+	if word.Has(b[n:], ".") {
+		for n++; n < len(b) && word.IsDigit(b[n]); n++ {
+			if fraction < 1<<63/10 {
+				fraction, scale = fraction*10+uint64(b[n]-'0'), scale*10
+			}
+			digits++
+		}
+	}
+	unit, size := durationUnit(b[n:])
+	if digits == 0 || size == 0 {
+		return 0, 0
+	}
+	if whole > 1<<20 && whole > 1<<63/uint64(unit) {
+		return 1<<63 + 1, n + size
+	}
+	// Floating point, to round as time.ParseDuration does.
+	return whole*uint64(unit) + uint64(float64(fraction)*(float64(unit)/scale)), n + size
+}
+
+func durationUnit(b []byte) (unit time.Duration, n int) {
+	switch {
+	case word.Has(b, "ms"):
+		return time.Millisecond, 2
+	case word.Has(b, "s"):
+		return time.Second, 1
+	case word.Has(b, "\u00b5s"), word.Has(b, "\u03bcs"): // the micro sign, and mu
+		return time.Microsecond, 3
+	case word.Has(b, "us"):
+		return time.Microsecond, 2
+	case word.Has(b, "ns"):
+		return time.Nanosecond, 2
+	case word.Has(b, "m"):
+		return time.Minute, 1
+	case word.Has(b, "h"):
+		return time.Hour, 1
+	}
+	return 0, 0
+}

@@ -1,0 +1,14 @@
+//go:build (amd64 || arm64) && !purego
+
+package simd
+
+// newlinesVector is Newlines for one or more whole blocks.
+//
+//go:noescape
+func newlinesVector(dst *Offsets, src []byte) int
+
+// markVector stores the marks of src's whole blocks, of which there is at least
+// one, and returns those of its last 64 bytes.
+//
+//go:noescape
+func markVector(m Marks, src []byte) uint64

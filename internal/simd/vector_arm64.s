@@ -1,0 +1,98 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// WEIGHTS gives each byte of V20 the value of its bit: 1, 2, 4, ... 128, twice.
+#define WEIGHTS \
+	MOVD $0x8040201008040201, R5; \
+	VDUP R5, V20.D2
+
+// BITS packs the byte masks in V0 to V3 into the 64 bits of R5. NEON has no
+// instruction for that, so the bytes are weighted and added up in pairs.
+#define BITS \
+	VAND  V20.B16, V0.B16, V0.B16; \
+	VAND  V20.B16, V1.B16, V1.B16; \
+	VAND  V20.B16, V2.B16, V2.B16; \
+	VAND  V20.B16, V3.B16, V3.B16; \
+	VADDP V1.B16, V0.B16, V0.B16;  \
+	VADDP V3.B16, V2.B16, V2.B16;  \
+	VADDP V2.B16, V0.B16, V0.B16;  \
+	VADDP V0.B16, V0.B16, V0.B16;  \
+	VMOV  V0.D[0], R5
+
+// func newlinesVector(dst *Offsets, src []byte) int
+TEXT ·newlinesVector(SB), NOSPLIT, $0-40
+	MOVD  dst+0(FP), R0
+	MOVD  src_base+8(FP), R1
+	MOVD  src_len+16(FP), R2
+	WEIGHTS
+	VMOVI $0x0a, V16.B16
+	MOVD  ZR, R3 // bytes done
+	MOVD  ZR, R4 // newlines found
+
+block:
+	VLD1.P 64(R1), [V0.B16, V1.B16, V2.B16, V3.B16]
+	VCMEQ  V16.B16, V0.B16, V0.B16
+	VCMEQ  V16.B16, V1.B16, V1.B16
+	VCMEQ  V16.B16, V2.B16, V2.B16
+	VCMEQ  V16.B16, V3.B16, V3.B16
+	BITS
+	CBZ    R5, next
+
+take:
+	RBIT R5, R6
+	CLZ  R6, R6
+	ADD  R3, R6
+	MOVH R6, (R0)(R4<<1)
+	ADD  $1, R4
+	SUB  $1, R5, R6
+	AND  R6, R5
+	CBNZ R5, take
+
+next:
+	ADD  $64, R3
+	CMP  R2, R3
+	BLO  block
+	MOVD R4, ret+32(FP)
+	RET
+
+// SPECIAL sets the bytes of v that are quotes, backslashes or control
+// characters. Flipping bit 1 moves the quote next to the controls.
+#define SPECIAL(v) \
+	VEOR  V16.B16, v.B16, V4.B16;  \
+	VUMIN V17.B16, V4.B16, V5.B16; \
+	VCMEQ V4.B16, V5.B16, V5.B16;  \
+	VCMEQ V18.B16, v.B16, v.B16;   \
+	VORR  V5.B16, v.B16, v.B16
+
+// MARKS leaves in R5 the marks of the 64 bytes at r.
+#define MARKS(r) \
+	VLD1 (r), [V0.B16, V1.B16, V2.B16, V3.B16]; \
+	SPECIAL(V0); \
+	SPECIAL(V1); \
+	SPECIAL(V2); \
+	SPECIAL(V3); \
+	BITS
+
+// func markVector(m Marks, src []byte) uint64
+TEXT ·markVector(SB), NOSPLIT, $0-56
+	MOVD  m_base+0(FP), R0
+	MOVD  src_base+24(FP), R1
+	MOVD  src_len+32(FP), R2
+	WEIGHTS
+	VMOVI $0x02, V16.B16
+	VMOVI $0x20, V17.B16
+	VMOVI $0x5c, V18.B16
+	ADD   R1, R2
+	SUB   $64, R2 // the last 64 bytes
+
+block:
+	MARKS(R1)
+	MOVD.P R5, 8(R0)
+	ADD    $64, R1
+	CMP    R2, R1
+	BLS    block
+
+	MARKS(R2)
+	MOVD R5, ret+48(FP)
+	RET

@@ -1,0 +1,11 @@
+//go:build !(amd64 || arm64) || purego
+
+package simd
+
+const vector = false
+
+// Nothing calls these while vector is false; they let the callers compile.
+var (
+	newlinesVector func(*Offsets, []byte) int
+	markVector     func(Marks, []byte) uint64
+)

@@ -1,0 +1,60 @@
+package sniff
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog/internal/jsonscan"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// IsZap reports whether b starts as nearly every line of etcd does. Of also
+// knows the others.
+func IsZap(b []byte) bool {
+	return len(b) >= 21 && string(b[:10]) == `{"level":"` && string(b[14:21]) == `","ts":`
+}
+
+func ofJSON(b []byte) Kind {
+	switch {
+	case IsZap(b), word.Has(b, `{"level":"error","ts":`), word.Has(b, `{"level":"debug","ts":`):
+		return Zap
+	case word.Has(b, `{"log":"`), word.Has(b, `{"__`): // Docker and the journal
+		return Unknown
+	case word.Has(b, `{"ts":`) && word.IsDigit(b[6]) && !bytes.Contains(b, []byte(`"level":"`)):
+		return KlogJSON
+	}
+	return byKeys(b)
+}
+
+// byKeys tells the JSON formats apart whatever the order of their keys, which
+// logrus and jq sort.
+func byKeys(b []byte) Kind {
+	var level, msg, ts, epoch, time, klogOrder bool
+	s := jsonscan.Scanner{Src: b}
+	for i, more := 0, s.Open('{'); more; i, more = i+1, s.More('{') {
+		key, ok := s.Key(nil)
+		if !ok {
+			break
+		}
+		switch c := s.Peek(); string(key) {
+		case "level":
+			// In Kubernetes' JSON, all that follows msg is the caller's.
+			level = level || !klogOrder && (i == 0 || c == '"')
+		case "msg":
+			msg, klogOrder = true, klogOrder || epoch && word.Has(b, `{"ts":`)
+		case "ts":
+			ts, epoch = true, epoch || word.IsDigit(c)
+		case "time":
+			time = true
+		}
+		s.Raw()
+	}
+	switch {
+	case level && time && !ts:
+		return LogrusJSON
+	case level && (msg || ts || s.Problem != ""):
+		return Zap
+	case epoch && (msg || s.Problem != ""):
+		return KlogJSON
+	}
+	return Unknown
+}

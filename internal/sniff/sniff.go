@@ -1,0 +1,214 @@
+// Package sniff tells from its first bytes which format a line is in.
+//
+// It knows every format of this module, so that each decoder's stream can tell
+// another format's record from a continuation line or a prefix.
+package sniff
+
+import (
+	"github.com/kubelog/kubelog/internal/traceline"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// A Kind is a sort of line.
+type Kind uint8
+
+// The lines that start a record.
+const (
+	Unknown    Kind = iota
+	Klog            // I0307 09:15:02.000431 ...
+	KlogBanner      // Log file created at: ...
+	KlogJSON        // {"ts":1741338902000.431,...
+	Trace           // Trace[42]: ...
+	Zap             // {"level":"info","ts":...
+	ZapConsole      // 2025-06-02T10:15:02.120+0200	info	...
+	Capnslog        // 2020-03-07 09:15:02.120000 W | ...
+	GoLog           // 2025/03/07 09:15:02 ...
+	Logrus          // time="2025-03-07T09:15:02Z" level=info ...
+	LogrusTTY       // INFO[0003] ...
+	LogrusJSON      // {"level":"info","msg":"...","time":...
+	Panic           // panic: ...
+	Goroutine       // goroutine 57 [running]:
+)
+
+// Of returns the kind of line that b starts with.
+func Of(b []byte) Kind {
+	if len(b) < 8 {
+		return Unknown
+	}
+	switch c := b[0]; {
+	case c == '{':
+		return ofJSON(b)
+	case IsKlog(b):
+		return Klog
+	case word.IsDigit(c):
+		return ofDated(b)
+	case b[3] == ' ': // most often a month
+		if b[0] == 'L' && word.Like(b, "Log file created at: "+goLogDate) {
+			return KlogBanner
+		}
+	case 'A' <= c && c <= 'Z':
+		return ofUpper(b)
+	case 'a' <= c && c <= 'z':
+		return ofLower(b)
+	}
+	return Unknown
+}
+
+// IsKlog reports whether b starts as "I0307 09:15:02.000431" does.
+func IsKlog(b []byte) bool {
+	const severities = 1<<('I'-'A') | 1<<('W'-'A') | 1<<('E'-'A') | 1<<('F'-'A')
+	return len(b) > 20 && b[5] == ' ' && b[8] == ':' && b[14] == '.' &&
+		uint32(severities)>>(b[0]-'A')&1 != 0 && word.IsDigit(b[1])
+}
+
+func ofDated(b []byte) Kind {
+	if word.Like(b, goLogDate) {
+		return GoLog
+	}
+	if !word.Like(b, "0000-00-00") {
+		return Unknown
+	}
+	if word.Like(b[10:], " 00:00:00.000000 ") {
+		if rest := b[27:]; len(rest) >= 3 && string(rest[1:3]) == " |" || isCapnslogDebug(rest) {
+			return Capnslog
+		}
+	}
+	if _, ok := ConsoleLevel(b); ok {
+		return ZapConsole
+	}
+	return Unknown
+}
+
+// isCapnslogDebug reports whether b starts as "[file.go:12] W |" does.
+func isCapnslogDebug(b []byte) bool {
+	b = b[:min(len(b), 128)]
+	end := word.Index(b, 0, ']')
+	return word.Has(b, "[") && len(b) >= end+5 && string(b[end+3:end+5]) == " |"
+}
+
+func ofUpper(b []byte) Kind {
+	if _, _, ok := traceline.Prefix(b); ok {
+		return Trace
+	}
+	switch {
+	case b[4] == '[' && word.Like(b[5:], "0000") && isTTYLevel(b[:4]):
+		return LogrusTTY
+	case word.Has(b, "SIG") && word.Has(b[upper.Span(b[:8]):], ": ") && isFatalSignal(b[3:upper.Span(b[:8])]):
+		return Panic
+	case GoLogPrefix(b) > 0:
+		return GoLog
+	}
+	return Unknown
+}
+
+func ofLower(b []byte) Kind {
+	switch {
+	case word.Has(b, `time="`) && word.Like(b[6:], "0000-"), word.Has(b, "level=") && word.Has(b[6+lower.Span(b[6:]):], " msg="):
+		return Logrus
+	case word.Has(b, "panic: "), word.Has(b, "fatal error: "):
+		return Panic
+	case IsGoroutine(b):
+		return Goroutine
+	case GoLogPrefix(b) > 0:
+		return GoLog
+	}
+	return Unknown
+}
+
+var (
+	upper  = word.NewClass(word.Upper)
+	lower  = word.NewClass(word.Lower)
+	digits = word.NewClass(word.Digits)
+)
+
+func isTTYLevel(name []byte) bool {
+	switch string(name) {
+	case "TRAC", "DEBU", "INFO", "WARN", "ERRO", "FATA", "PANI":
+		return true
+	}
+	return false
+}
+
+func isFatalSignal(name []byte) bool {
+	switch string(name) {
+	case "QUIT", "ABRT", "SEGV", "BUS", "ILL", "FPE", "TRAP", "SYS":
+		return true
+	}
+	return false
+}
+
+// IsGoroutine reports whether b heads a stack in a Go crash.
+func IsGoroutine(b []byte) bool {
+	if !word.Has(b, "goroutine ") {
+		return word.Has(b, "runtime stack:")
+	}
+	n := digits.Span(b[10:])
+	return n > 0 && (word.Has(b[10+n:], " [") || word.Has(b[10+n:], " gp=0x"))
+}
+
+const goLogDate = "0000/00/00 00:00:00"
+
+// GoLogPrefix returns the length of what stands before the date in
+// "raft2020/03/07 09:15:02" or "WARNING: 2020/03/07 09:15:02", or 0.
+func GoLogPrefix(b []byte) int {
+	head := b[:min(len(b), 16)]
+	n := lower.Span(head)
+	if n == 0 {
+		if n = upper.Span(head); n == 0 || !word.Has(b[n:], ": ") {
+			return 0
+		}
+		n += 2
+	}
+	if !word.Like(b[n:], goLogDate) {
+		return 0
+	}
+	return n
+}
+
+var timeBytes = word.NewClass(word.Digits + "-+:.TZ")
+
+// ConsoleLevel finds the level that follows the time in a zap console line.
+// The tabs around it may have become spaces, but then another column has to
+// vouch for it: "TIME info text" is also a plain line after a kubectl timestamp.
+func ConsoleLevel(b []byte) (at int, ok bool) {
+	if !word.Like(b, "0000-00-00T") {
+		return 0, false
+	}
+	end := timeBytes.Span(b[:min(len(b), 40)])
+	if at = end + 1; !word.Has(b[end:], "\t") {
+		at = len(b) - len(word.SkipSpaces(b[end:]))
+	}
+	rest := b[at:]
+	name := rest[:max(lower.Span(rest[:min(len(rest), 8)]), upper.Span(rest[:min(len(rest), 8)]))]
+	switch string(name) {
+	case "debug", "info", "warn", "error", "dpanic", "panic", "fatal",
+		"DEBUG", "INFO", "WARN", "ERROR", "DPANIC", "PANIC", "FATAL":
+	default:
+		return 0, false
+	}
+	rest = rest[len(name):]
+	return at, at > end && (b[end] == '\t' && (len(rest) == 0 || rest[0] == '\t') ||
+		word.Has(rest, "  ") || word.Has(rest, " ") && hasCaller(rest[1:]))
+}
+
+// hasCaller reports whether one of b's first two words is a file and a line.
+func hasCaller(b []byte) bool {
+	b = b[:min(len(b), 256)]
+	for range 2 {
+		end := word.Index(b, 0, ' ')
+		if IsCaller(b[:end]) {
+			return true
+		}
+		b = b[min(end+1, len(b)):]
+	}
+	return false
+}
+
+// IsCaller reports whether b is like "embed/etcd.go:138".
+func IsCaller(b []byte) bool {
+	n := len(b)
+	for n > 0 && word.IsDigit(b[n-1]) {
+		n--
+	}
+	return n < len(b) && (word.Ends(b[:n], ".go:") || word.Ends(b[:n], ".s:")) && word.Index(b, 0, ' ') == len(b)
+}

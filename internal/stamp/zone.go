@@ -1,0 +1,88 @@
+package stamp
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// Quarter is a quarter of an hour in seconds. Every zone's offset is a multiple.
+const Quarter = 15 * 60
+
+// Anywhere is the location of an instant that says nothing about its writer's
+// zone, such as a count of seconds. It prints as UTC does.
+var Anywhere = time.FixedZone("UTC", 0)
+
+// zones has every offset up to a day, because time.FixedZone allocates.
+var zones = func() (z [2*Day/Quarter + 1]*time.Location) {
+	for i := range z {
+		z[i] = time.FixedZone("", i*Quarter-Day)
+	}
+	z[Day/Quarter] = time.UTC
+	return z
+}()
+
+// Zone returns the zone that is east seconds ahead of UTC, or Anywhere if no
+// clock is set so.
+func Zone(east int) *time.Location {
+	if i := uint(east + Day); i%Quarter == 0 && i <= 2*Day {
+		return zones[i/Quarter]
+	}
+	return Anywhere
+}
+
+// WithOffset returns the instant at which a clock that is east seconds ahead
+// of UTC shows wall.
+func WithOffset(wall time.Time, east int) time.Time {
+	return time.Unix(wall.Unix()-int64(east), int64(wall.Nanosecond())).In(Zone(east))
+}
+
+// OffsetBetween returns the offset of a clock that showed wall at about the
+// given instant, if the difference is within two minutes of a zone's.
+func OffsetBetween(wall, instant time.Time) (east int, ok bool) {
+	const widest, slack = 14 * 3600, 120
+	d := wall.Unix() - instant.Unix() + widest + slack
+	if d < 0 || d > 2*(widest+slack) || d%Quarter > 2*slack {
+		return 0, false
+	}
+	return int(d-d%Quarter) - widest, true
+}
+
+// offset reads +0100 or +01:00.
+func offset(b []byte) (east, n int) {
+	if len(b) < 5 || b[0] != '+' && b[0] != '-' {
+		return 0, 0
+	}
+	n = 5
+	if b[3] == ':' && len(b) > 5 {
+		n = 6
+	}
+	if !word.IsDigit(b[1]) || !word.IsDigit(b[2]) || !word.IsDigit(b[n-2]) || !word.IsDigit(b[n-1]) {
+		return 0, 0
+	}
+	hours, minutes := two(b[1:]), two(b[n-2:])
+	if hours > 24 || minutes > 59 {
+		return 0, 0
+	}
+	if east = hours*3600 + minutes*60; b[0] == '-' {
+		east = -east
+	}
+	return east, n
+}
+
+// Abbreviation reads the zone that journalctl prints after a time: UTC, CET,
+// +03 or +0545. Letters other than UTC and GMT are ambiguous, and give no offset.
+func Abbreviation(b []byte) (east int, known bool, n int) {
+	n = zoneName.Span(b)
+	name := b[:n]
+	switch {
+	case string(name) == "UTC", string(name) == "GMT":
+		return 0, true, n
+	case n == 3 && word.Like(name, "+00"):
+		return two(name[1:]) * 3600, true, n
+	case n == 3 && word.Like(name, "-00"):
+		return -two(name[1:]) * 3600, true, n
+	}
+	east, size := offset(name)
+	return east, size > 0, n
+}

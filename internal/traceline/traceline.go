@@ -1,0 +1,96 @@
+// Package traceline reads the parts of a Trace block that both its decoder and
+// its parser need: the prefix of each line, and the header.
+package traceline
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// Prefix reads "Trace[42]: " and returns what follows.
+func Prefix(b []byte) (id int64, rest []byte, ok bool) {
+	if !word.Has(b, "Trace[") {
+		return 0, nil, false
+	}
+	id, n := number.Int(b[6:])
+	if rest = b[6+n:]; n == 0 || !word.Has(rest, "]: ") {
+		return 0, nil, false
+	}
+	return id, rest[3:], true
+}
+
+// Item splits text after its first item: a line, and any lines after it that
+// have no prefix because a field held a newline.
+func Item(text []byte) (first, whole, rest []byte) {
+	first, rest, _ = bytes.Cut(text, []byte{'\n'})
+	for whole = first; len(rest) > 0 && !word.Has(rest, "Trace["); {
+		var line []byte
+		line, rest, _ = bytes.Cut(rest, []byte{'\n'})
+		whole = text[:len(whole)+1+len(line)]
+	}
+	return first, whole, rest
+}
+
+// IsEnd reports whether rest, which follows a prefix, is "[1s] [1s] END".
+func IsEnd(rest []byte) bool {
+	return word.Has(rest, "[") && word.Ends(TrimRight(rest), "] END")
+}
+
+// TrimRight removes the spaces that pasting leaves at the end of a line.
+func TrimRight(b []byte) []byte {
+	for len(b) > 0 && (b[len(b)-1] == ' ' || b[len(b)-1] == '\t') {
+		b = b[:len(b)-1]
+	}
+	return b
+}
+
+// A Header is the first item of a block, in one of two layouts:
+//
+//	"Get" url:/api (07-Mar-2025 09:15:02.400) (total time: 700ms):
+//	"Get" url:/api (started: 2020-03-07 09:15:02.4 +0100 CET m=+61.5) (total time: 700.2ms):
+type Header struct {
+	Title []byte // the quoted name and the fields
+	Start time.Time
+	Total time.Duration
+	Flat  bool // the second layout, whose Start has a zone
+}
+
+// Parse reads the header that text, which follows a prefix, starts with, and
+// returns the items after it.
+func (h *Header) Parse(text []byte) (rest []byte, ok bool) {
+	first, whole, rest := Item(text)
+	return rest, h.parse(first) || len(whole) > len(first) && h.parse(whole)
+}
+
+// parse reads from the right, since the fields can hold anything.
+func (h *Header) parse(b []byte) bool {
+	b, total := lastGroup(TrimRight(b), "):")
+	b, start := lastGroup(b, ") ")
+	if !word.Has(total, "total time: ") {
+		return false
+	}
+	total = total[len("total time: "):]
+	var n, m int
+	h.Total, n = number.Duration(total)
+	if h.Flat = word.Has(start, "started: "); h.Flat {
+		start = start[len("started: "):]
+		h.Start, m = stamp.GoString(start)
+	} else {
+		h.Start, m = stamp.DayFirst(start)
+	}
+	h.Title = bytes.TrimSuffix(b, []byte{' '})
+	return n > 0 && n == len(total) && m > 0 && m == len(start)
+}
+
+// lastGroup splits "before(inside" followed by closer.
+func lastGroup(b []byte, closer string) (before, inside []byte) {
+	open := bytes.LastIndexByte(b, '(')
+	if open < 0 || !word.Ends(b, closer) {
+		return nil, nil
+	}
+	return b[:open], b[open+1 : len(b)-len(closer)]
+}

@@ -1,0 +1,83 @@
+// Package word looks at text eight bytes at a time. A word holds its first
+// byte in its lowest bits, on every platform.
+package word
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Ones and Highs have the lowest and the highest bit of each byte set.
+const (
+	Ones  = 0x0101010101010101
+	Highs = 0x8080808080808080
+)
+
+// At returns b[i:i+8].
+func At(b []byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i : i+8]) }
+
+// Has reports whether b starts with s. Where s is a constant, the compiler
+// compares whole words and makes no call.
+func Has(b []byte, s string) bool { return len(b) >= len(s) && string(b[:len(s)]) == s }
+
+// Ends reports whether b ends with s.
+func Ends(b []byte, s string) bool { return len(b) >= len(s) && string(b[len(b)-len(s):]) == s }
+
+// NonDigits sets the high bit of each byte of w that is no ASCII digit.
+func NonDigits(w uint64) uint64 {
+	w ^= Ones * '0'
+	return (w&^Highs + Ones*(0x80-10) | w) & Highs
+}
+
+// Specials sets the high bit of each byte of w that is a quote, a backslash
+// or a control character.
+func Specials(w uint64) uint64 {
+	low := w &^ Highs
+	// Flipping bit 1 moves the quote to just above the control characters.
+	ordinary := (low ^ Ones*2 + Ones*(0x80-0x21)) & (low ^ Ones*'\\' + Ones*0x7f)
+	return ^(ordinary | w) & Highs
+}
+
+// First returns the index of the first byte of w that is not zero, or 8.
+func First(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
+
+// Decimal returns the number spelled by the low halves of w's eight bytes.
+func Decimal(w uint64) uint64 {
+	w = w & (Ones * 0x0f) * (10<<8 + 1) >> 8
+	w = w & 0x00ff00ff00ff00ff * (100<<16 + 1) >> 16
+	return w & 0x0000ffff0000ffff * (10000<<32 + 1) >> 32
+}
+
+// Trailing returns the number that w ends with, and how many digits it has.
+func Trailing(w uint64) (value uint64, digits int) {
+	digits = bits.LeadingZeros64(NonDigits(w)) >> 3
+	return Decimal(w &^ (^uint64(0) >> (8 * uint(digits)))), digits
+}
+
+// Index returns the index of the first c in b at or after i, or len(b). It
+// beats bytes.IndexByte when c is a few words away.
+func Index(b []byte, i int, c byte) int {
+	for ; i+8 <= len(b); i += 8 {
+		w := At(b, i) ^ Ones*uint64(c)
+		if found := (w - Ones) &^ w & Highs; found != 0 {
+			return i + First(found)
+		}
+	}
+	for i < len(b) && b[i] != c {
+		i++
+	}
+	return i
+}
+
+// IndexSpecial is Index for the bytes that [Specials] finds.
+func IndexSpecial(b []byte, i int) int {
+	for ; i+8 <= len(b); i += 8 {
+		if found := Specials(At(b, i)); found != 0 {
+			return i + First(found)
+		}
+	}
+	for i < len(b) && b[i] >= ' ' && b[i] != '"' && b[i] != '\\' {
+		i++
+	}
+	return i
+}
