@@ -1,0 +1,172 @@
+package kubelog
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog/internal/envelope"
+	"github.com/kubelog/kubelog/internal/stamp"
+)
+
+// An Assembler turns lines that are pushed to it into events. It is the machine
+// inside a [Reader], for callers who get their lines from elsewhere, and it
+// follows the same rules except that it cannot look ahead.
+//
+// An Assembler is not safe for concurrent use.
+type Assembler struct {
+	opts    Options
+	decoder Decoder
+	emit    func(*Event)
+
+	// The line in hand, and the stream that its envelopes add their names to.
+	line           envelope.Line
+	base           *stream
+	number, offset int64
+	cut            bool // the line was too long to read whole
+
+	queue    queue
+	streams  streams
+	partials int // lines of which a part has arrived
+	clock    clock
+
+	event      Event
+	uncoloured []byte
+	lookAhead  func() // set by a Reader
+}
+
+// NewAssembler returns an Assembler that calls emit with each event, in the
+// order of their first lines. The event is valid until emit returns, and emit
+// must not call the Assembler.
+func NewAssembler(d Decoder, opts *Options, emit func(*Event)) *Assembler {
+	a := &Assembler{emit: emit}
+	a.init(d, opts)
+	return a
+}
+
+func (a *Assembler) init(d Decoder, opts *Options) {
+	a.decoder, a.opts = d, opts.withDefaults()
+	a.reset()
+}
+
+// reset forgets all input and keeps the memory.
+func (a *Assembler) reset() {
+	a.line.Reset()
+	a.queue.reset()
+	a.streams.reset()
+	a.clock = clock{opts: &a.opts}
+	a.number, a.partials = 0, 0
+	a.base = a.streamOf(Origin{Source: a.opts.Source})
+	a.event.Reset()
+}
+
+// Push takes one line and emits the events that are complete. It keeps nothing
+// of l. Envelopes that are still on l.Text come off.
+func (a *Assembler) Push(l *Line) {
+	origin := l.Origin
+	if origin.Source == "" {
+		origin.Source = a.opts.Source
+	}
+	if origin != a.base.origin {
+		a.base = a.streamOf(origin)
+	}
+	if a.number++; l.Number != 0 {
+		a.number = l.Number
+	}
+	a.offset, a.cut = l.Offset, false
+	if l.Partial {
+		a.line.Begin(l.Text)
+	} else {
+		a.line.Begin(trimLineEnd(l.Text))
+	}
+	if a.line.Partial = l.Partial; !l.Time.IsZero() {
+		a.line.Time, a.line.Lacks = l.Time, stamp.Lacks(l.Assumed&(AssumedYear|AssumedZone))
+	}
+	a.unwrap(0)
+	a.drain()
+	a.queue.copyBorrowed()
+}
+
+// FlushIdle closes the records that have got no line since its previous call,
+// and emits what is then complete. Call it on a timer: without it, the last
+// record of a quiet stream waits for that stream's next.
+func (a *Assembler) FlushIdle() {
+	a.closeOpen(true)
+	a.drain()
+}
+
+// Flush closes all records and emits them. The Assembler can be used again, and
+// still knows the year and the zone.
+func (a *Assembler) Flush() {
+	a.closeOpen(false)
+	a.drain()
+}
+
+func (a *Assembler) drain() {
+	for a.ready() {
+		a.take()
+		a.emit(&a.event)
+	}
+}
+
+// ready reports whether the first record in the queue is complete, or has
+// kept the others waiting for too long.
+func (a *Assembler) ready() bool {
+	for q := &a.queue; q.head != q.tail; {
+		switch r := q.at(q.head); {
+		case r.state == closed:
+			return true
+		case r.state == void:
+			q.pop()
+		case q.tail-q.head <= uint64(a.opts.MaxOpenRecords) &&
+			q.bytes-len(r.text) <= max(a.opts.MaxRecordBytes, leastWaitingBytes):
+			return false
+		default:
+			a.closeEarly(r)
+		}
+	}
+	return false
+}
+
+// take turns the first record in the queue into a.event.
+func (a *Assembler) take() {
+	r, e := a.queue.at(a.queue.head), &a.event
+	a.decode(r, e)
+	if !a.clock.repeat(e, r) {
+		if a.lookAhead != nil && a.clock.wantsEvidence(e, r) {
+			a.lookAhead()
+			a.decode(r, e) // looking ahead has used the Decoder and moved the text
+		}
+		a.clock.settle(e, r)
+	}
+	a.queue.pop()
+}
+
+// decode sets e to all that r says itself.
+func (a *Assembler) decode(r *record, e *Event) {
+	fields := e.Fields[:0]
+	*e = Event{}
+	e.Raw, e.Fields = r.text[:r.size:r.size], fields
+	e.Origin, e.Line, e.Offset, e.Err = r.stream.origin, r.line, r.offset, r.err
+	if !r.known {
+		e.Message = e.Raw
+	} else if err := a.decoder.Decode(e.Raw, e); err != nil {
+		a.salvage(e, err)
+	}
+}
+
+// salvage makes the best of a record that Decode returned err for.
+func (a *Assembler) salvage(e *Event, err error) {
+	// grep --color leaves escapes in the middle of a record.
+	if err != ErrFormat && bytes.IndexByte(e.Raw, '\x1b') >= 0 {
+		var coloured bool
+		if a.uncoloured, coloured = envelope.AppendUncoloured(a.uncoloured[:0], e.Raw); coloured {
+			raw := a.uncoloured[:len(a.uncoloured):len(a.uncoloured)]
+			*e = Event{Raw: raw, Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err}
+			err = a.decoder.Decode(raw, e)
+		}
+	}
+	if err == ErrFormat {
+		*e = Event{Message: e.Raw, Raw: e.Raw, Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err}
+	} else if e.Err == nil { // a limit is the cause of whatever else is wrong
+		e.Err = err
+	}
+}

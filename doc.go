@@ -1,0 +1,48 @@
+// Package kubelog turns the logs of a Kubernetes control plane into typed events.
+//
+// A [Reader] reads a log as it arrives: bare, from journalctl or syslog, from a
+// CRI or Docker file, from kubectl, or pasted into a bug report. Get one from the
+// package that knows your program's formats:
+//
+//   - etcdlog, for etcd;
+//   - klog, for kube-apiserver and the other components;
+//   - k3slog, for k3s and RKE2, and for a file that could hold anything.
+//
+// Each [Event] is one logging call, however many lines that took:
+//
+//	r := k3slog.NewReader(f, nil)
+//	for r.Scan() {
+//		e := r.Event()
+//		fmt.Println(e.Time, e.Level, e.Message, e.Fields.Get("err"))
+//	}
+//	return r.Err()
+//
+// Those packages also have typed records, such as etcdlog.SlowApply, and package
+// trace has a tree of spans. Each is a struct that you declare once and fill by
+// calling Parse on every event; [ErrFormat] means "another kind of event".
+//
+// # Nothing is lost
+//
+// Every line that is not blank belongs to exactly one event. A line in no known
+// format is an event with [FormatPlain]. A damaged record is an event with Err
+// set and all that could be read. [Reader.Err] reports only failures to read.
+//
+// # Who owns the bytes
+//
+// The Reader does. An event, its [Text] and [Value], and a record parsed from it
+// are valid until the next Scan, which is why reading allocates nothing. Strings
+// last. To keep more, call String on a part or [Event.Clone] on the whole.
+//
+// # Time
+//
+// klog and syslog write neither a year nor a zone. The Reader takes them from the
+// envelope, the [Options] or other events, later ones included. What it had to
+// guess is flagged in Event.Assumed.
+//
+// # Beyond files
+//
+// An [Assembler] is the same machine for lines that are pushed to it, and a
+// [Decoder] of your own adds a format that then works in every envelope.
+//
+// The package starts no goroutine, logs nothing and never changes its input.
+package kubelog

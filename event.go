@@ -1,0 +1,111 @@
+package kubelog
+
+import (
+	"bytes"
+	"strconv"
+	"time"
+)
+
+// An Event is one record: what a program wrote in one logging call, on one line
+// or on many. What the record does not say is left zero.
+//
+// Its Text and Fields are valid until the next event is read. [Event.Clone]
+// makes a copy that lasts.
+type Event struct {
+	_ struct{}
+
+	// Time is when the program wrote the record. For one that has no time of
+	// its own, it is Received.
+	Time time.Time
+	// Received is the time on the envelope: when a carrier took the record.
+	Received time.Time
+	// Assumed flags the parts of Time that neither the input nor the Options gave.
+	Assumed Assumed
+
+	Level  Level
+	Format Format
+	// Message is unquoted and without its fields. Its lines are joined by "\n",
+	// and it does not end in one.
+	Message Text
+	// Logger is the name of the logger, or capnslog's package.
+	Logger Text
+	// Raw is the whole record, without its envelopes.
+	Raw    Text
+	Caller Caller
+	// Thread is the number in a klog header, which in Go is the process id.
+	Thread int
+	// Fields holds the record's other pairs.
+	Fields Fields
+
+	Origin Origin
+	// Line counts from 1, and Offset from 0 in bytes, to the record's first
+	// line. In UTF-16 input, Offset counts the bytes of the text as UTF-8.
+	Line, Offset int64
+
+	// Err says why the record is damaged: it is a [*SyntaxError], or wraps
+	// [ErrTooLong]. The rest of the Event holds what could be read.
+	Err error
+}
+
+// Reset empties e and keeps the storage of its Fields.
+func (e *Event) Reset() { *e = Event{Fields: e.Fields[:0]} }
+
+// Clone returns a copy of e that shares no memory that could change.
+func (e *Event) Clone() *Event {
+	c := *e
+	c.Message, c.Logger, c.Raw = bytes.Clone(e.Message), bytes.Clone(e.Logger), bytes.Clone(e.Raw)
+	c.Caller.File = bytes.Clone(e.Caller.File)
+	c.Fields = e.Fields.Clone()
+	return &c
+}
+
+// A Format names the way a record was written. Each package that has a Decoder
+// declares its own.
+type Format string
+
+// FormatPlain is a line that the Decoder does not know. The line is the Message.
+const FormatPlain Format = ""
+
+// Assumed is a set of the parts of a time that had to be guessed.
+type Assumed uint8
+
+// The parts that logs leave out.
+const (
+	AssumedYear Assumed = 1 << iota // the latest year that is not in the future
+	AssumedZone                     // UTC
+)
+
+// String returns "year", "zone", "year,zone" or "".
+func (a Assumed) String() string { return [...]string{"", "year", "zone", "year,zone"}[a&3] }
+
+// A Caller is the place in a program's source that wrote a record.
+type Caller struct {
+	_    struct{}
+	File Text
+	Line int
+}
+
+// String returns "file:line", or as much of that as is known.
+func (c Caller) String() string {
+	if c.Line == 0 {
+		return string(c.File)
+	}
+	return string(c.File) + ":" + strconv.Itoa(c.Line)
+}
+
+// An Origin says where a record came from, as far as its envelopes tell. Lines
+// are joined into records only within one Origin.
+//
+// It is comparable and its strings last, so it is a ready map key.
+type Origin struct {
+	_ struct{}
+
+	Source    string // Options.Source
+	Host      string
+	Program   string // the syslog tag, or the systemd unit
+	Stream    string // "stdout" or "stderr"
+	Namespace string
+	Pod       string
+	Container string
+	PID       int
+}

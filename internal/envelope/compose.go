@@ -1,0 +1,23 @@
+package envelope
+
+import "github.com/kubelog/kubelog/internal/word"
+
+var serviceBytes = word.NewClass(word.Lower + word.Upper + word.Digits + ".-_")
+
+// compose is docker compose, which pads the container's name:
+//
+//	etcd-1  | MSG
+func compose(l *Line) (habit []byte, ok bool) {
+	name, rest := token(l.Text)
+	if rest = word.SkipSpaces(rest); len(name) == 0 || !word.Has(rest, "|") || serviceBytes.Span(name) < len(name) {
+		return nil, false
+	}
+	if rest, ok = afterSpace(rest[1:]); !ok {
+		return nil, false
+	}
+	names := l.names()
+	names.Container = l.name(name)
+	l.sentBy(&names)
+	l.Text = rest
+	return name, true
+}

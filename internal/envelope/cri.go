@@ -1,0 +1,42 @@
+package envelope
+
+import (
+	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// cri is a file under /var/log/pods. P marks a part of a line, F its end:
+//
+//	2025-03-07T09:15:02.123456789Z stderr F MSG
+func cri(l *Line) bool {
+	t, lacks, n := stamp.ISO(l.Text)
+	b := l.Text[n:]
+	if n == 0 || lacks != 0 || len(b) < len(" stderr F") || !word.Has(b, " stderr ") && !word.Has(b, " stdout ") {
+		return false
+	}
+	stream, flags := b[1:len(" stderr")], b[len(" stderr "):]
+	rest, ok := afterSpace(flags[1:])
+	if word.Has(flags[1:], ":") { // more flags, of which none is defined
+		_, rest = token(flags)
+		ok = rest != nil
+	}
+	if !ok || flags[0] != 'F' && flags[0] != 'P' {
+		return false
+	}
+	l.onStream(stream)
+	l.received(t, 0)
+	l.Text, l.Partial = rest, flags[0] == 'P'
+	return true
+}
+
+// onStream adds stdout or stderr to the sender.
+func (l *Line) onStream(stream []byte) {
+	if len(stream) != len("stderr") || l.recognise(stream, stream[len(stream)-1]) == 0 {
+		names := l.names()
+		if names.Stream = l.name(stream); names.Stream == "stderr" || names.Stream == "stdout" {
+			l.spelledBy(&names, stream)
+		} else {
+			l.sentBy(&names)
+		}
+	}
+}

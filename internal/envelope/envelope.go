@@ -1,0 +1,163 @@
+// Package envelope takes off what carriers put around a line.
+//
+// An envelope is a function that recognises its prefix, notes the sender and
+// the time that it gives, and leaves the rest in Text. If the line is not in
+// that envelope, it changes nothing and returns false. Those that are evident
+// from one line are in the table below; the others are in guess.go.
+package envelope
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// MaxLayers is how many envelopes one line may have.
+const MaxLayers = 8
+
+// evident lists the envelopes that a line can start with, by its first byte.
+var evident [256][]func(*Line) bool
+
+func init() {
+	nonASCII := make([]byte, 0x80)
+	for i := range nonASCII {
+		nonASCII[i] = byte(0x80 + i)
+	}
+	for _, e := range []struct {
+		first string
+		peel  func(*Line) bool
+	}{
+		{"\xef", byteOrderMark},
+		{"\x1b", colour},
+		{word.Digits, cri},
+		{word.Digits, isoTime},
+		{word.Digits, journalUnix},
+		{word.Digits + "<", wire},
+		{" ", journalHanging},
+		{word.Digits + word.Upper + word.Lower + " " + string(nonASCII), syslog},
+		{"MTWFS", journalFull},
+		{"[", kubectlPrefix},
+		{"[", journalMonotonic},
+		{"{", docker},
+		{"{\x1ed", journalJSON},
+	} {
+		for _, c := range []byte(e.first) {
+			evident[c] = append(evident[c], e.peel)
+		}
+	}
+}
+
+// Contents is what is known of a line so far.
+type Contents struct {
+	Text    []byte
+	From    *Sender // nil if no envelope named one
+	Time    time.Time
+	Lacks   stamp.Lacks // of Time
+	Partial bool        // the next line from the same sender goes on with this one
+	Problem string      // why an envelope is damaged
+
+	decoded decoding
+	marked  bool // a paste mark came off
+}
+
+// A decoding is an envelope that rewrites the text. Each is applied once per
+// line, which bounds the copies of it.
+type decoding uint8
+
+const (
+	fromDocker decoding = 1 << iota
+	fromJournal
+	fromColour
+	fromOctal
+)
+
+// A Line takes the envelopes off one line after another, and remembers what
+// earlier lines taught it. The zero value is ready.
+type Line struct {
+	Contents
+
+	whole   int    // length of the line with its envelopes
+	buf     []byte // rewritten text
+	probing bool   // only trying a guess: name no sender
+	section *Sender
+
+	senders
+	habits
+	hanging  hang
+	unpadded bool // see unpad
+}
+
+// Reset forgets what earlier lines taught, and keeps the memory.
+func (l *Line) Reset() {
+	l.section, l.hanging, l.unpadded = nil, hang{}, false
+	l.habits.forget()
+}
+
+// Begin starts on a line.
+func (l *Line) Begin(text []byte) {
+	l.Text, l.From, l.Lacks = text, l.section, stamp.NoTime
+	l.Partial, l.Problem, l.decoded, l.marked = false, "", 0, false
+	l.whole, l.buf = len(text), l.buf[:0]
+	l.hanging.previous, l.hanging.width = l.hanging.width, 0
+}
+
+// Peel takes off one envelope that is evident from the line itself.
+func (l *Line) Peel() bool {
+	if len(l.Text) == 0 || l.Partial {
+		return false
+	}
+	for _, peel := range evident[l.Text[0]] {
+		if peel(l) {
+			return true
+		}
+	}
+	return false
+}
+
+// Rewritten reports whether Text is in l's own buffer, which the next line
+// overwrites.
+func (l *Line) Rewritten() bool { return l.decoded != 0 }
+
+// received notes a time. The innermost is nearest to the program, so it wins
+// unless it says less.
+func (l *Line) received(t time.Time, lacks stamp.Lacks) {
+	if lacks <= l.Lacks {
+		l.Time, l.Lacks = t, lacks
+	}
+}
+
+// timed reports whether the line has a time already. A second timestamp is more
+// likely the start of the message than an envelope, and is left to Guess.
+func (l *Line) timed() bool { return l.Lacks != stamp.NoTime }
+
+// rewrite makes what was appended to buf since start the text.
+func (l *Line) rewrite(start int, by decoding) {
+	l.Text, l.decoded = l.buf[start:len(l.buf):len(l.buf)], l.decoded|by
+}
+
+func byteOrderMark(l *Line) bool {
+	if !word.Has(l.Text, "\ufeff") {
+		return false
+	}
+	l.Text = l.Text[len("\ufeff"):]
+	return true
+}
+
+// afterSpace returns what follows the space that b starts with. Carriers trim
+// that space when nothing follows, so an empty b will do.
+func afterSpace(b []byte) (rest []byte, ok bool) {
+	if len(b) == 0 {
+		return b, true
+	}
+	return b[1:], b[0] == ' '
+}
+
+// token splits b at its first space.
+func token(b []byte) (first, rest []byte) {
+	end := word.Index(b[:min(len(b), maxName+1)], 0, ' ')
+	if end > maxName {
+		return nil, nil
+	}
+	return b[:end], b[min(end+1, len(b)):]
+}

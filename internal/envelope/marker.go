@@ -1,0 +1,56 @@
+package envelope
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// A Marker is a line that the carrier wrote itself. It continues no record.
+type Marker uint8
+
+// The kinds of marker.
+const (
+	NoMarker Marker = iota
+	Remark
+	Boot // all that ran before it has ended
+)
+
+// Marker returns the kind of marker that Text is. The one with which kubectl
+// cluster-info dump starts a container's log names the lines after it.
+func (l *Line) Marker() Marker {
+	switch b := l.Text; {
+	case word.Has(b, "-- Boot "), word.Has(b, "-- Reboot --"):
+		return Boot
+	case word.Has(b, "-- ") && (word.Ends(b, " --") || word.Has(b, "-- cursor: ")),
+		word.Has(b, "░░"),
+		word.Has(b, "message repeated "), word.Has(b, "last message repeated "),
+		word.Has(b, "```"), word.Has(b, "~~~"):
+		return Remark
+	case word.Has(b, "==== START logs for container "):
+		container, rest := token(b[len("==== START logs for container "):])
+		path, _ := token(bytes.TrimPrefix(rest, []byte("of pod ")))
+		namespace, pod, _ := bytes.Cut(path, []byte{'/'})
+		l.sentBy(&Names{Namespace: l.name(namespace), Pod: l.name(pod), Container: l.name(container)})
+		l.section = l.From
+		return Remark
+	case word.Has(b, "==== END logs for container "):
+		l.section = nil
+		return Remark
+	}
+	return NoMarker
+}
+
+// JournalEnd returns the second time of
+//
+//	-- Journal begins at Mon 2024-03-04 07:00:11 UTC, ends at Thu 2024-03-07 09:20:00 UTC. --
+func JournalEnd(b []byte) (end time.Time, ok bool) {
+	if !word.Has(b, "-- Journal begins at ") && !word.Has(b, "-- Logs begin at ") {
+		return end, false
+	}
+	_, b, _ = bytes.Cut(b, []byte(", end"))
+	_, b, _ = bytes.Cut(b, []byte(" at "))
+	end, _, n := fullTime(b)
+	return end, n > 0
+}

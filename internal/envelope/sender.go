@@ -1,0 +1,100 @@
+package envelope
+
+import (
+	"github.com/kubelog/kubelog/internal/intern"
+)
+
+const (
+	maxName    = intern.MaxLen // of a host, a tag or a pod; a longer word is none of them
+	maxSenders = 4096          // then the table starts afresh
+)
+
+// Names says who wrote a line.
+type Names struct {
+	Host, Program, Stream, Namespace, Pod, Container string
+	PID                                              int
+}
+
+// A Sender is a Names that lines can share and compare by address. It never
+// changes.
+type Sender struct {
+	Names
+	Serial uint // a hash for the caller's own caches
+}
+
+// senders finds Senders by their names, or faster by the prefix that spelled
+// them on a recent line.
+type senders struct {
+	words  intern.Table
+	byName map[Names]*Sender
+	serial uint
+	recent [8]spelling
+	oldest uint
+}
+
+// A spelling is a prefix that leads from an outer envelope's sender to its own.
+type spelling struct {
+	prefix       []byte
+	outer, inner *Sender
+}
+
+// names returns what the outer envelopes said, for an inner one to add to.
+func (l *Line) names() Names {
+	if l.From == nil {
+		return Names{}
+	}
+	return l.From.Names
+}
+
+// name returns b as a string.
+func (l *Line) name(b []byte) string {
+	if l.probing {
+		return ""
+	}
+	return l.words.String(b[:min(len(b), maxName)])
+}
+
+// sentBy makes n the line's sender.
+func (l *Line) sentBy(n *Names) {
+	if l.probing {
+		return
+	}
+	if l.From = l.byName[*n]; l.From != nil {
+		return
+	}
+	if l.byName == nil {
+		l.byName = map[Names]*Sender{}
+	} else if len(l.byName) == maxSenders {
+		clear(l.byName)
+	}
+	l.serial++
+	l.From = &Sender{*n, l.serial}
+	l.byName[*n] = l.From
+}
+
+// spelledBy is sentBy that also remembers the prefix, for recognise. No two
+// kinds of envelope may share a prefix that they remember.
+func (l *Line) spelledBy(n *Names, prefix []byte) {
+	if l.probing {
+		return
+	}
+	s := &l.recent[l.oldest%uint(len(l.recent))]
+	l.oldest++
+	s.prefix, s.outer = append(s.prefix[:0], prefix...), l.From
+	l.sentBy(n)
+	s.inner = l.From
+}
+
+// recognise looks for a remembered prefix that ends in last at the start of b.
+// It sets the sender and returns the prefix's length, or 0.
+func (l *Line) recognise(b []byte, last byte) int {
+	for i := range l.recent {
+		s := &l.recent[i]
+		n := len(s.prefix)
+		if 0 < n && n <= len(b) && b[n-1] == last && s.outer == l.From && string(b[:n]) == string(s.prefix) {
+			l.From = s.inner
+			return n
+		}
+	}
+	return 0
+}

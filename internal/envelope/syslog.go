@@ -1,0 +1,141 @@
+package envelope
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/sniff"
+	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// syslog is rsyslog's traditional format, and journalctl's short and
+// short-precise:
+//
+//	Mar  7 09:15:02 node-a k3s[812]: MSG
+func syslog(l *Line) bool {
+	t, lacks, n := stamp.Syslog(l.Text)
+	return n > 0 && !l.timed() && l.tagged(l.Text[n:], t, lacks)
+}
+
+// tagged reads " node-a k3s[812]: MSG", which follows the time t in syslog and
+// in every short mode of journalctl.
+func (l *Line) tagged(b []byte, t time.Time, lacks stamp.Lacks) bool {
+	if len(b) < 2 || b[0] != ' ' {
+		return false
+	}
+	b = b[1:]
+	n := l.recognise(b, ':')
+	if n == 0 {
+		var ok bool
+		if n, ok = l.hostAndTag(b); !ok {
+			return false
+		}
+	}
+	if b = b[n:]; word.Has(b, " ") {
+		b = b[1:]
+	}
+	l.received(t, lacks)
+	l.hanging.width, l.hanging.from = l.whole-len(b), l.From
+	l.Text = b
+	if bytes.IndexByte(b, '#') >= 0 {
+		l.unescapeOctal()
+	}
+	return true
+}
+
+// hostAndTag names the sender and returns the length of "node-a k3s[812]:".
+// Either part can be missing, the tag only if a record shows where it would be.
+func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
+	if sniff.Of(b) != sniff.Unknown {
+		return 0, true
+	}
+	names, rest := l.names(), word.SkipSpaces(b)
+	program, pid, size := tag(rest)
+	var host []byte
+	if size == 0 {
+		if host, rest = token(rest); len(host) == 0 || hostBytes.Span(host) < len(host) {
+			return 0, false
+		}
+		if sniff.Of(rest) != sniff.Unknown || word.Has(rest, "last message repeated ") {
+			names.Host = l.name(host)
+			l.sentBy(&names)
+			return len(b) - len(rest), true
+		}
+		rest = word.SkipSpaces(rest)
+		if program, pid, size = tag(rest); size == 0 {
+			return 0, false
+		}
+		names.Host = l.name(host)
+	}
+	names.Program, names.PID = l.name(program), pid
+	n = len(b) - len(rest) + size
+	if n > 4*maxName || host == nil && pid == 0 { // "fe80:" would match the host fe80::1
+		l.sentBy(&names)
+	} else {
+		l.spelledBy(&names, b[:n])
+	}
+	return n, true
+}
+
+var (
+	hostBytes = word.NewClass(word.Lower + word.Upper + word.Digits + ".-_:%<>[]*")
+	tagBytes  = word.NewClass(word.Lower + word.Upper + word.Digits + `.-_/@+()\~=:`)
+)
+
+// tag reads "k3s[812]:" or "etcd:", and returns its length, or 0.
+func tag(b []byte) (program []byte, pid, n int) {
+	n = tagBytes.Span(b[:min(len(b), maxName)])
+	if n > 0 && word.Has(b[n:], "[") {
+		pid, size := number.Small(b[n+1:])
+		if size == 0 || !word.Has(b[n+1+size:], "]:") {
+			return nil, 0, 0
+		}
+		return b[:n], pid, n + size + len("[]:")
+	}
+	if _, ok := afterSpace(b[n:]); !ok || n < 2 || b[n-1] != ':' {
+		return nil, 0, 0
+	}
+	return b[:n-1], 0, n
+}
+
+// bareTag is what is left of a syslog prefix when someone has cut off the time
+// and the host:
+//
+//	k3s[812]: MSG
+func bareTag(l *Line) (habit []byte, ok bool) {
+	program, pid, n := tag(l.Text)
+	rest, ok := afterSpace(l.Text[n:])
+	if pid == 0 || !ok {
+		return nil, false
+	}
+	names := l.names()
+	names.Program, names.PID = l.name(program), pid
+	l.sentBy(&names)
+	l.Text = rest
+	return nil, true // one such tag vouches for all others
+}
+
+// unescapeOctal undoes rsyslog's #011, #012, #015 and #033. It does not escape
+// # itself, so other codes are left alone; and so is JSON, which has its own
+// escapes and can have had only a carriage return at its end.
+func (l *Line) unescapeOctal() {
+	b := bytes.TrimSuffix(l.Text, []byte("#015"))
+	if l.Text = b; word.Has(b, `{"`) || l.decoded&fromOctal != 0 {
+		return
+	}
+	start, from := len(l.buf), 0
+	for i := word.Index(b, 0, '#'); i+4 <= len(b); i = word.Index(b, i+1, '#') {
+		switch string(b[i : i+4]) {
+		case "#011", "#012", "#015", "#033":
+			l.buf = append(append(l.buf, b[from:i]...), (b[i+2]-'0')<<3|(b[i+3]-'0'))
+			from = i + 4
+		}
+	}
+	if from > 0 {
+		l.buf = append(l.buf, b[from:]...)
+		l.rewrite(start, fromOctal)
+		l.Text = bytes.TrimRight(l.Text, "\r\n")
+	}
+}

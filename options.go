@@ -1,0 +1,63 @@
+package kubelog
+
+import "time"
+
+// Options adjust a Reader or an Assembler. A nil *Options, and the zero value of
+// each field, mean the default.
+type Options struct {
+	_ struct{}
+
+	// Source names the input in each event's Origin.
+	Source string
+
+	// Year is the year of the first record, for records and envelopes that have
+	// none. It advances at New Year. By default it is inferred from the input.
+	Year int
+
+	// Location is the zone of records and envelopes that have none. By default
+	// it is inferred from the input.
+	Location *time.Location
+
+	// Now bounds a year that has to be assumed. The default is time.Now.
+	Now func() time.Time
+
+	// MaxRecordBytes is where a record is cut, with ErrTooLong. The default is
+	// 16 MiB, and the most is 1 GiB.
+	MaxRecordBytes int
+
+	// MaxOpenRecords is how many events may wait behind a record that could still
+	// get another line, before that is closed as it is. It is also closed when they
+	// hold more than MaxRecordBytes, or 4 MiB if that is more. The default is 1024.
+	MaxOpenRecords int
+
+	// Lookahead is how many bytes a Reader reads ahead, waiting for them if it
+	// must, when it needs a year or a zone. The default is 1 MiB for a source on
+	// which Seek works, and otherwise none. A negative value means none.
+	Lookahead int
+}
+
+const (
+	defaultMaxRecordBytes = 16 << 20
+	largestRecord         = 1 << 30
+	defaultMaxOpenRecords = 1024
+	leastWaitingBytes     = 4 << 20
+	defaultLookahead      = 1 << 20
+)
+
+func (o *Options) withDefaults() Options {
+	var filled Options
+	if o != nil {
+		filled = *o
+	}
+	if filled.Now == nil {
+		filled.Now = time.Now
+	}
+	if filled.MaxRecordBytes <= 0 {
+		filled.MaxRecordBytes = defaultMaxRecordBytes
+	}
+	filled.MaxRecordBytes = min(filled.MaxRecordBytes, largestRecord)
+	if filled.MaxOpenRecords <= 0 {
+		filled.MaxOpenRecords = defaultMaxOpenRecords
+	}
+	return filled
+}

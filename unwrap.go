@@ -1,0 +1,78 @@
+package kubelog
+
+import (
+	"github.com/kubelog/kubelog/internal/envelope"
+	"github.com/kubelog/kubelog/internal/sniff"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// unwrap takes envelopes off the line in hand, of which layers are off already,
+// until it is clear what the line is. Then it gives the line to a record.
+// At each layer the formats come before any prefix: "Trace[1]: " is no syslog tag.
+func (a *Assembler) unwrap(layers int) {
+	l := &a.line
+	for ; ; layers++ {
+		if (l.Partial || a.partials > 0) && a.joinPartial(layers) {
+			return
+		}
+		if f := a.decoder.Frame(l.Text); f.Part != PartUnknown {
+			l.StartsRecord()
+			a.join(a.stream(), f)
+			return
+		}
+		switch {
+		case sniff.Of(l.Text) != sniff.Unknown:
+			a.joinForeign(a.stream())
+			return
+		case layers >= envelope.MaxLayers:
+			a.joinWrapped()
+			return
+		case !l.Peel() && !a.guess():
+			a.joinUnknown(a.stream())
+			return
+		}
+	}
+}
+
+// guess takes off a prefix that is not evident, and reports whether what is
+// left needs another look.
+func (a *Assembler) guess() bool {
+	l := &a.line
+	if text, _ := l.Unmarked(); a.stream().holdsOpen() && isIndented(text) {
+		l.Unmark()
+		return false
+	}
+	return l.Guess((*judge)(a)) || l.Unmark()
+}
+
+// A judge tells the envelopes which lines the Decoder knows.
+type judge Assembler
+
+func (j *judge) StartsRecord(text []byte) bool { return j.decoder.Frame(text).Part != PartUnknown }
+
+// joinWrapped handles a line that has lost as many envelopes as a line may have.
+func (a *Assembler) joinWrapped() {
+	s, l := a.stream(), &a.line
+	rest := l.Contents
+	more := l.Peel()
+	if l.Contents = rest; more {
+		a.begin(s, Frame{}).err = errLayers
+	} else {
+		a.joinUnknown(s)
+	}
+}
+
+// isIndented reports whether text continues a record whatever follows: it has
+// a tab, what journalctl makes of one, or the end of a multi-line klog value.
+func isIndented(text []byte) bool {
+	return word.Has(text, "\t") || word.Has(text, "        ") || word.Has(text, " >")
+}
+
+func isBlank(text []byte) bool {
+	for _, c := range text {
+		if c != ' ' && c-'\t' > '\r'-'\t' {
+			return false
+		}
+	}
+	return true
+}
