@@ -1,0 +1,2 @@
+// Package etcdlog reads all that etcd writes.
+package etcdlog

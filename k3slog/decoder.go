@@ -1,0 +1,86 @@
+package k3slog
+
+import (
+	"io"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/sniff"
+	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/klog"
+)
+
+// The formats that k3s writes besides those of the packages klog and etcdlog.
+const (
+	FormatLogrus  kubelog.Format = "logrus"  // as text, for a terminal, or as JSON
+	FormatGoLog   kubelog.Format = "golog"   // Go's standard log
+	FormatGoPanic kubelog.Format = "gopanic" // a crash, or a dump of goroutines
+)
+
+// A Decoder is the [kubelog.Decoder] for every format of this module, in any mix.
+// The zero value is ready. It owns some of the text of the last event that it
+// decoded, and is not safe for concurrent use.
+type Decoder struct {
+	klog    klog.Decoder
+	etcd    etcdlog.Decoder
+	scratch decode.Scratch
+}
+
+// NewReader returns a Reader of a k3s or RKE2 log, or of any log whose format you
+// don't know.
+func NewReader(src io.Reader, opts *kubelog.Options) *kubelog.Reader {
+	return kubelog.NewReader(src, new(Decoder), opts)
+}
+
+// Frame implements [kubelog.Decoder].
+func (d *Decoder) Frame(line []byte) kubelog.Frame {
+	switch sniff.Of(line) {
+	case sniff.Klog, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace:
+		return d.klog.Frame(line)
+	case sniff.Zap, sniff.ZapConsole, sniff.Capnslog, sniff.GoLog:
+		return d.etcd.Frame(line)
+	case sniff.Logrus, sniff.LogrusTTY, sniff.LogrusJSON:
+		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatLogrus}
+	case sniff.Panic:
+		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatGoPanic}
+	case sniff.Goroutine:
+		return kubelog.Frame{Part: kubelog.PartMore, Format: FormatGoPanic}
+	default:
+		return kubelog.Frame{}
+	}
+}
+
+// Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
+// in e.
+func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
+	switch kind := sniff.Of(record); kind {
+	case sniff.Klog, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace:
+		return d.klog.Decode(record, e)
+	case sniff.Zap, sniff.ZapConsole, sniff.Capnslog, sniff.GoLog:
+		return d.etcd.Decode(record, e)
+	case sniff.Logrus, sniff.LogrusTTY, sniff.LogrusJSON:
+		return d.decodeLogrus(kind, record, e)
+	case sniff.Panic, sniff.Goroutine:
+		decodePanic(kind, record, e)
+		return nil
+	default:
+		return kubelog.ErrFormat
+	}
+}
+
+// decodePanic keeps a crash whole as the message. Stacks alone have no level, as
+// a healthy program prints them on request.
+//
+//	panic: runtime error: index out of range [3] with length 2
+//
+//	goroutine 57 [running]:
+func decodePanic(kind sniff.Kind, record []byte, e *kubelog.Event) {
+	decode.Begin(e, FormatGoPanic)
+	switch e.Message = decode.Message(record); {
+	case word.Has(record, "panic: "):
+		e.Level = kubelog.LevelPanic
+	case kind == sniff.Panic: // a fatal error or a signal
+		e.Level = kubelog.LevelFatal
+	}
+}

@@ -1,0 +1,99 @@
+package klog
+
+import (
+	"io"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/sniff"
+	"github.com/kubelog/kubelog/internal/traceline"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// The formats that Kubernetes components write.
+const (
+	FormatText kubelog.Format = "klog"      // the default
+	FormatJSON kubelog.Format = "klog-json" // --logging-format=json
+)
+
+// A Decoder is the [kubelog.Decoder] for klog's text and for Kubernetes' JSON.
+// The zero value is ready. It owns some of the text of the last event that it
+// decoded, and is not safe for concurrent use.
+type Decoder struct {
+	scratch decode.Scratch
+}
+
+// NewReader returns a Reader of a Kubernetes component's log. The lines that
+// etcd's client writes into it are plain events; k3slog reads those too.
+func NewReader(src io.Reader, opts *kubelog.Options) *kubelog.Reader {
+	return kubelog.NewReader(src, new(Decoder), opts)
+}
+
+// multiLineID is the ID of a record with a multi-line value. No trace has it.
+const multiLineID = -1
+
+// Frame implements [kubelog.Decoder]. Trace blocks are blocks, and so are records
+// with a multi-line value.
+func (*Decoder) Frame(line []byte) kubelog.Frame {
+	if sniff.IsKlog(line) {
+		// Few lines need their header read to tell that they start no block.
+		if last := line[len(line)-1]; len(line) < usualCaller+5 || last == ':' || last == '<' ||
+			line[usualCaller-1] != ' ' || string(line[usualCaller:usualCaller+5]) == "trace" {
+			return frameHeader(line)
+		}
+		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
+	}
+	if id, rest, ok := traceline.Prefix(line); ok {
+		return kubelog.Frame{Part: tracePart(rest), ID: id, Format: FormatText}
+	}
+	switch sniff.Of(line) {
+	case sniff.KlogJSON:
+		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatJSON}
+	case sniff.KlogBanner:
+		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
+	default:
+		return kubelog.Frame{}
+	}
+}
+
+func frameHeader(line []byte) kubelog.Frame {
+	message := line[min(word.Index(line, 0, ']')+len("] "), len(line)):]
+	if id, _, ok := traceline.Prefix(message); ok {
+		return kubelog.Frame{Part: kubelog.PartFirst, ID: id, Format: FormatText}
+	}
+	if word.Has(message, `"`) && word.Ends(message, "=<") {
+		return kubelog.Frame{Part: kubelog.PartFirst, ID: multiLineID, Format: FormatText}
+	}
+	return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
+}
+
+func tracePart(item []byte) kubelog.Part {
+	switch {
+	case word.Has(item, `"`): // -skip_headers
+		return kubelog.PartFirst
+	case traceline.IsEnd(item):
+		return kubelog.PartLast
+	default:
+		return kubelog.PartMiddle
+	}
+}
+
+// Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
+// in e.
+func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
+	if sniff.IsKlog(record) {
+		return d.decodeText(record, e)
+	}
+	switch sniff.Of(record) {
+	case sniff.KlogJSON:
+		return d.decodeJSON(record, e)
+	case sniff.KlogBanner:
+		return decodeBanner(record, e)
+	case sniff.Trace: // a block whose first line is lost
+		decode.Begin(e, FormatText)
+		e.Message = decode.Message(record)
+		return nil
+	default:
+		return kubelog.ErrFormat
+	}
+}

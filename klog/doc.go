@@ -1,0 +1,2 @@
+// Package klog reads the logs of Kubernetes components.
+package klog

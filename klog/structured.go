@@ -1,0 +1,183 @@
+package klog
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/quote"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// decodeStructured reads the message at record[at], which starts with a quote:
+//
+//	"Probe failed" pod="shop/web-0" code=503 output=<
+//		first line
+//	 > logger="prober"
+//
+// A printf message can start with a quote too, and is left as it is.
+func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) error {
+	s := &d.scratch
+	s.Reset()
+	message, n, problem := quote.Read(record[at:], &s.Buf)
+	p := pairs{scratch: s, record: record, at: at + n}
+	if problem != "" || !startsPairs(record[p.at:]) || !p.read() {
+		return nil
+	}
+	e.Message = decode.Message(message)
+	if rest := record[p.at:]; word.Has(rest, "\n") { // a stack, or other continuation lines
+		start := len(s.Buf)
+		s.Buf = append(append(s.Buf, e.Message...), rest...)
+		e.Message = decode.Clip(s.Buf[start:])
+	}
+	isLogger := func(f kubelog.Field) bool { return string(f.Key) == "logger" && f.Value.Kind() == kubelog.KindString }
+	if i := slices.IndexFunc(s.Fields, isLogger); i >= 0 {
+		e.Logger, s.Fields = s.Fields[i].Value.Text(), slices.Delete(s.Fields, i, i+1)
+	}
+	e.Fields = slices.Clip(s.Fields)
+	return p.err
+}
+
+const maxKey = 128
+
+var (
+	keyBytes       = word.NewClass(word.Lower + word.Upper + word.Digits + "-_./")
+	spacedKeyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "-_./ ")
+)
+
+// startsKey reports whether b starts with "key=".
+func startsKey(b []byte) bool {
+	n := keyBytes.Span(b[:min(len(b), maxKey)])
+	return n > 0 && word.Has(b[n:], "=")
+}
+
+// startsPairs reports whether b, which follows a quoted string, makes that a
+// structured message. A key with a space in it looks much like prose, so it needs
+// a quoted value.
+func startsPairs(b []byte) bool {
+	rest := word.SkipSpaces(b)
+	if len(rest) == 0 || rest[0] == '\n' {
+		return true
+	}
+	n := spacedKeyBytes.Span(rest[:min(len(rest), maxKey)])
+	return len(rest) < len(b) &&
+		(startsKey(rest) || n > 0 && word.Has(rest[n:], `="`) && bytes.Count(rest[:n], []byte{' '}) <= 2)
+}
+
+// pairs reads the pairs of a record into a scratch.
+type pairs struct {
+	scratch *decode.Scratch
+	record  []byte
+	at      int
+	err     error
+}
+
+// read stops at the end of the line with the last pair. It reports false if the
+// text turns out to be prose.
+func (p *pairs) read() bool {
+	for {
+		b := word.SkipSpaces(p.record[p.at:])
+		if p.at = len(p.record) - len(b); len(b) == 0 || b[0] == '\n' {
+			return true
+		}
+		n := word.Index(b[:min(len(b), maxKey)], 0, '=')
+		if !word.Has(b[n:], "=") || word.IndexSpecial(b[:n], 0) < n {
+			n = word.Index(b, 0, '\n')
+			p.fail("pair is cut off")
+			p.at += n
+			return bytes.IndexByte(b[:n], ' ') < 0
+		}
+		p.at += n + 1
+		if !p.scratch.Add(b[:n], p.value()) {
+			p.err = decode.ErrFields
+			return true
+		}
+	}
+}
+
+func (p *pairs) fail(problem string) {
+	if p.err == nil {
+		p.err = decode.Damage(problem, p.at)
+	}
+}
+
+func (p *pairs) value() kubelog.Value {
+	b := p.record[p.at:]
+	if word.Has(b, `"`) {
+		text, n, problem := quote.Read(b, &p.scratch.Buf)
+		if n == len(b) || b[n] == ' ' || b[n] == '\n' {
+			p.fail(problem)
+			p.at += n
+			return kubelog.StringValue(text)
+		}
+	}
+	if word.Has(b, "<") {
+		if rest := word.SkipSpaces(b[1:]); len(rest) == 0 || rest[0] == '\n' {
+			return p.multiLine(rest)
+		}
+	}
+	n := bareLen(b)
+	p.at += n
+	return decode.Bare(bytes.TrimRight(b[:n], " "))
+}
+
+// multiLine reads the indented lines in b up to the " >" that closes them.
+func (p *pairs) multiLine(b []byte) kubelog.Value {
+	buf := &p.scratch.Buf
+	start := len(*buf)
+	var indent []byte
+	for len(b) > 0 && !word.Has(b, "\n >") && !word.Has(b, "\n>") {
+		line := b[1:word.Index(b, 1, '\n')]
+		if b = b[1+len(line):]; len(indent) == 0 {
+			indent = indentOf(line)
+		}
+		*buf = append(append(*buf, bytes.TrimPrefix(line, indent)...), '\n')
+	}
+	if p.at = len(p.record) - len(b); len(b) == 0 {
+		p.fail("multi-line value is cut off")
+	} else {
+		p.at += word.Index(b, 0, '>') + 1
+	}
+	return kubelog.StringValue(bytes.TrimSuffix((*buf)[start:], []byte{'\n'}))
+}
+
+// indentOf returns the tab that a line of a multi-line value starts with, or the
+// spaces that a carrier made of it.
+func indentOf(line []byte) []byte {
+	if word.Has(line, "\t") {
+		return line[:1]
+	}
+	return line[:min(len(line)-len(word.SkipSpaces(line)), 8)]
+}
+
+// bareLen returns the length of an unquoted value: JSON, or what %+v prints. That
+// ends at the next key outside brackets; if they never close, with its line.
+func bareLen(b []byte) int {
+	depth, quotes := 0, true
+	for i := 0; i < len(b); i++ {
+		switch b[i] {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth = max(depth-1, 0)
+		case '"':
+			if depth > 0 && quotes && bytes.IndexByte([]byte("{[,:"), b[i-1]) >= 0 {
+				n := quote.Skip(b[i:])
+				i, quotes = i+max(n-1, 0), n > 0
+			}
+		case '\n':
+			if depth == 0 {
+				return i
+			}
+		case ' ':
+			if depth == 0 && startsKey(b[i+1:]) {
+				return i
+			}
+		}
+	}
+	if depth > 0 {
+		return word.Index(b, 0, '\n')
+	}
+	return len(b)
+}

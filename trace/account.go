@@ -1,0 +1,106 @@
+package trace
+
+import (
+	"slices"
+	"sort"
+	"time"
+)
+
+// account sets each span's End and Own.
+//
+// Printed durations overlap in two ways: a step covers the nested traces that ran
+// during it, and a webhook's trace stands beside the storage trace that was
+// waiting for it. Both are settled by giving each instant to the trace that
+// started last, and within a trace to its step.
+func (t *Trace) account() {
+	root := &t.Spans[0]
+	if root.Start.IsZero() {
+		t.accountUntimed()
+		return
+	}
+	root.End = root.Start.Add(root.Duration)
+	for i := len(t.Spans) - 1; i > 0; i-- {
+		s := &t.Spans[i]
+		if s.Kind == KindStep {
+			s.End = s.Start.Add(s.Duration)
+		} else if s.End.IsZero() {
+			s.End = t.leafEnd(i)
+		}
+		// A nested trace ends with its last child, as far as the log tells.
+		if parent := &t.Spans[s.Parent]; s.Parent > 0 && s.End.After(parent.End) {
+			parent.End = s.End
+		}
+	}
+
+	t.scratch.covered = t.scratch.covered[:0]
+	for i := len(t.Spans) - 1; i >= 0; i-- {
+		owner := &t.Spans[i]
+		if owner.Kind == KindStep {
+			continue
+		}
+		for j := i + 1; j < len(t.Spans) && t.Spans[j].Depth > owner.Depth; j++ {
+			if s := &t.Spans[j]; s.Parent == i && s.Kind == KindStep {
+				t.claim(s)
+			}
+		}
+		t.claim(owner)
+	}
+}
+
+// leafEnd estimates the end of the nested trace i, which printed no children.
+// It was over when the next step of a trace around it began or ended.
+func (t *Trace) leafEnd(i int) time.Time {
+	s := &t.Spans[i]
+	end := s.Start.Add(s.Duration)
+	const searched = 16 // keeps a block of nothing but such traces linear
+	depth := s.Depth
+	for j := i + 1; j < min(len(t.Spans), i+searched); j++ {
+		next := &t.Spans[j]
+		if depth = min(depth, next.Depth); next.Kind != KindStep || next.Depth > depth {
+			continue
+		}
+		for _, edge := range [...]time.Time{next.Start, next.End} {
+			if edge.Sub(s.Start) > 2*time.Millisecond && edge.Before(end) {
+				return edge
+			}
+		}
+		break
+	}
+	return end
+}
+
+// accountUntimed serves a trace that has lost its start. Then only the steps of
+// the innermost traces are sure not to overlap.
+func (t *Trace) accountUntimed() {
+	left := t.Spans[0].Duration
+	for i := len(t.Spans) - 1; i > 0; i-- {
+		if s := &t.Spans[i]; s.Kind == KindStep {
+			s.Own = s.Duration
+			if t.Spans[0].Duration > 0 {
+				s.Own = max(min(s.Own, left), 0)
+				left -= s.Own
+			}
+		}
+	}
+	t.Spans[0].Own = left
+}
+
+// An interval is a time since the root's start.
+type interval struct{ from, to time.Duration }
+
+// claim gives s the part of its time that no span has claimed yet.
+func (t *Trace) claim(s *Span) {
+	start, covered := t.Spans[0].Start, t.scratch.covered
+	want := interval{s.Start.Sub(start), s.End.Sub(start)}
+	if want.to <= want.from {
+		return
+	}
+	first := sort.Search(len(covered), func(i int) bool { return covered[i].to >= want.from })
+	merged, last := want, first
+	for s.Own = want.to - want.from; last < len(covered) && covered[last].from <= want.to; last++ {
+		taken := covered[last]
+		s.Own -= min(taken.to, want.to) - max(taken.from, want.from)
+		merged = interval{min(merged.from, taken.from), max(merged.to, taken.to)}
+	}
+	t.scratch.covered = slices.Replace(covered, first, last, merged)
+}

@@ -1,0 +1,133 @@
+package trace
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "_-")
+
+// keyLen returns the length of the key in "key:", or 0.
+func keyLen(b []byte) int {
+	n := keyBytes.Span(b)
+	if n == 0 || b[0]|0x20-'a' >= 26 || !word.Has(b[n:], ":") {
+		return 0
+	}
+	return n
+}
+
+// addField gives s one more field. Spans get theirs one after the other.
+func (c *scratch) addField(s *Span, key, value []byte) bool {
+	if len(c.fields) == maxFields {
+		c.fail(errFields)
+		return false
+	}
+	c.fields = append(c.fields, kubelog.Field{Key: decode.Clip(key), Value: kubelog.StringValue(value)})
+	n := len(c.fields)
+	s.Fields = c.fields[n-len(s.Fields)-1 : n : n]
+	return true
+}
+
+// commaFields splits "accept:a, b,client:::1,verb:PUT". Nothing is quoted, so a
+// comma ends a value only if a key follows at once.
+func (c *scratch) commaFields(s *Span, b []byte) {
+	if len(b) == 0 {
+		return
+	}
+	s.RawFields = decode.Clip(b)
+	for searches := 0; len(b) > 0; {
+		colon := word.Index(b, 0, ':')
+		key, rest := b[:colon], b[min(colon+1, len(b)):]
+		end := -1
+		if searches < len(chosenByClients) {
+			var searched bool
+			if end, searched = clientValueEnd(key, rest); searched {
+				searches++
+			}
+		}
+		if string(key) == "err" || string(key) == "error" {
+			end = len(rest)
+		} else if end < 0 {
+			end = valueEnd(rest)
+		}
+		if !c.addField(s, key, rest[:end]) {
+			return
+		}
+		b = rest[min(end+1, len(rest)):]
+	}
+}
+
+func valueEnd(b []byte) int {
+	end := word.Index(b, 0, ',')
+	for end < len(b) && keyLen(b[end+1:]) == 0 {
+		end = word.Index(b, end+1, ',')
+	}
+	return end
+}
+
+// chosenByClients lists the keys whose values can look like further fields, each
+// with the keys that follow it in some version of the apiserver.
+var chosenByClients = [...]struct {
+	key  string
+	next [3]string
+}{
+	{"accept", [...]string{",audit-id:", ",protocol:", ""}},
+	{"url", [...]string{",user-agent:", "", ""}},
+	{"user-agent", [...]string{",verb:", ",audit-id:", ",client:"}},
+}
+
+// clientValueEnd returns where the known next key starts in b, or -1.
+func clientValueEnd(key, b []byte) (end int, searched bool) {
+	for _, known := range &chosenByClients {
+		if known.key != string(key) {
+			continue
+		}
+		for _, next := range known.next {
+			if next == "" {
+				break
+			}
+			// Only the server's own values follow the user agent.
+			if end = bytes.Index(b, []byte(next)); end >= 0 && known.key == "user-agent" {
+				end = bytes.LastIndex(b, []byte(next))
+			}
+			if end >= 0 {
+				return end, true
+			}
+		}
+		return -1, true
+	}
+	return -1, false
+}
+
+// cutFlatFields splits "Writing http response done count:12".
+func cutFlatFields(b []byte) (name, fields []byte) {
+	for i := word.Index(b, 0, ' '); i < len(b); i = word.Index(b, i+1, ' ') {
+		if n := keyLen(b[i+1:]); n > 0 && i+n+2 < len(b) && b[i+n+2] != ' ' && !word.Has(b[i+n+2:], "//") {
+			return b[:i], b[i+1:]
+		}
+	}
+	return b, nil
+}
+
+// bracedFields splits etcd's "{key:value; key:value; }".
+func (c *scratch) bracedFields(s *Span, b []byte) {
+	if !word.Has(b, "{") {
+		return
+	}
+	s.RawFields = decode.Clip(b)
+	for b = bytes.TrimSuffix(b[1:], []byte{'}'}); len(b) > 0; {
+		// An etcd key may hold "; " too.
+		end := word.Index(b, 0, ';')
+		for end < len(b) && string(b[end:]) != "; " && (!word.Has(b[end:], "; ") || keyLen(b[end+2:]) == 0) {
+			end = word.Index(b, end+1, ';')
+		}
+		key, value, _ := bytes.Cut(b[:end], []byte{':'})
+		if !c.addField(s, key, value) {
+			return
+		}
+		b = b[min(end+2, len(b)):]
+	}
+}
