@@ -1,0 +1,149 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/trace"
+)
+
+// A printer writes events, each with its trace and its typed record.
+type printer struct {
+	jsonWriter
+	trace trace.Trace
+	order []int // scratch for fields
+}
+
+func newPrinter(out io.Writer) *printer { return &printer{jsonWriter: jsonWriter{out: out}} }
+
+var assumedLists = [...]string{
+	kubelog.AssumedYear:                       `"assumed":["year"],`,
+	kubelog.AssumedZone:                       `"assumed":["zone"],`,
+	kubelog.AssumedYear | kubelog.AssumedZone: `"assumed":["year","zone"],`,
+}
+
+func (p *printer) event(e *kubelog.Event) {
+	p.open("", '{')
+	p.always("line", e.Line)
+	p.time("time", e.Time)
+	p.time("received", e.Received)
+	p.buf = append(p.buf, assumedLists[e.Assumed]...)
+	if e.Level != kubelog.LevelUnknown {
+		p.word("level", e.Level.String())
+	}
+	if e.Format == kubelog.FormatPlain {
+		p.word("format", "plain")
+	} else {
+		p.word("format", string(e.Format))
+	}
+	p.text("msg", e.Message)
+	p.caller(e.Caller)
+	p.text("logger", e.Logger)
+	p.int("thread", int64(e.Thread))
+	p.origin(&e.Origin)
+	p.fields(e.Fields)
+
+	damage := e.Err
+	if err := p.trace.Parse(e); err != kubelog.ErrFormat {
+		p.spans(&p.trace)
+		if damage == nil && errors.Is(err, kubelog.ErrTooLong) {
+			damage = err
+		}
+	}
+	if damage != nil {
+		p.string("error", damage.Error())
+	}
+	p.close('}')
+	p.endLine()
+}
+
+func (p *printer) caller(c kubelog.Caller) {
+	if len(c.File) == 0 && c.Line == 0 {
+		return
+	}
+	p.buf = append(p.buf, `"caller":"`...)
+	if p.escaped(c.File); c.Line != 0 {
+		p.buf = strconv.AppendInt(append(p.buf, ':'), int64(c.Line), 10)
+	}
+	p.buf = append(p.buf, '"', ',')
+}
+
+func (p *printer) origin(o *kubelog.Origin) {
+	if *o == (kubelog.Origin{}) {
+		return
+	}
+	p.open("origin", '{')
+	p.string("source", o.Source)
+	p.string("host", o.Host)
+	p.string("program", o.Program)
+	p.int("pid", int64(o.PID))
+	p.string("stream", o.Stream)
+	p.string("namespace", o.Namespace)
+	p.string("pod", o.Pod)
+	p.string("container", o.Container)
+	p.close('}')
+}
+
+// fields writes the last field of each key.
+func (p *printer) fields(fields kubelog.Fields) {
+	if len(fields) == 0 {
+		return
+	}
+	p.open("fields", '{')
+	for _, i := range p.distinct(fields) {
+		p.quote(fields[i].Key, ':')
+		p.value(fields[i].Value)
+	}
+	p.close('}')
+}
+
+// distinct returns, in order, the indexes of the fields whose key does not recur.
+func (p *printer) distinct(fields kubelog.Fields) []int {
+	// Keys seldom repeat, and a set of 64 hashes usually shows that they don't.
+	var seen uint64
+	unsure := len(fields) > 64
+	p.order = p.order[:0]
+	for i := range fields {
+		p.order = append(p.order, i)
+		key, bit := fields[i].Key, uint64(1)
+		if len(key) > 0 {
+			bit <<= (uint(len(key))*7 + uint(key[0]) + uint(key[len(key)-1])*3) % 64
+		}
+		if seen&bit != 0 && !unsure {
+			unsure = slices.ContainsFunc(fields[:i], func(f kubelog.Field) bool { return f.Key.Equal(key) })
+		}
+		seen |= bit
+	}
+	if unsure {
+		slices.Reverse(p.order)
+		slices.SortStableFunc(p.order, func(i, j int) int { return bytes.Compare(fields[i].Key, fields[j].Key) })
+		p.order = slices.CompactFunc(p.order, func(i, j int) bool { return fields[i].Key.Equal(fields[j].Key) })
+		slices.Sort(p.order)
+	}
+	return p.order
+}
+
+func (p *printer) spans(t *trace.Trace) {
+	p.open("trace", '{')
+	p.always("id", t.ID)
+	p.bool("complete", t.Complete)
+	p.open("spans", '[')
+	for i := range t.Spans {
+		s := &t.Spans[i]
+		p.open("", '{')
+		p.text("name", s.Name)
+		p.word("kind", s.Kind.String())
+		p.always("depth", int64(s.Depth))
+		p.time("start", s.Start)
+		p.always("duration_ns", int64(s.Duration))
+		p.always("own_ns", int64(s.Own))
+		p.fields(s.Fields)
+		p.close('}')
+	}
+	p.close(']')
+	p.close('}')
+}

@@ -1,0 +1,178 @@
+package main
+
+import (
+	"encoding/binary"
+	"io"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/kubelog/kubelog"
+)
+
+// flushSize is how much output is gathered for one write.
+const flushSize = 64 << 10
+
+// A jsonWriter writes JSON without allocating. The methods that take a name
+// write a member, and leave it out if it has nothing to say.
+//
+// Every value is followed by a comma, which close takes back.
+type jsonWriter struct {
+	out io.Writer
+	buf []byte
+	err error
+}
+
+func (w *jsonWriter) flush() error {
+	if w.err == nil && len(w.buf) > 0 {
+		_, w.err = w.out.Write(w.buf)
+	}
+	w.buf = w.buf[:0]
+	return w.err
+}
+
+// spill flushes if enough has gathered. It must not follow a comma.
+func (w *jsonWriter) spill() {
+	if len(w.buf) >= flushSize {
+		_ = w.flush() // the error is kept
+	}
+}
+
+func (w *jsonWriter) name(name string) {
+	w.buf = append(append(append(w.buf, '"'), name...), '"', ':')
+}
+
+func (w *jsonWriter) open(name string, bracket byte) {
+	if name != "" {
+		w.name(name)
+	}
+	w.buf = append(w.buf, bracket)
+}
+
+func (w *jsonWriter) close(bracket byte) {
+	if last := len(w.buf) - 1; w.buf[last] == ',' {
+		w.buf = w.buf[:last]
+	}
+	w.buf = append(w.buf, bracket, ',')
+}
+
+func (w *jsonWriter) endLine() {
+	w.buf[len(w.buf)-1] = '\n'
+	w.spill()
+}
+
+func (w *jsonWriter) text(name string, text []byte) {
+	if len(text) > 0 {
+		w.name(name)
+		w.quote(text, ',')
+	}
+}
+
+func (w *jsonWriter) string(name, s string) { w.text(name, []byte(s)) }
+
+// word is string for text that needs no escapes.
+func (w *jsonWriter) word(name, s string) {
+	if s != "" {
+		w.name(name)
+		w.buf = append(append(append(w.buf, '"'), s...), '"', ',')
+	}
+}
+
+func (w *jsonWriter) int(name string, n int64) {
+	if n != 0 {
+		w.always(name, n)
+	}
+}
+
+// always is int for a number whose zero says something.
+func (w *jsonWriter) always(name string, n int64) {
+	w.name(name)
+	w.buf = append(strconv.AppendInt(w.buf, n, 10), ',')
+}
+
+func (w *jsonWriter) bool(name string, b bool) {
+	w.name(name)
+	w.buf = append(strconv.AppendBool(w.buf, b), ',')
+}
+
+func (w *jsonWriter) time(name string, t time.Time) {
+	if !t.IsZero() {
+		w.name(name)
+		w.buf = append(t.AppendFormat(append(w.buf, '"'), time.RFC3339Nano), '"', ',')
+	}
+}
+
+func (w *jsonWriter) value(v kubelog.Value) {
+	if v.Kind() == kubelog.KindString {
+		w.quote(v.Text(), ',')
+		return
+	}
+	// It is JSON already, but may hold white space and any bytes in its strings.
+	for b := v.Text(); len(b) > 0; w.spill() {
+		n := 0
+		for n < len(b) && b[n]-' ' < 0x7f-' ' {
+			n++
+		}
+		if w.buf, b = append(w.buf, b[:n]...), b[n:]; len(b) > 0 && b[0] < ' ' {
+			b = b[1:]
+		} else if len(b) > 0 {
+			b = b[w.escape(b):]
+		}
+	}
+	w.buf = append(w.buf, ',')
+}
+
+// quote writes text as a string, and then the byte after.
+func (w *jsonWriter) quote(text []byte, after byte) {
+	w.buf = append(w.buf, '"')
+	w.escaped(text)
+	w.buf = append(w.buf, '"', after)
+}
+
+func (w *jsonWriter) escaped(text []byte) {
+	for len(text) > 0 {
+		n := harmless(text[:min(len(text), flushSize)])
+		w.buf = append(w.buf, text[:n]...)
+		if text = text[n:]; len(text) > 0 && n < flushSize {
+			text = text[w.escape(text):]
+		}
+		w.spill()
+	}
+}
+
+// harmless returns how many bytes at the start of b are printable ASCII other
+// than quotes and backslashes. It looks at eight at a time.
+func harmless(b []byte) (n int) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(b); n += 8 {
+		x := binary.LittleEndian.Uint64(b[n : n+8])
+		if ((x-ones*' ')|(x+ones)|x|(x^ones*'"'-ones)|(x^ones*'\\'-ones))&highs != 0 {
+			break
+		}
+	}
+	for n < len(b) && b[n]-' ' < 0x7f-' ' && b[n] != '"' && b[n] != '\\' {
+		n++
+	}
+	return n
+}
+
+// escape writes the first character of b so that neither a JSON parser nor a
+// terminal acts on it, and returns its length.
+func (w *jsonWriter) escape(b []byte) int {
+	const hex = "0123456789abcdef"
+	r, n := utf8.DecodeRune(b)
+	switch {
+	case r == '"', r == '\\':
+		w.buf = append(w.buf, '\\', b[0])
+	case r == '\n':
+		w.buf = append(w.buf, `\n`...)
+	case r == '\t':
+		w.buf = append(w.buf, `\t`...)
+	case r < 0xa0, r == utf8.RuneError, 0x2028 <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069:
+		// Controls, invalid bytes, line separators, and what reverses text.
+		w.buf = append(w.buf, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+	default:
+		w.buf = append(w.buf, b[:n]...)
+	}
+	return n
+}
