@@ -37,9 +37,9 @@ const (
 	KindArray
 	KindObject
 
-	// escaped flags a string inside an array or an object that is still as
-	// written, quotes included.
-	escaped Kind = 0x80
+	// quoted flags a string that is still as written in JSON, as those inside an
+	// array or an object are.
+	quoted Kind = 0x80
 )
 
 // String returns the kind's name in lower case.
@@ -57,51 +57,44 @@ func StringValue(text []byte) Value { return Value{text[:len(text):len(text)], K
 // JSONValue returns the value that raw spells, which it neither copies nor
 // checks. raw should be valid JSON with no space around it.
 func JSONValue(raw []byte) Value {
-	n := len(raw)
-	if n == 0 {
+	if len(raw) == 0 {
 		return Value{}
 	}
-	kind := KindNumber
-	switch raw[0] {
-	case '"':
-		if kind = KindString | escaped; n >= 2 && bytes.IndexByte(raw, '\\') < 0 {
-			return StringValue(raw[1 : n-1])
-		}
-	case '[':
-		kind = KindArray
-	case '{':
-		kind = KindObject
-	case 't', 'f':
-		kind = KindBool
-	case 'n':
-		kind = KindNull
-	}
-	return Value{raw[:n:n], kind}
+	return Value{raw[:len(raw):len(raw)], kindByFirstByte[raw[0]]}
+}
+
+var kindByFirstByte = [256]Kind{
+	'"': KindString | quoted, '[': KindArray, '{': KindObject,
+	't': KindBool, 'f': KindBool, 'n': KindNull, '-': KindNumber,
+	'0': KindNumber, '1': KindNumber, '2': KindNumber, '3': KindNumber, '4': KindNumber,
+	'5': KindNumber, '6': KindNumber, '7': KindNumber, '8': KindNumber, '9': KindNumber,
 }
 
 // Kind returns the type that v was logged with.
-func (v Value) Kind() Kind { return v.kind &^ escaped }
+func (v Value) Kind() Kind { return v.kind &^ quoted }
 
 // Text returns a string's contents, and for other kinds their JSON. It allocates
 // only for a string with escapes from Elems or Members; AppendTo avoids that.
 func (v Value) Text() Text {
-	if v.kind >= escaped {
-		return v.unescaped(nil)
+	if v.kind >= quoted {
+		return v.text.unquote()
 	}
 	return v.text
 }
 
 // AppendTo appends what Text returns to dst.
 func (v Value) AppendTo(dst []byte) []byte {
-	if v.kind >= escaped {
-		return v.unescaped(dst)
+	if v.kind >= quoted {
+		s := jsonscan.Scanner{Src: v.text}
+		return s.AppendString(dst)
 	}
 	return append(dst, v.text...)
 }
 
-func (v Value) unescaped(dst []byte) []byte {
-	s := jsonscan.Scanner{Src: v.text}
-	return s.AppendString(dst)
+func (t Text) unquote() Text {
+	var buf []byte
+	s := jsonscan.Scanner{Src: t}
+	return s.String(&buf)
 }
 
 // String returns a copy of what Text returns.
@@ -155,8 +148,8 @@ func (v Value) Float64() (float64, bool) {
 
 // Bool returns whether v is true, and whether it is true or false.
 func (v Value) Bool() (value, ok bool) {
-	value = string(v.text) == "true"
-	return value, value || string(v.text) == "false"
+	text := v.Text()
+	return string(text) == "true", string(text) == "true" || string(text) == "false"
 }
 
 // Time returns v as an instant, and whether it is one: RFC 3339 with or without

@@ -6,6 +6,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/sniff"
+	"github.com/kubelog/kubelog/internal/stamp"
 )
 
 // The formats that etcd writes.
@@ -21,6 +22,7 @@ const (
 // safe for concurrent use.
 type Decoder struct {
 	scratch decode.Scratch
+	dates   stamp.Memo
 }
 
 // NewReader returns a Reader of an etcd log.
@@ -50,14 +52,14 @@ func (*Decoder) Frame(line []byte) kubelog.Frame {
 // Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
 // in e.
 func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
-	d.scratch.Reset()
 	if sniff.IsZap(record) {
-		return d.decodeZap(record, e)
+		return d.decodeUsualZap(record, e)
 	}
 	switch sniff.Of(record) {
 	case sniff.Zap:
 		return d.decodeZap(record, e)
 	case sniff.ZapConsole:
+		d.scratch.Reset()
 		return d.decodeConsole(record, e)
 	case sniff.Capnslog:
 		return decodeCapnslog(record, e)

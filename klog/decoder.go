@@ -6,6 +6,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/sniff"
+	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/traceline"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -21,6 +22,11 @@ const (
 // decoded, and is not safe for concurrent use.
 type Decoder struct {
 	scratch decode.Scratch
+	dates   stamp.Memo
+
+	// The last thread, with its padding and the space after it.
+	threadText uint64
+	thread     int
 }
 
 // NewReader returns a Reader of a Kubernetes component's log. The lines that

@@ -4,6 +4,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/traceline"
 	"github.com/kubelog/kubelog/internal/word"
@@ -26,51 +27,66 @@ var levels = [256]kubelog.Level{
 //
 //	I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
 func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
-	decode.Begin(e, FormatText)
-	e.Level = levels[record[0]]
-	t, ok := stamp.Klog(record[1:])
-	if !ok {
-		e.Message = decode.Message(record)
-		return decode.Damage("impossible time", 1)
+	t, ok := d.dates.Klog((*[stamp.KlogLen]byte)(record[1:]))
+	e.Format, e.Level, e.Logger, e.Fields = FormatText, levels[record[0]], nil, nil
+	if e.Time, e.Assumed = t, kubelog.AssumedYear|kubelog.AssumedZone; !ok {
+		e.Assumed, e.Thread = 0, 0
+		return damagedHeader(record, 0, "impossible time", e)
 	}
-	e.Time, e.Assumed = t, kubelog.AssumedYear|kubelog.AssumedZone
 
-	var at int
-	e.Thread, at = thread(record)
-	end := word.Index(record, at, ']')
-	file, line := decode.SplitCaller(record[at:end])
-	if end == len(record) || at+file == end {
-		e.Message = decode.Message(record[at:])
-		return decode.Damage("klog header is cut off", at)
+	// The process is nearly always the one that wrote the last line.
+	text, at := simd.ViewOf(record), usualCaller
+	if len(record) > at && text.Word(afterTime+1) == d.threadText && d.threadText != 0 && text.Byte(afterTime) == ' ' {
+		e.Thread = d.thread
+	} else {
+		at = d.readThread(record, e)
 	}
-	e.Caller.File, e.Caller.Line = record[at:at+file:at+file], line
+
+	end := word.Index(record, at, ']')
+	line, digits := word.Trailing(text.Word(end - 8))
+	file := end - digits - 1 - at
+	if end == len(record) || digits == 0 || file < 0 || text.Byte(at+file) != ':' {
+		return damagedHeader(record, at, "klog header is cut off", e)
+	}
+	e.Caller.File, e.Caller.Line = text.Slice(at, file), int(line)
 
 	// The journal trims the space after an empty message.
-	if at = end + 1; at < len(record) && record[at] == ' ' {
+	if at = end + 1; at < len(record) && text.Byte(at) == ' ' {
 		at++
 	}
-	e.Message = decode.Message(record[at:])
-	switch {
-	case word.Has(e.Message, `"`):
-		return d.decodeStructured(record[:at+len(e.Message)], at, e)
+	if at == len(record) || text.Byte(len(record)-1) == '\n' {
+		if record = decode.Message(record); at >= len(record) {
+			e.Message = nil
+			return nil
+		}
+	}
+	switch e.Message = text.Slice(at, len(record)-at); {
+	case text.Byte(at) == '"':
+		return d.decodeStructured(record, at, e)
 	case word.Has(e.Message, "Trace["):
 		dateByTrace(e)
 	}
 	return nil
 }
 
-// thread returns the number after the time, and where the caller starts.
-func thread(b []byte) (id, next int) {
-	if len(b) >= usualCaller && b[usualCaller-1] == ' ' {
-		w := word.At(b, afterTime)
-		if v, digits := word.Trailing(w); digits > 0 && (w^word.Ones*' ')<<(8*uint(digits)) == 0 {
-			return int(v), usualCaller
+// readThread reads the number after the time, and returns where the caller starts.
+// Pasting collapses the padding, and C++ prints ten digits or more.
+func (d *Decoder) readThread(b []byte, e *kubelog.Event) int {
+	rest := word.SkipSpaces(b[afterTime:])
+	id, n := number.Uint(rest)
+	e.Thread = int(id)
+	next := len(b) - len(rest) + n
+	if word.Has(b[next:], " ") {
+		if next++; next == usualCaller && b[afterTime] == ' ' {
+			d.threadText, d.thread = word.At(b, afterTime+1), e.Thread
 		}
 	}
-	// Pasting collapses the padding, and C++ prints up to ten digits or more.
-	rest := word.SkipSpaces(b[afterTime:])
-	v, n := number.Uint(rest)
-	return int(v), len(b) - len(word.SkipSpaces(rest[n:]))
+	return next
+}
+
+func damagedHeader(record []byte, at int, problem string, e *kubelog.Event) error {
+	e.Caller, e.Message = kubelog.Caller{}, decode.Message(record[at:])
+	return decode.Damage(problem, at)
 }
 
 // dateByTrace takes the year from the header of a Trace block, and the zone if

@@ -27,7 +27,7 @@ var (
 type Scratch struct {
 	Fields kubelog.Fields
 	Buf    []byte // unescaped text
-	marks  simd.Marks
+	marker simd.Marker
 }
 
 // Reset makes the memory free for the next record.

@@ -106,7 +106,7 @@ func SetCaller(e *kubelog.Event, b []byte) {
 func SplitCaller(b []byte) (file, line int) {
 	if len(b) >= 8 {
 		v, digits := word.Trailing(word.At(b, len(b)-8))
-		if colon := len(b) - digits - 1; 0 < digits && digits < 8 && b[colon] == ':' {
+		if colon := len(b) - digits - 1; digits > 0 && b[colon] == ':' {
 			return colon, int(v)
 		}
 	}

@@ -2,10 +2,7 @@
 // accepts, up to MaxDepth, but leaves invalid UTF-8 as it is.
 package jsonscan
 
-import (
-	"github.com/kubelog/kubelog/internal/simd"
-	"github.com/kubelog/kubelog/internal/word"
-)
+import "github.com/kubelog/kubelog/internal/word"
 
 // MaxDepth is how deep the arrays and objects of one value may nest.
 const MaxDepth = 100
@@ -20,7 +17,6 @@ const (
 // is, and its methods read nothing more.
 type Scanner struct {
 	Src     []byte
-	Marks   simd.Marks // optional: the marks of Src, with which strings are faster
 	Pos     int
 	Problem string
 }

@@ -14,20 +14,12 @@ import (
 // what came before that.
 func (s *Scanner) String(buf *[]byte) []byte {
 	start := s.Pos + 1
-	end := s.special(start)
+	end := word.IndexSpecial(s.Src, start)
 	if end < len(s.Src) && s.Src[end] == '"' {
 		s.Pos = end + 1
 		return s.Src[start:end:end]
 	}
 	return s.escaped(start, end, buf)
-}
-
-// special returns the next quote, backslash or control character, or the end.
-func (s *Scanner) special(i int) int {
-	if s.Marks != nil {
-		return s.Marks.Next(i)
-	}
-	return word.IndexSpecial(s.Src, i)
 }
 
 // escaped is String once the first special byte, at i, is not the closing quote.
@@ -47,7 +39,7 @@ func (s *Scanner) escaped(start, i int, buf *[]byte) []byte {
 			out = utf8.AppendRune(append(out, src[from:i]...), r)
 		}
 		from = i + size
-		i = s.special(from)
+		i = word.IndexSpecial(s.Src, from)
 	}
 	switch s.Pos = i; {
 	case i >= len(src)-1 && !word.Has(src[i:], `"`):
@@ -98,6 +90,6 @@ func codeUnit(b []byte) (rune, bool) {
 
 // AppendString appends the string at Pos to dst, whether it has escapes or not.
 func (s *Scanner) AppendString(dst []byte) []byte {
-	s.escaped(s.Pos+1, s.special(s.Pos+1), &dst)
+	s.escaped(s.Pos+1, word.IndexSpecial(s.Src, s.Pos+1), &dst)
 	return dst
 }

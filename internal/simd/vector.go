@@ -11,4 +11,4 @@ func newlinesVector(dst *Offsets, src []byte) int
 // one, and returns those of its last 64 bytes.
 //
 //go:noescape
-func markVector(m Marks, src []byte) uint64
+func markVector(dst *byte, src []byte) uint64

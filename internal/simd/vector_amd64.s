@@ -2,11 +2,15 @@
 
 #include "textflag.h"
 
-// SPLAT fills the 32 bytes of y, whose low half is x, with c.
-#define SPLAT(c, x, y) \
-	MOVL         $c, AX; \
-	VMOVD        AX, x;  \
-	VPBROADCASTB x, y
+// BYTES declares four times the byte c, to fill a register from.
+#define BYTES(name, c) \
+	DATA  name<>(SB)/4, $(c*0x01010101); \
+	GLOBL name<>(SB), RODATA|NOPTR, $4
+
+BYTES(newline, 0x0a)
+BYTES(flip, 0x82)
+BYTES(ordinary, 0xa1)  // the first byte after the quote, flipped
+BYTES(backslash, 0xde) // flipped
 
 // BITS packs the byte masks in Y4 and Y5 into the 64 bits of AX.
 #define BITS \
@@ -15,19 +19,20 @@
 	SHLQ      $32, DX; \
 	ORQ       DX, AX
 
-// TAKE moves the lowest bit of AX, as an offset from the start, to mem.
+// TAKE moves the lowest bit of AX, as an offset from the start, to mem, and
+// sets the zero flag if no bit is left.
 #define TAKE(mem) \
-	TZCNTQ AX, DX; \
-	BLSRQ  AX, AX; \
-	ADDL   BX, DX; \
-	MOVW   DX, mem
+	TZCNTQ AX, DX;  \
+	ADDL   BX, DX;  \
+	MOVW   DX, mem; \
+	BLSRQ  AX, AX
 
 // func newlinesVector(dst *Offsets, src []byte) int
 TEXT ·newlinesVector(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), DI
 	MOVQ src_base+8(FP), SI
 	MOVQ src_len+16(FP), CX
-	SPLAT(0x0a, X0, Y0)
+	VPBROADCASTD newline<>(SB), Y0
 	XORL BX, BX // bytes done
 	XORL R8, R8 // newlines found
 
@@ -42,7 +47,6 @@ block:
 	// Log lines are long, so a block seldom ends more than one. Storing that
 	// one unasked is cheaper than a branch that cannot be predicted.
 	TAKE((DI)(R8*2))
-	TESTQ AX, AX
 	JNZ   crowded
 	ADDQ  R9, R8
 
@@ -57,30 +61,28 @@ next:
 crowded:
 	INCQ  R8
 	TAKE((DI)(R8*2))
-	TESTQ AX, AX
 	JNZ   crowded
 	INCQ  R8
 	JMP   next
 
 // SPECIAL sets the bytes of y that are quotes, backslashes or control
-// characters in mem. Flipping bit 1 moves the quote next to the controls.
+// characters in mem. Flipping bit 1 moves the quote next to the controls, and
+// flipping bit 7 lets a signed comparison do for an unsigned one.
 #define SPECIAL(mem, y) \
-	VMOVDQU  mem, y;     \
-	VPXOR    Y0, y, Y6;  \
-	VPMINUB  Y1, Y6, Y7; \
-	VPCMPEQB Y6, Y7, Y7; \
-	VPCMPEQB Y2, y, y;   \
-	VPOR     Y7, y, y
+	VPXOR    mem, Y0, Y6; \
+	VPCMPEQB Y6, Y2, y;   \
+	VPCMPGTB Y6, Y1, Y6;  \
+	VPOR     Y6, y, y
 
-// func markVector(m Marks, src []byte) uint64
-TEXT ·markVector(SB), NOSPLIT, $0-56
-	MOVQ m_base+0(FP), DI
-	MOVQ src_base+24(FP), SI
-	MOVQ src_len+32(FP), CX
-	SPLAT(0x02, X0, Y0)
-	SPLAT(0x20, X1, Y1)
-	SPLAT(0x5c, X2, Y2)
-	LEAQ -64(SI)(CX*1), CX // the last 64 bytes
+// func markVector(dst *byte, src []byte) uint64
+TEXT ·markVector(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), DI
+	MOVQ         src_base+8(FP), SI
+	MOVQ         src_len+16(FP), CX
+	VPBROADCASTD flip<>(SB), Y0
+	VPBROADCASTD ordinary<>(SB), Y1
+	VPBROADCASTD backslash<>(SB), Y2
+	LEAQ         -64(SI)(CX*1), CX   // the last 64 bytes
 
 block:
 	SPECIAL((SI), Y4)
@@ -95,6 +97,6 @@ block:
 	SPECIAL((CX), Y4)
 	SPECIAL(32(CX), Y5)
 	BITS
-	MOVQ AX, ret+48(FP)
+	MOVQ AX, ret+32(FP)
 	VZEROUPPER
 	RET

@@ -74,11 +74,11 @@ next:
 	SPECIAL(V3); \
 	BITS
 
-// func markVector(m Marks, src []byte) uint64
-TEXT ·markVector(SB), NOSPLIT, $0-56
-	MOVD  m_base+0(FP), R0
-	MOVD  src_base+24(FP), R1
-	MOVD  src_len+32(FP), R2
+// func markVector(dst *byte, src []byte) uint64
+TEXT ·markVector(SB), NOSPLIT, $0-40
+	MOVD  dst+0(FP), R0
+	MOVD  src_base+8(FP), R1
+	MOVD  src_len+16(FP), R2
 	WEIGHTS
 	VMOVI $0x02, V16.B16
 	VMOVI $0x20, V17.B16
@@ -94,5 +94,5 @@ block:
 	BLS    block
 
 	MARKS(R2)
-	MOVD R5, ret+48(FP)
+	MOVD R5, ret+32(FP)
 	RET

@@ -7,5 +7,5 @@ const vector = false
 // Nothing calls these while vector is false; they let the callers compile.
 var (
 	newlinesVector func(*Offsets, []byte) int
-	markVector     func(Marks, []byte) uint64
+	markVector     func(*byte, []byte) uint64
 )

@@ -10,7 +10,7 @@ import (
 // IsZap reports whether b starts as nearly every line of etcd does. Of also
 // knows the others.
 func IsZap(b []byte) bool {
-	return len(b) >= 21 && string(b[:10]) == `{"level":"` && string(b[14:21]) == `","ts":`
+	return len(b) >= 22 && string(b[:10]) == `{"level":"` && string(b[14:22]) == `","ts":"`
 }
 
 func ofJSON(b []byte) Kind {

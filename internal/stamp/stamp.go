@@ -8,6 +8,7 @@ package stamp
 import (
 	"time"
 
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -23,17 +24,28 @@ const (
 	NoTime  // there was no timestamp at all
 )
 
+// A Memo remembers the last date that it read, since the next is nearly always the
+// same. It serves one of its methods only. The zero value is ready.
+type Memo struct {
+	head, tail uint64 // the date as written
+	midnight   int64
+}
+
+// ISO is [Memo.ISO] for a time that has no neighbours.
+func ISO(b []byte) (t time.Time, lacks Lacks, n int) { return new(Memo).ISO(b) }
+
 // ISO reads 2025-03-07T09:15:02.120+01:00. A space may stand for the T, the
 // fraction and the zone are optional, and so is the zone's colon.
-func ISO(b []byte) (t time.Time, lacks Lacks, n int) {
-	if len(b) < 19 || b[10] != 'T' && b[10] != ' ' {
+func (m *Memo) ISO(b []byte) (t time.Time, lacks Lacks, n int) {
+	if len(b) < 19 || b[10] != 'T' && b[10] != ' ' ||
+		(word.At(b, 0) != m.head || word.At(b, 3) != m.tail) && !m.date(b, '-') {
 		return time.Time{}, 0, 0
 	}
-	sec, nsec, n := dateAndClock(b, '-')
-	if n == 0 {
+	sec, nsec, n := clock(b, 11)
+	switch sec += m.midnight; {
+	case n == 0:
 		return time.Time{}, 0, 0
-	}
-	if word.Has(b[n:], "Z") {
+	case n < len(b) && b[n] == 'Z':
 		return time.Unix(sec, nsec).UTC(), 0, n + 1
 	}
 	if east, size := offset(b[n:]); size > 0 {
@@ -44,11 +56,25 @@ func ISO(b []byte) (t time.Time, lacks Lacks, n int) {
 
 // Slashed reads 2025/03/07 09:15:02, with an optional fraction.
 func Slashed(b []byte) (t time.Time, n int) {
-	if len(b) < 19 || b[10] != ' ' {
+	var m Memo
+	if len(b) < 19 || b[10] != ' ' || !m.date(b, '/') {
 		return time.Time{}, 0
 	}
-	sec, nsec, n := dateAndClock(b, '/')
-	return time.Unix(sec, nsec).UTC(), n
+	sec, nsec, n := clock(b, 11)
+	return time.Unix(m.midnight+sec, nsec).UTC(), n
+}
+
+// date reads a year, a month and a day that are divided by sep.
+func (m *Memo) date(b []byte, sep byte) bool {
+	head, tail := word.At(b, 0), word.At(b, 3)
+	if word.NonDigits(head)&0x00ffff00ffffffff|word.NonDigits(tail)&0x00ffff0000000000 != 0 || b[4] != sep || b[7] != sep {
+		return false
+	}
+	days, ok := civil(two(b)*100+two(b[2:]), two(b[5:]), two(b[8:]))
+	if ok {
+		*m = Memo{head, tail, days * Day}
+	}
+	return ok
 }
 
 var zoneName = word.NewClass(word.Upper + word.Lower + word.Digits + "+-.=")
@@ -77,20 +103,22 @@ func GoString(b []byte) (t time.Time, n int) {
 // KlogLen is the length of the timestamp that Klog reads.
 const KlogLen = len("0307 09:15:02.000431")
 
-// Klog reads 0307 09:15:02.000431, and reports whether b starts with that.
-func Klog(b []byte) (t time.Time, ok bool) {
-	if len(b) < KlogLen {
+// Klog reads 0307 09:15:02.000431, which b must be long enough for.
+func (m *Memo) Klog(b *[KlogLen]byte) (t time.Time, ok bool) {
+	sec, micros := hms(word.At(b[:], 5)), word.At(b[:], 12)>>8^0x003030303030302e // ".000000"
+	if sec >= Day || (micros+0x007676767676767f|micros)&word.Highs != 0 ||
+		word.At(b[:], 0)<<24|1 != m.head && !m.klogDate(b) {
 		return time.Time{}, false
 	}
-	date, micros := word.At(b, 0), word.At(b, 12)
-	sec, ok := hms(word.At(b, 5))
-	month, day := pairs(date)&0xff, pairs(date)>>16&0xff
-	if !ok || uint32(word.NonDigits(date)) != 0 || b[4] != ' ' || b[13] != '.' ||
-		word.NonDigits(micros)>>16 != 0 || month-1 >= 12 || day-1 >= uint64(daysIn[month]) {
-		return time.Time{}, false
+	return time.Unix(m.midnight+sec, int64(word.Decimal(micros))*100).UTC(), true
+}
+
+func (m *Memo) klogDate(b *[KlogLen]byte) bool {
+	days, ok := civil(0, two(b[:]), two(b[2:]))
+	if ok = ok && word.Like(b[:], "0000 "); ok {
+		m.head, m.midnight = word.At(b[:], 0)<<24|1, days*Day
 	}
-	sec += yearZero + (int64(daysBefore[month])+int64(day)-1)*Day
-	return time.Unix(sec, int64(word.Decimal(micros&^0xffff))*1000).UTC(), true
+	return ok
 }
 
 // DayFirst reads the date of a Trace block: 07-Mar-2025 09:15:02.400.
@@ -99,74 +127,59 @@ func DayFirst(b []byte) (t time.Time, n int) {
 		return time.Time{}, 0
 	}
 	days, ok := civil(two(b[7:])*100+two(b[9:]), englishMonth(b[3:6]), two(b))
-	sec, nsec, n := clock(b[12:])
+	sec, nsec, n := clock(b, 12)
 	if !ok || n == 0 {
 		return time.Time{}, 0
 	}
-	return time.Unix(days*Day+sec, nsec).UTC(), 12 + n
+	return time.Unix(days*Day+sec, nsec).UTC(), n
 }
 
 // Clock reads 09:15:02.400 as the time since midnight.
 func Clock(b []byte) (d time.Duration, n int) {
-	sec, nsec, n := clock(b)
+	sec, nsec, n := clock(b, 0)
 	return time.Duration(sec*1e9 + nsec), n
 }
 
-// dateAndClock reads a date whose parts are divided by sep, one byte, and a
-// clock. b has at least 19 bytes.
-func dateAndClock(b []byte, sep byte) (sec, nsec int64, n int) {
-	head, tail := word.At(b, 0), word.At(b, 2)
-	if word.NonDigits(head)&0x00ffff00ffffffff|word.NonDigits(tail)>>48 != 0 || b[4] != sep || b[7] != sep {
+// clock reads 09:15:02 at b[at] and an optional fraction, of which nine digits
+// count. It returns where they end, or 0.
+func clock(b []byte, at int) (sec, nsec int64, end int) {
+	text := simd.ViewOf(b)
+	if end = at + 8; end > len(b) {
 		return 0, 0, 0
 	}
-	head, tail = pairs(head), pairs(tail)
-	days, ok := civil(int(head&0xff*100+tail&0xff), int(head>>40&0xff), int(tail>>48&0xff))
-	sec, nsec, n = clock(b[11:])
-	if !ok || n == 0 {
+	if sec = hms(text.Word(at)); sec >= Day {
 		return 0, 0, 0
 	}
-	return days*Day + sec, nsec, 11 + n
-}
-
-// clock reads 09:15:02 and an optional fraction, of which nine digits count.
-func clock(b []byte) (sec, nsec int64, n int) {
-	if len(b) < 8 {
-		return 0, 0, 0
+	if end+2 > len(b) || text.Byte(end) != '.' || !word.IsDigit(text.Byte(end+1)) {
+		return sec, 0, end
 	}
-	sec, ok := hms(word.At(b, 0))
-	if !ok {
-		return 0, 0, 0
-	}
-	if len(b) < 10 || b[8] != '.' || !word.IsDigit(b[9]) {
-		return sec, 0, 8
-	}
-	if len(b) >= 17 {
-		w := word.At(b, 9)
-		if stop := word.NonDigits(w); stop != 0 {
-			return sec, int64(word.Decimal(w&((stop&-stop)>>7-1))) * 10, 9 + word.First(stop)
+	scale := int64(1e8)
+	if end++; end+8 <= len(b) {
+		w := text.Word(end)
+		stop := word.NonDigits(w)
+		if nsec = int64(word.Decimal(w&((stop&-stop)>>7-1))) * 10; stop != 0 {
+			return sec, nsec, end + word.First(stop)
 		}
+		end, scale = end+8, 1
 	}
-	n = 9
-	for scale := int64(1e8); n < len(b) && word.IsDigit(b[n]); n++ {
-		nsec += int64(b[n]-'0') * scale
+	for ; end < len(b) && word.IsDigit(b[end]); end++ {
+		nsec += int64(b[end]-'0') * scale
 		scale /= 10
 	}
-	return sec, nsec, n
+	return sec, nsec, end
 }
 
-// hms reads the word "09:15:02" as seconds.
-func hms(w uint64) (sec int64, ok bool) {
-	const colons = 0xff<<16 | 0xff<<40
-	p := pairs(w &^ colons)
-	h, m, s := p&0xff, p>>24&0xff, p>>48&0xff
-	ok = word.NonDigits(w)&^colons|w&colons == ':'<<16|':'<<40 && h < 24 && m < 60 && s < 60
-	return int64(h*3600 + m*60 + s), ok
-}
-
-// pairs gives each byte of w the two-digit number that starts there.
-func pairs(w uint64) uint64 {
-	w &= word.Ones * 0x0f
-	return w*10 + w>>8
+// hms reads the word "09:15:02" as seconds. It returns a Day or more for any other.
+func hms(w uint64) int64 {
+	const (
+		zero  = 0x30303a30303a3030 // "00:00:00"
+		spare = 0x767a7f767a7f767d // what takes each byte of "29:59:59" to 0x7f
+	)
+	if w ^= zero; (w+spare|w)&word.Highs != 0 {
+		return Day
+	}
+	w = w*10 + w>>8
+	return int64(w&0xff*3600 + w>>24&0xff*60 + w>>48&0xff)
 }
 
 // two reads two digits.

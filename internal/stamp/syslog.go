@@ -8,32 +8,43 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
+// SyslogLen is the length of the timestamp that Memo.Syslog reads.
+const SyslogLen = len("Mar  7 09:15:02")
+
+// Syslog reads "Mar  7 09:15:02" when it is padded and has no fraction.
+func (m *Memo) Syslog(b *[SyslogLen]byte) (t time.Time, ok bool) {
+	sec := hms(word.At(b[:], 7))
+	if sec >= Day || word.At(b[:], 0)<<8|1 != m.head && !m.syslogDate(b) {
+		return time.Time{}, false
+	}
+	return time.Unix(m.midnight+sec, 0).UTC(), true
+}
+
+func (m *Memo) syslogDate(b *[SyslogLen]byte) bool {
+	t, lacks, n := Syslog(b[:])
+	ok := n == SyslogLen && lacks&NoMonth == 0 && b[6] == ' '
+	if ok {
+		m.head, m.midnight = word.At(b[:], 0)<<8|1, t.Unix()-SinceMidnight(t)
+	}
+	return ok
+}
+
 // Syslog reads "Mar  7 09:15:02", with an optional fraction. journalctl prints
 // the month in its reader's language, so any short word will do for one.
 func Syslog(b []byte) (t time.Time, lacks Lacks, n int) {
-	month, day, n := usualDate(b)
-	if month == 0 {
-		if month, day, n = anyDate(b); n == 0 {
-			return time.Time{}, 0, 0
-		}
+	month, day, n := anyDate(b)
+	if n == 0 {
+		return time.Time{}, 0, 0
 	}
 	if lacks = NoYear | NoZone; month == 0 {
 		month, lacks = 1, lacks|NoMonth
 	}
-	sec, nsec, size := clock(b[n:])
-	if size == 0 || uint(day-1) >= uint(daysIn[month]) {
+	days, ok := civil(0, month, day)
+	sec, nsec, n := clock(b, n)
+	if !ok || n == 0 {
 		return time.Time{}, 0, 0
 	}
-	sec += yearZero + int64(int(daysBefore[month])+day-1)*Day
-	return time.Unix(sec, nsec).UTC(), lacks, n + size
-}
-
-// usualDate reads "Mar  7 " and "Mar 07 ".
-func usualDate(b []byte) (month, day, n int) {
-	if len(b) < 7 || b[3] != ' ' || b[6] != ' ' || !word.IsDigit(b[5]) || b[4] != ' ' && !word.IsDigit(b[4]) {
-		return 0, 0, 0
-	}
-	return englishMonth(b), int(b[4]&0x0f)*10 + int(b[5]&0x0f), 7
+	return time.Unix(days*Day+sec, nsec).UTC(), lacks, n
 }
 
 // anyDate reads a word, a day and a space, however they are padded.
@@ -126,6 +137,9 @@ func localMonth(name []byte) int {
 	if month, n := number.Small(name); n > 0 && month <= 12 { // 3月, 3월
 		return month
 	}
+	if len(name) == 3 && englishMonth(name) > 0 {
+		return englishMonth(name)
+	}
 	if word.Ends(name, ".") {
 		name = name[:len(name)-1]
 	}
@@ -138,9 +152,9 @@ func MonthFirst(b []byte) (t time.Time, n int) {
 		return time.Time{}, 0
 	}
 	days, ok := civil(0, two(b), two(b[3:]))
-	sec, nsec, n := clock(b[6:])
+	sec, nsec, n := clock(b, 6)
 	if !ok || n == 0 {
 		return time.Time{}, 0
 	}
-	return time.Unix(days*Day+sec, nsec).UTC(), 6 + n
+	return time.Unix(days*Day+sec, nsec).UTC(), n
 }

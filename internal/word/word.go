@@ -48,10 +48,11 @@ func Decimal(w uint64) uint64 {
 	return w & 0x0000ffff0000ffff * (10000<<32 + 1) >> 32
 }
 
-// Trailing returns the number that w ends with, and how many digits it has.
+// Trailing returns the number that the last seven bytes of w end with, and how
+// many digits it has.
 func Trailing(w uint64) (value uint64, digits int) {
-	digits = bits.LeadingZeros64(NonDigits(w)) >> 3
-	return Decimal(w &^ (^uint64(0) >> (8 * uint(digits)))), digits
+	n := bits.LeadingZeros64(NonDigits(w) | 0x80)
+	return Decimal(w &^ (^uint64(0) >> (n & 63))), n >> 3
 }
 
 // Index returns the index of the first c in b at or after i, or len(b). It

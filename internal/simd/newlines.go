@@ -1,0 +1,42 @@
+// Package simd holds all the assembly and all the unsafe code of this module: a
+// kernel that finds the ends of lines, one that finds the bytes that end a JSON
+// string, and reads without bounds checks.
+//
+// The Go functions beside the kernels define what those do. They serve the
+// platforms that have no assembly, the purego build tag, and inputs shorter than a
+// block: a kernel only loads whole blocks, so it never reads past its input.
+package simd
+
+import "bytes"
+
+// block is how many bytes a kernel takes in one step.
+const block = 64
+
+// Window is the most that Newlines takes in one call.
+const Window = 8 << 10
+
+// Offsets has room for a Window of nothing but newlines, and for the entries
+// that a kernel writes before it knows whether it needs them.
+type Offsets [Window + 2]uint16
+
+// Newlines stores the offset of each '\n' of src in dst and returns their
+// number. src must be no longer than Window.
+func Newlines(dst *Offsets, src []byte) int {
+	whole := min(len(src), Window) &^ (block - 1)
+	if !vector || whole == 0 {
+		return newlinesGo(dst, 0, src, 0)
+	}
+	return newlinesGo(dst, newlinesVector(dst, src[:whole]), src, whole)
+}
+
+// newlinesGo adds the newlines from src[i] on to the n that dst holds.
+func newlinesGo(dst *Offsets, n int, src []byte, i int) int {
+	for {
+		next := bytes.IndexByte(src[i:], '\n')
+		if next < 0 {
+			return n
+		}
+		dst[n] = uint16(i + next)
+		n, i = n+1, i+next+1
+	}
+}

@@ -1,0 +1,33 @@
+//go:build (amd64 || arm64) && !race
+
+package simd
+
+import "unsafe"
+
+// A View reads bytes without checking bounds, for the few loops in which the
+// checks cost more than the work. Its user must stay inside the slice that it was
+// made from. view_checked.go defines it, and replaces it under the race detector.
+type View struct{ base unsafe.Pointer }
+
+// ViewOf returns a View of b.
+func ViewOf(b []byte) View { return View{unsafe.Pointer(unsafe.SliceData(b))} }
+
+// Byte returns b[i].
+func (v View) Byte(i int) byte { return *(*byte)(unsafe.Add(v.base, i)) }
+
+// Uint32 returns b[i:i+4], with b[i] in the lowest bits.
+func (v View) Uint32(i int) uint32 { return *(*uint32)(unsafe.Add(v.base, i)) }
+
+// Word returns b[i:i+8], with b[i] in the lowest bits.
+func (v View) Word(i int) uint64 { return *(*uint64)(unsafe.Add(v.base, i)) }
+
+// Slice returns b[i:i+n:i+n]. b[i] must exist even if n is 0.
+func (v View) Slice(i, n int) []byte {
+	return (*[1 << 40]byte)(unsafe.Add(v.base, i))[:n:n]
+}
+
+// Put32 copies the 32 bytes at src[j] to b[i].
+func (v View) Put32(i int, src View, j int) {
+	*(*[16]byte)(unsafe.Add(v.base, i)) = *(*[16]byte)(unsafe.Add(src.base, j))
+	*(*[16]byte)(unsafe.Add(v.base, i+16)) = *(*[16]byte)(unsafe.Add(src.base, j+16))
+}

@@ -1,0 +1,30 @@
+//go:build !(amd64 || arm64) || race
+
+package simd
+
+import "encoding/binary"
+
+// A View reads the bytes of a slice. This version panics where the one in view.go
+// would stray outside it.
+type View struct{ b []byte }
+
+// ViewOf returns a View of b.
+func ViewOf(b []byte) View { return View{b[:len(b):len(b)]} }
+
+// Byte returns b[i].
+func (v View) Byte(i int) byte { return v.b[i] }
+
+// Uint32 returns b[i:i+4], with b[i] in the lowest bits.
+func (v View) Uint32(i int) uint32 { return binary.LittleEndian.Uint32(v.b[i:]) }
+
+// Word returns b[i:i+8], with b[i] in the lowest bits.
+func (v View) Word(i int) uint64 { return binary.LittleEndian.Uint64(v.b[i:]) }
+
+// Slice returns b[i:i+n:i+n]. b[i] must exist even if n is 0.
+func (v View) Slice(i, n int) []byte {
+	_ = v.b[i]
+	return v.b[i : i+n : i+n]
+}
+
+// Put32 copies the 32 bytes at src[j] to b[i].
+func (v View) Put32(i int, src View, j int) { copy(v.b[i:i+32], src.b[j:j+32]) }
