@@ -2,6 +2,7 @@ package kubelog
 
 import (
 	"bytes"
+	"time"
 
 	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/stamp"
@@ -22,6 +23,7 @@ type Assembler struct {
 	base           *stream
 	number, offset int64
 	cut            bool // the line was too long to read whole
+	bare           bool // the last line had no envelope, and none bears on the next
 
 	queue    queue
 	streams  streams
@@ -53,7 +55,7 @@ func (a *Assembler) reset() {
 	a.queue.reset()
 	a.streams.reset()
 	a.clock = clock{opts: &a.opts}
-	a.number, a.partials = 0, 0
+	a.number, a.partials, a.bare = 0, 0, false
 	a.base = a.streamOf(Origin{Source: a.opts.Source})
 	a.event.Reset()
 }
@@ -81,6 +83,7 @@ func (a *Assembler) Push(l *Line) {
 		a.line.Time, a.line.Lacks = l.Time, stamp.Lacks(l.Assumed&(AssumedYear|AssumedZone))
 	}
 	a.unwrap(0)
+	a.relieve()
 	a.drain()
 	a.queue.copyBorrowed()
 }
@@ -101,52 +104,38 @@ func (a *Assembler) Flush() {
 }
 
 func (a *Assembler) drain() {
-	for a.ready() {
+	for a.queue.ready() {
 		a.take()
 		a.emit(&a.event)
 	}
 }
 
-// ready reports whether the first record in the queue is complete, or has
-// kept the others waiting for too long.
-func (a *Assembler) ready() bool {
-	for q := &a.queue; q.head != q.tail; {
-		switch r := q.at(q.head); {
-		case r.state == closed:
-			return true
-		case r.state == void:
-			q.pop()
-		case q.tail-q.head <= uint64(a.opts.MaxOpenRecords) &&
-			q.bytes-len(r.text) <= max(a.opts.MaxRecordBytes, leastWaitingBytes):
-			return false
-		default:
-			a.closeEarly(r)
-		}
-	}
-	return false
-}
-
 // take turns the first record in the queue into a.event.
 func (a *Assembler) take() {
-	r, e := a.queue.at(a.queue.head), &a.event
+	r, e := a.queue.first, &a.event
 	a.decode(r, e)
 	if !a.clock.repeat(e, r) {
-		if a.lookAhead != nil && a.clock.wantsEvidence(e, r) {
-			a.lookAhead()
-			a.decode(r, e) // looking ahead has used the Decoder and moved the text
-		}
-		a.clock.settle(e, r)
+		a.settle(e, r)
 	}
 	a.queue.pop()
 }
 
+func (a *Assembler) settle(e *Event, r *record) {
+	if a.lookAhead != nil && a.clock.wantsEvidence(e, r) {
+		a.lookAhead()
+		a.decode(r, e) // looking ahead has used the Decoder and moved the text
+	}
+	a.clock.settle(e, r)
+}
+
 // decode sets e to all that r says itself.
 func (a *Assembler) decode(r *record, e *Event) {
-	fields := e.Fields[:0]
-	*e = Event{}
-	e.Raw, e.Fields = r.text[:r.size:r.size], fields
-	e.Origin, e.Line, e.Offset, e.Err = r.stream.origin, r.line, r.offset, r.err
-	if !r.known {
+	raw := r.text[:r.size:r.size]
+	e.Time, e.Received, e.Assumed, e.Level, e.Thread = time.Time{}, time.Time{}, 0, 0, 0
+	e.Format, e.Message, e.Logger, e.Caller, e.Fields = "", nil, nil, Caller{}, e.Fields[:0]
+	e.Raw, e.Line, e.Offset, e.Err = raw, r.line, r.offset, r.err
+	e.Origin = r.stream.origin
+	if r.plain {
 		e.Message = e.Raw
 	} else if err := a.decoder.Decode(e.Raw, e); err != nil {
 		a.salvage(e, err)

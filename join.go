@@ -74,7 +74,7 @@ func (a *Assembler) begin(s *stream, f Frame) *record {
 		s.close(s.block)
 	}
 	r := a.enqueue(s)
-	s.open, s.closedEarly, r.known = nil, false, f.Part != PartUnknown
+	s.open, s.closedEarly, r.plain = nil, false, f.Part == PartUnknown
 	switch f.Part {
 	case PartOpen, PartMore:
 		r.state, s.open = open, r
@@ -99,8 +99,9 @@ func (a *Assembler) beginOrphan(s *stream, f Frame) {
 func (a *Assembler) enqueue(s *stream) *record {
 	l, r := &a.line, a.queue.push()
 	r.text, r.size, r.stream = l.Text, len(l.Text), s
-	r.line, r.offset, r.received, r.lacks = a.number, a.offset, l.Time, l.Lacks
-	r.err, r.flags = nil, flags{}
+	r.line, r.offset, r.received = a.number, a.offset, l.Time
+	r.flags = flags{}
+	r.state, r.lacks = closed, l.Lacks
 	if r.size > a.opts.MaxRecordBytes || a.cut || l.Problem != "" || l.Rewritten() {
 		a.enqueueUnusual(r)
 	}
@@ -158,39 +159,4 @@ func (a *Assembler) extendBlank(r *record) {
 	if r.afterBlank = true; !r.full && len(r.text)+len(a.line.Text) < a.opts.MaxRecordBytes {
 		a.queue.append(r, "\n", a.line.Text)
 	}
-}
-
-// closeOpen closes all records, or only those that its last call found open and
-// that have got no line since.
-func (a *Assembler) closeOpen(onlyIdle bool) {
-	q := &a.queue
-	// Partial lines come first, as they may continue a record.
-	for i := q.head; i != q.tail && a.partials > 0; i++ {
-		for r := q.at(i); r.state == partial && (r.idle || !onlyIdle); r = q.at(i) {
-			a.finishPartial(r)
-		}
-	}
-	for i := max(q.head, q.settled); i < q.tail; i++ {
-		r := q.at(i)
-		if r.state == open && (r.idle || !onlyIdle) {
-			r.stream.close(r)
-		}
-		r.idle = true
-	}
-	if !onlyIdle {
-		q.settled = q.tail
-	}
-}
-
-// closeEarly closes r, which is not damaged by that unless more of it follows.
-func (a *Assembler) closeEarly(r *record) {
-	if r.state == partial {
-		if r.err == nil {
-			r.err = errClosedEarly
-		}
-		a.finishPartial(r)
-		return
-	}
-	r.stream.close(r)
-	r.stream.closedEarly = true
 }

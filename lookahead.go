@@ -63,12 +63,12 @@ func reach(src io.Reader, option int) int {
 // readQueue covers the records that a has read but not yet returned.
 func (s *scout) readQueue(a *Assembler) {
 	q, e := &a.queue, &s.assembler.event
-	first := q.tail
-	for first > q.head && q.at(first-1).line > s.line {
-		first--
+	r := q.end
+	for r != q.first && r.prev.line > s.line {
+		r = r.prev
 	}
-	for i := first; i < q.tail; i++ {
-		if r := q.at(i); r.state == closed || r.state == open {
+	for ; r != q.end; r = r.next {
+		if r.state != partial {
 			a.decode(r, e)
 			a.clock.foresee(e, r, r.stream)
 		}
@@ -98,8 +98,8 @@ func (s *scout) readLines(a *Assembler, text []byte, offset int64) {
 
 // report passes the scout's complete records to a's clock.
 func (s *scout) report(a *Assembler) {
-	for ahead := s.assembler; ahead.ready(); ahead.queue.pop() {
-		r := ahead.queue.at(ahead.queue.head)
+	for ahead := s.assembler; ahead.queue.ready(); ahead.queue.pop() {
+		r := ahead.queue.first
 		if r.stream.twin == nil {
 			r.stream.twin = a.streamOf(r.stream.origin)
 		}

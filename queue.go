@@ -17,16 +17,19 @@ type record struct {
 	stream       *stream
 	line, offset int64
 	received     time.Time
-	lacks        stamp.Lacks // of received
 	err          error
 	flags
+
+	prev, next *record
 }
 
 type flags struct {
 	state      state
-	known      bool // to the Decoder
-	owned      bool // text is from the pool
-	full       bool // it was cut, and drops further lines
+	lacks      stamp.Lacks // of received
+	plain      bool        // the Decoder does not know it
+	owned      bool        // text is from the pool
+	visited    bool        // by copyBorrowed, and so were all before it
+	full       bool        // it was cut, and drops further lines
 	afterBlank bool
 	idle       bool // it has got no line since FlushIdle saw it
 }
@@ -34,74 +37,86 @@ type flags struct {
 type state uint8
 
 const (
-	closed  state = iota
-	open          // it may get more lines
-	partial       // its one line is still arriving
-	void          // it was partial, and its line went to another record
+	unused state = iota
+	closed
+	open    // it may get more lines
+	partial // its one line is still arriving
 )
 
-// A queue holds records in the order of their first lines. Positions in it count
-// from the start of the input.
+// A queue holds records in the order of their first lines. They form a ring, whose
+// records from end on are unused; there is always one of those.
 type queue struct {
-	ring       []*record // its length is a power of two
-	head, tail uint64
-	copied     uint64 // no record before this borrows its text
-	settled    uint64 // no record before this is open
-	bytes      int    // of all texts
+	first, end *record
+	count      int
+	bytes      int // of all texts
 	pool       pool.Pool
 }
 
 func (q *queue) reset() {
-	for q.head != q.tail {
+	if q.first == nil {
+		r := new(record)
+		r.prev, r.next, q.first, q.end = r, r, r, r
+	}
+	for q.count > 0 {
 		q.pop()
 	}
-	q.head, q.tail, q.copied, q.settled = 0, 0, 0, 0
 }
 
-func (q *queue) at(i uint64) *record { return q.ring[i&uint64(len(q.ring)-1)] }
+// ready reports whether the first record is complete.
+func (q *queue) ready() bool { return q.first.state == closed }
 
-// push returns a record at the end, for the caller to fill in whole.
+// push adds a record, for the caller to fill in. Only its err is already nil.
 func (q *queue) push() *record {
-	if q.tail-q.head == uint64(len(q.ring)) {
-		q.grow()
+	r := q.end
+	if r.next == q.first {
+		new(record).linkBefore(r.next)
 	}
-	q.tail++
-	return q.at(q.tail - 1)
+	q.end = r.next
+	q.count++
+	return r
 }
 
-func (q *queue) grow() {
-	ring := make([]*record, max(2*len(q.ring), 4))
-	for i := range uint64(len(ring)) {
-		slot := &ring[(q.head+i)&uint64(len(ring)-1)]
-		if i < uint64(len(q.ring)) {
-			*slot = q.at(q.head + i)
-		} else {
-			*slot = new(record)
-		}
-	}
-	q.ring = ring
+func (r *record) linkBefore(next *record) {
+	r.prev, r.next = next.prev, next
+	r.prev.next, next.prev = r, r
 }
+
+func (r *record) unlink() { r.prev.next, r.next.prev = r.next, r.prev }
 
 // pop drops the first record. Its text is intact until the queue next changes.
 func (q *queue) pop() {
-	q.release(q.at(q.head))
-	q.head++
+	r := q.first
+	q.first = r.next
+	q.release(r)
 }
 
 func (q *queue) release(r *record) {
-	q.bytes -= len(r.text)
 	if r.owned {
 		q.pool.Put(r.text)
 	}
-	r.text, r.owned = nil, false
+	q.count--
+	q.bytes -= len(r.text)
+	r.state, r.text, r.err = unused, nil, nil
 }
 
-// moveLast puts the last record in place of the one at i, which is dropped.
-func (q *queue) moveLast(i uint64) {
-	q.tail--
-	mask := uint64(len(q.ring) - 1)
-	q.ring[i&mask], q.ring[q.tail&mask] = q.ring[q.tail&mask], q.ring[i&mask]
-	q.copied, q.settled = min(q.copied, q.tail), min(q.settled, i)
+// remove drops a record from anywhere.
+func (q *queue) remove(r *record) {
+	if q.first == r {
+		q.first = r.next
+	}
+	r.unlink()
+	r.linkBefore(q.end.next)
+	q.release(r)
+}
+
+// moveBefore puts r, which is the last record, in front of another.
+func (q *queue) moveBefore(r, other *record) {
+	q.reserve(r, len(r.text))
+	r.visited = other.visited
+	r.unlink()
+	if r.linkBefore(other); q.first == other {
+		q.first = r
+	}
 }
 
 // append adds a separator and text to r.
@@ -110,7 +125,7 @@ func (q *queue) append(r *record, separator string, text []byte) {
 	size := at + len(text)
 	q.bytes += size - len(r.text)
 	if !r.owned && at < size && size <= cap(r.text) {
-		if joined := r.text[:size]; &joined[at] == &text[0] && string(joined[len(r.text):at]) == separator {
+		if joined := r.text[:size]; &joined[at] == &text[0] && (separator == "" || joined[at-1] == '\n') {
 			r.text = joined
 			return
 		}
@@ -133,9 +148,8 @@ func (q *queue) reserve(r *record, size int) {
 
 // copyBorrowed must be called before the input moves.
 func (q *queue) copyBorrowed() {
-	for i := max(q.copied, q.head); i < q.tail; i++ {
-		r := q.at(i)
+	for r := q.end.prev; r.state != unused && !r.visited; r = r.prev {
 		q.reserve(r, len(r.text))
+		r.visited = true
 	}
-	q.copied = q.tail
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/kubelog/kubelog/internal/lines"
+	"github.com/kubelog/kubelog/internal/stamp"
 )
 
 // envelopeRoom is how much longer than MaxRecordBytes a line may be.
@@ -50,7 +51,7 @@ func (r *Reader) Reset(src io.Reader) {
 // not stop it: see Event.Err.
 func (r *Reader) Scan() bool {
 	a := &r.assembler
-	for !a.ready() {
+	for !a.queue.ready() {
 		switch {
 		case r.lines.Ready():
 			a.read(r.lines.Next())
@@ -92,12 +93,39 @@ func (r *Reader) fill() {
 
 // read takes the next line of a stream.
 func (a *Assembler) read(line []byte, offset int64) {
+	a.number++
+	if a.bare && uint(len(line)-1) < uint(a.opts.MaxRecordBytes) && line[len(line)-1] != '\r' {
+		// In a log without envelopes, most lines simply start the next record.
+		f, s := a.decoder.Frame(line), a.base
+		if (f.Part == PartWhole || f.Part == PartOpen) && s.block == nil {
+			r := a.queue.push()
+			r.text, r.size, r.stream, r.line, r.offset = line, len(line), s, a.number, offset
+			r.flags = flags{}
+			r.state, r.lacks = closed, stamp.NoTime
+			a.queue.bytes += len(line)
+			if s.open != nil {
+				s.open.state, s.open = closed, nil
+			}
+			if f.Part == PartOpen {
+				r.state, s.open = open, r
+			}
+			a.relieve()
+			return
+		}
+		if f.Part != PartUnknown {
+			a.offset = offset
+			a.line.Begin(line)
+			a.join(s, f)
+			a.relieve()
+			return
+		}
+	}
 	limit := a.opts.MaxRecordBytes + envelopeRoom
-	if a.cut = len(line) > limit; a.cut {
+	if a.offset, a.cut = offset, len(line) > limit; a.cut {
 		line = line[:limit]
 	}
-	a.number++
-	a.offset = offset
 	a.line.Begin(trimLineEnd(line))
 	a.unwrap(0)
+	a.relieve()
+	a.bare = a.line.Bare() && a.partials == 0 && !a.cut && !a.base.closedEarly
 }

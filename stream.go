@@ -17,8 +17,7 @@ type stream struct {
 	closedEarly bool // a limit closed the last record
 
 	partial       *record
-	partialAt     uint64 // its position in the queue
-	partialLayers int    // of envelopes around each part
+	partialLayers int // of envelopes around each part
 
 	streamClock
 	twin *stream // for a stream that is being looked ahead in, the real one
@@ -86,7 +85,7 @@ func (a *Assembler) streamOf(o Origin) *stream {
 	}
 	if t.byOrigin == nil {
 		t.byOrigin, t.hosts = map[Origin]*stream{}, map[string]*evidence{}
-	} else if len(t.byOrigin) > maxQuietStreams+2*int(a.queue.tail-a.queue.head) {
+	} else if len(t.byOrigin) > maxQuietStreams+2*a.queue.count {
 		a.forgetQuietStreams()
 	}
 	s := &stream{origin: o}
@@ -105,7 +104,7 @@ func (a *Assembler) forgetQuietStreams() {
 	clear(t.hosts)
 	clear(t.recent[:])
 	t.add(a.base)
-	for i := a.queue.head; i != a.queue.tail; i++ {
-		t.add(a.queue.at(i).stream)
+	for r := a.queue.first; r != a.queue.end; r = r.next {
+		t.add(r.stream)
 	}
 }

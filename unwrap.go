@@ -20,17 +20,20 @@ func (a *Assembler) unwrap(layers int) {
 			a.join(a.stream(), f)
 			return
 		}
+		if layers < envelope.MaxLayers && l.Peel() {
+			continue
+		}
 		switch {
 		case sniff.Of(l.Text) != sniff.Unknown:
 			a.joinForeign(a.stream())
-			return
 		case layers >= envelope.MaxLayers:
 			a.joinWrapped()
-			return
-		case !l.Peel() && !a.guess():
+		case a.guess():
+			continue
+		default:
 			a.joinUnknown(a.stream())
-			return
 		}
+		return
 	}
 }
 

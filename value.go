@@ -77,7 +77,7 @@ func (v Value) Kind() Kind { return v.kind &^ quoted }
 // only for a string with escapes from Elems or Members; AppendTo avoids that.
 func (v Value) Text() Text {
 	if v.kind >= quoted {
-		return v.text.unquote()
+		v.text = unquote(v.text)
 	}
 	return v.text
 }
@@ -91,7 +91,7 @@ func (v Value) AppendTo(dst []byte) []byte {
 	return append(dst, v.text...)
 }
 
-func (t Text) unquote() Text {
+func unquote(t Text) Text {
 	var buf []byte
 	s := jsonscan.Scanner{Src: t}
 	return s.String(&buf)

@@ -1,7 +1,6 @@
 package envelope
 
 import (
-	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -9,7 +8,7 @@ import (
 //
 //	2025-03-07T09:15:02.123456789Z stderr F MSG
 func cri(l *Line) bool {
-	t, lacks, n := stamp.ISO(l.Text)
+	t, lacks, n := l.isoDates.ISO(l.Text)
 	b := l.Text[n:]
 	if n == 0 || lacks != 0 || len(b) < len(" stderr F") || !word.Has(b, " stderr ") && !word.Has(b, " stdout ") {
 		return false

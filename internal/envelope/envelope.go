@@ -84,14 +84,15 @@ type Line struct {
 
 	senders
 	habits
-	hanging  hang
-	unpadded bool // see unpad
+	isoDates, syslogDates stamp.Memo
+	hanging               hang
+	unpadded              bool // see unpad
 }
 
 // Reset forgets what earlier lines taught, and keeps the memory.
 func (l *Line) Reset() {
 	l.section, l.hanging, l.unpadded = nil, hang{}, false
-	l.habits.forget()
+	l.forget()
 }
 
 // Begin starts on a line.
@@ -113,6 +114,12 @@ func (l *Line) Peel() bool {
 		}
 	}
 	return false
+}
+
+// Bare reports whether the line had no envelope, and no earlier one bears on the
+// next line.
+func (l *Line) Bare() bool {
+	return len(l.Text) == l.whole && l.decoded == 0 && l.section == nil && len(l.mark) == 0
 }
 
 // Rewritten reports whether Text is in l's own buffer, which the next line

@@ -15,8 +15,17 @@ import (
 //
 //	Mar  7 09:15:02 node-a k3s[812]: MSG
 func syslog(l *Line) bool {
-	t, lacks, n := stamp.Syslog(l.Text)
-	return n > 0 && !l.timed() && l.tagged(l.Text[n:], t, lacks)
+	b := l.Text
+	if l.timed() {
+		return false
+	}
+	if len(b) > stamp.SyslogLen && b[stamp.SyslogLen] == ' ' {
+		if t, ok := l.syslogDates.Syslog((*[stamp.SyslogLen]byte)(b)); ok {
+			return l.tagged(b[stamp.SyslogLen:], t, stamp.NoYear|stamp.NoZone)
+		}
+	}
+	t, lacks, n := stamp.Syslog(b)
+	return n > 0 && l.tagged(b[n:], t, lacks)
 }
 
 // tagged reads " node-a k3s[812]: MSG", which follows the time t in syslog and
@@ -39,7 +48,7 @@ func (l *Line) tagged(b []byte, t time.Time, lacks stamp.Lacks) bool {
 	l.received(t, lacks)
 	l.hanging.width, l.hanging.from = l.whole-len(b), l.From
 	l.Text = b
-	if bytes.IndexByte(b, '#') >= 0 {
+	if json := word.Has(b, `{"`) && word.Ends(b, `}`); !json && bytes.IndexByte(b, '#') >= 0 {
 		l.unescapeOctal()
 	}
 	return true
