@@ -1,0 +1,104 @@
+package kubelogprocessor
+
+import (
+	"strings"
+
+	"go.opentelemetry.io/collector/pdata/pcommon"
+	"go.opentelemetry.io/collector/pdata/plog"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/collector/internal/attr"
+	"github.com/kubelog/kubelog/examples/collector/internal/ids"
+	"github.com/kubelog/kubelog/trace"
+)
+
+// A parser writes what an event says into the log record of its first line.
+type parser struct {
+	keepOriginal bool
+	trace        trace.Trace
+}
+
+func (p *parser) fill(record plog.LogRecord, e *kubelog.Event) {
+	if e.Format == kubelog.FormatPlain {
+		fillPlain(record, e)
+		return
+	}
+	setTime(record, e)
+	if e.Level != kubelog.LevelUnknown {
+		record.SetSeverityNumber(plog.SeverityNumber(e.Level))
+		record.SetSeverityText(e.Level.String())
+	}
+	record.Body().SetStr(attr.String(e.Message))
+
+	m := record.Attributes()
+	m.EnsureCapacity(m.Len() + 5 + min(len(e.Fields), attr.MaxFields))
+	m.PutStr(attr.Format, string(e.Format))
+	attr.AddString(m, attr.CodeFile, string(e.Caller.File))
+	attr.AddInt(m, attr.CodeLine, int64(e.Caller.Line))
+	attr.AddInt(m, attr.ThreadID, int64(e.Thread))
+	attr.AddString(m, attr.Logger, string(e.Logger))
+	attr.AddString(m, attr.Assumed, e.Assumed.String())
+	addOrigin(m, &e.Origin)
+
+	dropped := attr.AddFields(m, e.Fields)
+	record.SetDroppedAttributesCount(record.DroppedAttributesCount() + uint32(dropped))
+	if e.Err != nil {
+		attr.AddString(m, attr.Error, e.Err.Error())
+	}
+	if p.keepOriginal || e.Err != nil || dropped > 0 {
+		attr.AddString(m, attr.Original, string(e.Raw))
+	}
+	p.link(record, e)
+}
+
+// fillPlain leaves an unknown line as it is, except that the envelope of a
+// container runtime comes off: that may have split the line into several records.
+func fillPlain(record plog.LogRecord, e *kubelog.Event) {
+	if e.Origin.Stream == "" {
+		return
+	}
+	text := attr.String(e.Raw)
+	// What looked like a second envelope is the program's own prefix.
+	if cri := strings.SplitN(record.Body().Str(), " ", 4); len(cri) == 4 && cri[2] == "F" && strings.Contains(cri[3], text) {
+		text = cri[3]
+	}
+	if e.Err != nil {
+		attr.AddString(record.Attributes(), attr.Error, e.Err.Error())
+		attr.AddString(record.Attributes(), attr.Original, record.Body().Str())
+	}
+	record.Body().SetStr(text)
+	setTime(record, e)
+	addOrigin(record.Attributes(), &e.Origin)
+}
+
+func setTime(record plog.LogRecord, e *kubelog.Event) {
+	if t, ok := attr.Timestamp(e.Time); ok {
+		record.SetTimestamp(t)
+	}
+}
+
+// addOrigin adds what the envelopes in the body said.
+func addOrigin(m pcommon.Map, o *kubelog.Origin) {
+	attr.AddString(m, attr.IOStream, o.Stream)
+	attr.AddString(m, attr.Host, o.Host)
+	attr.AddString(m, attr.Program, o.Program)
+	attr.AddInt(m, attr.PID, int64(o.PID))
+	attr.AddString(m, attr.Namespace, o.Namespace)
+	attr.AddString(m, attr.Pod, o.Pod)
+	attr.AddString(m, attr.Container, o.Container)
+}
+
+// link points record at the spans that the connector makes of it, or of the same
+// request.
+func (p *parser) link(record plog.LogRecord, e *kubelog.Event) {
+	if !record.TraceID().IsEmpty() {
+		return
+	}
+	if p.trace.Parse(e) != kubelog.ErrFormat {
+		tree := ids.OfTrace(e, &p.trace)
+		record.SetTraceID(tree.Trace)
+		record.SetSpanID(tree.Span(0))
+	} else if audit := e.Fields.Get("audit-ID").Text(); len(audit) > 0 {
+		record.SetTraceID(ids.OfAudit(audit))
+	}
+}
