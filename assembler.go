@@ -23,7 +23,7 @@ type Assembler struct {
 	base           *stream
 	number, offset int64
 	cut            bool // the line was too long to read whole
-	bare           bool // the last line had no envelope, and none bears on the next
+	steady         bool // the next line may take the fast path
 
 	queue    queue
 	streams  streams
@@ -55,7 +55,7 @@ func (a *Assembler) reset() {
 	a.queue.reset()
 	a.streams.reset()
 	a.clock = clock{opts: &a.opts}
-	a.number, a.partials, a.bare = 0, 0, false
+	a.number, a.partials, a.steady = 0, 0, false
 	a.base = a.streamOf(Origin{Source: a.opts.Source})
 	a.event.Reset()
 }

@@ -55,22 +55,26 @@ const (
 func (c *clock) repeat(e *Event, r *record) bool {
 	s := &r.stream.shifts[e.Assumed&3]
 	wall := e.Time.Unix()
-	if uint64(wall-s.from) >= s.span || c.version > s.until || r.lacks != s.lacks ||
-		e.Assumed == 0 && e.Time.Location() != s.zone {
+	if uint64(wall-s.from) >= s.span || c.version > s.until || r.lacks != s.lacks {
 		return false
 	}
-	if r.lacks != stamp.NoTime {
-		received := r.received.Unix() + s.carrierBy
-		if uint64(received-(wall+s.by)+transit) > 2*transit {
-			return false
-		}
-		if e.Received = r.received; r.lacks != 0 {
-			e.Received = time.Unix(received, int64(r.received.Nanosecond())).In(s.carrierZone)
-		}
+	if e.Assumed == 0 && e.Time.Location() != s.zone ||
+		r.lacks != stamp.NoTime && !s.receive(e, r, wall+s.by) {
+		return false
 	}
 	if e.Assumed != 0 {
 		e.Time, e.Assumed = time.Unix(wall+s.by, int64(e.Time.Nanosecond())).In(s.zone), s.assumed
 	}
+	return true
+}
+
+// receive sets e.Received, if that is about when the record was written.
+func (s *shift) receive(e *Event, r *record, written int64) bool {
+	received := r.received.Unix() + s.carrierBy
+	if uint64(received-written+transit) > 2*transit {
+		return false
+	}
+	e.Received = time.Unix(received, int64(r.received.Nanosecond())).In(s.carrierZone)
 	return true
 }
 

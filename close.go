@@ -32,8 +32,8 @@ func (a *Assembler) relieve() {
 func (a *Assembler) closeEarly() {
 	q := &a.queue
 	count, bytes := 0, 0 // of the records before r
-	for r := q.first; q.count-count > a.opts.MaxOpenRecords ||
-		q.bytes-bytes-len(r.text) > max(a.opts.MaxRecordBytes, leastWaitingBytes); {
+	for r := q.first; r != q.end && (q.count-count > a.opts.MaxOpenRecords ||
+		q.bytes-bytes-len(r.text) > max(a.opts.MaxRecordBytes, leastWaitingBytes)); {
 		switch r.state {
 		case partial:
 			if r.err == nil {

@@ -100,7 +100,7 @@ func (a *Assembler) enqueue(s *stream) *record {
 	l, r := &a.line, a.queue.push()
 	r.text, r.size, r.stream = l.Text, len(l.Text), s
 	r.line, r.offset, r.received = a.number, a.offset, l.Time
-	r.flags = flags{}
+	r.err, r.flags = nil, flags{}
 	r.state, r.lacks = closed, l.Lacks
 	if r.size > a.opts.MaxRecordBytes || a.cut || l.Problem != "" || l.Rewritten() {
 		a.enqueueUnusual(r)

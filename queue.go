@@ -65,7 +65,7 @@ func (q *queue) reset() {
 // ready reports whether the first record is complete.
 func (q *queue) ready() bool { return q.first.state == closed }
 
-// push adds a record, for the caller to fill in. Only its err is already nil.
+// push adds a record, for the caller to fill in.
 func (q *queue) push() *record {
 	r := q.end
 	if r.next == q.first {
@@ -91,12 +91,12 @@ func (q *queue) pop() {
 }
 
 func (q *queue) release(r *record) {
-	if r.owned {
-		q.pool.Put(r.text)
-	}
 	q.count--
 	q.bytes -= len(r.text)
-	r.state, r.text, r.err = unused, nil, nil
+	if r.state = unused; r.owned {
+		q.pool.Put(r.text)
+		r.text = nil
+	}
 }
 
 // remove drops a record from anywhere.

@@ -4,7 +4,6 @@ import (
 	"io"
 
 	"github.com/kubelog/kubelog/internal/lines"
-	"github.com/kubelog/kubelog/internal/stamp"
 )
 
 // envelopeRoom is how much longer than MaxRecordBytes a line may be.
@@ -92,40 +91,53 @@ func (r *Reader) fill() {
 }
 
 // read takes the next line of a stream.
+//
+// Most lines are in the same envelope as the one before, or like it in none, and
+// just start the next record. This is the fast path for those; unwrap and begin
+// are the slow one.
 func (a *Assembler) read(line []byte, offset int64) {
+	l, text, s := &a.line, line, a.base
 	a.number++
-	if a.bare && uint(len(line)-1) < uint(a.opts.MaxRecordBytes) && line[len(line)-1] != '\r' {
-		// In a log without envelopes, most lines simply start the next record.
-		f, s := a.decoder.Frame(line), a.base
-		if (f.Part == PartWhole || f.Part == PartOpen) && s.block == nil {
-			r := a.queue.push()
-			r.text, r.size, r.stream, r.line, r.offset = line, len(line), s, a.number, offset
-			r.flags = flags{}
-			r.state, r.lacks = closed, stamp.NoTime
-			a.queue.bytes += len(line)
-			if s.open != nil {
-				s.open.state, s.open = closed, nil
-			}
-			if f.Part == PartOpen {
-				r.state, s.open = open, r
-			}
-			a.relieve()
-			return
-		}
-		if f.Part != PartUnknown {
-			a.offset = offset
-			a.line.Begin(line)
-			a.join(s, f)
-			a.relieve()
-			return
-		}
+	a.offset = offset
+	if !a.steady || uint(len(line)-1) >= uint(a.opts.MaxRecordBytes) || line[len(line)-1] == '\r' {
+		a.readAny(line)
+		return
 	}
+	if l.Enveloped() {
+		if !l.BeginAgain(line) {
+			a.readAny(line)
+			return
+		}
+		text, s = l.Text, a.stream()
+	}
+	switch f := a.decoder.Frame(text); {
+	case (f.Part == PartWhole || f.Part == PartOpen) && s.block == nil:
+		r := a.queue.push()
+		r.flags = flags{}
+		r.size, r.line, r.offset, r.state, r.lacks = len(text), a.number, a.offset, closed, l.Lacks
+		r.text, r.stream, r.err, r.received = text, s, nil, l.Time
+		a.queue.bytes += len(text)
+		if s.closedEarly = false; s.open != nil {
+			s.open.state, s.open = closed, nil
+		}
+		if f.Part == PartOpen {
+			r.state, s.open = open, r
+		}
+	case f.Part == PartUnknown:
+		a.readAny(line)
+	default:
+		l.Text = text
+		a.join(s, f)
+	}
+	a.relieve()
+}
+
+func (a *Assembler) readAny(line []byte) {
 	limit := a.opts.MaxRecordBytes + envelopeRoom
-	if a.offset, a.cut = offset, len(line) > limit; a.cut {
+	if a.cut = len(line) > limit; a.cut {
 		line = line[:limit]
 	}
 	a.line.Begin(trimLineEnd(line))
-	a.unwrap(0)
+	a.steady = a.unwrap(0) && a.line.Steady() && a.partials == 0 && !a.cut
 	a.relieve()
-	a.bare = a.line.Bare() && a.partials == 0 && !a.cut && !a.base.closedEarly
 }

@@ -9,16 +9,17 @@ import (
 // unwrap takes envelopes off the line in hand, of which layers are off already,
 // until it is clear what the line is. Then it gives the line to a record.
 // At each layer the formats come before any prefix: "Trace[1]: " is no syslog tag.
-func (a *Assembler) unwrap(layers int) {
+// It reports whether the Decoder knew the line.
+func (a *Assembler) unwrap(layers int) bool {
 	l := &a.line
 	for ; ; layers++ {
 		if (l.Partial || a.partials > 0) && a.joinPartial(layers) {
-			return
+			return false
 		}
 		if f := a.decoder.Frame(l.Text); f.Part != PartUnknown {
 			l.StartsRecord()
 			a.join(a.stream(), f)
-			return
+			return true
 		}
 		if layers < envelope.MaxLayers && l.Peel() {
 			continue
@@ -33,7 +34,7 @@ func (a *Assembler) unwrap(layers int) {
 		default:
 			a.joinUnknown(a.stream())
 		}
-		return
+		return false
 	}
 }
 

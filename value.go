@@ -91,6 +91,9 @@ func (v Value) AppendTo(dst []byte) []byte {
 	return append(dst, v.text...)
 }
 
+// unquote is kept out of line so that Text is small enough to be inlined.
+//
+//go:noinline
 func unquote(t Text) Text {
 	var buf []byte
 	s := jsonscan.Scanner{Src: t}

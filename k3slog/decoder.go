@@ -35,6 +35,12 @@ func NewReader(src io.Reader, opts *kubelog.Options) *kubelog.Reader {
 
 // Frame implements [kubelog.Decoder].
 func (d *Decoder) Frame(line []byte) kubelog.Frame {
+	switch {
+	case sniff.IsKlog(line):
+		return d.klog.Frame(line)
+	case sniff.IsZap(line):
+		return kubelog.Frame{Part: kubelog.PartWhole, Format: etcdlog.FormatZap}
+	}
 	switch sniff.Of(line) {
 	case sniff.Klog, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace:
 		return d.klog.Frame(line)
@@ -54,6 +60,12 @@ func (d *Decoder) Frame(line []byte) kubelog.Frame {
 // Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
 // in e.
 func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
+	switch {
+	case sniff.IsKlog(record):
+		return d.klog.Decode(record, e)
+	case sniff.IsZap(record):
+		return d.etcd.Decode(record, e)
+	}
 	switch kind := sniff.Of(record); kind {
 	case sniff.Klog, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace:
 		return d.klog.Decode(record, e)

@@ -23,10 +23,7 @@ const (
 type Decoder struct {
 	scratch decode.Scratch
 	dates   stamp.Memo
-
-	// The last thread, with its padding and the space after it.
-	threadText uint64
-	thread     int
+	threads [16]thread
 }
 
 // NewReader returns a Reader of a Kubernetes component's log. The lines that
@@ -41,18 +38,21 @@ const multiLineID = -1
 // Frame implements [kubelog.Decoder]. Trace blocks are blocks, and so are records
 // with a multi-line value.
 func (*Decoder) Frame(line []byte) kubelog.Frame {
-	if sniff.IsKlog(line) {
-		// Few lines need their header read to tell that they start no block.
-		if last := line[len(line)-1]; len(line) < usualCaller+5 || last == ':' || last == '<' ||
-			line[usualCaller-1] != ' ' || string(line[usualCaller:usualCaller+5]) == "trace" {
-			return frameHeader(line)
-		}
+	// Few lines need their header read to tell that they start no block.
+	if len(line) > usualCaller+5 && sniff.IsKlog(line) && line[usualCaller-1] == ' ' &&
+		string(line[usualCaller:usualCaller+4]) != "trac" && line[len(line)-1] != ':' && line[len(line)-1] != '<' {
 		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
 	}
+	return frameOther(line)
+}
+
+func frameOther(line []byte) kubelog.Frame {
 	if id, rest, ok := traceline.Prefix(line); ok {
 		return kubelog.Frame{Part: tracePart(rest), ID: id, Format: FormatText}
 	}
 	switch sniff.Of(line) {
+	case sniff.Klog:
+		return frameHeader(line)
 	case sniff.KlogJSON:
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatJSON}
 	case sniff.KlogBanner:
@@ -84,12 +84,8 @@ func tracePart(item []byte) kubelog.Part {
 	}
 }
 
-// Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
-// in e.
-func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
-	if sniff.IsKlog(record) {
-		return d.decodeText(record, e)
-	}
+// decodeOther is Decode for records without a header.
+func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 	switch sniff.Of(record) {
 	case sniff.KlogJSON:
 		return d.decodeJSON(record, e)

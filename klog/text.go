@@ -5,6 +5,7 @@ import (
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/simd"
+	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/traceline"
 	"github.com/kubelog/kubelog/internal/word"
@@ -23,70 +24,89 @@ var levels = [256]kubelog.Level{
 	'F': kubelog.LevelFatal,
 }
 
-// decodeText reads
-//
-//	I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
-func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
-	t, ok := d.dates.Klog((*[stamp.KlogLen]byte)(record[1:]))
-	e.Format, e.Level, e.Logger, e.Fields = FormatText, levels[record[0]], nil, nil
-	if e.Time, e.Assumed = t, kubelog.AssumedYear|kubelog.AssumedZone; !ok {
+// Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
+// in e.
+func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
+	// I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
+	if !sniff.IsKlog(record) {
+		return d.decodeOther(record, e)
+	}
+	text := simd.ViewOf(record)
+	t, ok := d.dates.Klog((*[stamp.KlogLen]byte)(record[1:afterTime]))
+	e.Level, e.Assumed = levels[text.Byte(0)], kubelog.AssumedYear|kubelog.AssumedZone
+	if e.Time, e.Format, e.Logger, e.Fields = t, FormatText, nil, nil; !ok {
 		e.Assumed, e.Thread = 0, 0
 		return damagedHeader(record, 0, "impossible time", e)
 	}
-
-	// The process is nearly always the one that wrote the last line.
-	text, at := simd.ViewOf(record), usualCaller
-	if len(record) > at && text.Word(afterTime+1) == d.threadText && d.threadText != 0 && text.Byte(afterTime) == ' ' {
-		e.Thread = d.thread
-	} else {
-		at = d.readThread(record, e)
+	if len(record) <= usualCaller || text.Byte(usualCaller-1) != ' ' {
+		return d.decodeUnusual(record, e)
 	}
-
-	end := word.Index(record, at, ']')
-	line, digits := word.Trailing(text.Word(end - 8))
-	file := end - digits - 1 - at
-	if end == len(record) || digits == 0 || file < 0 || text.Byte(at+file) != ':' {
-		return damagedHeader(record, at, "klog header is cut off", e)
+	padded := text.Word(afterTime)
+	known := &d.threads[threadSlot(padded)]
+	end := max(text.Index(']', usualCaller, len(record)), usualCaller)
+	line, digits := word.Trailing(text.Uint32(end - 4))
+	file, message := end-digits-1-usualCaller, end+len("] ")
+	if known.padded != padded+1 || digits == 0 || file < 0 || message >= len(record) ||
+		text.Byte(end-digits-1) != ':' || text.Byte(end+1) != ' ' || text.Byte(len(record)-1) == '\n' {
+		return d.decodeUnusual(record, e)
 	}
-	e.Caller.File, e.Caller.Line = text.Slice(at, file), int(line)
-
-	// The journal trims the space after an empty message.
-	if at = end + 1; at < len(record) && text.Byte(at) == ' ' {
-		at++
-	}
-	if at == len(record) || text.Byte(len(record)-1) == '\n' {
-		if record = decode.Message(record); at >= len(record) {
-			e.Message = nil
-			return nil
-		}
-	}
-	switch e.Message = text.Slice(at, len(record)-at); {
-	case text.Byte(at) == '"':
-		return d.decodeStructured(record, at, e)
-	case word.Has(e.Message, "Trace["):
-		dateByTrace(e)
+	e.Thread, e.Caller.Line = known.id, line
+	e.Caller.File, e.Message = text.Slice(usualCaller, file), text.Slice(message, len(record)-message)
+	if c := text.Byte(message); c == '"' || c == 'T' {
+		return d.decodeMessage(record, message, e)
 	}
 	return nil
 }
 
-// readThread reads the number after the time, and returns where the caller starts.
-// Pasting collapses the padding, and C++ prints ten digits or more.
-func (d *Decoder) readThread(b []byte, e *kubelog.Event) int {
-	rest := word.SkipSpaces(b[afterTime:])
+// A thread remembers the number in eight columns of a header, since a log has few.
+type thread struct {
+	padded uint64 // plus one, so that no header matches an unused entry
+	id     int
+}
+
+func threadSlot(padded uint64) uint64 { return padded * 0x9e3779b97f4a7c15 >> 60 }
+
+// decodeUnusual is the slow path of Decode for all after the time. Pasting collapses
+// the padding, C++ prints ten digits or more, and the journal trims the space
+// before an empty message.
+func (d *Decoder) decodeUnusual(record []byte, e *kubelog.Event) error {
+	record = record[:max(len(decode.Message(record)), afterTime)]
+	rest := word.SkipSpaces(record[afterTime:])
 	id, n := number.Uint(rest)
 	e.Thread = int(id)
-	next := len(b) - len(rest) + n
-	if word.Has(b[next:], " ") {
-		if next++; next == usualCaller && b[afterTime] == ' ' {
-			d.threadText, d.thread = word.At(b, afterTime+1), e.Thread
-		}
+	at := len(record) - len(rest) + n
+	if at == usualCaller-1 && record[afterTime] == ' ' {
+		padded := word.At(record, afterTime)
+		d.threads[threadSlot(padded)] = thread{padded + 1, e.Thread}
 	}
-	return next
+	if word.Has(record[at:], " ") {
+		at++
+	}
+	end := word.Index(record, at, ']')
+	if decode.SetCaller(e, record[at:end]); end == len(record) || len(e.Caller.File) == end-at {
+		return damagedHeader(record, at, "klog header is cut off", e)
+	}
+	if at = end + 1; word.Has(record[at:], " ") {
+		at++
+	}
+	e.Message = decode.Clip(record[at:])
+	return d.decodeMessage(record, at, e)
 }
 
 func damagedHeader(record []byte, at int, problem string, e *kubelog.Event) error {
 	e.Caller, e.Message = kubelog.Caller{}, decode.Message(record[at:])
 	return decode.Damage(problem, at)
+}
+
+// decodeMessage reads what more there is in e.Message, which is record[at:].
+func (d *Decoder) decodeMessage(record []byte, at int, e *kubelog.Event) error {
+	switch {
+	case word.Has(e.Message, `"`):
+		return d.decodeStructured(record, at, e)
+	case word.Has(e.Message, "Trace["):
+		dateByTrace(e)
+	}
+	return nil
 }
 
 // dateByTrace takes the year from the header of a Trace block, and the zone if

@@ -28,82 +28,101 @@ const (
 
 // compact adds the members from b[i] on, and returns where it stopped, or closed.
 func (s *Scratch) compact(b []byte, marks simd.Marks, i int) int {
-	text, last := simd.ViewOf(b), len(b)-4 // the last place with four bytes to read
-	if i > last || text.Byte(i) != '"' {
+	text := simd.ViewOf(b)
+	if i >= len(b) || text.Byte(i) != '"' {
 		return i
 	}
-	room := s.Fields[:min(cap(s.Fields), MaxFields)]
-	n := len(s.Fields)
-	for ; uint(n) < uint(len(room)); n++ {
-		w := marks.Window(i + 1)
-		if w == 0 {
+	room := s.Fields[len(s.Fields):min(cap(s.Fields), MaxFields)]
+	for {
+		var value int
+		if room, i, value = plainMembers(room, text, marks, i, len(b)); value <= 0 {
 			break
 		}
-		key := i + 1 + bits.TrailingZeros64(w)
-		if key > last {
-			break
-		}
-		f := &room[n]
-		f.Key = text.Slice(i+1, key-(i+1))
-		if text.Uint32(key)&threeBytes == thenString {
-			end := marks.Next(key + 3)
-			if end <= last && text.Uint32(end)&threeBytes == thenNextKey {
-				f.Value, i = kubelog.StringValue(text.Slice(key+3, end-(key+3))), end+2
-				continue
-			}
-		}
-		end := s.compactValue(b, marks, key, &f.Value)
+		end := s.otherValue(b, marks, value, &room[0].Value)
 		if end == len(b)-1 && text.Byte(end) == '}' {
-			n, i = n+1, closed
+			room, i = room[1:], closed
 			break
 		}
-		if uint(end) > uint(last) || uint16(text.Uint32(end)) != ','|'"'<<8 {
+		if end < 0 || end+2 > len(b) || text.Byte(end) != ',' || text.Byte(end+1) != '"' {
 			break
 		}
-		i = end + 1
+		room, i = room[1:], end+1
 	}
-	s.Fields = s.Fields[:n]
+	s.Fields = s.Fields[:min(cap(s.Fields), MaxFields)-len(room)]
 	return i
 }
 
-// compactValue reads the value after the key whose closing quote should be b[key],
-// and returns where it ends, or unusual. b[key+3] exists.
-func (s *Scratch) compactValue(b []byte, marks simd.Marks, key int, v *kubelog.Value) int {
-	text, at := simd.ViewOf(b), key+2
-	if uint16(text.Uint32(key)) != '"'|':'<<8 {
-		return unusual
+// plainMembers fills room with the members from the quote at i on, while their
+// values are small whole numbers or strings without escapes. It returns the room
+// that is left and where it stopped. If only the value stopped it, room[0] has the
+// key, and value is where that starts. It makes no call, so that all stays in
+// registers.
+func plainMembers(room []kubelog.Field, text simd.View, marks simd.Marks, i, size int) (_ []kubelog.Field, _, value int) {
+	for n := range room {
+		w := marks.Window(i + 1)
+		if w == 0 {
+			return room[n:], i, 0
+		}
+		key := bits.TrailingZeros64(w)
+		value := i + key + len(`"":`)
+		if value+2 > size {
+			return room[n:], i, 0
+		}
+		f := &room[n]
+		f.Key = text.Slice(i+1, key)
+
+		var end int
+		switch after := text.Uint32(value - 2); {
+		case after&threeBytes == thenString:
+			end = marks.Next(value + 1)
+			if end+4 <= size && text.Uint32(end)&threeBytes == thenNextKey {
+				f.Value, i = kubelog.StringValue(text.Slice(value+1, end-value-1)), end+2
+				continue
+			}
+			if end+2 == size && text.Uint32(end-2)>>16 == '"'|'}'<<8 {
+				f.Value = kubelog.StringValue(text.Slice(value+1, end-value-1))
+				return room[n+1:], closed, 0
+			}
+		case uint16(after) != '"'|':'<<8:
+			return room[n:], i, 0
+		case word.IsDigit(byte(after >> 16)):
+			for end = value + 1; byte(after>>16) != '0' && end+1 < size && word.IsDigit(text.Byte(end)); {
+				end++
+			}
+			f.Value = kubelog.JSONValue(text.Slice(value, end-value))
+			if end+1 == size && text.Byte(end) == '}' {
+				return room[n+1:], closed, 0
+			}
+			if end+1 < size && text.Uint32(end-2)>>16 == ','|'"'<<8 {
+				i = end + 1
+				continue
+			}
+		}
+		return room[n:], i, value
 	}
-	end := at + 1
-	switch c := text.Byte(at); {
-	case c == '"':
-		if end = marks.Next(end); end == len(b) || text.Byte(end) != '"' {
-			return s.unescape(b, marks, at, v)
-		}
-		*v = kubelog.StringValue(text.Slice(at+1, end-(at+1)))
-		return end + 1
-	case c-'1' < 9:
-		for end < len(b) && word.IsDigit(text.Byte(end)) {
-			end++
-		}
-	case c == '[' && text.Byte(end) == '"':
-		for end = marks.Next(end + 1); end+4 <= len(b) && text.Uint32(end)&threeBytes == thenNextKey; {
-			end = marks.Next(end + 3)
-		}
-		if end+2 > len(b) || text.Byte(end) != '"' || text.Byte(end+1) != ']' {
-			return anyValue(b, at, v)
-		}
-		end += 2
-	default:
-		return anyValue(b, at, v)
-	}
-	if end < len(b) && text.Byte(end) != ',' && text.Byte(end) != '}' { // 1.5, 1e3
-		return anyValue(b, at, v)
-	}
-	*v = kubelog.JSONValue(text.Slice(at, end-at))
-	return end
+	return nil, i, 0
 }
 
-// anyValue is compactValue for the value at b[at], which is no string.
+// otherValue reads the value at b[at], and returns where it ends, or unusual.
+func (s *Scratch) otherValue(b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
+	text := simd.ViewOf(b)
+	if text.Byte(at) == '"' {
+		return s.unescape(b, marks, at, v)
+	}
+	if text.Byte(at) == '[' && text.Byte(at+1) == '"' {
+		end := marks.Next(at + 2)
+		for end+4 <= len(b) && text.Uint32(end)&threeBytes == thenNextKey {
+			end = marks.Next(end + 3)
+		}
+		if end+2 <= len(b) && text.Byte(end) == '"' && text.Byte(end+1) == ']' {
+			*v = kubelog.JSONValue(text.Slice(at, end+2-at))
+			return end + 2
+		}
+	}
+	return anyValue(b, at, v)
+}
+
+// anyValue is otherValue for all but strings.
 func anyValue(b []byte, at int, v *kubelog.Value) int {
 	scan := jsonscan.Scanner{Src: b, Pos: at}
 	if b[at] <= ' ' {
@@ -115,40 +134,44 @@ func anyValue(b []byte, at int, v *kubelog.Value) int {
 	return scan.Pos
 }
 
-// unescape is compactValue for the string at b[at], which has escapes. It is
-// fastest with \", of which etcd's requests are full.
+// unescape is otherValue for a string.
 func (s *Scratch) unescape(b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
-	const step = 32
-	start := len(s.Buf)
-	if need := len(b) - at + step; cap(s.Buf)-start < need {
-		s.Buf, start = make([]byte, 0, 2*start+need), 0 // earlier values keep the old one
+	if need := len(b) - at + copyStep; cap(s.Buf)-len(s.Buf) < need {
+		s.Buf = make([]byte, 0, 2*len(s.Buf)+need) // earlier values keep the old one
 	}
-	buf := s.Buf[:cap(s.Buf)]
-	text, out, n := simd.ViewOf(b), simd.ViewOf(buf), start
-	for from, next := at+1, at+1; ; {
-		end := marks.Next(next)
-		if end+step > len(b) {
-			copy(buf[n:], b[from:end])
-		} else {
-			for i := 0; i < end-from; i += step {
-				out.Put32(n+i, text, from+i)
-			}
-		}
-		if n += end - from; end+2 > len(b) {
-			break
-		}
-		if text.Byte(end) == '"' {
-			s.Buf, *v = s.Buf[:n], kubelog.StringValue(buf[start:n])
-			return end + 1
-		}
-		if c := text.Byte(end + 1); text.Byte(end) != '\\' || c != '"' && c != '\\' {
-			break
-		}
-		from, next = end+1, end+2
+	out := simd.ViewOf(s.Buf[len(s.Buf):cap(s.Buf)])
+	if n, end := dropBackslashes(out, simd.ViewOf(b), marks, at+1, len(b)); end > 0 {
+		s.Buf, *v = s.Buf[:len(s.Buf)+n], kubelog.StringValue(out.Slice(0, n))
+		return end
 	}
 	scan := jsonscan.Scanner{Src: b, Pos: at}
 	if *v = kubelog.StringValue(scan.String(&s.Buf)); scan.Problem != "" {
 		return unusual
 	}
 	return scan.Pos
+}
+
+const copyStep = 32
+
+// dropBackslashes copies the string that starts at from, if its only escapes are
+// \" and \\, of which etcd's requests are full. It returns how much it copied and
+// where the string ends, or 0. out must have a copyStep to spare.
+func dropBackslashes(out, text simd.View, marks simd.Marks, from, size int) (n, end int) {
+	for end = marks.Next(from); end+2 <= size; end = marks.Next(end + 2) {
+		shift := n - from
+		for n += end - from; from < end && from+copyStep <= size; from += copyStep {
+			out.Put32(from+shift, text, from)
+		}
+		for ; from < end; from++ {
+			out.Put(from+shift, text.Byte(from))
+		}
+		if text.Byte(end) == '"' {
+			return n, end + 1
+		}
+		if c := text.Byte(end + 1); text.Byte(end) != '\\' || c != '"' && c != '\\' {
+			break
+		}
+		from = end + 1
+	}
+	return 0, 0
 }

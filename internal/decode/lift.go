@@ -104,12 +104,6 @@ func SetCaller(e *kubelog.Event, b []byte) {
 // SplitCaller returns the length of the file in "file:line", and the line. With
 // no line, all of b is the file.
 func SplitCaller(b []byte) (file, line int) {
-	if len(b) >= 8 {
-		v, digits := word.Trailing(word.At(b, len(b)-8))
-		if colon := len(b) - digits - 1; digits > 0 && b[colon] == ':' {
-			return colon, int(v)
-		}
-	}
 	start := len(b)
 	for start > 0 && word.IsDigit(b[start-1]) {
 		start--

@@ -52,11 +52,11 @@ func heading(b []byte, marks simd.Marks, e *kubelog.Event) int {
 	if end+between > len(b) || string(text.Slice(end, between)) != `","msg":"` {
 		return 0
 	}
-	line, digits := word.Trailing(text.Word(end - 8))
+	line, digits := word.Trailing(text.Uint32(end - 4))
 	if digits == 0 || text.Byte(end-digits-1) != ':' {
 		return 0
 	}
-	e.Caller.File, e.Caller.Line = text.Slice(at, end-digits-1-at), int(line)
+	e.Caller.File, e.Caller.Line = text.Slice(at, end-digits-1-at), line
 
 	at = end + between
 	if end = marks.Next(at); end+2 > len(b) || text.Byte(end) != '"' {

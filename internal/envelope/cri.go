@@ -30,12 +30,14 @@ func cri(l *Line) bool {
 
 // onStream adds stdout or stderr to the sender.
 func (l *Line) onStream(stream []byte) {
-	if len(stream) != len("stderr") || l.recognise(stream, stream[len(stream)-1]) == 0 {
-		names := l.names()
-		if names.Stream = l.name(stream); names.Stream == "stderr" || names.Stream == "stdout" {
-			l.spelledBy(&names, stream)
-		} else {
-			l.sentBy(&names)
+	known := &l.lastOnStream
+	if known.inner == nil || known.outer != l.From || known.inner.Stream != string(stream) {
+		names, outer := l.names(), l.From
+		names.Stream = l.name(stream)
+		if l.sentBy(&names); !l.probing {
+			known.outer, known.inner = outer, l.From
 		}
+		return
 	}
+	l.From = known.inner
 }

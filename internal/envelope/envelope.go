@@ -57,6 +57,7 @@ type Contents struct {
 	Partial bool        // the next line from the same sender goes on with this one
 	Problem string      // why an envelope is damaged
 
+	layers  uint8 // how many evident envelopes came off
 	decoded decoding
 	marked  bool // a paste mark came off
 }
@@ -77,10 +78,12 @@ const (
 type Line struct {
 	Contents
 
-	whole   int    // length of the line with its envelopes
-	buf     []byte // rewritten text
-	probing bool   // only trying a guess: name no sender
-	section *Sender
+	whole      int    // length of the line with its envelopes
+	buf        []byte // rewritten text
+	probing    bool   // only trying a guess: name no sender
+	section    *Sender
+	lastPeeled func(*Line) bool // the last envelope that came off,
+	lastFirst  byte             // and the byte that it started with
 
 	senders
 	habits
@@ -98,7 +101,7 @@ func (l *Line) Reset() {
 // Begin starts on a line.
 func (l *Line) Begin(text []byte) {
 	l.Text, l.From, l.Lacks = text, l.section, stamp.NoTime
-	l.Partial, l.Problem, l.decoded, l.marked = false, "", 0, false
+	l.Partial, l.Problem, l.layers, l.decoded, l.marked = false, "", 0, 0, false
 	l.whole, l.buf = len(text), l.buf[:0]
 	l.hanging.previous, l.hanging.width = l.hanging.width, 0
 }
@@ -108,18 +111,41 @@ func (l *Line) Peel() bool {
 	if len(l.Text) == 0 || l.Partial {
 		return false
 	}
-	for _, peel := range evident[l.Text[0]] {
+	first := l.Text[0]
+	for _, peel := range evident[first] {
 		if peel(l) {
+			l.lastPeeled, l.lastFirst = peel, first
+			l.layers++
 			return true
 		}
 	}
 	return false
 }
 
-// Bare reports whether the line had no envelope, and no earlier one bears on the
-// next line.
-func (l *Line) Bare() bool {
-	return len(l.Text) == l.whole && l.decoded == 0 && l.section == nil && len(l.mark) == 0
+// Steady reports whether the line had one evident envelope or none, and no earlier
+// line bears on the next, which is then likely to be the same.
+func (l *Line) Steady() bool {
+	return l.layers <= 1 && l.decoded == 0 && l.section == nil && len(l.mark) == 0 &&
+		(l.layers == 1) == (len(l.Text) < l.whole)
+}
+
+// Enveloped reports whether a Steady line had an envelope.
+func (l *Line) Enveloped() bool { return l.layers > 0 }
+
+// BeginAgain is Begin and Peel for the line after an Enveloped one. It reports
+// whether that has the same envelope around a whole line, and if not, Begin must
+// start over.
+func (l *Line) BeginAgain(text []byte) bool {
+	if text[0] != l.lastFirst {
+		return false
+	}
+	l.Text, l.From, l.Lacks, l.whole = text, nil, stamp.NoTime, len(text)
+	l.hanging.previous, l.hanging.width = l.hanging.width, 0
+	if l.lastPeeled(l) && !l.Partial && l.decoded == 0 {
+		return true
+	}
+	l.hanging.width = l.hanging.previous
+	return false
 }
 
 // Rewritten reports whether Text is in l's own buffer, which the next line

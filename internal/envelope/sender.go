@@ -2,6 +2,7 @@ package envelope
 
 import (
 	"github.com/kubelog/kubelog/internal/intern"
+	"github.com/kubelog/kubelog/internal/simd"
 )
 
 const (
@@ -25,11 +26,12 @@ type Sender struct {
 // senders finds Senders by their names, or faster by the prefix that spelled
 // them on a recent line.
 type senders struct {
-	words  intern.Table
-	byName map[Names]*Sender
-	serial uint
-	recent [8]spelling
-	oldest uint
+	words        intern.Table
+	byName       map[Names]*Sender
+	serial       uint
+	recent       [8]spelling
+	oldest       uint
+	lastOnStream struct{ outer, inner *Sender }
 }
 
 // A spelling is a prefix that leads from an outer envelope's sender to its own.
@@ -91,7 +93,7 @@ func (l *Line) recognise(b []byte, last byte) int {
 	for i := range l.recent {
 		s := &l.recent[i]
 		n := len(s.prefix)
-		if 0 < n && n <= len(b) && b[n-1] == last && s.outer == l.From && string(b[:n]) == string(s.prefix) {
+		if 8 <= n && n <= len(b) && b[n-1] == last && s.outer == l.From && simd.HasPrefix(b, s.prefix) {
 			l.From = s.inner
 			return n
 		}

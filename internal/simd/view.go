@@ -21,10 +21,13 @@ func (v View) Uint32(i int) uint32 { return *(*uint32)(unsafe.Add(v.base, i)) }
 // Word returns b[i:i+8], with b[i] in the lowest bits.
 func (v View) Word(i int) uint64 { return *(*uint64)(unsafe.Add(v.base, i)) }
 
-// Slice returns b[i:i+n:i+n]. b[i] must exist even if n is 0.
+// Slice returns b[i:i+n:i+n]. b[i] must exist even if n is 0, and n is below 4 GiB.
 func (v View) Slice(i, n int) []byte {
-	return (*[1 << 40]byte)(unsafe.Add(v.base, i))[:n:n]
+	return (*[1 << 32]byte)(unsafe.Add(v.base, i))[:uint32(n):uint32(n)]
 }
+
+// Put sets b[i].
+func (v View) Put(i int, c byte) { *(*byte)(unsafe.Add(v.base, i)) = c }
 
 // Put32 copies the 32 bytes at src[j] to b[i].
 func (v View) Put32(i int, src View, j int) {

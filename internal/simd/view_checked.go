@@ -26,5 +26,8 @@ func (v View) Slice(i, n int) []byte {
 	return v.b[i : i+n : i+n]
 }
 
+// Put sets b[i].
+func (v View) Put(i int, c byte) { v.b[i] = c }
+
 // Put32 copies the 32 bytes at src[j] to b[i].
 func (v View) Put32(i int, src View, j int) { copy(v.b[i:i+32], src.b[j:j+32]) }

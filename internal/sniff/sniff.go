@@ -54,11 +54,13 @@ func Of(b []byte) Kind {
 	return Unknown
 }
 
+var severities = [256]bool{'I': true, 'W': true, 'E': true, 'F': true}
+
 // IsKlog reports whether b starts as "I0307 09:15:02.000431" does.
 func IsKlog(b []byte) bool {
-	const severities = 1<<('I'-'A') | 1<<('W'-'A') | 1<<('E'-'A') | 1<<('F'-'A')
-	return len(b) > 20 && b[5] == ' ' && b[8] == ':' && b[14] == '.' &&
-		uint32(severities)>>(b[0]-'A')&1 != 0 && word.IsDigit(b[1])
+	const digit, exact = 0xf0, 0xff // how much of a byte has to match
+	const mask = 0x01010101*digit | exact<<32 | 0x0101*digit<<40 | exact<<56
+	return len(b) > 20 && word.At(b, 1)&mask == 0x3a30302030303030 && b[14] == '.' && severities[b[0]] // "0000 00:"
 }
 
 func ofDated(b []byte) Kind {

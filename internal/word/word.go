@@ -38,6 +38,12 @@ func Specials(w uint64) uint64 {
 	return ^(ordinary | w) & Highs
 }
 
+// Equal sets the high bit of the first byte of w that is c, and of none before it.
+func Equal(w uint64, c byte) uint64 {
+	w ^= Ones * uint64(c)
+	return (w - Ones) &^ w & Highs
+}
+
 // First returns the index of the first byte of w that is not zero, or 8.
 func First(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
 
@@ -48,19 +54,20 @@ func Decimal(w uint64) uint64 {
 	return w & 0x0000ffff0000ffff * (10000<<32 + 1) >> 32
 }
 
-// Trailing returns the number that the last seven bytes of w end with, and how
-// many digits it has.
-func Trailing(w uint64) (value uint64, digits int) {
-	n := bits.LeadingZeros64(NonDigits(w) | 0x80)
-	return Decimal(w &^ (^uint64(0) >> (n & 63))), n >> 3
+// Trailing returns the number that the four bytes of w end with, and how many
+// digits it has.
+func Trailing(w uint32) (value, digits int) {
+	w ^= 0x30303030
+	n := bits.Len64(uint64((w&0x7f7f7f7f+0x76767676|w)&0x80808080)<<1|1) - 1
+	w = uint32(uint64(w)>>(n&63)<<(n&63)) * (10<<8 + 1) >> 8
+	return int(w & 0x00ff00ff * (100<<16 + 1) >> 16), 4 - n>>3
 }
 
 // Index returns the index of the first c in b at or after i, or len(b). It
 // beats bytes.IndexByte when c is a few words away.
 func Index(b []byte, i int, c byte) int {
 	for ; i+8 <= len(b); i += 8 {
-		w := At(b, i) ^ Ones*uint64(c)
-		if found := (w - Ones) &^ w & Highs; found != 0 {
+		if found := Equal(At(b, i), c); found != 0 {
 			return i + First(found)
 		}
 	}
