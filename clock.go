@@ -54,27 +54,21 @@ const (
 // repeat settles e as the last record like it was, and reports whether it could.
 func (c *clock) repeat(e *Event, r *record) bool {
 	s := &r.stream.shifts[e.Assumed&3]
-	wall := e.Time.Unix()
-	if uint64(wall-s.from) >= s.span || c.version > s.until || r.lacks != s.lacks {
+	written := e.Time.Unix()
+	if uint64(written-s.from) >= s.span || c.version > s.until || r.lacks != s.lacks {
 		return false
 	}
-	if e.Assumed == 0 && e.Time.Location() != s.zone ||
-		r.lacks != stamp.NoTime && !s.receive(e, r, wall+s.by) {
-		return false
+	if written += s.by; r.lacks != stamp.NoTime {
+		received := r.received.Unix() + s.carrierBy
+		if uint64(received-written+transit) > 2*transit {
+			return false
+		}
+		e.Received = time.Unix(received, int64(r.received.Nanosecond())).In(s.carrierZone)
 	}
-	if e.Assumed != 0 {
-		e.Time, e.Assumed = time.Unix(wall+s.by, int64(e.Time.Nanosecond())).In(s.zone), s.assumed
+	if e.Assumed == 0 {
+		return e.Time.Location() == s.zone
 	}
-	return true
-}
-
-// receive sets e.Received, if that is about when the record was written.
-func (s *shift) receive(e *Event, r *record, written int64) bool {
-	received := r.received.Unix() + s.carrierBy
-	if uint64(received-written+transit) > 2*transit {
-		return false
-	}
-	e.Received = time.Unix(received, int64(r.received.Nanosecond())).In(s.carrierZone)
+	e.Time, e.Assumed = time.Unix(written, int64(e.Time.Nanosecond())).In(s.zone), s.assumed
 	return true
 }
 
@@ -113,7 +107,8 @@ func (c *clock) settle(e *Event, r *record) {
 	if first == &p.own {
 		c.remember(e, r, &p, assumed, guided, steady)
 	}
-	if e.Time, e.Assumed = first.Time, assumed; p.carrier.lacks == 0 {
+	e.Time, e.Received, e.Assumed = first.Time, time.Time{}, assumed
+	if p.carrier.lacks == 0 {
 		e.Received = p.carrier.Time
 	}
 	s.last, c.latest = e.Time.Unix(), e.Time

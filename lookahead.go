@@ -87,6 +87,7 @@ func (s *scout) readLines(a *Assembler, text []byte, offset int64) {
 			break
 		}
 		ahead.read(text[s.offset-offset:from+n], s.offset)
+		ahead.relieve()
 		s.offset = offset + int64(from+n+1)
 		s.searched = s.offset
 		s.report(a)

@@ -49,18 +49,10 @@ func (r *Reader) Reset(src io.Reader) {
 // failed, and all that was read before has been returned. A damaged record does
 // not stop it: see Event.Err.
 func (r *Reader) Scan() bool {
-	a := &r.assembler
-	for !a.queue.ready() {
-		switch {
-		case r.lines.Ready():
-			a.read(r.lines.Next())
-		case r.err != nil:
-			return false
-		default:
-			r.fill()
-		}
+	if !r.assembler.queue.ready() && !r.read() {
+		return false
 	}
-	a.take()
+	r.assembler.take()
 	return true
 }
 
@@ -74,6 +66,61 @@ func (r *Reader) Err() error {
 		return nil
 	}
 	return r.err
+}
+
+// read takes lines until a record is complete, and reports whether one is.
+//
+// Most lines are in the same envelope as the one before, or like it in none, and
+// just start the next record. This is the fast path for those; unwrap and begin
+// are the slow one.
+func (r *Reader) read() bool {
+	a := &r.assembler
+	for ; !a.queue.ready(); a.relieve() {
+		if !r.lines.Ready() {
+			if r.err != nil {
+				return false
+			}
+			r.fill()
+			continue
+		}
+		line, offset := r.lines.Next()
+		l, text, s := &a.line, line, a.base
+		if !a.steady || uint(len(line)-1) >= uint(a.opts.MaxRecordBytes) || line[len(line)-1] == '\r' {
+			a.read(line, offset)
+			continue
+		}
+		if l.Enveloped() {
+			if !l.BeginAgain(line) {
+				a.read(line, offset)
+				continue
+			}
+			text, s = l.Text, a.stream()
+		}
+		switch f := a.decoder.Frame(text); {
+		case (f.Part == PartWhole || f.Part == PartOpen) && s.block == nil:
+			a.number++
+			a.queue.bytes += len(text)
+			next := a.queue.push()
+			next.flags = flags{}
+			next.size, next.line, next.offset, next.state, next.lacks = len(text), a.number, offset, closed, l.Lacks
+			next.text, next.stream, next.err, next.received = text, s, nil, l.Time
+			if s.closedEarly = false; s.open != nil {
+				s.open.state = closed
+			}
+			if f.Part == PartWhole {
+				next = nil
+			} else {
+				next.state = open
+			}
+			s.open = next
+		case f.Part == PartUnknown:
+			a.read(line, offset)
+		default:
+			l.Text, a.number, a.offset = text, a.number+1, offset
+			a.join(s, f)
+		}
+	}
+	return true
 }
 
 // fill reads more input, or closes the open records if there is none.
@@ -90,54 +137,13 @@ func (r *Reader) fill() {
 	}
 }
 
-// read takes the next line of a stream.
-//
-// Most lines are in the same envelope as the one before, or like it in none, and
-// just start the next record. This is the fast path for those; unwrap and begin
-// are the slow one.
+// read takes the next line of a stream, whatever it is.
 func (a *Assembler) read(line []byte, offset int64) {
-	l, text, s := &a.line, line, a.base
-	a.number++
-	a.offset = offset
-	if !a.steady || uint(len(line)-1) >= uint(a.opts.MaxRecordBytes) || line[len(line)-1] == '\r' {
-		a.readAny(line)
-		return
-	}
-	if l.Enveloped() {
-		if !l.BeginAgain(line) {
-			a.readAny(line)
-			return
-		}
-		text, s = l.Text, a.stream()
-	}
-	switch f := a.decoder.Frame(text); {
-	case (f.Part == PartWhole || f.Part == PartOpen) && s.block == nil:
-		r := a.queue.push()
-		r.flags = flags{}
-		r.size, r.line, r.offset, r.state, r.lacks = len(text), a.number, a.offset, closed, l.Lacks
-		r.text, r.stream, r.err, r.received = text, s, nil, l.Time
-		a.queue.bytes += len(text)
-		if s.closedEarly = false; s.open != nil {
-			s.open.state, s.open = closed, nil
-		}
-		if f.Part == PartOpen {
-			r.state, s.open = open, r
-		}
-	case f.Part == PartUnknown:
-		a.readAny(line)
-	default:
-		l.Text = text
-		a.join(s, f)
-	}
-	a.relieve()
-}
-
-func (a *Assembler) readAny(line []byte) {
+	a.number, a.offset = a.number+1, offset
 	limit := a.opts.MaxRecordBytes + envelopeRoom
 	if a.cut = len(line) > limit; a.cut {
 		line = line[:limit]
 	}
 	a.line.Begin(trimLineEnd(line))
 	a.steady = a.unwrap(0) && a.line.Steady() && a.partials == 0 && !a.cut
-	a.relieve()
 }

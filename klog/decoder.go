@@ -84,9 +84,11 @@ func tracePart(item []byte) kubelog.Part {
 	}
 }
 
-// decodeOther is Decode for records without a header.
+// decodeOther is Decode for all but the usual header.
 func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 	switch sniff.Of(record) {
+	case sniff.Klog:
+		return d.decodeText(record, e)
 	case sniff.KlogJSON:
 		return d.decodeJSON(record, e)
 	case sniff.KlogBanner:

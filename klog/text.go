@@ -1,11 +1,12 @@
 package klog
 
 import (
+	"time"
+
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/simd"
-	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/traceline"
 	"github.com/kubelog/kubelog/internal/word"
@@ -16,6 +17,8 @@ const (
 	afterTime   = 1 + stamp.KlogLen
 	usualCaller = afterTime + len(" 1234567 ")
 )
+
+const undated = kubelog.AssumedYear | kubelog.AssumedZone
 
 var levels = [256]kubelog.Level{
 	'I': kubelog.LevelInfo,
@@ -28,18 +31,13 @@ var levels = [256]kubelog.Level{
 // in e.
 func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	// I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
-	if !sniff.IsKlog(record) {
+	if len(record) <= usualCaller || levels[record[0]] == 0 {
 		return d.decodeOther(record, e)
 	}
 	text := simd.ViewOf(record)
-	t, ok := d.dates.Klog((*[stamp.KlogLen]byte)(record[1:afterTime]))
-	e.Level, e.Assumed = levels[text.Byte(0)], kubelog.AssumedYear|kubelog.AssumedZone
-	if e.Time, e.Format, e.Logger, e.Fields = t, FormatText, nil, nil; !ok {
-		e.Assumed, e.Thread = 0, 0
-		return damagedHeader(record, 0, "impossible time", e)
-	}
-	if len(record) <= usualCaller || text.Byte(usualCaller-1) != ' ' {
-		return d.decodeUnusual(record, e)
+	sec, nsec, ok := d.dates.Klog((*[stamp.KlogLen]byte)(record[1:afterTime]))
+	if !ok || text.Byte(usualCaller-1) != ' ' {
+		return d.decodeOther(record, e)
 	}
 	padded := text.Word(afterTime)
 	known := &d.threads[threadSlot(padded)]
@@ -48,9 +46,10 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	file, message := end-digits-1-usualCaller, end+len("] ")
 	if known.padded != padded+1 || digits == 0 || file < 0 || message >= len(record) ||
 		text.Byte(end-digits-1) != ':' || text.Byte(end+1) != ' ' || text.Byte(len(record)-1) == '\n' {
-		return d.decodeUnusual(record, e)
+		return d.decodeOther(record, e)
 	}
-	e.Thread, e.Caller.Line = known.id, line
+	e.Level, e.Assumed, e.Thread, e.Caller.Line = levels[text.Byte(0)], undated, known.id, line
+	e.Time, e.Format, e.Logger, e.Fields = time.Unix(sec, nsec).UTC(), FormatText, nil, nil
 	e.Caller.File, e.Message = text.Slice(usualCaller, file), text.Slice(message, len(record)-message)
 	if c := text.Byte(message); c == '"' || c == 'T' {
 		return d.decodeMessage(record, message, e)
@@ -66,10 +65,19 @@ type thread struct {
 
 func threadSlot(padded uint64) uint64 { return padded * 0x9e3779b97f4a7c15 >> 60 }
 
-// decodeUnusual is the slow path of Decode for all after the time. Pasting collapses
-// the padding, C++ prints ten digits or more, and the journal trims the space
-// before an empty message.
-func (d *Decoder) decodeUnusual(record []byte, e *kubelog.Event) error {
+// decodeText is the slow path of Decode, and teaches that the date and the thread.
+// Pasting collapses the padding, C++ prints ten digits or more, and the journal
+// trims the space before an empty message.
+func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
+	decode.Begin(e, FormatText)
+	when := (*[stamp.KlogLen]byte)(record[1:])
+	d.dates.KlogDate(when)
+	sec, nsec, ok := d.dates.Klog(when)
+	if e.Level = levels[record[0]]; !ok {
+		return damagedHeader(record, 0, "impossible time", e)
+	}
+	e.Time, e.Assumed = time.Unix(sec, nsec).UTC(), undated
+
 	record = record[:max(len(decode.Message(record)), afterTime)]
 	rest := word.SkipSpaces(record[afterTime:])
 	id, n := number.Uint(rest)

@@ -32,75 +32,87 @@ func (s *Scratch) compact(b []byte, marks simd.Marks, i int) int {
 	if i >= len(b) || text.Byte(i) != '"' {
 		return i
 	}
-	room := s.Fields[len(s.Fields):min(cap(s.Fields), MaxFields)]
-	for {
+	room, n := s.Fields[:min(cap(s.Fields), MaxFields)], len(s.Fields)
+	for i++; ; n++ {
 		var value int
-		if room, i, value = plainMembers(room, text, marks, i, len(b)); value <= 0 {
+		if n, i, value = plainMembers(room, n, text, marks, i, len(b)-4); value == 0 {
 			break
 		}
-		end := s.otherValue(b, marks, value, &room[0].Value)
+		end := s.otherValue(b, marks, value, &room[n].Value)
 		if end == len(b)-1 && text.Byte(end) == '}' {
-			room, i = room[1:], closed
+			n, i = n+1, closed+1
 			break
 		}
 		if end < 0 || end+2 > len(b) || text.Byte(end) != ',' || text.Byte(end+1) != '"' {
 			break
 		}
-		room, i = room[1:], end+1
+		i = end + 2
 	}
-	s.Fields = s.Fields[:min(cap(s.Fields), MaxFields)-len(room)]
-	return i
+	s.Fields = s.Fields[:n]
+	return i - 1
 }
 
-// plainMembers fills room with the members from the quote at i on, while their
-// values are small whole numbers or strings without escapes. It returns the room
-// that is left and where it stopped. If only the value stopped it, room[0] has the
-// key, and value is where that starts. It makes no call, so that all stays in
-// registers.
-func plainMembers(room []kubelog.Field, text simd.View, marks simd.Marks, i, size int) (_ []kubelog.Field, _, value int) {
-	for n := range room {
-		w := marks.Window(i + 1)
+// plainMembers fills room[n:] with the members from the key that starts at i, while
+// their values are strings without escapes or whole numbers. last is the last place
+// with four bytes to read. It returns the new n and i. If only the value stopped
+// it, room[n] has the key, and value is where that starts.
+//
+// It makes no call, so that all stays in registers.
+func plainMembers(room []kubelog.Field, n int, text simd.View, marks simd.Marks, i, last int) (_, _, value int) {
+	for ; uint(n) < uint(len(room)); n++ {
+		w := marks.Window(i)
 		if w == 0 {
-			return room[n:], i, 0
+			break
 		}
-		key := bits.TrailingZeros64(w)
-		value := i + key + len(`"":`)
-		if value+2 > size {
-			return room[n:], i, 0
+		size := bits.TrailingZeros64(w)
+		if i+size > last {
+			break
 		}
 		f := &room[n]
-		f.Key = text.Slice(i+1, key)
+		f.Key = text.Slice(i, size)
+		quote := i + size
 
-		var end int
-		switch after := text.Uint32(value - 2); {
-		case after&threeBytes == thenString:
-			end = marks.Next(value + 1)
-			if end+4 <= size && text.Uint32(end)&threeBytes == thenNextKey {
-				f.Value, i = kubelog.StringValue(text.Slice(value+1, end-value-1)), end+2
+		if text.Uint32(quote)&threeBytes == thenString {
+			var end int
+			if w &= w - 1; w&(w-1) != 0 { // the window reaches the value's end too
+				end = i + bits.TrailingZeros64(w&(w-1))
+			} else {
+				end = marks.Next(quote + 3)
+			}
+			f.Value = kubelog.StringValue(text.Slice(quote+3, end-quote-3))
+			if end <= last && text.Uint32(end)&threeBytes == thenNextKey {
+				i = end + 3
 				continue
 			}
-			if end+2 == size && text.Uint32(end-2)>>16 == '"'|'}'<<8 {
-				f.Value = kubelog.StringValue(text.Slice(value+1, end-value-1))
-				return room[n+1:], closed, 0
+			if end == last+2 && text.Uint32(last)>>16 == '"'|'}'<<8 {
+				return n + 1, closed + 1, 0
 			}
-		case uint16(after) != '"'|':'<<8:
-			return room[n:], i, 0
-		case word.IsDigit(byte(after >> 16)):
-			for end = value + 1; byte(after>>16) != '0' && end+1 < size && word.IsDigit(text.Byte(end)); {
+			return n, i, quote + 2
+		}
+
+		if uint16(text.Uint32(quote)) != '"'|':'<<8 {
+			break
+		}
+		end := quote + 3
+		if c := text.Byte(quote + 2); c != '0' {
+			if !word.IsDigit(c) {
+				return n, i, quote + 2
+			}
+			for end < last+3 && word.IsDigit(text.Byte(end)) {
 				end++
 			}
-			f.Value = kubelog.JSONValue(text.Slice(value, end-value))
-			if end+1 == size && text.Byte(end) == '}' {
-				return room[n+1:], closed, 0
-			}
-			if end+1 < size && text.Uint32(end-2)>>16 == ','|'"'<<8 {
-				i = end + 1
-				continue
-			}
 		}
-		return room[n:], i, value
+		f.Value = kubelog.JSONValue(text.Slice(quote+2, end-quote-2))
+		switch {
+		case end < last+3 && text.Uint32(end-2)>>16 == ','|'"'<<8:
+			i = end + 2
+		case end == last+3 && text.Byte(end) == '}':
+			return n + 1, closed + 1, 0
+		default:
+			return n, i, quote + 2
+		}
 	}
-	return nil, i, 0
+	return n, i, 0
 }
 
 // otherValue reads the value at b[at], and returns where it ends, or unusual.

@@ -36,18 +36,18 @@ func (s *Scratch) AfterTime(record []byte, at int, e *kubelog.Event) error {
 // and have no escapes. It returns where the next starts, closed, or else 0.
 func heading(b []byte, marks simd.Marks, e *kubelog.Event) int {
 	const before, between = len(`"caller":"`), len(`","msg":"`)
-	text, at := simd.ViewOf(b), 0
-	if e.Logger = nil; word.Has(b, `"logger":"`) {
-		end := marks.Next(before)
-		if !word.Has(b[end:], `",`) {
-			return 0
-		}
-		e.Logger, at = text.Slice(before, end-before), end+2
-	}
-	if at+before > len(b) || string(text.Slice(at, before)) != `"caller":"` {
+	text, at := simd.ViewOf(b), before
+	if len(b) < 2*before {
 		return 0
 	}
-	at += before
+	if e.Logger = nil; string(text.Slice(0, before)) != `"caller":"` {
+		end := marks.Next(before)
+		if at = end + 2 + before; at > len(b) ||
+			string(text.Slice(0, before)) != `"logger":"` || string(text.Slice(end, 2+before)) != `","caller":"` {
+			return 0
+		}
+		e.Logger = text.Slice(before, end-before)
+	}
 	end := marks.Next(at)
 	if end+between > len(b) || string(text.Slice(end, between)) != `","msg":"` {
 		return 0

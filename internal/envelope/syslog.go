@@ -15,17 +15,32 @@ import (
 //
 //	Mar  7 09:15:02 node-a k3s[812]: MSG
 func syslog(l *Line) bool {
+	const after = stamp.SyslogLen + len(" ")
 	b := l.Text
-	if l.timed() {
-		return false
+	if len(b) <= after || b[after-1] != ' ' || l.timed() {
+		return anySyslog(l)
 	}
-	if len(b) > stamp.SyslogLen && b[stamp.SyslogLen] == ' ' {
-		if t, ok := l.syslogDates.Syslog((*[stamp.SyslogLen]byte)(b)); ok {
-			return l.tagged(b[stamp.SyslogLen:], t, stamp.NoYear|stamp.NoZone)
-		}
+	// The fast path: a recent line had the same date and the same sender.
+	sec, ok := l.syslogDates.Syslog((*[stamp.SyslogLen]byte)(b))
+	if !ok {
+		return anySyslog(l)
 	}
+	n := l.recognise(b[after:], ':')
+	if n == 0 {
+		return anySyslog(l)
+	}
+	l.Time, l.Lacks = time.Unix(sec, 0).UTC(), stamp.NoYear|stamp.NoZone
+	l.afterTag(b[after+n:])
+	return true
+}
+
+func anySyslog(l *Line) bool {
+	b := l.Text
 	t, lacks, n := stamp.Syslog(b)
-	return n > 0 && l.tagged(b[n:], t, lacks)
+	if n == stamp.SyslogLen && lacks&stamp.NoMonth == 0 {
+		l.syslogDates.SyslogDate(b, t)
+	}
+	return n > 0 && !l.timed() && l.tagged(b[n:], t, lacks)
 }
 
 // tagged reads " node-a k3s[812]: MSG", which follows the time t in syslog and
@@ -42,16 +57,20 @@ func (l *Line) tagged(b []byte, t time.Time, lacks stamp.Lacks) bool {
 			return false
 		}
 	}
-	if b = b[n:]; word.Has(b, " ") {
+	l.received(t, lacks)
+	l.afterTag(b[n:])
+	return true
+}
+
+// afterTag takes the message from b, which follows a tag.
+func (l *Line) afterTag(b []byte) {
+	if len(b) > 0 && b[0] == ' ' {
 		b = b[1:]
 	}
-	l.received(t, lacks)
-	l.hanging.width, l.hanging.from = l.whole-len(b), l.From
-	l.Text = b
-	if json := word.Has(b, `{"`) && word.Ends(b, `}`); !json && bytes.IndexByte(b, '#') >= 0 {
+	l.Text, l.hanging.from, l.hanging.width = b, l.From, l.whole-len(b)
+	if json := word.Has(b, `{"`) && b[len(b)-1] == '}'; !json && bytes.IndexByte(b, '#') >= 0 {
 		l.unescapeOctal()
 	}
-	return true
 }
 
 // hostAndTag names the sender and returns the length of "node-a k3s[812]:".

@@ -10,6 +10,9 @@ import (
 // Uint reads the decimal digits that b starts with, and returns how many there
 // are. That is 0 also when the number overflows.
 func Uint(b []byte) (v uint64, n int) {
+	if len(b) >= 8 && word.NonDigits(word.At(b, 0)) == 0 {
+		v, n = word.Decimal(word.At(b, 0)), 8
+	}
 	for ; n < len(b) && word.IsDigit(b[n]); n++ {
 		d := uint64(b[n] - '0')
 		if n >= 19 && v > (math.MaxUint64-d)/10 {

@@ -55,7 +55,7 @@ func NearestYear(t, ref time.Time) time.Time {
 	year := ref.Year()
 	// Past the neighbouring years, only 29 February is still looking.
 	for away := 0; away <= 1 || gap < 0 && away <= 8; away++ {
-		for _, y := range [2]int{year - away, year + away} {
+		for y := year - away; y <= year+away; y += max(2*away, 1) {
 			moved, ok := InYear(t, y)
 			d := moved.Unix() - ref.Unix()
 			if d = max(d, -d); ok && (gap < 0 || d < gap) {

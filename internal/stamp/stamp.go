@@ -103,22 +103,21 @@ func GoString(b []byte) (t time.Time, n int) {
 // KlogLen is the length of the timestamp that Klog reads.
 const KlogLen = len("0307 09:15:02.000431")
 
-// Klog reads 0307 09:15:02.000431, which b must be long enough for.
-func (m *Memo) Klog(b *[KlogLen]byte) (t time.Time, ok bool) {
+// Klog reads 0307 09:15:02.000431 as a Unix time, if m knows the date. KlogDate
+// teaches it one.
+func (m *Memo) Klog(b *[KlogLen]byte) (sec, nsec int64, ok bool) {
 	sec, micros := hms(word.At(b[:], 5)), word.At(b[:], 12)>>8^0x003030303030302e // ".000000"
-	if sec >= Day || (micros+0x007676767676767f|micros)&word.Highs != 0 ||
-		word.At(b[:], 0)<<24|1 != m.head && !m.klogDate(b) {
-		return time.Time{}, false
+	if sec >= Day || (micros+0x007676767676767f|micros)&word.Highs != 0 || word.At(b[:], 0)<<24|1 != m.head {
+		return 0, 0, false
 	}
-	return time.Unix(m.midnight+sec, int64(word.Decimal(micros))*100).UTC(), true
+	return m.midnight + sec, int64(word.Decimal(micros)) * 100, true
 }
 
-func (m *Memo) klogDate(b *[KlogLen]byte) bool {
-	days, ok := civil(0, two(b[:]), two(b[2:]))
-	if ok = ok && word.Like(b[:], "0000 "); ok {
+// KlogDate reads the date for Klog, if there is such a date.
+func (m *Memo) KlogDate(b *[KlogLen]byte) {
+	if days, ok := civil(0, two(b[:]), two(b[2:])); ok && word.Like(b[:], "0000 ") {
 		m.head, m.midnight = word.At(b[:], 0)<<24|1, days*Day
 	}
-	return ok
 }
 
 // DayFirst reads the date of a Trace block: 07-Mar-2025 09:15:02.400.

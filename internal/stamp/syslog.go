@@ -11,22 +11,18 @@ import (
 // SyslogLen is the length of the timestamp that Memo.Syslog reads.
 const SyslogLen = len("Mar  7 09:15:02")
 
-// Syslog reads "Mar  7 09:15:02" when it is padded and has no fraction.
-func (m *Memo) Syslog(b *[SyslogLen]byte) (t time.Time, ok bool) {
-	sec := hms(word.At(b[:], 7))
-	if sec >= Day || word.At(b[:], 0)<<8|1 != m.head && !m.syslogDate(b) {
-		return time.Time{}, false
-	}
-	return time.Unix(m.midnight+sec, 0).UTC(), true
+// Syslog reads "Mar  7 09:15:02" as a Unix time, if m knows the date. SyslogDate
+// teaches it one.
+func (m *Memo) Syslog(b *[SyslogLen]byte) (sec int64, ok bool) {
+	sec = hms(word.At(b[:], 7))
+	return m.midnight + sec, sec < Day && word.At(b[:], 0)<<8|1 == m.head
 }
 
-func (m *Memo) syslogDate(b *[SyslogLen]byte) bool {
-	t, lacks, n := Syslog(b[:])
-	ok := n == SyslogLen && lacks&NoMonth == 0 && b[6] == ' '
-	if ok {
-		m.head, m.midnight = word.At(b[:], 0)<<8|1, t.Unix()-SinceMidnight(t)
+// SyslogDate notes that the date which b starts with is that of t.
+func (m *Memo) SyslogDate(b []byte, t time.Time) {
+	if len(b) >= SyslogLen && b[6] == ' ' && b[9] == ':' {
+		m.head, m.midnight = word.At(b, 0)<<8|1, t.Unix()-SinceMidnight(t)
 	}
-	return ok
 }
 
 // Syslog reads "Mar  7 09:15:02", with an optional fraction. journalctl prints

@@ -16,8 +16,8 @@ func Prefix(b []byte) (id int64, rest []byte, ok bool) {
 	if !word.Has(b, "Trace[") {
 		return 0, nil, false
 	}
-	id, n := number.Int(b[6:])
-	if rest = b[6+n:]; n == 0 || !word.Has(rest, "]: ") {
+	u, n := number.Uint(b[6:])
+	if id, rest = int64(u), b[6+n:]; n == 0 || id < 0 || !word.Has(rest, "]: ") {
 		return 0, nil, false
 	}
 	return id, rest[3:], true
@@ -88,7 +88,7 @@ func (h *Header) parse(b []byte) bool {
 
 // lastGroup splits "before(inside" followed by closer.
 func lastGroup(b []byte, closer string) (before, inside []byte) {
-	open := bytes.LastIndexByte(b, '(')
+	open := word.LastIndex(b, '(')
 	if open < 0 || !word.Ends(b, closer) {
 		return nil, nil
 	}

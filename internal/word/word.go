@@ -77,10 +77,26 @@ func Index(b []byte, i int, c byte) int {
 	return i
 }
 
+// LastIndex is bytes.LastIndexByte a word at a time.
+func LastIndex(b []byte, c byte) int {
+	i := len(b)
+	for ; i >= 8; i -= 8 {
+		if found := Equal(bits.ReverseBytes64(At(b, i-8)), c); found != 0 {
+			return i - 1 - First(found)
+		}
+	}
+	for i--; i >= 0 && b[i] != c; {
+		i--
+	}
+	return i
+}
+
 // IndexSpecial is Index for the bytes that [Specials] finds.
 func IndexSpecial(b []byte, i int) int {
 	for ; i+8 <= len(b); i += 8 {
-		if found := Specials(At(b, i)); found != 0 {
+		// Cheaper than Specials, and as right about the first of them.
+		w := At(b, i)
+		if found := ((w ^ Ones*2 - Ones*0x21) | (w ^ Ones*'\\' - Ones)) &^ w & Highs; found != 0 {
 			return i + First(found)
 		}
 	}
