@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/traceline"
@@ -22,8 +23,14 @@ const (
 // decoded, and is not safe for concurrent use.
 type Decoder struct {
 	scratch decode.Scratch
+
+	// What recent lines had, since the next is likely to have it too.
 	dates   stamp.Memo
 	threads [16]thread
+	trace   struct { // the last block that began
+		prefix []byte
+		id     int64
+	}
 }
 
 // NewReader returns a Reader of a Kubernetes component's log. The lines that
@@ -37,22 +44,25 @@ const multiLineID = -1
 
 // Frame implements [kubelog.Decoder]. Trace blocks are blocks, and so are records
 // with a multi-line value.
-func (*Decoder) Frame(line []byte) kubelog.Frame {
+func (d *Decoder) Frame(line []byte) kubelog.Frame {
 	// Few lines need their header read to tell that they start no block.
 	if len(line) > usualCaller+5 && sniff.IsKlog(line) && line[usualCaller-1] == ' ' &&
 		string(line[usualCaller:usualCaller+4]) != "trac" && line[len(line)-1] != ':' && line[len(line)-1] != '<' {
 		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
 	}
-	return frameOther(line)
+	return d.frameOther(line)
 }
 
-func frameOther(line []byte) kubelog.Frame {
-	if id, rest, ok := traceline.Prefix(line); ok {
-		return kubelog.Frame{Part: tracePart(rest), ID: id, Format: FormatText}
+func (d *Decoder) frameOther(line []byte) kubelog.Frame {
+	if n := len(d.trace.prefix); 0 < n && n <= len(line) && simd.HasPrefix(line, d.trace.prefix) {
+		return kubelog.Frame{Part: tracePart(line[n:]), ID: d.trace.id, Format: FormatText}
 	}
 	switch sniff.Of(line) {
 	case sniff.Klog:
-		return frameHeader(line)
+		return d.frameHeader(line)
+	case sniff.Trace:
+		id, rest, _ := traceline.Prefix(line)
+		return kubelog.Frame{Part: tracePart(rest), ID: id, Format: FormatText}
 	case sniff.KlogJSON:
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatJSON}
 	case sniff.KlogBanner:
@@ -62,9 +72,10 @@ func frameOther(line []byte) kubelog.Frame {
 	}
 }
 
-func frameHeader(line []byte) kubelog.Frame {
-	message := line[min(word.Index(line, 0, ']')+len("] "), len(line)):]
-	if id, _, ok := traceline.Prefix(message); ok {
+func (d *Decoder) frameHeader(line []byte) kubelog.Frame {
+	message := line[min(word.Index(line, afterTime, ']')+len("] "), len(line)):]
+	if id, rest, ok := traceline.Prefix(message); ok {
+		d.trace.prefix, d.trace.id = append(d.trace.prefix[:0], message[:len(message)-len(rest)]...), id
 		return kubelog.Frame{Part: kubelog.PartFirst, ID: id, Format: FormatText}
 	}
 	if word.Has(message, `"`) && word.Ends(message, "=<") {

@@ -20,9 +20,20 @@ import (
 func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) error {
 	s := &d.scratch
 	s.Reset()
-	message, n, problem := quote.Read(record[at:], &s.Buf)
-	p := pairs{scratch: s, record: record, at: at + n}
-	if problem != "" || !startsPairs(record[p.at:]) || !p.read() {
+	var p pairs
+	message, n := s.PlainPairs(record[at:])
+	if p.scratch, p.record, p.at = s, record, at+n; n == 0 {
+		var problem string
+		if message, n, problem = quote.Read(record[at:], &s.Buf); problem != "" {
+			return nil
+		}
+		p.at += n
+	}
+	afterMessage := p.at
+	if len(s.Fields) > 0 {
+		afterMessage = at + len(message) + len(`""`)
+	}
+	if !startsPairs(record[afterMessage:]) || p.at < len(record) && !p.read() {
 		return nil
 	}
 	e.Message = decode.Message(message)
@@ -31,15 +42,18 @@ func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) erro
 		s.Buf = append(append(s.Buf, e.Message...), rest...)
 		e.Message = decode.Clip(s.Buf[start:])
 	}
-	isLogger := func(f kubelog.Field) bool { return string(f.Key) == "logger" && f.Value.Kind() == kubelog.KindString }
-	if i := slices.IndexFunc(s.Fields, isLogger); i >= 0 {
-		e.Logger, s.Fields = s.Fields[i].Value.Text(), slices.Delete(s.Fields, i, i+1)
+	for i := range s.Fields {
+		if f := &s.Fields[i]; string(f.Key) == "logger" && f.Value.Kind() == kubelog.KindString {
+			e.Logger = f.Value.Text()
+			s.Fields = append(s.Fields[:i], s.Fields[i+1:]...)
+			break
+		}
 	}
 	e.Fields = slices.Clip(s.Fields)
 	return p.err
 }
 
-const maxKey = 128
+const maxKey = decode.MaxKey
 
 var (
 	keyBytes       = word.NewClass(word.Lower + word.Upper + word.Digits + "-_./")
@@ -60,9 +74,11 @@ func startsPairs(b []byte) bool {
 	if len(rest) == 0 || rest[0] == '\n' {
 		return true
 	}
+	if len(rest) == len(b) || startsKey(rest) {
+		return len(rest) < len(b)
+	}
 	n := spacedKeyBytes.Span(rest[:min(len(rest), maxKey)])
-	return len(rest) < len(b) &&
-		(startsKey(rest) || n > 0 && word.Has(rest[n:], `="`) && bytes.Count(rest[:n], []byte{' '}) <= 2)
+	return n > 0 && word.Has(rest[n:], `="`) && bytes.Count(rest[:n], []byte{' '}) <= 2
 }
 
 // pairs reads the pairs of a record into a scratch.

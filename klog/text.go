@@ -120,6 +120,12 @@ func (d *Decoder) decodeMessage(record []byte, at int, e *kubelog.Event) error {
 // dateByTrace takes the year from the header of a Trace block, and the zone if
 // that has one.
 func dateByTrace(e *kubelog.Event) {
+	if year, ok := traceline.Year(e.Message); ok {
+		if t, ok := stamp.InYear(e.Time, year); ok {
+			e.Time, e.Assumed = t, kubelog.AssumedZone
+			return
+		}
+	}
 	var h traceline.Header
 	_, text, _ := traceline.Prefix(e.Message)
 	if _, ok := h.Parse(text); !ok {

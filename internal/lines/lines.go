@@ -45,18 +45,19 @@ func (s *Splitter) Ready() bool { return s.next < s.count || s.index() }
 // capacity runs on over the lines that follow it.
 func (s *Splitter) Next() (line []byte, offset int64) {
 	start, end := s.pos, s.window+int(s.ends[s.next])
-	offset = s.origin + int64(start)
 	s.next++
 	s.pos = end + 1
-	s.origin += s.dropped
-	s.dropped = 0
-	return s.buf[start:end], offset
+	return s.buf[start:end], s.origin + int64(start)
 }
 
 func (s *Splitter) index() bool {
+	s.passDropped()
 	for s.indexed < len(s.buf) {
 		s.window, s.indexed = s.indexed, min(s.indexed+simd.Window, len(s.buf))
 		s.next, s.count = 0, simd.Newlines(&s.ends, s.buf[s.window:s.indexed])
+		if s.count > 0 && s.dropped > 0 { // the next lines are further on in the stream
+			s.count, s.indexed = 1, s.window+int(s.ends[0])+1
+		}
 		if s.count > 0 {
 			return true
 		}
@@ -64,9 +65,17 @@ func (s *Splitter) index() bool {
 	return false
 }
 
+// passDropped counts what was dropped from a line, once that has been taken.
+func (s *Splitter) passDropped() {
+	if s.pos == s.indexed {
+		s.origin, s.dropped = s.origin+s.dropped, 0
+	}
+}
+
 // Unread returns what the buffer holds beyond the lines already taken, and its
 // offset in the stream.
 func (s *Splitter) Unread() (text []byte, offset int64) {
+	s.passDropped()
 	return s.buf[s.pos:], s.origin + int64(s.pos)
 }
 

@@ -35,6 +35,11 @@ func civil(year, month, day int) (days int64, ok bool) {
 // InYear returns the wall clock t in another year, and whether it exists
 // there: 29 February may not.
 func InYear(t time.Time, year int) (time.Time, bool) {
+	const march = 60 * Day // in year 0
+	if since := t.Unix() - yearZero; march <= since && since < 366*Day && year >= 0 && t.Location() == time.UTC {
+		days, _ := civil(year, 3, 1) // from here on all years are alike, and Date is slow
+		return time.Unix(days*Day+since-march, int64(t.Nanosecond())).UTC(), true
+	}
 	_, month, day := t.Date()
 	days, ok := civil(year, int(month), day)
 	if !ok || year < 0 {

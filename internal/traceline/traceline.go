@@ -4,6 +4,7 @@ package traceline
 
 import (
 	"bytes"
+	"encoding/binary"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/number"
@@ -64,6 +65,22 @@ type Header struct {
 func (h *Header) Parse(text []byte) (rest []byte, ok bool) {
 	first, whole, rest := Item(text)
 	return rest, h.parse(first) || len(whole) > len(first) && h.parse(whole)
+}
+
+// Year is a shortcut for the year in which a block was printed. It serves the first
+// layout, unless that started in December and so may have ended in the next year.
+func Year(block []byte) (year int, ok bool) {
+	const start = len("(07-Mar-2025 09:15:02.400) ")
+	if end := bytes.IndexByte(block, '\n'); end >= 0 {
+		block = block[:end]
+	}
+	at := word.LastIndex(block, '(')
+	if at < start || !word.Has(block[at-2:], ") (total time: ") {
+		return 0, false
+	}
+	b := block[at-start : at]
+	year, digits := word.Trailing(binary.LittleEndian.Uint32(b[8:]))
+	return year, digits == 4 && b[0] == '(' && b[3] == '-' && b[7] == '-' && b[4] != 'D'
 }
 
 // parse reads from the right, since the fields can hold anything.
