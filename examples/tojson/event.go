@@ -14,8 +14,9 @@ import (
 // A printer writes events, each with its trace and its typed record.
 type printer struct {
 	jsonWriter
-	trace trace.Trace
-	order []int // scratch for fields
+	trace   trace.Trace
+	records records
+	order   []int // scratch for fields
 }
 
 func newPrinter(out io.Writer) *printer { return &printer{jsonWriter: jsonWriter{out: out}} }
@@ -53,6 +54,8 @@ func (p *printer) event(e *kubelog.Event) {
 		if damage == nil && errors.Is(err, kubelog.ErrTooLong) {
 			damage = err
 		}
+	} else {
+		p.record(e)
 	}
 	if damage != nil {
 		p.string("error", damage.Error())

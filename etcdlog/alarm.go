@@ -1,0 +1,110 @@
+package etcdlog
+
+import (
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// An Alarm says that the database is full or corrupt, which stops all writes, or
+// that it no longer is.
+//
+//	"msg":"alarm raised","alarm":"NOSPACE","from":"a1b2c3d4e5f60718"
+//	alarm NOSPACE raised by peer a1b2c3d4e5f60718
+//
+// 3.6 logs neither raising nor disarming. There, look for "database space
+// exceeded" in a [ClientRetry].
+type Alarm struct {
+	_      struct{}
+	Action AlarmAction
+	Kind   AlarmKind
+	// Member is the one that the alarm is about, if the line says.
+	Member MemberID
+	// Quota is the limit in bytes that a write would have exceeded.
+	Quota int64
+	Error kubelog.Text
+}
+
+// An AlarmKind is etcd's name for an alarm.
+type AlarmKind string
+
+// The alarms that etcd has.
+const (
+	AlarmNoSpace AlarmKind = "NOSPACE"
+	AlarmCorrupt AlarmKind = "CORRUPT"
+)
+
+// An AlarmAction is what happened in an [Alarm] record.
+type AlarmAction string
+
+// The actions of an [Alarm] record.
+const (
+	AlarmDetected AlarmAction = "detected" // a write over the quota, or hashes that differ
+	AlarmRaised   AlarmAction = "raised"
+	AlarmActive   AlarmAction = "active" // a health check failed because of it
+	AlarmDisarmed AlarmAction = "disarmed"
+)
+
+var hexDigits = word.NewClass(word.Digits + "abcdef")
+
+type alarmWording struct {
+	action AlarmAction
+	kind   AlarmKind // if the wording implies it
+}
+
+var alarmWordings = cursor.NewTable(map[string]alarmWording{
+	"alarm raised":                          {AlarmRaised, ""},
+	"alarm NOSPACE raised":                  {AlarmRaised, AlarmNoSpace},
+	"alarm CORRUPT raised":                  {AlarmRaised, AlarmCorrupt},
+	"alarm disarmed":                        {AlarmDisarmed, ""},
+	"serving /health false due to an alarm": {AlarmActive, ""},
+
+	"message exceeded backend quota":               {AlarmDetected, AlarmNoSpace},
+	"applying raft message exceeded backend quota": {AlarmDetected, AlarmNoSpace},
+	"found different hash values from remote peer": {AlarmDetected, AlarmCorrupt},
+	"found hash mismatch":                          {AlarmDetected, AlarmCorrupt},
+	"same compact revision then hashes must match": {AlarmDetected, AlarmCorrupt},
+	"failed compaction hash check":                 {AlarmDetected, AlarmCorrupt},
+	"Detected compaction hash mismatch":            {AlarmDetected, AlarmCorrupt},
+})
+
+// Parse fills in a from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (a *Alarm) Parse(e *kubelog.Event) error {
+	w, n := alarmWordings.Match(e.Message)
+	if n == 0 {
+		// capnslog: "a1b2c3d4e5f60718's hash 1 != b7e1f00d42c9a35's hash 2 (...)"
+		if n = hexDigits.Span(e.Message); n == 0 || !word.Has(e.Message[n:], "'s hash ") {
+			return kubelog.ErrFormat
+		}
+		w = alarmWording{AlarmDetected, AlarmCorrupt}
+	}
+	c := textAfter(e, n)
+	*a = Alarm{Action: w.action, Kind: w.kind, Error: c.Text("error")}
+	a.Member, a.Quota = member(c.Optional("from")), c.Optional("quota-size-bytes").Int()
+	if c.Skip(" by peer ") {
+		a.Member = member(c.Next("from"))
+	}
+	if a.Kind == "" {
+		a.readKind(&c)
+	}
+	return c.Err
+}
+
+// readKind reads "NOSPACE" or "memberID:255 alarm:NOSPACE ", from the field or
+// else from the rest of the message.
+func (a *Alarm) readKind(c *cursor.Cursor) {
+	if text := c.Text("alarm"); len(text) > 0 {
+		c.Rest = text
+	}
+	if c.Past("memberID:") {
+		a.Member = MemberID(c.Next("memberID").Uint())
+	}
+	switch text := c.Rest; {
+	case c.Past(string(AlarmNoSpace)):
+		a.Kind = AlarmNoSpace
+	case c.Past(string(AlarmCorrupt)):
+		a.Kind = AlarmCorrupt
+	default:
+		c.Fail("alarm", text)
+	}
+}

@@ -1,0 +1,38 @@
+package etcdlog
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/kubelog/kubelog/internal/cursor"
+)
+
+// A MemberID identifies a member of an etcd cluster. Zero is no member.
+type MemberID uint64
+
+// String returns the id as etcd prints it: in hex, without padding.
+func (id MemberID) String() string { return strconv.FormatUint(uint64(id), 16) }
+
+// AppendText appends what String returns to b.
+func (id MemberID) AppendText(b []byte) ([]byte, error) {
+	return strconv.AppendUint(b, uint64(id), 16), nil
+}
+
+// MarshalText returns what String does.
+func (id MemberID) MarshalText() ([]byte, error) { return id.AppendText(nil) }
+
+// UnmarshalText reads what String returns.
+func (id *MemberID) UnmarshalText(b []byte) error {
+	v, err := strconv.ParseUint(string(b), 16, 64)
+	if err != nil {
+		return fmt.Errorf("bad member id %q: want up to 16 hex digits", b)
+	}
+	*id = MemberID(v)
+	return nil
+}
+
+// member reads the value that c has chosen.
+func member(c *cursor.Cursor) MemberID { return MemberID(c.Hex()) }
+
+// localMember reads the field in which zap lines name their writer.
+func localMember(c *cursor.Cursor) MemberID { return member(c.Optional("local-member-id")) }

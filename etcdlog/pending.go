@@ -1,0 +1,162 @@
+package etcdlog
+
+import (
+	"bytes"
+	"time"
+	"unicode/utf8"
+
+	"github.com/kubelog/kubelog"
+)
+
+// Times are compared as microseconds since 1970.
+const (
+	windowMicros = int64(joinWindow / time.Microsecond)
+	// slack allows for versions that print times to the millisecond.
+	slack = 1100
+	// wakeUp is how long after the apply of a write its trace may end, if nothing
+	// else ties the two together.
+	wakeUp = 50_000
+)
+
+// A pending request waits for more lines. It is an apply, or else a trace, stats
+// or both; the two sorts meet when the apply is yielded.
+type pending struct {
+	from, to int64 // Start and End, or zero
+	logged   int64 // the time of the first line
+	taken    bool  // by an apply, which has been yielded
+	format   kubelog.Format
+	buf      []byte // its text
+	SlowRequest
+}
+
+func (p *pending) setTime(start time.Time, took time.Duration) {
+	if p.Took = took; !start.IsZero() {
+		p.Start, p.End = start, start.Add(took)
+		p.from, p.to = p.Start.UnixMicro(), p.End.UnixMicro()
+	}
+}
+
+// isOverAt reports whether e shows that p will get no more lines. Only the same
+// logger's clock can tell: another's may be hours off.
+func (p *pending) isOverAt(e *kubelog.Event) bool {
+	since := e.Time.UnixMicro() - p.logged
+	return max(since, -since) > windowMicros && !e.Time.IsZero() && e.Format == p.format && e.Origin == p.Origin
+}
+
+// traceOf returns the trace that s covers best, or nil.
+func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *pending) {
+	from, to := s.Start.UnixMicro(), s.Start.Add(s.Took).UnixMicro()
+	var least int64
+	for i := len(j.held) - 1; i >= j.head; i-- {
+		p := j.held[i]
+		if p.logged < from-windowMicros && p.Origin == e.Origin {
+			break
+		}
+		if p.from < from-slack || p.to > to+slack || p.TraceLine == 0 || p.StatsLine != 0 || p.taken {
+			continue
+		}
+		// A txn that timed out has no trace, and must not take that of a short one.
+		late := p.from - from
+		if late > slack && p.Took < s.Took/2 {
+			continue
+		}
+		// A trace starts microseconds after its call, but the call can end much
+		// later, as it waits for its turn to log. Ends only break ties.
+		cost := max(late, -8*late)*1024 + min((s.Took-p.Took).Abs().Microseconds()/16, 1023)
+		if (best == nil || cost <= least) && p.Request.mayBe(&s.Request) && p.Origin == e.Origin {
+			best, least = p, cost
+		}
+	}
+	return best
+}
+
+// restOf returns the trace and stats of the request that a applied, or nil.
+func (j *Joiner) restOf(a *pending) (best *pending) {
+	if a.Start.IsZero() {
+		return nil
+	}
+	var least fit
+	for _, p := range j.held[j.head:] {
+		if p.logged > a.logged+windowMicros && p.Origin == a.Origin {
+			break
+		}
+		if p.from > a.from+slack || p.to < a.to-slack || p.ApplyLine != 0 || p.taken ||
+			!p.Request.mayBe(&a.Request) || p.Origin != a.Origin {
+			continue
+		}
+		if f, ok := p.fit(a); ok && (best == nil || f.less(least)) {
+			best, least = p, f
+		}
+	}
+	return best
+}
+
+// A fit says how likely it is that an apply belongs to a request that covers it.
+// Less is better, and grade counts first.
+type fit struct{ grade, distance int64 }
+
+func (f fit) less(g fit) bool {
+	return f.grade < g.grade || f.grade == g.grade && f.distance < g.distance
+}
+
+func (p *pending) fit(a *pending) (f fit, ok bool) {
+	switch after := p.to - a.to; {
+	case a.Request.Op == OpRange || a.Request.Op == OpTxn && a.Request.ID == 0:
+		// A read's apply line times nearly all of it.
+		return fit{0, int64((p.Took - a.Took).Abs())}, a.Took > p.Took/2 || a.from-p.from <= slack
+	case a.Request.Op != OpTxn || len(p.Request.Key.Raw) > 0:
+		return fit{0, after}, true
+	case p.worked() > a.Took/2:
+		return fit{1, int64((p.worked() - a.Took).Abs())}, true
+	default:
+		// All txns that waited behind a slow one cover it, and have later revisions.
+		return fit{2, p.Revision}, after < wakeUp
+	}
+}
+
+// worked returns the time of the steps of a write that were not waiting for raft.
+func (p *pending) worked() (sum time.Duration) {
+	for _, s := range p.Steps {
+		if s.Name != "process raft request" {
+			sum += s.Took
+		}
+	}
+	return sum
+}
+
+// mayBe reports whether nothing that is known of r differs from other.
+func (r *Request) mayBe(other *Request) bool {
+	if r.Op != other.Op || r.Revision != other.Revision && r.Revision != 0 && other.Revision != 0 {
+		return false
+	}
+	if len(r.Key.Raw) == 0 || len(other.Key.Raw) == 0 {
+		return true
+	}
+	return sameKey(r.Key.Raw, other.Key.Raw) && sameKey(r.RangeEnd, other.RangeEnd) && r.ModRevision == other.ModRevision
+}
+
+// sameKey compares as much as a Joiner keeps. In a trace, zap has replaced the
+// bytes that are not UTF-8, so all of those are alike.
+func sameKey(a, b []byte) bool {
+	a, b = a[:min(len(a), maxText)], b[:min(len(b), maxText)]
+	if bytes.Equal(a, b) {
+		return true
+	}
+	for len(a) > 0 && len(b) > 0 {
+		x, n := utf8.DecodeRune(a)
+		y, m := utf8.DecodeRune(b)
+		if a, b = a[n:], b[m:]; x != y {
+			return false
+		}
+	}
+	return len(a) == len(b)
+}
+
+// take adds what rest, a trace or stats or both, says to p, which is an apply.
+// rest stays in the queue, so its text outlasts the call to emit.
+func (p *pending) take(rest *pending) {
+	rest.taken = true
+	p.TraceLine, p.StatsLine, p.Revision, p.Remote = rest.TraceLine, rest.StatsLine, rest.Revision, rest.Remote
+	p.Start, p.End, p.Took, p.Assumed = rest.Start, rest.End, rest.Took, 0
+	p.Steps = append(p.Steps, rest.Steps...)
+}

@@ -1,0 +1,187 @@
+package etcdlog
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// Raft is a step in an election, or a change of leader or of voters.
+//
+//	raft.node: a1b2c3d4e5f60718 changed leader from b7e1f00d42c9a35 to 3c5d7e9f10213243 at term 13
+//	a1b2c3d4e5f60718 became pre-candidate at term 11
+//
+// Elections can fail without end, so count changes of leader by RaftLeaderElected,
+// RaftLeaderChanged and RaftLeaderLost. Each member logs its own view.
+type Raft struct {
+	_      struct{}
+	Action RaftAction
+	// Member wrote the line.
+	Member MemberID
+	// Leader is the new leader, or for RaftLeaderLost the one that was lost.
+	Leader MemberID
+	// Peer is the other party, as the Action's comment says.
+	Peer MemberID
+	// Term is Member's, if the line says.
+	Term uint64
+	// PreVote marks the votes of a trial election, which leaves the term as it is.
+	PreVote bool
+	// Took is set for RaftTransferred.
+	Took time.Duration
+	// Voters and Learners are set for RaftConfigured. The next Parse reuses them.
+	Voters, Learners []MemberID
+}
+
+// A RaftAction is what happened in a [Raft] record.
+type RaftAction string
+
+// The actions of a [Raft] record.
+const (
+	RaftLeaderElected RaftAction = "leader_elected" // Member has a leader, and had none
+	RaftLeaderChanged RaftAction = "leader_changed" // from Peer to Leader
+	RaftLeaderLost    RaftAction = "leader_lost"
+	RaftNoLeader      RaftAction = "no_leader"    // a request was dropped for want of one
+	RaftSteppedDown   RaftAction = "stepped_down" // the leader no longer hears from a quorum
+	RaftTransferring  RaftAction = "transferring" // the leader starts to hand over to Peer
+	RaftTransferred   RaftAction = "transferred"  // from Peer to Leader
+
+	RaftBecameFollower     RaftAction = "became_follower"
+	RaftBecamePreCandidate RaftAction = "became_pre_candidate"
+	RaftBecameCandidate    RaftAction = "became_candidate"
+	RaftBecameLeader       RaftAction = "became_leader"
+
+	RaftElectionStarted RaftAction = "election_started"
+	RaftVoteRequested   RaftAction = "vote_requested" // of Peer
+	RaftVoteWon         RaftAction = "vote_won"       // Peer voted for Member
+	RaftVoteLost        RaftAction = "vote_lost"      // Peer voted against it
+	RaftVoteCast        RaftAction = "vote_cast"      // Member voted for Peer
+	RaftVoteRefused     RaftAction = "vote_refused"   // it rejected or ignored Peer's request
+	RaftHigherTerm      RaftAction = "higher_term"    // Peer is in a later term
+
+	RaftConfigured RaftAction = "configured"
+)
+
+var raftWordings = cursor.NewTable(map[string]RaftAction{
+	"elected leader ":                         RaftLeaderElected,
+	"changed leader from ":                    RaftLeaderChanged,
+	"lost leader ":                            RaftLeaderLost,
+	"no leader":                               RaftNoLeader,
+	"stepped down to follower":                RaftSteppedDown,
+	"starts to transfer leadership to ":       RaftTransferring,
+	"finished leadership transfer from ":      RaftTransferred,
+	"became follower":                         RaftBecameFollower,
+	"became pre-candidate":                    RaftBecamePreCandidate,
+	"became candidate":                        RaftBecameCandidate,
+	"became leader":                           RaftBecameLeader,
+	"is starting a new election":              RaftElectionStarted,
+	"sent MsgVote request to ":                RaftVoteRequested,
+	"sent MsgPreVote request to ":             RaftVoteRequested,
+	"received MsgVoteResp from ":              RaftVoteWon,
+	"received MsgPreVoteResp from ":           RaftVoteWon,
+	"received MsgVoteResp rejection from ":    RaftVoteLost,
+	"received MsgPreVoteResp rejection from ": RaftVoteLost,
+	"cast MsgVote for ":                       RaftVoteCast,
+	"cast MsgPreVote for ":                    RaftVoteCast,
+	"rejected MsgVote from ":                  RaftVoteRefused,
+	"rejected MsgPreVote from ":               RaftVoteRefused,
+	"ignored MsgVote from ":                   RaftVoteRefused,
+	"ignored MsgPreVote from ":                RaftVoteRefused,
+	"received a Msg":                          RaftHigherTerm,
+	"switched to configuration ":              RaftConfigured,
+})
+
+// Parse fills in r from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (r *Raft) Parse(e *kubelog.Event) error {
+	message := []byte(e.Message)
+	if word.Has(message, "raft.node: ") {
+		message = message[len("raft.node: "):]
+	}
+	if id, n := number.Hex(message); n > 0 && word.Has(message[n:], " ") {
+		return r.parseText(e, MemberID(id), len(e.Message)-len(message)+n+1)
+	}
+	if string(message) != "leadership transfer finished" {
+		return kubelog.ErrFormat
+	}
+	c := cursor.At(e, nil)
+	r.reset(RaftTransferred, localMember(&c))
+	r.Peer, r.Leader = member(c.Field("old-leader-member-id")), member(c.Field("new-leader-member-id"))
+	r.Took = c.Field("took").Duration()
+	return c.Err
+}
+
+func (r *Raft) reset(action RaftAction, id MemberID) {
+	*r = Raft{Action: action, Member: id, Voters: r.Voters[:0], Learners: r.Learners[:0]}
+}
+
+// parseText reads what follows the member's id, which may start with its state:
+//
+//	[logterm: 2, index: 9, vote: 0] cast MsgVote for b7e1f00d42c9a35 [logterm: 2, index: 9] at term 3
+func (r *Raft) parseText(e *kubelog.Event, id MemberID, at int) error {
+	c := textAfter(e, at)
+	var state []byte
+	if word.Has(c.Rest, "[") {
+		state = c.Until("] ")
+	}
+	action, n := raftWordings.Match(c.Rest)
+	if n == 0 {
+		return kubelog.ErrFormat
+	}
+	r.reset(action, id)
+	r.PreVote, c.Rest = bytes.Contains(c.Rest[:n], []byte("MsgPreVote")), c.Rest[n:]
+	r.readParties(&c)
+	switch action {
+	case RaftSteppedDown:
+	case RaftTransferred:
+		r.Took = c.After("(took ", "took").Duration()
+	case RaftConfigured:
+		r.Voters, r.Learners = readIDs(&c, "voters", r.Voters), readIDs(&c, "learners", r.Learners)
+	case RaftHigherTerm, RaftTransferring: // "[term: 3]" and "[term 3]"
+		c.Rest = state
+		r.Term = c.After(" ", "term").Uint()
+	default:
+		r.Term = c.After(" at term ", "term").Uint()
+	}
+	return c.Err
+}
+
+func (r *Raft) readParties(c *cursor.Cursor) {
+	switch r.Action {
+	case RaftBecameLeader:
+		r.Leader = r.Member
+	case RaftLeaderElected, RaftLeaderLost:
+		r.Leader = member(c.Next("leader"))
+	case RaftLeaderChanged, RaftTransferred:
+		r.Peer, r.Leader = member(c.Next("former leader")), member(c.After(" to ", "leader"))
+	case RaftHigherTerm:
+		r.Peer = member(c.After(" from ", "peer"))
+	case RaftTransferring, RaftVoteRequested, RaftVoteWon, RaftVoteLost, RaftVoteCast, RaftVoteRefused:
+		r.Peer = member(c.Next("peer"))
+	}
+}
+
+// maxIDs bounds a list of members far above the size of any cluster.
+const maxIDs = 1024
+
+// readIDs reads "voters=(1 2)", the one place where ids are decimal. While the
+// voters change, the outgoing ones follow as "&&(1 3)"; they are left out.
+func readIDs(c *cursor.Cursor, name string, ids []MemberID) []MemberID {
+	if !c.Past(name) || !c.Skip("=(") {
+		if name == "voters" {
+			c.Fail(name, c.Rest)
+		}
+		return ids
+	}
+	for c.Err == nil && !c.Skip(")") {
+		if len(ids) == maxIDs {
+			c.Fail(name, c.Rest)
+		} else if id := c.Next(name).Uint(); c.Err == nil {
+			ids = append(ids, MemberID(id))
+		}
+		c.Skip(" ")
+	}
+	return ids
+}

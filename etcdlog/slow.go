@@ -1,0 +1,208 @@
+package etcdlog
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// A SlowApply is a request that took etcd over 100 ms, by default, to carry out.
+//
+//	"msg":"apply request took too long","took":"402ms","prefix":"read-only range ","request":"key:\"/a\" ","response":"range_response_count:1 size:96"
+//	read-only range request "key:\"/a\" " with result "range_response_count:1 size:96" took too long (402ms) to execute
+//
+// The same request may also be logged as a trace and as [RequestStats]. To count
+// requests, use a [Joiner].
+type SlowApply struct {
+	_ struct{}
+
+	// Took includes, for a read, the wait for the leader. For a write it is only
+	// the time to apply it, once the cluster had agreed.
+	Took time.Duration
+	// Expected is the threshold, which capnslog does not print.
+	Expected time.Duration
+	// Request is empty up to 3.3.0.
+	Request  Request
+	Response Response
+	Error    kubelog.Text
+	// Rejected marks the line "failed to apply request". It has the same parts,
+	// but etcd logs it for a write that failed, however fast.
+	Rejected bool
+}
+
+type applyWording uint8
+
+const (
+	applySlow applyWording = iota
+	applyRejected
+	applyEntries
+	applyText
+)
+
+var applyWordings = cursor.NewTable(map[string]applyWording{
+	"apply request took too long":   applySlow,
+	"failed to apply request":       applyRejected,
+	"apply entries took too long [": applyEntries,
+	`request "`:                     applyText,
+	`read-only range request "`:     applyText,
+	`read-only txn request "`:       applyText,
+})
+
+// Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (s *SlowApply) Parse(e *kubelog.Event) error {
+	w, n := applyWordings.Match(e.Message)
+	if n == 0 {
+		return kubelog.ErrFormat
+	}
+	return s.parse(e, w, n)
+}
+
+func (s *SlowApply) parse(e *kubelog.Event, w applyWording, n int) error {
+	c := textAfter(e, n)
+	// Anyone might start a message with `request "`.
+	if w == applyText && n == len(`request "`) && !word.Has(c.Rest, "header:") && !bytes.Contains(c.Rest, []byte(`" took too long (`)) {
+		return kubelog.ErrFormat
+	}
+	s.Took, s.Expected, s.Response, s.Error, s.Rejected = 0, 0, Response{}, nil, w == applyRejected
+	s.Request.reset()
+	switch {
+	case w == applyEntries:
+		s.Took = c.Next("took").Duration()
+	case w == applyText:
+		c = textAfter(e, n-1)
+		s.Request.Op = opOfPrefix(e.Message)
+		s.readText(&c)
+	case c.Skip(" "):
+		s.readText(&c)
+	default:
+		s.Took, s.Expected = c.Field("took").Duration(), c.Optional("expected-duration").Duration()
+		s.Request.Op, s.Error = opOfPrefix(c.Text("prefix")), c.Text("error")
+		if e.Fields.Get("request").Kind() == kubelog.KindMissing {
+			c.Fail("request", nil)
+		}
+		s.Request.read(&c, "request", c.Text("request"))
+		s.Response.read(&c, c.Text("response"))
+	}
+	return c.Err
+}
+
+// readText reads one of
+//
+//	"REQUEST" with result "RESPONSE" took too long (402ms) to execute
+//	"REQUEST" with response "RESPONSE" took (9µs) to execute, err is TEXT
+func (s *SlowApply) readText(c *cursor.Cursor) {
+	s.Request.read(c, "request", c.Next("request").Quoted(&s.Request.buf))
+	if c.Skip(" with result ") || c.Skip(" with response ") {
+		if result := c.Next("response").Quoted(&s.Request.buf); word.Has(result, "error:") {
+			s.Error = result[len("error:"):]
+		} else {
+			s.Response.read(c, result)
+		}
+	}
+	if s.Took = c.After("(", "took").Duration(); c.Past(", err is ") {
+		s.Error = c.Tail()
+	}
+}
+
+func opOfPrefix(prefix []byte) Op {
+	switch {
+	case word.Has(prefix, "read-only range"):
+		return OpRange
+	case word.Has(prefix, "read-only txn"):
+		return OpTxn
+	}
+	return ""
+}
+
+// RequestStats is a gRPC call that took over 300 ms from end to end. At debug
+// level it is every call, and before 3.5 it is logged only then.
+//
+//	"msg":"request stats","start time":"2025-03-07T09:15:20.62153Z","time spent":"1.27s","remote":"192.0.2.11:41822","response type":"/etcdserverpb.KV/Range",...
+type RequestStats struct {
+	_ struct{}
+
+	Start time.Time
+	Took  time.Duration
+	// Remote is the client's address, with its port.
+	Remote kubelog.Text
+	// Method is the gRPC method: "/etcdserverpb.KV/Range".
+	Method kubelog.Text
+	// Request has more than its Op only for a range, a put, a delete and a txn.
+	// The same goes for RequestSize, which is in bytes, and for Response.
+	Request     Request
+	RequestSize int64
+	Response    Response
+}
+
+// Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (s *RequestStats) Parse(e *kubelog.Event) error {
+	if string(e.Message) != "request stats" && !word.Has(e.Message, "start time = ") {
+		return kubelog.ErrFormat
+	}
+	return s.parse(e)
+}
+
+func (s *RequestStats) parse(e *kubelog.Event) error {
+	c := textAfter(e, 0)
+	var content []byte
+	if c.Skip("start time = ") {
+		if !bytes.Contains(c.Rest, []byte(", time spent = ")) {
+			return kubelog.ErrFormat
+		}
+		s.Start, s.Took = c.Next("start time").Time(), c.After("time spent = ", "time spent").Duration()
+		c.Skip(", remote = ")
+		s.Remote, s.Method = c.Until(", response type = "), c.Until(", ")
+		s.RequestSize = c.After("request size = ", "request size").Int()
+		s.Response.Count = c.After("response count = ", "response count").Int()
+		s.Response.Size = c.After("response size = ", "response size").Int()
+		if c.Skip(", request content = ") {
+			content = c.Rest
+		}
+	} else {
+		s.Start, s.Took = c.Field("start time").Time(), c.Field("time spent").Duration()
+		s.Remote, s.Method, content = c.Text("remote"), c.Text("response type"), c.Text("request content")
+		s.RequestSize = c.Optional("request size").Int()
+		s.Response.Count, s.Response.Size = c.Optional("response count").Int(), c.Optional("response size").Int()
+	}
+	// etcd logs -1 for what it does not measure.
+	s.RequestSize, s.Response.Count, s.Response.Size = max(s.RequestSize, 0), max(s.Response.Count, 0), max(s.Response.Size, 0)
+	s.Request.reset()
+	s.Request.setMethod(c.Need("response type", s.Method))
+	s.Request.read(&c, "request content", content)
+	return c.Err
+}
+
+// setMethod names a gRPC method as the raft log names its request.
+func (r *Request) setMethod(method []byte) {
+	name := method[bytes.LastIndexByte(method, '/')+1:]
+	switch string(name) {
+	case "Range":
+		r.Op = OpRange
+	case "Txn":
+		r.Op = OpTxn
+	case "Compact":
+		r.Op = OpCompaction
+	default:
+		start := len(r.buf)
+		if word.Has(method, "/etcdserverpb.Auth/") && !word.Has(name, "Auth") {
+			r.buf = append(r.buf, "auth_"...)
+		}
+		r.buf = appendSnakeCase(r.buf, name)
+		r.Op = Op(r.Key.intern(r.buf[start:]))
+	}
+}
+
+func appendSnakeCase(dst, camel []byte) []byte {
+	for i, c := range camel {
+		if 'A' <= c && c <= 'Z' {
+			if c += 'a' - 'A'; i > 0 && camel[i-1] >= 'a' {
+				dst = append(dst, '_')
+			}
+		}
+		dst = append(dst, c)
+	}
+	return dst
+}

@@ -1,0 +1,97 @@
+package etcdlog
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog"
+)
+
+// A SlowRequest is one request, with all that its up to three lines say. A
+// [Joiner] yields it.
+type SlowRequest struct {
+	_ struct{}
+
+	// Origin is that of its lines: the member that logged them.
+	Origin kubelog.Origin
+	// ApplyLine, TraceLine and StatsLine are the Event.Line of its [SlowApply], its
+	// trace and its [RequestStats]. Those that were not logged are 0.
+	ApplyLine, TraceLine, StatsLine int64
+
+	// Start, End and Took are from the line that covers the most: the stats, or
+	// else the trace, or else the apply. Start and End are zero if that has no
+	// time, and Assumed flags the parts of them that were guessed.
+	Start, End time.Time
+	Took       time.Duration
+	Assumed    kubelog.Assumed
+	// ApplyTook is the Took of its SlowApply.
+	ApplyTook time.Duration
+
+	// Request has no Key if the only line is the trace of a txn.
+	Request  Request
+	Response Response
+	// Revision is the store's when it answered, and Steps is where the time went.
+	// Both come from the trace.
+	Revision int64
+	Steps    []Step
+	// Error comes from the apply line, and the client's address from the stats.
+	Error, Remote kubelog.Text
+}
+
+// A Step is a part of the time that a request took.
+type Step struct {
+	_ struct{}
+	// Name is etcd's: "process raft request", "range keys from bolt db".
+	Name string
+	Took time.Duration
+}
+
+// Line returns the number of the first of r's lines.
+func (r *SlowRequest) Line() int64 {
+	var first int64
+	for _, line := range [...]int64{r.ApplyLine, r.TraceLine, r.StatsLine} {
+		if first == 0 || line != 0 && line < first {
+			first = line
+		}
+	}
+	return first
+}
+
+// Clone returns a copy of r that shares no memory with it or its Joiner.
+func (r *SlowRequest) Clone() *SlowRequest {
+	c := *r
+	c.Request.copyFrom(&r.Request, nil)
+	c.Steps, c.Error, c.Remote = slices.Clone(r.Steps), bytes.Clone(r.Error), bytes.Clone(r.Remote)
+	return &c
+}
+
+// maxText is how much a Joiner keeps of a key, an error or any other text.
+const maxText = 1024
+
+// keep appends text to *buf, and returns the copy.
+func keep(buf *[]byte, text []byte) kubelog.Text {
+	if len(text) == 0 {
+		return nil
+	}
+	start := len(*buf)
+	*buf = append(*buf, text[:min(len(text), maxText)]...)
+	return slices.Clip((*buf)[start:])
+}
+
+// copyFrom makes r a copy of from, with its text appended to buf, which it returns.
+func (r *Request) copyFrom(from *Request, buf []byte) []byte {
+	*r = *from
+	r.buf, r.Key.names = nil, nil
+	for _, text := range [...]*kubelog.Text{&r.Key.Raw, &r.Key.Namespace, &r.Key.Name, &r.RangeEnd, &r.User} {
+		*text = keep(&buf, *text)
+	}
+	// A name that is too long to be real is not interned, and not to be held either.
+	for _, name := range [...]*string{&r.Key.Group, &r.Key.Resource, (*string)(&r.Op)} {
+		if len(*name) > maxText {
+			*name = strings.Clone((*name)[:maxText])
+		}
+	}
+	return buf
+}

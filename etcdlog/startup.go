@@ -1,0 +1,90 @@
+package etcdlog
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
+)
+
+// A Startup is one of the lines in which a starting member says who it is. No
+// line has it all, so gather the parts from StartupBegan to StartupReady.
+//
+//	"msg":"starting an etcd server","etcd-version":"3.5.12","name":"cp-1","data-dir":"/var/lib/etcd"
+//	"msg":"restarting local member","cluster-id":"cdf818194e3a8c32","local-member-id":"a1b2c3d4e5f60718"
+//	restarting member a1b2c3d4e5f60718 in cluster cdf818194e3a8c32 at commit index 812
+type Startup struct {
+	_      struct{}
+	Action StartupAction
+	Member MemberID
+	// Cluster is the id of the cluster, which is printed like a member's.
+	Cluster       MemberID
+	Name, Version kubelog.Text
+	DataDir       kubelog.Text
+}
+
+// A StartupAction is the point that a starting member has reached.
+type StartupAction string
+
+// The actions of a [Startup] record, in the order in which they come.
+const (
+	StartupBegan     StartupAction = "began"     // once for each process: Version, and with zap Name and DataDir
+	StartupNamed     StartupAction = "named"     // capnslog's line for Name
+	StartupCreated   StartupAction = "created"   // with no data yet: Member and Cluster
+	StartupRestarted StartupAction = "restarted" // from its data: Member and Cluster
+	StartupServing   StartupAction = "serving"   // raft runs: Version, and with zap Member
+	StartupReady     StartupAction = "ready"     // for clients
+)
+
+var startupWordings = wordings(map[string]StartupAction{
+	"starting an etcd server":        StartupBegan,
+	"starting local member":          StartupCreated,
+	"restarting local member":        StartupRestarted,
+	"starting etcd server":           StartupServing,
+	"ready to serve client requests": StartupReady,
+}, map[string]StartupAction{
+	"etcd Version: ":                StartupBegan,
+	"name = ":                       StartupNamed,
+	"starting member ":              StartupCreated,
+	"restarting member ":            StartupRestarted,
+	"starting server... [version: ": StartupServing,
+})
+
+// Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (s *Startup) Parse(e *kubelog.Event) error {
+	w, n := startupWordings.Match(e.Message)
+	if n == 0 {
+		return kubelog.ErrFormat
+	}
+	c := textAfter(e, n)
+	switch {
+	case w.inText:
+		// These two could be anybody's words.
+		if w.action == StartupNamed && string(e.Logger) != "etcdserver" && e.Origin.Program != "etcd" ||
+			(w.action == StartupCreated || w.action == StartupRestarted) && !bytes.Contains(c.Rest, []byte(" in cluster ")) {
+			return kubelog.ErrFormat
+		}
+		*s = Startup{Action: w.action}
+		s.readText(&c)
+	case len(c.Rest) > 0:
+		return kubelog.ErrFormat
+	default:
+		*s = Startup{Action: w.action, Name: c.Text("name"), Version: c.Text("etcd-version"), DataDir: c.Text("data-dir")}
+		if w.action == StartupServing {
+			s.Version = c.Text("local-server-version")
+		}
+		s.Member, s.Cluster = localMember(&c), member(c.Optional("cluster-id"))
+	}
+	return c.Err
+}
+
+func (s *Startup) readText(c *cursor.Cursor) {
+	switch s.Action {
+	case StartupNamed:
+		s.Name = c.Tail()
+	case StartupBegan, StartupServing:
+		s.Version = c.Need("version", c.Until(","))
+	default:
+		s.Member, s.Cluster = member(c.Next("member")), member(c.After(" in cluster ", "cluster"))
+	}
+}

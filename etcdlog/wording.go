@@ -1,0 +1,38 @@
+package etcdlog
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
+)
+
+// textAfter returns a cursor behind the first n bytes of e's message. It leaves
+// out the lines that were joined to the message, and capnslog's note on repeats.
+func textAfter(e *kubelog.Event, n int) cursor.Cursor {
+	line, _, _ := bytes.Cut(e.Message[n:], []byte{'\n'})
+	c := cursor.At(e, line)
+	if bytes.HasSuffix(line, []byte{']'}) {
+		c.TrimFrom(" [merged ")
+	}
+	return c
+}
+
+// A wording is one way in which etcd words an action. With zap the values are
+// in fields, and with capnslog they are in the text.
+type wording[A ~string] struct {
+	action A
+	inText bool
+}
+
+// wordings returns the table of the messages of zap and of capnslog.
+func wordings[A ~string](zap, capnslog map[string]A) *cursor.Table[wording[A]] {
+	all := map[string]wording[A]{}
+	for phrase, action := range zap {
+		all[phrase] = wording[A]{action, false}
+	}
+	for phrase, action := range capnslog {
+		all[phrase] = wording[A]{action, true}
+	}
+	return cursor.NewTable(all)
+}

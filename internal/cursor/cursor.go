@@ -1,0 +1,181 @@
+// Package cursor is what the typed records are written in: a [Table] tells which
+// wording a message has, and a [Cursor] reads its values.
+package cursor
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/quote"
+	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// A Cursor reads an event's values from its message, left to right, and from its
+// fields. Next, After, Field and Optional choose a value, and the method that
+// follows converts it:
+//
+//	took := c.After("(took ", "took").Duration()
+//	revision := c.Field("revision").Int()
+//
+// A value that is missing or makes no sense reads as zero. Err names the first.
+type Cursor struct {
+	Rest []byte // the part of the message that has not been read
+	Err  error
+
+	event  *kubelog.Event
+	name   string
+	value  []byte
+	source source
+}
+
+type source uint8
+
+const (
+	inMessage source = iota
+	inField
+	inOptionalField
+)
+
+// At returns a Cursor at rest, which is a part of e's message.
+func At(e *kubelog.Event, rest []byte) Cursor { return Cursor{Rest: rest, event: e} }
+
+// Skip steps over s if that is next, and reports whether it was.
+func (c *Cursor) Skip(s string) bool {
+	if !word.Has(c.Rest, s) {
+		return false
+	}
+	c.Rest = c.Rest[len(s):]
+	return true
+}
+
+// Past moves to the end of the next s, if there is one.
+func (c *Cursor) Past(s string) bool {
+	i := bytes.Index(c.Rest, []byte(s))
+	if i >= 0 {
+		c.Rest = c.Rest[i+len(s):]
+	}
+	return i >= 0
+}
+
+// Until returns the text before the next s and moves past both. If there is no
+// s, it takes all that is left.
+func (c *Cursor) Until(s string) kubelog.Text {
+	text, rest, _ := bytes.Cut(c.Rest, []byte(s))
+	c.Rest = rest
+	return decode.Clip(text)
+}
+
+// TrimFrom drops the last s and all that follows it, which it returns.
+func (c *Cursor) TrimFrom(s string) (after kubelog.Text) {
+	if i := bytes.LastIndex(c.Rest, []byte(s)); i >= 0 {
+		c.Rest, after = c.Rest[:i], decode.Clip(c.Rest[i+len(s):])
+	}
+	return after
+}
+
+// Tail returns all that is left.
+func (c *Cursor) Tail() kubelog.Text { return decode.Clip(c.Rest) }
+
+// Text returns the text of a field, which may be missing.
+func (c *Cursor) Text(key string) kubelog.Text { return c.event.Fields.Get(key).Text() }
+
+// Next chooses the value that is next in the message.
+func (c *Cursor) Next(name string) *Cursor { return c.choose(name, c.Rest, inMessage) }
+
+// After chooses the value that follows the next s in the message.
+func (c *Cursor) After(s, name string) *Cursor {
+	if !c.Past(s) {
+		return c.choose(name, nil, inField)
+	}
+	return c.Next(name)
+}
+
+// Field chooses the value of a field.
+func (c *Cursor) Field(key string) *Cursor { return c.choose(key, c.Text(key), inField) }
+
+// Optional chooses the value of a field that not every version logs.
+func (c *Cursor) Optional(key string) *Cursor { return c.choose(key, c.Text(key), inOptionalField) }
+
+func (c *Cursor) choose(name string, value []byte, from source) *Cursor {
+	c.name, c.value, c.source = name, value, from
+	return c
+}
+
+// Duration reads a Go duration.
+func (c *Cursor) Duration() time.Duration { return convert(c, number.Duration) }
+
+// Int reads a decimal integer.
+func (c *Cursor) Int() int64 { return convert(c, number.Int) }
+
+// Small reads a decimal integer that is not negative and fits every int.
+func (c *Cursor) Small() int { return convert(c, number.Small) }
+
+// Uint reads a decimal integer that is not negative.
+func (c *Cursor) Uint() uint64 { return convert(c, number.Uint) }
+
+// Hex reads a hexadecimal integer.
+func (c *Cursor) Hex() uint64 { return convert(c, number.Hex) }
+
+// Time reads a time with a zone: as RFC 3339, as zap or as time.Time.String
+// prints it.
+func (c *Cursor) Time() time.Time {
+	if c.source != inMessage {
+		if t, ok := c.event.Fields.Get(c.name).Time(); ok {
+			return t
+		}
+	}
+	return convert(c, stamp.GoString)
+}
+
+// Quoted reads a Go-quoted string in the message. One with escapes is appended
+// to *buf.
+func (c *Cursor) Quoted(buf *[]byte) kubelog.Text {
+	if !word.Has(c.value, `"`) {
+		c.Fail(c.name, c.value)
+		return nil
+	}
+	text, n, problem := quote.Read(c.value, buf)
+	if problem != "" {
+		c.Fail(c.name, c.value)
+	}
+	c.Rest = c.value[n:]
+	return text
+}
+
+// Need returns text, and fails if there is none.
+func (c *Cursor) Need(name string, text kubelog.Text) kubelog.Text {
+	if len(text) == 0 {
+		c.Fail(name, nil)
+	}
+	return text
+}
+
+// Fail notes that a value is bad, or missing if there is no text.
+func (c *Cursor) Fail(name string, text []byte) {
+	if c.Err == nil {
+		c.Err = decode.BadField(c.event, name, text)
+	}
+}
+
+var alphanumeric = word.NewClass(word.Lower + word.Upper + word.Digits)
+
+// convert reads the chosen value, which must be all of a field or end a word.
+func convert[T any](c *Cursor, read func([]byte) (T, int)) (zero T) {
+	v, n := read(c.value)
+	switch {
+	case c.source == inMessage && n > 0 && (n == len(c.value) || !alphanumeric[c.value[n]]):
+		c.Rest = c.value[n:]
+		return v
+	case c.source == inMessage:
+		c.Fail(c.name, c.value[:word.Index(c.value, 0, ' ')])
+	case n > 0 && n == len(c.value):
+		return v
+	case c.source == inField || len(c.value) > 0:
+		c.Fail(c.name, c.value)
+	}
+	return zero
+}

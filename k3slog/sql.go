@@ -1,0 +1,76 @@
+package k3slog
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// A SlowSQL is a statement that took over a second in kine, which stands in for
+// etcd on SQLite, MySQL and PostgreSQL.
+//
+//	Slow SQL (started: 2025-03-07 09:15:01.25 +0000 UTC m=+4.3) (total time: 4.7s): SELECT ... : [[/registry/pods/% false]]
+//	msg="Slow SQL: SELECT ..." duration=4.7s name=ListCurrent started="2025-03-07T09:15:01.25Z"
+type SlowSQL struct {
+	_     struct{}
+	Start time.Time
+	Took  time.Duration
+	// Statement has placeholders and no data, so it is safe to show.
+	Statement kubelog.Text
+	// Name is kine's name for the statement, from v0.16.
+	Name kubelog.Text
+
+	// Args is the statement's arguments, which kine logs up to v0.11.10, and
+	// later only at trace level.
+	//
+	// The arguments of an insert are a whole object as decimal bytes, which can be
+	// a Secret. So can the event's Message and Raw. Do not show or store them.
+	Args kubelog.Text
+	// Key is the first argument, if that is a key or a pattern of keys. It leaves
+	// out the "%" that ends a pattern.
+	Key etcdlog.Key
+}
+
+// Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (s *SlowSQL) Parse(e *kubelog.Event) error {
+	if !word.Has(e.Message, "Slow SQL") {
+		return kubelog.ErrFormat
+	}
+	c := cursor.At(e, e.Message[len("Slow SQL"):])
+	switch {
+	case c.Skip(" (started: "):
+		s.Start, s.Took = c.Next("started").Time(), c.After("(total time: ", "total time").Duration()
+		c.Past("):")
+	case c.Skip(":"):
+		s.Start, s.Took = c.Optional("started").Time(), c.Field("duration").Duration()
+	default:
+		return kubelog.ErrFormat
+	}
+	s.Name, s.Statement = c.Text("name"), decode.Clip(bytes.TrimSpace(c.Until(" : [")))
+	if len(c.Rest) == 0 {
+		c.Rest = c.Text("args")
+	}
+	s.Args = trimBrackets(c.Rest)
+
+	var key []byte
+	if word.Has(s.Args, "/") {
+		key = bytes.TrimSuffix(s.Args[:word.Index(s.Args, 0, ' ')], []byte{'%'})
+	}
+	s.Key.Parse(key, nil)
+	return c.Err
+}
+
+// trimBrackets removes the brackets around the arguments, of which the first may
+// be gone already. The last argument can end in one of its own.
+func trimBrackets(args []byte) kubelog.Text {
+	args = bytes.TrimLeft(args, "[")
+	for extra := bytes.Count(args, []byte{']'}) - bytes.Count(args, []byte{'['}); extra > 0 && word.Ends(args, "]"); extra-- {
+		args = args[:len(args)-1]
+	}
+	return decode.Clip(args)
+}

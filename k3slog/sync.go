@@ -1,0 +1,81 @@
+package k3slog
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// A SyncError is an object that one of k3s's or Rancher's controllers failed to
+// handle, and will try again. Many a second for one object are a loop.
+//
+//	error syncing 'kube-system/traefik': handler svccontroller: CAUSE, requeuing
+type SyncError struct {
+	_ struct{}
+
+	// Namespace is empty for a cluster-scoped object.
+	Namespace, Name kubelog.Text
+	// Handler is the first that failed, and Error its cause.
+	Handler, Error kubelog.Text
+	// Others holds the handlers that failed as well. The next Parse reuses it.
+	Others []HandlerError
+}
+
+// A HandlerError is one handler's part in a [SyncError].
+type HandlerError struct {
+	_              struct{}
+	Handler, Error kubelog.Text
+}
+
+// maxOthers bounds SyncError.Others. The last Error holds any that are left.
+const maxOthers = 64
+
+// Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (s *SyncError) Parse(e *kubelog.Event) error {
+	message := cursor.Message(e)
+	if !word.Has(message, "error syncing '") {
+		return kubelog.ErrFormat
+	}
+	c := cursor.At(e, message[len("error syncing '"):])
+	c.TrimFrom(", requeuing")
+	*s = SyncError{Name: c.Until("': "), Others: s.Others[:0]}
+	if namespace, name, ok := bytes.Cut(s.Name, []byte{'/'}); ok {
+		s.Namespace, s.Name = decode.Clip(namespace), name
+	}
+	if !startsHandler(c.Rest) {
+		s.Error = c.Need("error", c.Tail())
+		return c.Err
+	}
+	s.Handler, s.Error = nextFailure(&c, false)
+	for len(c.Rest) > 0 {
+		handler, cause := nextFailure(&c, len(s.Others) == maxOthers-1)
+		s.Others = append(s.Others, HandlerError{Handler: handler, Error: cause})
+	}
+	return nil
+}
+
+// nextFailure reads "handler NAME: CAUSE". A cause can hold anything, so it ends
+// only where another handler's name follows.
+func nextFailure(c *cursor.Cursor, last bool) (handler, cause kubelog.Text) {
+	c.Skip("handler ")
+	handler, cause = c.Until(": "), c.Tail()
+	for !last && c.Past(", ") {
+		if startsHandler(c.Rest) {
+			return handler, decode.Clip(cause[:len(cause)-len(c.Rest)-len(", ")])
+		}
+	}
+	c.Rest = nil
+	return handler, cause
+}
+
+// startsHandler reports whether b starts with "handler NAME: ".
+func startsHandler(b []byte) bool {
+	if !word.Has(b, "handler ") {
+		return false
+	}
+	space := word.Index(b, len("handler "), ' ')
+	return space < len(b) && b[space-1] == ':'
+}

@@ -1,0 +1,73 @@
+package klog
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/intern"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// An Object is the Kubernetes object or list that the path of a request names:
+//
+//	/apis/apps/v1/namespaces/shop/deployments/web/scale
+//
+// It is empty for other paths, such as /healthz.
+type Object struct {
+	_ struct{}
+
+	// Group is empty for the core group.
+	Group, Resource string
+	// Namespace, Name and Subresource are as in the path, where they may be escaped.
+	Namespace, Name, Subresource kubelog.Text
+
+	names *intern.Table
+}
+
+// parse reads a path or a whole URL.
+func (o *Object) parse(url []byte) {
+	*o = Object{names: o.names}
+	url = url[:word.Index(url, 0, '?')]
+	if word.Has(url, "http") {
+		_, url, _ = bytes.Cut(url, []byte("://"))
+		url = url[word.Index(url, 0, '/'):]
+	}
+	var group []byte
+	p := path(url)
+	switch {
+	case word.Has(url, "/api/"):
+		p = p[len("/api/"):]
+	case word.Has(url, "/apis/"):
+		p = p[len("/apis/"):]
+		group = p.next()
+	default:
+		return
+	}
+	p.next() // the version
+	resource := p.next()
+	if string(resource) == "watch" {
+		resource = p.next()
+	}
+	if len(resource) == 0 {
+		return
+	}
+	o.Name, o.Subresource = p.next(), p.next()
+	if sub := o.Subresource; string(resource) == "namespaces" && len(sub) > 0 && string(sub) != "status" && string(sub) != "finalize" {
+		o.Namespace, resource = o.Name, sub
+		o.Name, o.Subresource = p.next(), p.next()
+	}
+	if o.names == nil {
+		o.names = new(intern.Table)
+	}
+	o.Group, o.Resource = o.names.String(group), o.names.String(resource)
+}
+
+// A path is segments with slashes between them.
+type path []byte
+
+func (p *path) next() kubelog.Text {
+	b := *p
+	n := word.Index(b, 0, '/')
+	*p = b[min(n+1, len(b)):]
+	return kubelog.Text(b[:n:n])
+}

@@ -1,0 +1,55 @@
+package klog
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
+)
+
+// A Throttle is a request that its client held back before sending it. At the
+// default verbosity, only waits over a second are logged, and one in ten seconds.
+//
+//	"Waited before sending request" delay="1.4s" reason="client-side throttling, not priority and fairness" verb="GET" URL="https://192.0.2.1:6443/api"
+//	Waited for 1.4s due to client-side throttling, not priority and fairness, request: GET:https://192.0.2.1:6443/api
+//	Throttling request took 1.4s, request: GET:https://192.0.2.1:6443/api
+type Throttle struct {
+	_         struct{}
+	Took      time.Duration
+	Verb, URL kubelog.Text
+	Object    Object
+	// Reason is logged from 1.21. For a retry it starts with "retries: ", and may
+	// name the server's own throttling.
+	Reason kubelog.Text
+}
+
+// The value says whether the wording is the structured one.
+var throttleWordings = cursor.NewTable(map[string]bool{
+	"Waited before sending request": true,
+	"Waited for ":                   false,
+	"Throttling request took ":      false,
+})
+
+// Parse fills in t from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (t *Throttle) Parse(e *kubelog.Event) error {
+	structured, n := throttleWordings.Match(e.Message)
+	if n == 0 {
+		return kubelog.ErrFormat
+	}
+	c := cursor.At(e, e.Message[n:])
+	if structured {
+		t.Took, t.Reason, t.Verb, t.URL = c.Field("delay").Duration(), c.Text("reason"), c.Text("verb"), c.Text("URL")
+	} else {
+		request := cursor.At(e, c.TrimFrom(" request: "))
+		if len(request.Rest) == 0 {
+			return kubelog.ErrFormat
+		}
+		t.Took = c.Next("delay").Duration()
+		c.Skip(" due to")
+		c.Rest = bytes.Trim(c.Rest, " ,-")
+		t.Reason, t.Verb, t.URL = c.Tail(), request.Until(":"), request.Until("\n")
+	}
+	t.Object.parse(t.URL)
+	return c.Err
+}

@@ -1,0 +1,100 @@
+package klog
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
+)
+
+// A Timeout is a request that the apiserver gave up on, or work for such a request
+// that ended afterwards. One request can log all three actions.
+//
+//	"Timeout or abort while handling" method="GET" URI="/api/v1/pods" auditID="..."
+//	post-timeout activity - time-elapsed: 3.1ms, GET "/api/v1/pods" result: <nil>
+type Timeout struct {
+	_      struct{}
+	Action TimeoutAction
+	// Verb and URI are empty for TimeoutStorageEnded. For TimeoutHandlerEnded, the
+	// URI has no query.
+	Verb, URI kubelog.Text
+	Object    Object
+	// AuditID is set for TimeoutAborted, from 1.22.
+	AuditID kubelog.Text
+	// Took counts from the timeout, not from the start of the request, to the end
+	// of the work. Error is how that ended.
+	Took  time.Duration
+	Error kubelog.Text
+
+	buf []byte // unescaped text
+}
+
+// A TimeoutAction is what happened in a [Timeout] record.
+type TimeoutAction string
+
+// The actions of a [Timeout] record.
+const (
+	TimeoutAborted      TimeoutAction = "aborted" // the time ran out, or the client left
+	TimeoutHandlerEnded TimeoutAction = "handler_ended"
+	TimeoutStorageEnded TimeoutAction = "storage_ended"
+)
+
+var timeoutWordings = cursor.NewTable(map[string]TimeoutAction{
+	"timeout or abort while handling: ":    TimeoutAborted,
+	"Timeout or abort while handling":      TimeoutAborted,
+	"post-timeout activity":                TimeoutHandlerEnded,
+	"Post-timeout activity":                TimeoutHandlerEnded,
+	"FinishRequest: post-timeout activity": TimeoutStorageEnded,
+})
+
+// Parse fills in t from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (t *Timeout) Parse(e *kubelog.Event) error {
+	message := cursor.Message(e)
+	action, n := timeoutWordings.Match(message)
+	if n == 0 {
+		return kubelog.ErrFormat
+	}
+	c := cursor.At(e, message[n:])
+	*t = Timeout{Action: action, Object: Object{names: t.Object.names}, buf: t.buf[:0]}
+	switch structured := message[0] == 'T' || message[0] == 'P'; {
+	case structured && action == TimeoutAborted:
+		t.Verb, t.URI, t.AuditID = c.Text("method"), c.Need("URI", c.Text("URI")), c.Text("auditID")
+	case structured:
+		t.Took, t.Verb, t.URI, t.Error = c.Field("timeElapsed").Duration(), c.Text("method"), c.Text("path"), c.Text("result")
+	default:
+		t.readText(&c)
+	}
+	if string(t.Error) == "<nil>" || string(t.Error) == "null" {
+		t.Error = nil
+	}
+	t.Object.parse(t.URI)
+	return c.Err
+}
+
+// readText reads what follows the first words of
+//
+//	timeout or abort while handling: method=GET URI="/x" audit-ID="..."
+//	timeout or abort while handling: GET "/x"
+//	post-timeout activity - time-elapsed: 3ms, GET "/x" result: <nil>
+//	FinishRequest: post-timeout activity - time-elapsed: 3ms, panicked: false, err: TEXT, panic-reason: <nil>
+func (t *Timeout) readText(c *cursor.Cursor) {
+	if t.Action != TimeoutAborted {
+		t.Took = c.After("time-elapsed: ", "time-elapsed").Duration()
+		c.Skip(", ")
+	}
+	if t.Action == TimeoutStorageEnded {
+		if c.Past(", err: ") {
+			t.Error = c.Until(", panic-reason: ")
+		}
+		return
+	}
+	c.Skip("method=")
+	t.Verb = c.Until(" ")
+	c.Skip("URI=")
+	t.URI = c.Next("URI").Quoted(&t.buf)
+	if c.Skip(" audit-ID=") {
+		t.AuditID = c.Next("audit-ID").Quoted(&t.buf)
+	} else if c.Skip(" result: ") {
+		t.Error = c.Tail()
+	}
+}
