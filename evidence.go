@@ -8,7 +8,10 @@ import (
 
 // evidence is what the events of a process, a host or a file say about its time.
 // A container's program and its host's syslog can be in different zones.
-type evidence struct{ year, zone, carrierZone trail }
+type evidence struct {
+	year, zone, carrierZone trail
+	leapDay                 bool // the lookahead saw 29 February
+}
 
 // A trail is the last fact of one kind, and the next ones that differ.
 type trail struct {
@@ -70,7 +73,8 @@ func (c *clock) foresee(e *Event, r *record, s *stream) {
 	}
 	p := c.pair(e, r)
 	if first := p.first(); first.lacks&stamp.NoYear != 0 {
-		c.lastAhead = first.Time
+		const leapDay = 31 + 29 // year 0 has one
+		c.lastAhead, c.file.leapDay = first.Time, c.file.leapDay || first.YearDay() == leapDay
 		return
 	}
 	c.version++
@@ -152,11 +156,9 @@ func (c *clock) turnCalendar(wall time.Time) time.Time {
 		c.calendar = t
 		return t
 	}
-	for ; !ok && year > 0; year-- { // 29 February
-		t, ok = stamp.InYear(wall, year)
-	}
-	if c.calendar.IsZero() && c.opts.Year == 0 {
-		c.calendar = t
+	t, _ = stamp.InYear(wall, stamp.LatestLeapYear(year)) // 29 February
+	if c.opts.Year == 0 {
+		c.calendar = t // the assumption was wrong, also for what follows
 	}
 	return t
 }
@@ -177,10 +179,17 @@ func (c *clock) firstYear(wall time.Time) int {
 			now = now.Add(-after)
 		}
 	}
-	if t, ok := stamp.InYear(wall, now.Year()); ok && t.After(now) {
-		return now.Year() - 1
+	year := now.Year()
+	if t, ok := stamp.InYear(wall, year); ok && t.After(now) {
+		year--
 	}
-	return now.Year()
+	if !c.file.leapDay {
+		return year
+	}
+	if wall.Month() > time.August { // the leap day comes after New Year
+		return stamp.LatestLeapYear(year+1) - 1
+	}
+	return stamp.LatestLeapYear(year)
 }
 
 // findZone gives m, one of p's times, a zone. It reports whether that is more
@@ -197,10 +206,11 @@ func (c *clock) findZone(p *pair, m *moment, s *stream, line int64) (found, stea
 
 func (c *clock) offset(p *pair, m *moment, s *stream, line int64) (east int, found, steady bool) {
 	own := m == &p.own
+	sameClock := distance(m.Unix(), p.carrier.Unix()) <= transit
 	for i, scope := range c.scopes(s) {
-		// Another process may be in another zone, so where both share a
-		// carrier, the way through the carrier's zone is the safer one.
-		if own && p.carrier.lacks == stamp.NoZone && (i > 0 || !scope.zone.any(line)) && scope.carrierZone.any(line) {
+		// Another process may be in another zone, and another logger in this one
+		// may always write UTC. Then the way through the carrier's zone is safer.
+		if own && p.carrier.lacks == stamp.NoZone && (i > 0 || sameClock || !scope.zone.any(line)) && scope.carrierZone.any(line) {
 			east, steady = scope.carrierZone.offset(p.carrier.Unix(), line, s.last)
 			if east, found = stamp.OffsetBetween(m.Time, stamp.WithOffset(p.carrier.Time, east)); found {
 				return east, true, steady

@@ -21,7 +21,7 @@ var (
 func consolePart(line []byte) kubelog.Part {
 	at, _ := sniff.ConsoleLevel(line)
 	level := decode.Level(line[at : at+letters.Span(line[at:])])
-	if level < kubelog.LevelWarn && word.Ends(line, "}") {
+	if level < kubelog.LevelError && word.Ends(line, "}") {
 		return kubelog.PartWhole
 	}
 	return kubelog.PartOpen
@@ -36,35 +36,21 @@ func (d *Decoder) decodeConsole(record []byte, e *kubelog.Event) error {
 	at, _ := sniff.ConsoleLevel(record)
 	end := at + letters.Span(record[at:])
 	e.Level = decode.Level(record[at:end])
-	tab := separator(record[:at])
-	record, stack := cutStack(record, end)
-
-	rest := bytes.TrimPrefix(record[end:], tab)
-	first, afterFirst := column(rest, tab)
-	second, afterSecond := column(afterFirst, tab)
-	switch {
-	case sniff.IsCaller(first):
-		decode.SetCaller(e, first)
-		rest = afterFirst
-	case sniff.IsCaller(second):
-		decode.SetCaller(e, second)
-		e.Logger, rest = decode.Clip(first), afterSecond
-	case len(tab) != 1 || tab[0] == '\t':
-		if len(afterFirst) > 0 && !word.Has(afterFirst, `{"`) && bytes.IndexByte(first, ' ') < 0 {
-			e.Logger, rest = decode.Clip(first), afterFirst
-		}
-	}
+	tab := record[len(bytes.TrimRight(record[:at], " \t")):at] // or the spaces that a carrier made of it
 
 	var err error
-	if n := fieldsStart(rest, tab); n >= 0 {
-		err = d.scratch.Object(record, len(record)-len(rest)+n+len(tab))
-		rest = rest[:n]
+	head, stack := cutStack(record, end)
+	if n := fieldsStart(head, end, tab); n >= 0 {
+		// The fields end the message, so any line after them is the stack's.
+		last := word.Index(head, n, '\n')
+		err = d.scratch.Object(record[:last], n)
+		head, stack = bytes.TrimRight(record[:n], string(tab[:1])), record[min(last+1, len(record)):]
 	}
-	if len(stack) > 0 && !d.scratch.Add(stacktraceKey, kubelog.StringValue(decode.Message(stack))) {
+	if stack = decode.Message(stack); len(stack) > 0 && !d.scratch.Add(stacktraceKey, kubelog.StringValue(stack)) {
 		err = decode.ErrFields
 	}
 	d.scratch.Lift(e, 0)
-	e.Message = decode.Message(rest)
+	e.Message = decode.Message(readNames(head[end:], tab, e))
 	t, lacks, n := stamp.ISO(record)
 	if e.Time, e.Assumed = t, kubelog.Assumed(lacks); n == 0 {
 		return decode.Damage("impossible time", 0)
@@ -72,36 +58,62 @@ func (d *Decoder) decodeConsole(record []byte, e *kubelog.Event) error {
 	return err
 }
 
-// separator returns the tab that head ends with, or the spaces that a carrier
-// made of it.
-func separator(head []byte) []byte { return head[len(bytes.TrimRight(head, " \t")):] }
-
-// column splits b at the first separator of its first line.
-func column(b, tab []byte) (first, rest []byte) {
-	line := b[:word.Index(b, 0, '\n')]
-	if n := bytes.Index(line, tab); n >= 0 {
-		return b[:n], word.SkipSpaces(b[n+len(tab):])
+// readNames reads the logger and the caller from the columns after the level, and
+// returns the message.
+func readNames(b, tab []byte, e *kubelog.Event) (message []byte) {
+	gap := tab[0] // a terminal's tab stops make gaps of any width
+	_, b = column(b, gap)
+	first, afterFirst := column(b, gap)
+	second, afterSecond := column(afterFirst, gap)
+	switch {
+	case sniff.IsCaller(first):
+		decode.SetCaller(e, first)
+		return afterFirst
+	case sniff.IsCaller(second):
+		decode.SetCaller(e, second)
+		e.Logger = decode.Clip(first)
+		return afterSecond
+	case string(tab) != " " && len(second) > 0 && bytes.IndexByte(first, ' ') < 0 && bytes.HasPrefix(b[len(first):], tab):
+		e.Logger = decode.Clip(first)
+		return afterFirst
 	}
-	return line, b[len(line):][:0]
+	return b
 }
 
-// fieldsStart returns the position of the separator before the fields, or -1.
-// Inside them a tab is escaped, so they follow the last one. Spaces are less sure:
-// then it is the first after which JSON runs to the end, or is cut off.
-func fieldsStart(b, tab []byte) int {
-	if tab[0] == '\t' {
-		return bytes.LastIndex(b, []byte("\t{\""))
+// column splits b at the first gap of its first line, or else at the line's end.
+func column(b []byte, gap byte) (first, rest []byte) {
+	end := word.Index(b, 0, '\n')
+	n := word.Index(b[:end], 0, gap)
+	switch {
+	case n == end:
+		return b[:n], b[n:]
+	case gap == ' ':
+		return b[:n], word.SkipSpaces(b[n:])
 	}
-	for from, tries := 0, 0; tries < 8; tries++ {
-		n := bytes.Index(b[from:], []byte(` {"`))
+	return b[:n], b[n+1:]
+}
+
+// fieldsStart returns the position of the fields, which come after from, or -1.
+// Inside them a tab is escaped, so they follow the last one. Spaces are less sure:
+// then it is the first after which zap's JSON runs to the line's end, or is cut off.
+func fieldsStart(record []byte, from int, tab []byte) int {
+	if tab[0] == '\t' {
+		if n := bytes.LastIndex(record[from:], []byte("\t{\"")); n >= 0 {
+			return from + n + 1
+		}
+		return -1
+	}
+	for range 8 {
+		n := bytes.Index(record[from:], []byte(` {"`))
 		if n < 0 {
 			break
 		}
 		from += n + 1
-		s := jsonscan.Scanner{Src: b[from:]}
+		s := jsonscan.Scanner{Src: record[from:word.Index(record, from, '\n')]}
 		s.Raw()
-		if s.End(); bytes.HasSuffix(b[:from], tab) && (s.Problem == "" || s.Problem == jsonscan.CutOff) {
-			return from - len(tab)
+		spaced := bytes.HasSuffix(record[:from], tab) || bytes.Contains(s.Src, []byte(`": `))
+		if s.End(); spaced && (s.Problem == "" || s.Problem == jsonscan.CutOff) {
+			return from
 		}
 	}
 	return -1

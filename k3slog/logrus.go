@@ -2,6 +2,7 @@ package k3slog
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
@@ -80,10 +81,14 @@ func (d *Decoder) decodeTerminal(record []byte, e *kubelog.Event) (err error) {
 	return err
 }
 
+// fieldsColumn is where the fields start, after a message that is padded.
+const fieldsColumn = 44 + 2
+
 var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "-_./")
 
-// fieldsStart finds the first "key=" after two spaces or more. The message is not
-// quoted, so that is all that sets the fields apart from "--flag=value".
+// fieldsStart finds the two spaces or more that come before the pairs. The
+// message is not quoted, so that is all that sets them apart from "--flag=value".
+// Short of their usual column, nothing but pairs may follow.
 func fieldsStart(b []byte) int {
 	for i := 0; ; {
 		n := bytes.Index(b[i:], []byte("  "))
@@ -91,9 +96,27 @@ func fieldsStart(b []byte) int {
 			return len(b)
 		}
 		rest := word.SkipSpaces(b[i+n:])
-		if key := keyBytes.Span(rest); key > 0 && rest[0] != '-' && word.Has(rest[key:], "=") {
+		pairs := pairsLen(rest)
+		if pairs == len(rest) || pairs > 0 && len(b)-len(rest) >= fieldsColumn {
 			return i + n
 		}
-		i = len(b) - len(rest)
+		i = len(b) - len(rest) + pairs
 	}
+}
+
+// pairsLen returns how much of b is pairs. A pager may have cut the last one short.
+func pairsLen(b []byte) (n int) {
+	for rest := b; len(rest) > 0; n = len(b) - len(rest) {
+		key := keyBytes.Span(rest)
+		if key == 0 || rest[0] == '-' || !word.Has(rest[key:], "=") {
+			return n
+		}
+		rest = rest[key+1:]
+		size := word.Index(rest, 0, ' ')
+		if word.Has(rest, `"`) {
+			size = cmp.Or(quote.Skip(rest), len(rest))
+		}
+		rest = word.SkipSpaces(rest[size:])
+	}
+	return n
 }

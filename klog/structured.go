@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/quote"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -133,7 +134,10 @@ func (p *pairs) value() kubelog.Value {
 			return p.multiLine(rest)
 		}
 	}
-	n := bareLen(b)
+	n := jsonscan.Scalar(b)
+	if n == 0 || !startsPairs(b[n:]) { // in `1 cache size="2"`, the key has the space
+		n = bareLen(b)
+	}
 	p.at += n
 	return decode.Bare(bytes.TrimRight(b[:n], " "))
 }

@@ -47,10 +47,19 @@ func docker(l *Line) bool {
 	if len(stream) > 0 {
 		l.onStream(stream)
 	}
+	l.keepUnread(&s)
 	l.rewrite(start, fromDocker)
 	l.Problem, l.Partial = s.Problem, s.Problem == "" && len(stream) > 0 && !word.Ends(l.Text, "\n")
 	if !l.Partial {
 		l.Text = bytes.TrimRight(l.Text, "\r\n")
 	}
 	return true
+}
+
+// keepUnread adds to the rewritten text what follows the damage in a JSON
+// envelope. After a crash, that is the whole next entry.
+func (l *Line) keepUnread(s *jsonscan.Scanner) {
+	if s.Problem != "" && s.Problem != jsonscan.CutOff {
+		l.buf = append(l.buf, s.Src[s.Pos:]...)
+	}
 }

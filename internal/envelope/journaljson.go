@@ -12,7 +12,8 @@ import (
 type entry struct {
 	message, time, lineBreak []byte
 	host, identifier, comm   []byte
-	pid, syslogPID           []byte
+	unit, pid, syslogPID     []byte
+	dockerPartial            []byte
 }
 
 // journalJSON is journalctl's json, json-seq and json-sse:
@@ -21,7 +22,9 @@ type entry struct {
 func journalJSON(l *Line) bool {
 	b := bytes.TrimPrefix(bytes.TrimPrefix(l.Text, []byte("\x1e")), []byte("data: "))
 	var e entry
-	problem := e.read(b)
+	s := jsonscan.Scanner{Src: b}
+	e.read(&s)
+	problem := s.Problem
 	if l.decoded&fromJournal != 0 || e.message == nil || e.time == nil && problem == "" {
 		return false
 	}
@@ -29,7 +32,7 @@ func journalJSON(l *Line) bool {
 		l.received(t, 0)
 	}
 	names := l.names()
-	names.Host, names.Program = l.name(e.host), l.name(either(e.identifier, e.comm))
+	names.Host, names.Program = l.name(e.host), l.name(either(e.identifier, either(e.comm, e.unit)))
 	names.PID, _ = number.Small(either(e.pid, e.syslogPID))
 	l.sentBy(&names)
 
@@ -39,16 +42,17 @@ func journalJSON(l *Line) bool {
 		l.buf = append(l.buf, b...)
 	} else {
 		l.appendMessage(&jsonscan.Scanner{Src: e.message})
+		l.keepUnread(&s)
 	}
 	l.rewrite(start, fromJournal)
-	if l.Problem, l.Partial = problem, string(e.lineBreak) == "line-max"; !l.Partial {
+	l.Problem, l.Partial = problem, string(e.lineBreak) == "line-max" || string(e.dockerPartial) == "true"
+	if !l.Partial {
 		l.Text = bytes.TrimRight(l.Text, "\r\n")
 	}
 	return true
 }
 
-func (e *entry) read(b []byte) (problem string) {
-	s := jsonscan.Scanner{Src: b}
+func (e *entry) read(s *jsonscan.Scanner) {
 	for more := s.Open('{'); more; more = s.More('{') {
 		key, ok := s.Key(nil)
 		if !ok {
@@ -57,9 +61,9 @@ func (e *entry) read(b []byte) (problem string) {
 		if s.Peek(); string(key) == "MESSAGE" {
 			start := s.Pos
 			s.Raw()
-			e.message = b[start:s.Pos]
-		} else if field := e.field(key); field != nil && s.Peek() == '"' {
-			*field = s.String(nil)
+			e.message = s.Src[start:s.Pos]
+		} else if field := e.field(key); field != nil {
+			*field = firstString(s)
 		} else {
 			s.Raw()
 		}
@@ -67,7 +71,17 @@ func (e *entry) read(b []byte) (problem string) {
 	if s.End(); s.Problem != "" && len(e.message) < 2 {
 		e.message = nil
 	}
-	return s.Problem
+}
+
+// firstString reads a field's value, of which a repeated field has several.
+func firstString(s *jsonscan.Scanner) []byte {
+	if s.Peek() == '"' {
+		return s.String(nil)
+	}
+	if values := (jsonscan.Scanner{Src: s.Raw()}); values.Open('[') && values.Peek() == '"' {
+		return values.String(nil)
+	}
+	return nil
 }
 
 func (e *entry) field(key []byte) *[]byte {
@@ -82,6 +96,10 @@ func (e *entry) field(key []byte) *[]byte {
 		return &e.identifier
 	case "_COMM":
 		return &e.comm
+	case "_SYSTEMD_UNIT":
+		return &e.unit
+	case "CONTAINER_PARTIAL_MESSAGE":
+		return &e.dockerPartial
 	case "_PID":
 		return &e.pid
 	case "SYSLOG_PID":

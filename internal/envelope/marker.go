@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"time"
 
+	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-// A Marker is a line that the carrier wrote itself. It continues no record.
+// A Marker is a line that a carrier or a tool wrote itself. It continues no record.
 type Marker uint8
 
 // The kinds of marker.
@@ -26,7 +27,8 @@ func (l *Line) Marker() Marker {
 	case word.Has(b, "-- ") && (word.Ends(b, " --") || word.Has(b, "-- cursor: ")),
 		word.Has(b, "░░"),
 		word.Has(b, "message repeated "), word.Has(b, "last message repeated "),
-		word.Has(b, "```"), word.Has(b, "~~~"):
+		word.Has(b, "```"), word.Has(b, "~~~"),
+		isToolRemark(b):
 		return Remark
 	case word.Has(b, "==== START logs for container "):
 		container, rest := token(b[len("==== START logs for container "):])
@@ -40,6 +42,24 @@ func (l *Line) Marker() Marker {
 		return Remark
 	}
 	return NoMarker
+}
+
+// isToolRemark reports whether b is what a tool prints between the lines of a log.
+func isToolRemark(b []byte) bool {
+	switch {
+	case word.Has(b, "==> "): // tail and minikube
+		return word.Ends(b, " <==")
+	case word.Has(b, "+ "), word.Has(b, "- "): // stern
+		_, rest := token(b[2:])
+		if !word.Has(rest, "› ") {
+			_, rest = token(rest)
+		}
+		return word.Has(rest, "› ")
+	case word.Has(b, "lines "): // less
+		_, n := number.Small(b[len("lines "):])
+		return n > 0 && word.Like(b[len("lines ")+n:], "-0") && (word.Ends(b, " (END)") || bytes.Count(b, []byte{' '}) == 1)
+	}
+	return string(b) == "--" || word.Has(b, `Defaulted container "`) // grep and kubectl
 }
 
 // JournalEnd returns the second time of

@@ -28,7 +28,7 @@ func ofJSON(b []byte) Kind {
 // byKeys tells the JSON formats apart whatever the order of their keys, which
 // logrus and jq sort.
 func byKeys(b []byte) Kind {
-	var level, msg, ts, epoch, time, klogOrder bool
+	var level, msg, ts, epoch, time, klogOrder, sorted bool
 	s := jsonscan.Scanner{Src: b}
 	for i, more := 0, s.Open('{'); more; i, more = i+1, s.More('{') {
 		key, ok := s.Key(nil)
@@ -39,17 +39,18 @@ func byKeys(b []byte) Kind {
 		case "level":
 			// In Kubernetes' JSON, all that follows msg is the caller's.
 			level = level || !klogOrder && (i == 0 || c == '"')
+			sorted = sorted || i > 0 && !ts && !msg // zap starts with its level
 		case "msg":
 			msg, klogOrder = true, klogOrder || epoch && word.Has(b, `{"ts":`)
 		case "ts":
 			ts, epoch = true, epoch || word.IsDigit(c)
 		case "time":
-			time = true
+			time = time || !ts // a ts that comes after it is a field
 		}
 		s.Raw()
 	}
 	switch {
-	case level && time && !ts:
+	case level && (time || sorted && !ts && s.Problem != ""):
 		return LogrusJSON
 	case level && (msg || ts || s.Problem != ""):
 		return Zap

@@ -51,6 +51,14 @@ func InYear(t time.Time, year int) (time.Time, bool) {
 	return time.Unix(days*Day+SinceMidnight(t), int64(t.Nanosecond())).UTC(), true
 }
 
+// LatestLeapYear returns the last year up to the given one that has a 29 February.
+func LatestLeapYear(year int) int {
+	if year -= year % 4; year%100 == 0 && year%400 != 0 {
+		return year - 4
+	}
+	return year
+}
+
 // SinceMidnight returns the seconds from the start of t's day in UTC.
 func SinceMidnight(t time.Time) int64 { return (t.Unix()%Day + Day) % Day }
 
