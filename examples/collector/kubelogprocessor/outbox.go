@@ -33,7 +33,7 @@ type outbox struct {
 
 // add returns an empty record from src, which will hold about size bytes.
 func (o *outbox) add(src *source, size int) plog.LogRecord {
-	if o.room < size {
+	if o.places == nil || o.room < size {
 		o.batches = append(o.batches, plog.NewLogs())
 		o.room, o.places = batchBytes, map[*source]plog.LogRecordSlice{}
 	}
@@ -50,7 +50,7 @@ func (o *outbox) add(src *source, size int) plog.LogRecord {
 // a retry may mend, and keeps the rest. A batch that is rejected for good is
 // dropped, as it would block the others for ever.
 func (o *outbox) send(ctx context.Context) (refusal, rejection error) {
-	o.room, o.places = -1, nil
+	o.places = nil
 	for len(o.batches) > 0 {
 		count := o.batches[0].LogRecordCount()
 		switch err := o.offer(ctx, o.batches[0]); {
