@@ -2,6 +2,7 @@ package kubelogprocessor
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
@@ -28,7 +29,7 @@ func (p *parser) fill(record plog.LogRecord, e *kubelog.Event) {
 		record.SetSeverityNumber(plog.SeverityNumber(e.Level))
 		record.SetSeverityText(e.Level.String())
 	}
-	record.Body().SetStr(attr.String(e.Message))
+	setBody(record, e.Message)
 
 	m := record.Attributes()
 	m.EnsureCapacity(m.Len() + 5 + min(len(e.Fields), attr.MaxFields))
@@ -69,6 +70,16 @@ func fillPlain(record plog.LogRecord, e *kubelog.Event) {
 	record.Body().SetStr(text)
 	setTime(record, e)
 	addOrigin(record.Attributes(), &e.Origin)
+}
+
+// setBody saves a copy when the body ends in text, as that of most klog lines does.
+func setBody(record plog.LogRecord, text []byte) {
+	body := record.Body().Str()
+	if at := len(body) - len(text); at >= 0 && body[at:] == string(text) && utf8.Valid(text) {
+		record.Body().SetStr(body[at:])
+	} else {
+		record.Body().SetStr(attr.String(text))
+	}
 }
 
 func setTime(record plog.LogRecord, e *kubelog.Event) {

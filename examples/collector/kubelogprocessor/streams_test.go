@@ -3,6 +3,8 @@ package kubelogprocessor
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -192,8 +194,16 @@ func FuzzBatching(f *testing.F) {
 	f.Add(strings.Join([]string{header, zapLine("a"), step, end, "plain", klogLine("b"), "\tc"}, "\n"), uint8(1))
 	f.Add(strings.Join([]string{criErr + "P " + header, criOut + "P x", criErr + "F ", criErr + "F " + end}, "\n"), uint8(2))
 	f.Add(`{"log":"panic: x\n","stream":"stderr"}`+"\nMar  7 09:15:02 cp-1 k3s[7]: "+klogLine(`"a" b="\xff"`), uint8(0))
+	cases, err := filepath.Glob("../../../testdata/cases/*/*.log")
+	require.NoError(f, err)
+	require.NotEmpty(f, cases)
+	for _, path := range cases {
+		log, err := os.ReadFile(path)
+		require.NoError(f, err)
+		f.Add(string(log), uint8(2))
+	}
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
-		// A Reader would take the start of its input for a byte order mark.
+		// The first line keeps the Reader from finding a byte order mark.
 		lines := slices.DeleteFunc(strings.Split("first line\n"+text, "\n"), func(s string) bool { return strings.TrimSpace(s) == "" })
 		if strings.Contains(text, "\x00") || len(lines) > 200 {
 			t.Skip("UTF-16, or more than the processor keeps open")

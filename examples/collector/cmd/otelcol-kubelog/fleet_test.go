@@ -40,12 +40,20 @@ func (o output) records(path string) (records []plog.LogRecord) {
 	for _, line := range o.lines("logs.json") {
 		batch, err := new(plog.JSONUnmarshaler).UnmarshalLogs(line)
 		require.NoError(o.t, err)
-		for _, rl := range batch.ResourceLogs().All() {
-			for _, record := range rl.ScopeLogs().At(0).LogRecords().All() {
-				if path == "" || text(record.Attributes(), "log.file.path") == path {
-					records = append(records, record)
-				}
+		for _, record := range recordsOf(batch) {
+			if path == "" || text(record.Attributes(), "log.file.path") == path {
+				records = append(records, record)
 			}
+		}
+	}
+	return records
+}
+
+// recordsOf relies on the receiver having one scope.
+func recordsOf(batch plog.Logs) (records []plog.LogRecord) {
+	for _, rl := range batch.ResourceLogs().All() {
+		for _, record := range rl.ScopeLogs().At(0).LogRecords().All() {
+			records = append(records, record)
 		}
 	}
 	return records
@@ -106,7 +114,7 @@ func (g *gateway) start() bool {
 
 // A node has pods that log, and an agent that runs config/agent.yaml.
 type node struct {
-	t                       *testing.T
+	t                       testing.TB
 	name, podsDir, stateDir string
 }
 

@@ -47,10 +47,9 @@ func TestTwoAgentsAndAGateway(t *testing.T) {
 	// The last line of every block comes in a later batch than its first.
 	apiLines, etcdLines := criLines(t, "kube-apiserver.log", 200), criLines(t, "etcd.log", 200)
 	ends, from := blockEnds(t, apiLines), 0
-	etcdParts := slices.Collect(slices.Chunk(etcdLines, len(etcdLines)/len(ends)+1))
 	for i, end := range ends {
 		one.write(apiserver, apiLines[from:end]...)
-		two.write(etcd, etcdParts[i]...)
+		two.write(etcd, etcdLines[i*len(etcdLines)/len(ends):(i+1)*len(etcdLines)/len(ends)]...)
 		one.sync(g)
 		from = end
 	}
@@ -127,6 +126,7 @@ func TestGatewayThatRefuses(t *testing.T) {
 	defer flaky.Close()
 
 	n.write(apiserver, criLines(t, "kube-apiserver.log", 50)...)
+	n.write(apiserver, "2026-12-25T05:19:00Z stderr F I1225 05:19:00.000000       1 main.go:7] open until shutdown\n")
 	agent := n.startAgent(flaky.Listener.Addr().String(),
 		"exporters::otlp_http::sending_queue::enabled=false", "exporters::otlp_http::retry_on_failure::enabled=false",
 		"receivers::file_log::retry_on_failure::initial_interval=1ms")

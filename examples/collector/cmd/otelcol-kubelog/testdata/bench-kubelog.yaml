@@ -1,0 +1,7 @@
+processors:
+  kubelog:
+
+service:
+  pipelines:
+    logs:
+      processors: [kubelog]
