@@ -100,7 +100,10 @@ func (p *Peer) Parse(e *kubelog.Event) error {
 	case PeerRejected:
 		p.Remote = c.Text("remote-addr")
 	default:
-		p.Peer = member(c.Field("remote-peer-id"))
+		// Of a message that it received and dropped, etcd calls the addressee remote.
+		if p.Peer = member(c.Field("remote-peer-id")); w.action == PeerDropped && p.Peer == p.Member {
+			p.Peer = member(c.Field("from"))
+		}
 	}
 	return c.Err
 }

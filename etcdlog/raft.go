@@ -2,6 +2,7 @@ package etcdlog
 
 import (
 	"bytes"
+	"strconv"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -138,7 +139,7 @@ func (r *Raft) parseText(e *kubelog.Event, id MemberID, at int) error {
 	case RaftTransferred:
 		r.Took = c.After("(took ", "took").Duration()
 	case RaftConfigured:
-		r.Voters, r.Learners = readIDs(&c, "voters", r.Voters), readIDs(&c, "learners", r.Learners)
+		r.readConfiguration(&c)
 	case RaftHigherTerm, RaftTransferring: // "[term: 3]" and "[term 3]"
 		c.Rest = state
 		r.Term = c.After(" ", "term").Uint()
@@ -166,22 +167,38 @@ func (r *Raft) readParties(c *cursor.Cursor) {
 // maxIDs bounds a list of members far above the size of any cluster.
 const maxIDs = 1024
 
-// readIDs reads "voters=(1 2)", the one place where ids are decimal. While the
-// voters change, the outgoing ones follow as "&&(1 3)"; they are left out.
-func readIDs(c *cursor.Cursor, name string, ids []MemberID) []MemberID {
-	if !c.Past(name) || !c.Skip("=(") {
-		if name == "voters" {
-			c.Fail(name, c.Rest)
-		}
-		return ids
+// readConfiguration reads "voters=(1 2) learners=(3)". While the voters change,
+// the outgoing ones follow as "&&(1 4)"; they are left out.
+//
+// Up to 3.6 this is the one place where ids are decimal. In 3.7 they are hex,
+// which shows in a letter, or else in the member's own id.
+func (r *Raft) readConfiguration(c *cursor.Cursor) {
+	if !c.Skip("voters=(") {
+		c.Fail("voters", c.Rest)
+		return
 	}
-	for c.Err == nil && !c.Skip(")") {
-		if len(ids) == maxIDs {
+	var buf [16]byte
+	voters, own := c.Rest[:word.Index(c.Rest, 0, ')')], strconv.AppendUint(buf[:0], uint64(r.Member), 16)
+	hex := bytes.ContainsAny(voters, "abcdef") || len(own) > 8 && bytes.Contains(voters, own)
+	if r.Voters = readIDs(c, "voters", hex, r.Voters); c.Past("learners=(") {
+		r.Learners = readIDs(c, "learners", hex, r.Learners)
+	}
+}
+
+func readIDs(c *cursor.Cursor, name string, hex bool, ids []MemberID) []MemberID {
+	for ; c.Err == nil && !c.Skip(")"); c.Skip(" ") {
+		var id uint64
+		switch {
+		case len(ids) == maxIDs:
 			c.Fail(name, c.Rest)
-		} else if id := c.Next(name).Uint(); c.Err == nil {
+		case hex:
+			id = c.Next(name).Hex()
+		default:
+			id = c.Next(name).Uint()
+		}
+		if c.Err == nil {
 			ids = append(ids, MemberID(id))
 		}
-		c.Skip(" ")
 	}
 	return ids
 }

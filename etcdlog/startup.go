@@ -59,8 +59,8 @@ func (s *Startup) Parse(e *kubelog.Event) error {
 	c := textAfter(e, n)
 	switch {
 	case w.inText:
-		// These two could be anybody's words.
-		if w.action == StartupNamed && string(e.Logger) != "etcdserver" && e.Origin.Program != "etcd" ||
+		// These could be anybody's words.
+		if w.action == StartupNamed && e.Format != FormatCapnslog && e.Origin.Program != "etcd" ||
 			(w.action == StartupCreated || w.action == StartupRestarted) && !bytes.Contains(c.Rest, []byte(" in cluster ")) {
 			return kubelog.ErrFormat
 		}

@@ -13,7 +13,7 @@ import (
 //	informers/factory.go:150: Failed to watch *v1.Pod: failed to list *v1.Pod: ...
 //	cacher (pods): unexpected ListAndWatch error: ...; reinitializing...
 //
-// From 1.19 to 1.32 a failed list is logged twice: as WatchListFailed, and then as
+// Many versions log a failed list twice: as WatchListFailed, and then as
 // WatchFailed.
 type WatchFailure struct {
 	_      struct{}

@@ -72,12 +72,12 @@ func (t *Trace) leafEnd(i int) time.Time {
 // accountUntimed serves a trace that has lost its start. Then only the steps of
 // the innermost traces are sure not to overlap.
 func (t *Trace) accountUntimed() {
-	left := t.Spans[0].Duration
+	left := max(t.Spans[0].Duration, 0)
 	for i := len(t.Spans) - 1; i > 0; i-- {
 		if s := &t.Spans[i]; s.Kind == KindStep {
-			s.Own = s.Duration
+			s.Own = max(s.Duration, 0)
 			if t.Spans[0].Duration > 0 {
-				s.Own = max(min(s.Own, left), 0)
+				s.Own = min(s.Own, left)
 				left -= s.Own
 			}
 		}
@@ -91,7 +91,8 @@ type interval struct{ from, to time.Duration }
 // claim gives s the part of its time that no span has claimed yet.
 func (t *Trace) claim(s *Span) {
 	start, covered := t.Spans[0].Start, t.scratch.covered
-	want := interval{s.Start.Sub(start), s.End.Sub(start)}
+	// Rounding to milliseconds can push a span over the ends of the root.
+	want := interval{max(s.Start.Sub(start), 0), min(s.End.Sub(start), t.Spans[0].Duration)}
 	if want.to <= want.from {
 		return
 	}

@@ -50,9 +50,42 @@ func (t *Trace) parseBlock(e *kubelog.Event) error {
 			t.scratch.bad(e, "step", line)
 		}
 	}
-	t.Complete = b.ended && !b.wall.IsZero() && t.scratch.err == nil
-	t.account()
-	return t.scratch.err
+	return b.finish()
+}
+
+// parseUnnumbered reads the layout before Kubernetes 1.8, whose lines have no
+// prefix and whose header has no total:
+//
+//	Trace "Get /api" (started 2017-03-07 09:15:02.4 +0000 UTC):
+//	[500.1ms] [500ms] About to write a response
+func (t *Trace) parseUnnumbered(e *kubelog.Event) error {
+	header, text, _ := bytes.Cut(e.Message[len("Trace "):], []byte{'\n'})
+	name := quote.Skip(header)
+	if name == 0 || !word.Has(header[name:], " (started ") {
+		return kubelog.ErrFormat
+	}
+	root, b := t.begin(0, e), block{Trace: t, event: e}
+	b.title(root, header[:name])
+	started := header[name+len(" (started "):]
+	if b.wall, _ = stamp.GoString(started); b.wall.IsZero() {
+		t.scratch.bad(e, "started", started)
+	}
+	root.Start = b.wall
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimRight(line, " \t\n"); !b.flat(line) {
+			t.scratch.bad(e, "step", line)
+		}
+	}
+	if last := &t.Spans[len(t.Spans)-1]; !b.ended && !b.wall.IsZero() {
+		t.Spans[0].Duration = last.Start.Add(last.Duration).Sub(b.wall)
+	}
+	return b.finish()
+}
+
+func (b *block) finish() error {
+	b.Complete = b.ended && !b.wall.IsZero() && b.scratch.err == nil
+	b.account()
+	return b.scratch.err
 }
 
 // header fills in the root and returns the items after it.

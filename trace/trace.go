@@ -33,6 +33,7 @@ type Trace struct {
 	_ struct{}
 
 	// ID joins the lines of one block and nothing more: it is random, and can recur.
+	// Before Kubernetes 1.8 there is none.
 	ID int64
 	// Format is the event's, which tells etcd's traces from those of Kubernetes.
 	Format kubelog.Format
@@ -72,7 +73,7 @@ type Span struct {
 	Duration time.Duration
 	// Own is the time that no span within this one, and no trace that started
 	// after it, accounts for. Unlike Duration, it adds up to the root's Duration,
-	// give or take the milliseconds that the log rounds away.
+	// if that is known.
 	Own time.Duration
 
 	// Parent is an index in Spans, or -1 for the root, whose Depth is 0.
@@ -110,17 +111,20 @@ func (t *Trace) Parse(e *kubelog.Event) error {
 	switch {
 	case word.Has(e.Message, "Trace["):
 		return t.parseBlock(e)
+	case word.Has(e.Message, `Trace "`):
+		return t.parseUnnumbered(e)
 	case word.Has(e.Message, "trace"):
 		return t.parseEtcd(e)
 	}
 	return kubelog.ErrFormat
 }
 
-// SlowestStep returns the step with the most Own time, or nil if there is none.
+// SlowestStep returns the span below the root that has the most Own time, or nil
+// if there is none. That can be a nested trace: the call to a webhook has no steps.
 func (t *Trace) SlowestStep() *Span {
 	var slowest *Span
-	for i := range t.Spans {
-		if s := &t.Spans[i]; s.Kind == KindStep && (slowest == nil || s.Own > slowest.Own) {
+	for i := 1; i < len(t.Spans); i++ {
+		if s := &t.Spans[i]; slowest == nil || s.Own > slowest.Own {
 			slowest = s
 		}
 	}
