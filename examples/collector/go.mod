@@ -1,6 +1,6 @@
 module github.com/kubelog/kubelog/examples/collector
 
-go 1.26.8
+go 1.26.0
 
 require (
 	github.com/google/go-cmp v0.7.0

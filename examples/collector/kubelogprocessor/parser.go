@@ -10,6 +10,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/collector/internal/attr"
 	"github.com/kubelog/kubelog/examples/collector/internal/ids"
+	"github.com/kubelog/kubelog/examples/collector/internal/typed"
 	"github.com/kubelog/kubelog/trace"
 )
 
@@ -17,9 +18,11 @@ import (
 type parser struct {
 	keepOriginal bool
 	trace        trace.Trace
+	records      *typed.Records
 }
 
 func (p *parser) fill(record plog.LogRecord, e *kubelog.Event) {
+	p.records.AddTo(record.Attributes(), e) // a message that has lost its header can be one too
 	if e.Format == kubelog.FormatPlain {
 		fillPlain(record, e)
 		return
@@ -109,7 +112,7 @@ func (p *parser) link(record plog.LogRecord, e *kubelog.Event) {
 		tree := ids.OfTrace(e, &p.trace)
 		record.SetTraceID(tree.Trace)
 		record.SetSpanID(tree.Span(0))
-	} else if audit := e.Fields.Get("audit-ID").Text(); len(audit) > 0 {
+	} else if audit := attr.Get(record.Attributes(), typed.AuditID); audit != "" {
 		record.SetTraceID(ids.OfAudit(audit))
 	}
 }

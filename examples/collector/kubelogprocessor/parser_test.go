@@ -66,6 +66,15 @@ func TestParse(t *testing.T) {
 				"kubelog.field.no": nil, "kubelog.field.o": attributes{"a": []any{int64(1), "x"}}, "kubelog.field.huge": "1e999",
 			}},
 		},
+		"typed record": {
+			[]string{`2025-03-07 09:15:02.000000 W | etcdserver: read-only range request "key:\"/registry/minions/a\" " with result "range_response_count:1 size:52" took too long (1.5s) to execute`},
+			summary{"2025-03-07T09:15:02Z", "13 warn", `read-only range request "key:\"/registry/minions/a\" " with result "range_response_count:1 size:52" took too long (1.5s) to execute`, attributes{
+				"kubelog.format": "capnslog", "kubelog.logger": "etcdserver", "kubelog.assumed": "zone",
+				"kubelog.record.type": "SlowApply", "kubelog.record.took_ns": int64(1500 * time.Millisecond), "kubelog.record.rejected": false,
+				"kubelog.record.op": "range", "kubelog.record.key": "/registry/minions/a", "kubelog.record.resource": "nodes", "kubelog.record.name": "a",
+				"kubelog.record.response_count": int64(1), "kubelog.record.response_size": int64(52),
+			}},
+		},
 		"logrus in syslog": {
 			[]string{`Mar  7 09:15:02 cp-1 k3s[812]: time="2025-03-07T09:15:02Z" level=info msg="Starting k3s"`},
 			summary{"2025-03-07T09:15:02Z", "9 info", "Starting k3s", attributes{
@@ -153,7 +162,7 @@ func TestGivenAttributesWin(t *testing.T) {
 }
 
 func TestRequestLineIsLinkedByItsAuditID(t *testing.T) {
-	got := parse(t, batchOf("a", klogLine(`"HTTP" verb="GET" audit-ID="62ed598b-dfbd-4ac9-8924-d3f8057395a6"`)))
+	got := parse(t, batchOf("a", klogLine(`"HTTP" verb="GET" URI="/readyz" latency="2ms" audit-ID="62ed598b-dfbd-4ac9-8924-d3f8057395a6" resp=200`)))
 	assert.Equal(t, "62ed598bdfbd4ac98924d3f8057395a6", got.TraceID().String())
 }
 

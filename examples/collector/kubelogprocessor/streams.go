@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/collector/internal/attr"
+	"github.com/kubelog/kubelog/examples/collector/internal/typed"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -49,7 +50,7 @@ func newStreams(cfg *Config, out *outbox) (*streams, error) {
 		cfg:    cfg,
 		outbox: out,
 		byKey:  map[string]*list.Element{},
-		parser: parser{keepOriginal: cfg.KeepOriginal},
+		parser: parser{keepOriginal: cfg.KeepOriginal, records: typed.NewRecords()},
 		options: kubelog.Options{
 			Year:     cfg.Year,
 			Location: loc,

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -141,6 +142,29 @@ func TestGatewayThatRefuses(t *testing.T) {
 	assertDelivered(t, g, n, apiserver, want)
 }
 
+func TestTypedRecordsAreThoseOfTojson(t *testing.T) {
+	g, n := startGateway(t), newNode(t, "cp-1")
+	cases, err := filepath.Glob(filepath.Join(testdataDir, "cases", "records", "*.log"))
+	require.NoError(t, err)
+	for _, path := range cases {
+		n.write("k3s", criLines(t, filepath.Join("cases", "records", filepath.Base(path)), 16<<10)...)
+	}
+	n.write("k3s", `2026-12-25T05:19:00Z stderr F time="2026-12-25T05:19:00Z" level=info msg="closes the last record"`+"\n")
+	want, types := tojson(t, n.logPath("k3s")), map[any]bool{}
+	agent := n.startAgent(g.address)
+	g.waitForRecords(n.logPath("k3s"), len(want))
+	agent.stop()
+	g.stop()
+
+	assert.Empty(t, cmp.Diff(want, g.events(n.logPath("k3s"))))
+	for _, e := range want {
+		if e.Record != nil {
+			types[e.Record["type"]] = true
+		}
+	}
+	assert.Len(t, types, 21)
+}
+
 func TestDemo(t *testing.T) {
 	out := output{t, t.TempDir()}
 	demo := launch(t, []string{"OUT=" + out.dir}, "--config=config/demo.yaml")
@@ -164,4 +188,15 @@ func TestBadSettingIsNamed(t *testing.T) {
 	<-c.exited
 	assert.Equal(t, 1, c.cmd.ProcessState.ExitCode())
 	assert.Contains(t, string(c.log()), "timezone must be an IANA name")
+}
+
+func TestReadmeShowsWhatIsTested(t *testing.T) {
+	readme, err := os.ReadFile(filepath.Join(moduleDir, "README.md"))
+	require.NoError(t, err)
+	agent, err := os.ReadFile(filepath.Join(moduleDir, "config", "agent.yaml"))
+	require.NoError(t, err)
+	assert.Contains(t, string(readme), string(agent))
+	for _, key := range recordKeys {
+		assert.Contains(t, string(readme), "`"+key+"`")
+	}
 }

@@ -5,9 +5,12 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"math"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +19,12 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
 )
+
+// recordKeys are the keys of a typed record that become attributes, unless they are 0.
+var recordKeys = strings.Fields(`type problem took_ns error action
+	op key range_end group resource namespace name revision response_count response_size rejected
+	member leader peer term remote exceeded_ns finished db_size alarm version code
+	verb uri status user_agent audit_id webhook fail_open lock watched statement handler`)
 
 // An event is what tojson and the Collector must agree on.
 type event struct {
@@ -45,6 +54,8 @@ func tojson(t *testing.T, paths ...string) (events []event) {
 	for line := range bytes.Lines(out) {
 		var e event
 		require.NoError(t, json.Unmarshal(line, &e))
+		maps.DeleteFunc(e.Record, func(key string, value any) bool { return !slices.Contains(recordKeys, key) || value == 0.0 })
+		roundIDs(e.Fields)
 		for i, s := range e.Trace.Spans {
 			if s.Kind == "nested" { // printed too long, and corrected in its span
 				e.Trace.Spans[i].Duration = 0
@@ -81,13 +92,24 @@ func eventOf(t *testing.T, record plog.LogRecord) event {
 		Line: line.Int(), Time: record.Timestamp().AsTime(), Level: record.SeverityText(), Msg: record.Body().Str(),
 		Format: text(m, "kubelog.format"), Fields: under(t, m, "kubelog.field."), Record: under(t, m, "kubelog.record."),
 	}
-	if e.Format == "" {
+	if roundIDs(e.Fields); e.Format == "" {
 		e.Format = "plain"
 	}
 	if file := text(m, "code.file.path"); file != "" {
 		e.Caller = file + ":" + text(m, "code.line.number")
 	}
 	return e
+}
+
+// roundIDs makes alike the integers that tojson prints as numbers, and that are
+// too large to be anything but text in OTLP.
+func roundIDs(fields map[string]any) {
+	for key, value := range fields {
+		digits, _ := value.(string)
+		if id, err := strconv.ParseUint(digits, 10, 64); err == nil && id > math.MaxInt64 {
+			fields[key] = float64(id)
+		}
+	}
 }
 
 // under returns the attributes with that prefix, with the types of decoded JSON.

@@ -3,10 +3,10 @@
 package ids
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"strings"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
@@ -18,13 +18,13 @@ import (
 // OfAudit returns the trace id of the request with that audit id. A UUID keeps
 // its digits, so that one can be looked up by the other. A client may send any
 // other text, which is hashed.
-func OfAudit(audit []byte) (id pcommon.TraceID) {
-	if digits := bytes.ReplaceAll(audit, []byte("-"), nil); len(digits) == hex.EncodedLen(len(id)) {
-		if _, err := hex.Decode(id[:], digits); err == nil && !id.IsEmpty() {
+func OfAudit(audit string) (id pcommon.TraceID) {
+	if digits := strings.ReplaceAll(audit, "-", ""); len(digits) == hex.EncodedLen(len(id)) {
+		if _, err := hex.Decode(id[:], []byte(digits)); err == nil && !id.IsEmpty() {
 			return id
 		}
 	}
-	sum := sha256.Sum256(audit)
+	sum := sha256.Sum256([]byte(audit))
 	return pcommon.TraceID(sum[:len(id)])
 }
 
@@ -49,7 +49,7 @@ func OfTrace(e *kubelog.Event, t *trace.Trace) Tree {
 	tree := Tree{Trace: pcommon.TraceID(sum[:16]), root: binary.BigEndian.Uint64(sum[16:])}
 	for i := range t.Spans {
 		if audit := t.Spans[i].Fields.Get("audit-id").Text(); len(audit) > 0 {
-			tree.Trace = OfAudit([]byte(attr.String(audit)))
+			tree.Trace = OfAudit(attr.String(audit))
 			break
 		}
 	}
