@@ -1,63 +1,93 @@
 // Tojson prints the events of Kubernetes control-plane logs as JSON, one object
 // per line.
 //
-//	tojson [-year N] [-zone NAME|±HH:MM] [PATH...]
+//	tojson [-f] [-year N] [-zone NAME|±HH:MM] [PATH...]
+//
+// Several logs are merged by time. docs/tojson.md is the manual.
 package main
 
 import (
-	"flag"
-	"fmt"
+	"context"
 	"io"
 	"os"
-	"time"
+	"os/signal"
+	"syscall"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/internal/cli"
+	"github.com/kubelog/kubelog/examples/internal/input"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
-func main() {
-	opts := kubelog.Options{Lookahead: 1 << 20}
-	flag.IntVar(&opts.Year, "year", 0, "the year of the first record, for logs that have none")
-	flag.Func("zone", "the zone of logs that have none: a name or ±HH:MM", func(s string) (err error) {
-		if t, err := time.Parse("-07:00", s); err == nil {
-			_, east := t.Zone()
-			opts.Location = time.FixedZone(s, east)
-			return nil
-		}
-		opts.Location, err = time.LoadLocation(s)
-		return err
-	})
-	flag.Parse()
-	paths := flag.Args()
-	if len(paths) == 0 {
-		paths = []string{"-"}
+const about = "Prints the events of Kubernetes control-plane logs as JSON, one object per line.\nSeveral logs are merged by time."
+
+func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
+	c := cli.New("tojson", about, stdin, stdout, stderr)
+	c.Flags.BoolVar(&c.Input.Follow, "f", false, "follow files as they grow and rotate, until interrupted")
+	if !c.Parse(args) {
+		return c.Status
 	}
-	p, status := newPrinter(os.Stdout), 0
-	for _, path := range paths {
-		if err := convert(p, path, opts); err != nil {
-			fmt.Fprintln(os.Stderr, "tojson:", err)
-			status = 1
-		}
+	c.Input.Find(c.Paths)
+	defer c.Input.Close()
+	c.Fail(c.Input.Errors...)
+	if c.Input.Skipped > 0 {
+		c.Note("files skipped because they are not logs: %d", c.Input.Skipped)
 	}
-	os.Exit(status)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	switch logs := c.Input.Logs; {
+	case c.Input.Follow:
+		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
+		follow(ctx, c)
+	case len(logs) == 1 && logs[0].Pipe:
+		c.Fail(stream(ctx, logs[0], stdout))
+	default:
+		convertAll(ctx, c)
+	}
+	return c.Status
 }
 
-func convert(p *printer, path string, opts kubelog.Options) error {
-	var src io.Reader = os.Stdin
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		src, opts.Source = f, path
+// convertAll prints logs that have an end.
+func convertAll(ctx context.Context, c *cli.Command) {
+	stopProgress := func() {}
+	if !cli.IsTerminal(c.Stdout) { // there, the events show the progress
+		stopProgress = c.ShowProgress()
 	}
-	r := k3slog.NewReader(src, &opts)
-	for r.Scan() {
+	var m merger
+	if logs := c.Input.Logs; len(logs) == 1 {
+		m.errs = []error{convert(logs[0], newPrinter(c.Stdout))}
+	} else {
+		m.merge(ctx, logs, c.Stdout, mergeMemory)
+	}
+	stopProgress()
+	c.Fail(m.errs...)
+	if m.late > 0 {
+		c.Note("too many logs overlap to merge them all at once: %d began late, so their events are out of order", m.late)
+	}
+}
+
+// convert prints one log, at the Reader's own speed.
+func convert(l *input.Log, p *printer) error {
+	src, err := l.Open()
+	if err != nil {
+		return l.Wrap(err)
+	}
+	defer src.Close()
+	return printEvents(l, k3slog.NewReader(src, &l.Options), p)
+}
+
+// printEvents prints until r ends or the output fails.
+func printEvents(l *input.Log, r *kubelog.Reader, p *printer) error {
+	for p.err == nil && r.Scan() {
 		p.event(r.Event())
 	}
 	if err := p.flush(); err != nil {
 		return err
 	}
-	return r.Err()
+	return l.Wrap(r.Err())
 }

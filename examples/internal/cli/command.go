@@ -1,0 +1,117 @@
+// Package cli is what the example programs share towards their user: flags, exit
+// statuses, messages and the progress bar.
+package cli
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+	_ "time/tzdata" // -zone must work where the system has no zone database
+
+	"github.com/kubelog/kubelog/examples/internal/input"
+)
+
+// The exit statuses.
+const (
+	StatusOK     = 0
+	StatusFailed = 1 // an input could not be read, or the output not written
+	StatusUsage  = 2
+)
+
+// A Command is one run of a program. Add its own flags to Flags, and call Parse.
+type Command struct {
+	Flags          *flag.FlagSet
+	Input          input.Set
+	Paths          []string
+	Stdout, Stderr io.Writer
+	Status         int
+
+	about string
+}
+
+// New returns a Command with the flags -year and -zone. about opens its help.
+func New(name, about string, stdin io.Reader, stdout, stderr io.Writer) *Command {
+	c := &Command{Flags: flag.NewFlagSet(name, flag.ContinueOnError), Stdout: stdout, Stderr: stderr, about: about}
+	c.Input.Stdin = stdin
+	c.Flags.SetOutput(io.Discard)
+	c.Flags.Func("year", "the `year` of the first record, for logs that carry none", c.setYear)
+	c.Flags.Func("zone", "the `zone` of logs that carry none: a name such as Europe/Berlin, or ±HH:MM", c.setZone)
+	return c
+}
+
+func (c *Command) setYear(s string) (err error) {
+	if c.Input.Year, err = strconv.Atoi(s); err != nil || c.Input.Year < 1 || c.Input.Year > 9999 {
+		return errors.New("want a year such as 2025")
+	}
+	return nil
+}
+
+func (c *Command) setZone(s string) (err error) {
+	if t, err := time.Parse("-07:00", s); err == nil {
+		_, east := t.Zone()
+		c.Input.Location = time.FixedZone(s, east)
+		return nil
+	}
+	if c.Input.Location, err = time.LoadLocation(s); err != nil || s == "" {
+		return errors.New("want a name such as Europe/Berlin, or an offset such as +01:00")
+	}
+	return nil
+}
+
+// Parse reads flags and paths, in any order up to a "--". It reports whether to
+// go on; if not, it has said why and set Status.
+func (c *Command) Parse(args []string) bool {
+	for len(args) > 0 {
+		err := c.Flags.Parse(args)
+		if errors.Is(err, flag.ErrHelp) {
+			c.help(c.Stdout)
+			return false
+		} else if err != nil {
+			c.Misuse(err)
+			return false
+		}
+		rest := c.Flags.Args()
+		if taken := len(args) - len(rest); len(rest) == 0 || taken > 0 && args[taken-1] == "--" {
+			c.Paths = append(c.Paths, rest...)
+			break
+		}
+		c.Paths, args = append(c.Paths, rest[0]), rest[1:]
+	}
+	if len(c.Paths) == 0 && IsTerminal(c.Input.Stdin) {
+		c.help(c.Stderr)
+		c.Status = StatusUsage
+		return false
+	}
+	return true
+}
+
+func (c *Command) help(w io.Writer) {
+	fmt.Fprintf(w, "Usage: %s [flags] [PATH...]\n\n%s\n\n", c.Flags.Name(), c.about)
+	fmt.Fprint(w, "A PATH is a log, a folder or a bundle (tar, zip), compressed or not.\nNone, or -, is standard input.\n\n")
+	c.Flags.SetOutput(w)
+	c.Flags.PrintDefaults()
+}
+
+// Misuse reports a bad command line.
+func (c *Command) Misuse(err error) {
+	c.Note("%v (-h lists the flags)", err)
+	c.Status = StatusUsage
+}
+
+// Fail reports the errors that are not nil.
+func (c *Command) Fail(errs ...error) {
+	for _, err := range errs {
+		if err != nil {
+			c.Note("%v", err)
+			c.Status = StatusFailed
+		}
+	}
+}
+
+// Note writes a line to standard error.
+func (c *Command) Note(format string, args ...any) {
+	fmt.Fprintf(c.Stderr, "%s: %s\n", c.Flags.Name(), Printable(fmt.Sprintf(format, args...)))
+}
