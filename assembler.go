@@ -105,22 +105,17 @@ func (a *Assembler) Flush() {
 
 func (a *Assembler) drain() {
 	for a.queue.ready() {
-		a.take()
+		if a.decode(a.queue.first, &a.event); !a.clock.repeat(&a.event, a.queue.first) {
+			a.settle()
+		}
+		a.queue.pop()
 		a.emit(&a.event)
 	}
 }
 
-// take turns the first record in the queue into a.event.
-func (a *Assembler) take() {
+// settle completes the times of the event, which is of the first record.
+func (a *Assembler) settle() {
 	r, e := a.queue.first, &a.event
-	a.decode(r, e)
-	if !a.clock.repeat(e, r) {
-		a.settle(e, r)
-	}
-	a.queue.pop()
-}
-
-func (a *Assembler) settle(e *Event, r *record) {
 	if a.lookAhead != nil && a.clock.wantsEvidence(e, r) {
 		a.lookAhead()
 		a.decode(r, e) // looking ahead has used the Decoder and moved the text
@@ -131,13 +126,14 @@ func (a *Assembler) settle(e *Event, r *record) {
 // decode sets e to all that r says itself.
 func (a *Assembler) decode(r *record, e *Event) {
 	raw := r.text[:r.size:r.size]
-	e.Time, e.Received, e.Assumed, e.Level, e.Thread = time.Time{}, time.Time{}, 0, 0, 0
-	e.Format, e.Message, e.Logger, e.Caller, e.Fields = "", nil, nil, Caller{}, e.Fields[:0]
-	e.Raw, e.Line, e.Offset, e.Err = raw, r.line, r.offset, r.err
+	e.Assumed, e.Level, e.Thread, e.Caller.Line, e.Line, e.Offset = 0, 0, 0, 0, r.line, r.offset
+	e.Fields = e.Fields[:0]
+	e.Time, e.Received, e.Format, e.Message = time.Time{}, time.Time{}, "", nil
+	e.Logger, e.Caller.File, e.Raw, e.Err = nil, nil, raw, r.err
 	e.Origin = r.stream.origin
 	if r.plain {
-		e.Message = e.Raw
-	} else if err := a.decoder.Decode(e.Raw, e); err != nil {
+		e.Message = raw
+	} else if err := a.decoder.Decode(raw, e); err != nil {
 		a.salvage(e, err)
 	}
 }

@@ -49,10 +49,14 @@ func (r *Reader) Reset(src io.Reader) {
 // failed, and all that was read before has been returned. A damaged record does
 // not stop it: see Event.Err.
 func (r *Reader) Scan() bool {
-	if !r.assembler.queue.ready() && !r.read() {
+	a := &r.assembler
+	if !a.queue.ready() && !r.read() {
 		return false
 	}
-	r.assembler.take()
+	if a.decode(a.queue.first, &a.event); !a.clock.repeat(&a.event, a.queue.first) {
+		a.settle()
+	}
+	a.queue.pop()
 	return true
 }
 

@@ -72,10 +72,16 @@ func (a *Assembler) senderStream() *stream {
 	from := a.line.From
 	c := &a.streams.recent[from.Serial%uint(len(a.streams.recent))]
 	if c.from != from || c.base != a.base {
-		s := a.streamOf(a.base.origin.with(from))
-		c.base, c.stream, c.from = a.base, s, from
+		a.learnSender()
 	}
 	return c.stream
+}
+
+func (a *Assembler) learnSender() {
+	from := a.line.From
+	s := a.streamOf(a.base.origin.with(from))
+	c := &a.streams.recent[from.Serial%uint(len(a.streams.recent))]
+	c.base, c.stream, c.from = a.base, s, from
 }
 
 func (a *Assembler) streamOf(o Origin) *stream {

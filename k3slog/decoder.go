@@ -41,6 +41,10 @@ func (d *Decoder) Frame(line []byte) kubelog.Frame {
 	case sniff.IsZap(line):
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: etcdlog.FormatZap}
 	}
+	return d.frameOther(line)
+}
+
+func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 	switch sniff.Of(line) {
 	case sniff.Klog, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace:
 		return d.klog.Frame(line)
@@ -66,6 +70,10 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	case sniff.IsZap(record):
 		return d.etcd.Decode(record, e)
 	}
+	return d.decodeOther(record, e)
+}
+
+func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 	switch kind := sniff.Of(record); kind {
 	case sniff.Klog, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace:
 		return d.klog.Decode(record, e)

@@ -1,6 +1,7 @@
 package klog
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -41,7 +42,7 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	}
 	padded := text.Word(afterTime)
 	known := &d.threads[threadSlot(padded)]
-	end := max(text.Index(']', usualCaller, len(record)), usualCaller)
+	end := usualCaller + max(bytes.IndexByte(text.Slice(usualCaller, len(record)-usualCaller), ']'), 0)
 	line, digits := word.Trailing(text.Uint32(end - 4))
 	file, message := end-digits-1-usualCaller, end+len("] ")
 	if known.padded != padded+1 || digits == 0 || file < 0 || message >= len(record) ||
