@@ -35,7 +35,8 @@ func (r *Reader) lookAhead() {
 		s.assembler = NewAssembler(a.decoder, &a.opts, nil)
 	}
 	text, offset := r.lines.Unread()
-	for ; len(text) <= s.reach && r.lines.Err() == nil && !s.live; text, offset = r.lines.Unread() {
+	ahead := int(max(a.queue.first.offset+int64(s.reach)-offset, 0))
+	for ; ahead > 0 && len(text) <= ahead && r.lines.Err() == nil && !s.live; text, offset = r.lines.Unread() {
 		a.queue.copyBorrowed()
 		s.live = r.lines.Fill(ErrIdle)
 	}
@@ -43,7 +44,7 @@ func (r *Reader) lookAhead() {
 		s.readQueue(a)
 		s.line, s.offset, s.searched = a.number, offset, offset
 	}
-	s.readLines(a, text[:min(len(text), s.reach)], offset)
+	s.readLines(a, text[:min(len(text), ahead)], offset)
 }
 
 // reach returns how far to read ahead. By default that is only done in files,

@@ -73,58 +73,22 @@ func (r *Reader) Err() error {
 }
 
 // read takes lines until a record is complete, and reports whether one is.
-//
-// Most lines are in the same envelope as the one before, or like it in none, and
-// just start the next record. This is the fast path for those; unwrap and begin
-// are the slow one.
 func (r *Reader) read() bool {
 	a := &r.assembler
-	for ; !a.queue.ready(); a.relieve() {
-		if !r.lines.Ready() {
-			if r.err != nil {
-				return false
+	for ; ; a.relieve() {
+		switch {
+		case a.queue.ready():
+			return true
+		case r.lines.Ready():
+			if !a.steady || !r.readUsual() {
+				a.read(r.lines.Next())
 			}
-			r.fill()
-			continue
-		}
-		line, offset := r.lines.Next()
-		l, text, s := &a.line, line, a.base
-		if !a.steady || uint(len(line)-1) >= uint(a.opts.MaxRecordBytes) || line[len(line)-1] == '\r' {
-			a.read(line, offset)
-			continue
-		}
-		if l.Enveloped() {
-			if !l.BeginAgain(line) {
-				a.read(line, offset)
-				continue
-			}
-			text, s = l.Text, a.stream()
-		}
-		switch f := a.decoder.Frame(text); {
-		case (f.Part == PartWhole || f.Part == PartOpen) && s.block == nil:
-			a.number++
-			a.queue.bytes += len(text)
-			next := a.queue.push()
-			next.flags = flags{}
-			next.size, next.line, next.offset, next.state, next.lacks = len(text), a.number, offset, closed, l.Lacks
-			next.text, next.stream, next.err, next.received = text, s, nil, l.Time
-			if s.closedEarly = false; s.open != nil {
-				s.open.state = closed
-			}
-			if f.Part == PartWhole {
-				next = nil
-			} else {
-				next.state = open
-			}
-			s.open = next
-		case f.Part == PartUnknown:
-			a.read(line, offset)
+		case r.err != nil:
+			return false
 		default:
-			l.Text, a.number, a.offset = text, a.number+1, offset
-			a.join(s, f)
+			r.fill()
 		}
 	}
-	return true
 }
 
 // fill reads more input, or closes the open records if there is none.

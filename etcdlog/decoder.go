@@ -22,7 +22,7 @@ const (
 // safe for concurrent use.
 type Decoder struct {
 	scratch decode.Scratch
-	dates   stamp.Memo
+	dates   stamp.ISOMemo
 }
 
 // NewReader returns a Reader of an etcd log.
@@ -49,12 +49,8 @@ func (*Decoder) Frame(line []byte) kubelog.Frame {
 	}
 }
 
-// Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
-// in e.
-func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
-	if sniff.IsZap(record) {
-		return d.decodeUsualZap(record, e)
-	}
+// decodeOther is Decode for all but zap's usual start.
+func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 	switch sniff.Of(record) {
 	case sniff.Zap:
 		return d.decodeZap(record, e)

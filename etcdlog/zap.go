@@ -3,25 +3,30 @@ package etcdlog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/sniff"
+	"github.com/kubelog/kubelog/internal/stamp"
 )
 
-// decodeUsualZap reads a record that starts as sniff.IsZap says:
-//
-//	{"level":"warn","ts":"2025-03-07T09:15:02.120Z","caller":"wal/wal.go:805","msg":"slow fdatasync","took":"1.3s"}
-func (d *Decoder) decodeUsualZap(record []byte, e *kubelog.Event) error {
+// Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
+// in e.
+func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
+	// {"level":"warn","ts":"2025-03-07T09:15:02.120Z","caller":"wal/wal.go:805","msg":"slow fdatasync"}
 	const start = len(`{"level":"info","ts":"`)
+	if len(record) < start+stamp.ISOLen || !sniff.IsZap(record) {
+		return d.decodeOther(record, e)
+	}
 	if e.Level = kubelog.LevelInfo; string(record[10:14]) == "warn" {
 		e.Level = kubelog.LevelWarn
 	} else if string(record[10:14]) != "info" {
 		return d.decodeZap(record, e)
 	}
-	t, lacks, n := d.dates.ISO(record[start:])
-	if n == 0 || !word.Has(record[start+n:], `",`) {
+	t, n := d.dates.Read((*[stamp.ISOLen]byte)(record[start:]))
+	if n == 0 || start+n+2 > len(record) || string(record[start+n:start+n+2]) != `",` {
+		d.dates.Learn(record[start:])
 		return d.decodeZap(record, e)
 	}
-	e.Format, e.Time, e.Assumed, e.Thread = FormatZap, t, kubelog.Assumed(lacks), 0
-	return d.scratch.AfterTime(record, start+n+len(`",`), e)
+	e.Format, e.Time, e.Assumed, e.Thread = FormatZap, t, 0, 0
+	return d.scratch.AfterTime(record, start+n+2, e)
 }
 
 // decodeZap reads any record, whichever of zap's keys it has and in whatever order.

@@ -25,7 +25,7 @@ type Decoder struct {
 	scratch decode.Scratch
 
 	// What recent lines had, since the next is likely to have it too.
-	dates   stamp.Memo
+	dates   stamp.KlogMemo
 	threads [16]thread
 	trace   struct { // the last block that began
 		prefix []byte

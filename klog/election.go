@@ -52,7 +52,7 @@ var electionWordings = cursor.NewTable(map[string]electionWording{
 	"Successfully acquired lease":        {ElectionAcquired, restFields},
 	"Error retrieving lease lock":        {ElectionReadFailed, restFields},
 	"Failed to update lease":             {ElectionWriteFailed, restFields},
-	"Failed to update lock": {ElectionWriteFailed, restFields},
+	"Failed to update lock":              {ElectionWriteFailed, restFields},
 	"Error initially creating lease":     {ElectionWriteFailed, restFields},
 	"Failed to renew lease":              {ElectionRenewFailed, restFields},
 

@@ -36,7 +36,7 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 		return d.decodeOther(record, e)
 	}
 	text := simd.ViewOf(record)
-	sec, nsec, ok := d.dates.Klog((*[stamp.KlogLen]byte)(record[1:afterTime]))
+	sec, nsec, ok := d.dates.Read((*[stamp.KlogLen]byte)(record[1:afterTime]))
 	if !ok || text.Byte(usualCaller-1) != ' ' {
 		return d.decodeOther(record, e)
 	}
@@ -71,9 +71,7 @@ func threadSlot(padded uint64) uint64 { return padded * 0x9e3779b97f4a7c15 >> 60
 // trims the space before an empty message.
 func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
 	decode.Begin(e, FormatText)
-	when := (*[stamp.KlogLen]byte)(record[1:])
-	d.dates.KlogDate(when)
-	sec, nsec, ok := d.dates.Klog(when)
+	sec, nsec, ok := d.dates.Learn((*[stamp.KlogLen]byte)(record[1:]))
 	if e.Level = levels[record[0]]; !ok {
 		return damagedHeader(record, 0, "impossible time", e)
 	}

@@ -9,64 +9,56 @@ import (
 )
 
 // AfterTime reads what zap writes after a record's time, from record[at] on, into
-// e's Logger, Caller, Message and Fields:
+// e's Logger, Caller, Message and Fields. It is the fast path of Object and Lift,
+// for when the first three are in zap's order and have no escapes.
 //
 //	"logger":"raft","caller":"raft.go:77","msg":"became leader","term":2}
 func (s *Scratch) AfterTime(record []byte, at int, e *kubelog.Event) error {
-	b := record[at:]
-	marks := s.marker.Mark(b)
-	s.Reset()
-	i := heading(b, marks, e)
-	usual := i != 0
-	if i != closed {
-		i = s.compact(b, marks, i)
+	const before, between = len(`"caller":"`), len(`","msg":"`)
+	if s.Reset(); len(record)-at < 2*before {
+		return s.anyOrder(record, at, e)
+	}
+	b := simd.ViewOf(record).Slice(at, len(record)-at)
+	text, marks, i := simd.ViewOf(b), s.marker.Mark(b), before
+
+	var logger []byte
+	if string(text.Slice(0, before)) != `"caller":"` {
+		end := marks.Next(before)
+		if i = end + 2 + before; i > len(b) ||
+			string(text.Slice(0, before)) != `"logger":"` || string(text.Slice(end, 2+before)) != `","caller":"` {
+			return s.anyOrder(record, at, e)
+		}
+		logger = text.Slice(before, end-before)
+	}
+	end := marks.Next(i)
+	line, digits := word.Trailing(text.Uint32(end - 4))
+	if end+between > len(b) || string(text.Slice(end, between)) != `","msg":"` || digits == 0 || text.Byte(end-digits-1) != ':' {
+		return s.anyOrder(record, at, e)
+	}
+	message, last := end+between, marks.Next(end+between)
+	if last+2 > len(b) {
+		return s.anyOrder(record, at, e)
+	}
+	e.Caller.Line, e.Caller.File = line, text.Slice(i, end-digits-1-i)
+	e.Logger, e.Message, e.Fields = logger, text.Slice(message, last-message), nil
+
+	switch after := text.Uint32(last-2) >> 16; {
+	case after == '"'|'}'<<8 && last+2 == len(b):
+		return nil
+	case after != '"'|','<<8:
+		return s.anyOrder(record, at, e)
 	}
 	var err error
-	if i != closed {
+	if i = s.compact(b, marks, last+2); i != closed {
 		err = s.members(record, at+i)
 	}
-	if e.Fields = slices.Clip(s.Fields); !usual {
-		e.Logger, e.Caller, e.Message = nil, kubelog.Caller{}, nil
-		s.Lift(e, KeyLogger|KeyCaller|KeyMsg)
-	}
+	e.Fields = slices.Clip(s.Fields)
 	return err
 }
 
-// heading reads the members that are in every record, if they are in zap's order
-// and have no escapes. It returns where the next starts, closed, or else 0.
-func heading(b []byte, marks simd.Marks, e *kubelog.Event) int {
-	const before, between = len(`"caller":"`), len(`","msg":"`)
-	text, at := simd.ViewOf(b), before
-	if len(b) < 2*before {
-		return 0
-	}
-	if e.Logger = nil; string(text.Slice(0, before)) != `"caller":"` {
-		end := marks.Next(before)
-		if at = end + 2 + before; at > len(b) ||
-			string(text.Slice(0, before)) != `"logger":"` || string(text.Slice(end, 2+before)) != `","caller":"` {
-			return 0
-		}
-		e.Logger = text.Slice(before, end-before)
-	}
-	end := marks.Next(at)
-	if end+between > len(b) || string(text.Slice(end, between)) != `","msg":"` {
-		return 0
-	}
-	line, digits := word.Trailing(text.Uint32(end - 4))
-	if digits == 0 || text.Byte(end-digits-1) != ':' {
-		return 0
-	}
-	e.Caller.File, e.Caller.Line = text.Slice(at, end-digits-1-at), line
-
-	at = end + between
-	if end = marks.Next(at); end+2 > len(b) || text.Byte(end) != '"' {
-		return 0
-	}
-	switch e.Message = text.Slice(at, end-at); {
-	case text.Byte(end+1) == ',':
-		return end + 2
-	case text.Byte(end+1) == '}' && end+2 == len(b):
-		return closed
-	}
-	return 0
+func (s *Scratch) anyOrder(record []byte, at int, e *kubelog.Event) error {
+	e.Logger, e.Caller, e.Message = nil, kubelog.Caller{}, nil
+	err := s.members(record, s.compact(record, s.marker.Mark(record), at))
+	s.Lift(e, KeyLogger|KeyCaller|KeyMsg)
+	return err
 }

@@ -1,6 +1,9 @@
 package envelope
 
 import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -8,7 +11,7 @@ import (
 //
 //	2025-03-07T09:15:02.123456789Z stderr F MSG
 func cri(l *Line) bool {
-	t, lacks, n := l.isoDates.ISO(l.Text)
+	t, lacks, n := l.leadingTime()
 	b := l.Text[n:]
 	if n == 0 || lacks != 0 || len(b) < len(" stderr F") || !word.Has(b, " stderr ") && !word.Has(b, " stdout ") {
 		return false
@@ -40,4 +43,14 @@ func (l *Line) onStream(stream []byte) {
 		return
 	}
 	l.From = known.inner
+}
+
+// leadingTime is stamp.ISO of Text.
+func (l *Line) leadingTime() (t time.Time, lacks stamp.Lacks, n int) {
+	if len(l.Text) >= stamp.ISOLen {
+		if t, n = l.isoDates.Read((*[stamp.ISOLen]byte)(l.Text)); n > 0 {
+			return t, 0, n
+		}
+	}
+	return l.isoDates.Learn(l.Text)
 }

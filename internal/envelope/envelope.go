@@ -87,9 +87,10 @@ type Line struct {
 
 	senders
 	habits
-	isoDates, syslogDates stamp.Memo
-	hanging               hang
-	unpadded              bool // see unpad
+	isoDates    stamp.ISOMemo
+	syslogDates stamp.SyslogMemo
+	hanging     hang
+	unpadded    bool // see unpad
 }
 
 // Reset forgets what earlier lines taught, and keeps the memory.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
@@ -21,25 +22,26 @@ func syslog(l *Line) bool {
 		return anySyslog(l)
 	}
 	// The fast path: a recent line had the same date and the same sender.
-	sec, ok := l.syslogDates.Syslog((*[stamp.SyslogLen]byte)(b))
-	if !ok {
+	text, outer := simd.ViewOf(b), l.From
+	sec := stamp.Seconds(text.Word(len("Mar  7 ")))
+	midnight, ok := l.syslogDates.Midnight(text.Word(0))
+	n := after + l.recognise(text.Slice(after, len(b)-after), ':')
+	if !ok || sec >= stamp.Day || n == after || n+len(" {") > len(b) || text.Byte(n) != ' ' {
+		l.From = outer
 		return anySyslog(l)
 	}
-	n := l.recognise(b[after:], ':')
-	if n == 0 {
-		return anySyslog(l)
+	n++
+	l.Time, l.Lacks, l.hanging.width = time.Unix(midnight+sec, 0).UTC(), stamp.NoYear|stamp.NoZone, l.whole-len(b)+n
+	l.Text, l.hanging.from = text.Slice(n, len(b)-n), l.From
+	if mayBeEscaped(l.Text) {
+		l.unescapeOctal()
 	}
-	l.Time, l.Lacks = time.Unix(sec, 0).UTC(), stamp.NoYear|stamp.NoZone
-	l.afterTag(b[after+n:])
 	return true
 }
 
 func anySyslog(l *Line) bool {
 	b := l.Text
-	t, lacks, n := stamp.Syslog(b)
-	if n == stamp.SyslogLen && lacks&stamp.NoMonth == 0 {
-		l.syslogDates.SyslogDate(b, t)
-	}
+	t, lacks, n := l.syslogDates.Learn(b)
 	return n > 0 && !l.timed() && l.tagged(b[n:], t, lacks)
 }
 
@@ -58,19 +60,17 @@ func (l *Line) tagged(b []byte, t time.Time, lacks stamp.Lacks) bool {
 		}
 	}
 	l.received(t, lacks)
-	l.afterTag(b[n:])
+	b = bytes.TrimPrefix(b[n:], []byte{' '})
+	l.Text, l.hanging.from, l.hanging.width = b, l.From, l.whole-len(b)
+	if len(b) > 0 && mayBeEscaped(b) {
+		l.unescapeOctal()
+	}
 	return true
 }
 
-// afterTag takes the message from b, which follows a tag.
-func (l *Line) afterTag(b []byte) {
-	if len(b) > 0 && b[0] == ' ' {
-		b = b[1:]
-	}
-	l.Text, l.hanging.from, l.hanging.width = b, l.From, l.whole-len(b)
-	if json := word.Has(b, `{"`) && b[len(b)-1] == '}'; !json && bytes.IndexByte(b, '#') >= 0 {
-		l.unescapeOctal()
-	}
+// mayBeEscaped is false for most messages that unescapeOctal would leave alone.
+func mayBeEscaped(b []byte) bool {
+	return (b[0] != '{' || b[len(b)-1] != '}') && bytes.IndexByte(b, '#') >= 0
 }
 
 // hostAndTag names the sender and returns the length of "node-a k3s[812]:".

@@ -38,22 +38,40 @@ func (s *Splitter) Reset(r io.Reader) {
 	s.window, s.indexed, s.next, s.count = 0, 0, 0, 0
 }
 
-// Ready reports whether Next has a line to return.
+// Ready reports whether there is a next line.
 func (s *Splitter) Ready() bool { return s.next < s.count || s.index() }
 
-// Next returns a line, without its "\n", and its offset in the stream. Its
-// capacity runs on over the lines that follow it.
+// Next takes the next line and returns it, without its "\n", with its offset in the
+// stream. Its capacity runs on over the lines that follow it.
 func (s *Splitter) Next() (line []byte, offset int64) {
-	start, end := s.pos, s.window+int(s.ends[s.next])
-	s.next++
-	s.pos = end + 1
-	return s.buf[start:end], s.origin + int64(start)
+	start := s.pos
+	s.Take(1)
+	return s.buf[start : s.pos-1], s.origin + int64(start)
+}
+
+// Batch returns some of the next lines without taking them: a text and its offset in
+// the stream, where in it the first starts, and where each ends.
+func (s *Splitter) Batch() (text []byte, ends []uint16, start int, offset int64) {
+	if s.pos < s.window || s.window < 0 { // the line began before the window, or Fill moved that
+		return nil, nil, 0, 0
+	}
+	return s.buf[s.window:], s.ends[s.next:s.count], s.pos - s.window, s.origin + int64(s.window)
+}
+
+// Take takes the next n lines, which must be in the Batch if there are several.
+func (s *Splitter) Take(n int) {
+	if s.next += n; n > 0 {
+		s.pos = s.window + int(s.ends[s.next-1]) + 1
+	}
 }
 
 func (s *Splitter) index() bool {
 	s.passDropped()
 	for s.indexed < len(s.buf) {
-		s.window, s.indexed = s.indexed, min(s.indexed+simd.Window, len(s.buf))
+		if s.window = s.indexed; s.indexed-s.pos < simd.Window/8 {
+			s.window = s.pos // so that the line is in a Batch
+		}
+		s.indexed = min(s.window+simd.Window, len(s.buf))
 		s.next, s.count = 0, simd.Newlines(&s.ends, s.buf[s.window:s.indexed])
 		if s.count > 0 && s.dropped > 0 { // the next lines are further on in the stream
 			s.count, s.indexed = 1, s.window+int(s.ends[0])+1

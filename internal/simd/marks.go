@@ -48,25 +48,38 @@ func (m *Marker) Mark(src []byte) Marks {
 
 // markGo stores the marks of src's whole blocks and returns those of the rest.
 func markGo(dst, src []byte) uint64 {
-	text, whole := ViewOf(src), len(src)&^(block-1)
-	for i := 0; i < whole; i += 32 {
-		m := dst[i>>3 : i>>3+4]
-		m[0], m[1] = markWord(text.Word(i)), markWord(text.Word(i+8))
-		m[2], m[3] = markWord(text.Word(i+16)), markWord(text.Word(i+24))
-	}
-	if len(src) < 8 {
+	size := len(src)
+	if size < 8 {
 		var padded [8]byte
 		copy(padded[:], src)
-		return uint64(markWord(word.At(padded[:], 0))) & (1<<len(src) - 1)
+		return markGo(dst, padded[:]) & (1<<size - 1)
+	}
+	// As variables these stay in registers; constants are built anew for every word.
+	low, flip, control, backslash, gather := masks.low, masks.flip, masks.control, masks.backslash, masks.gather
+	mark := func(w uint64) byte {
+		// Flipping bit 1 moves the quote to just above the control characters.
+		ordinary := (w&low^flip+control)&(w&low^backslash+low) | w
+		return byte(^(ordinary | low) * gather >> 56)
+	}
+	text, out, i := ViewOf(src), ViewOf(dst), 0
+	for ; i < size>>3-3; i += 4 {
+		out.Put(i, mark(text.Word(8*i)))
+		out.Put(i+1, mark(text.Word(8*i+8)))
+		out.Put(i+2, mark(text.Word(8*i+16)))
+		out.Put(i+3, mark(text.Word(8*i+24)))
+	}
+	for ; i < size>>3; i++ {
+		out.Put(i, mark(text.Word(8*i)))
 	}
 	// The last word overlaps the one before it.
-	rest := len(src) - whole
-	last := uint64(markWord(text.Word(len(src)-8))) >> (8 - rest&7) << (rest &^ 7)
-	for i := 0; i+8 <= rest; i += 8 {
-		last |= uint64(markWord(text.Word(whole+i))) << (i & 63)
-	}
-	return last
+	out.Put(i, byte(uint(mark(text.Word(size-8)))>>(8-size&7)))
+	return out.Word(size>>6<<3) & (1<<(size&63) - 1)
 }
 
-// markWord gathers the eight high bits of a word's Specials by multiplying.
-func markWord(w uint64) byte { return byte(word.Specials(w) * 0x0002040810204081 >> 56) }
+var masks = struct{ low, flip, control, backslash, gather uint64 }{
+	low:       word.Ones * 0x7f,
+	flip:      word.Ones * 2,
+	control:   word.Ones * (0x80 - 0x21), // carries into bit 7 from above the quote
+	backslash: word.Ones * '\\',
+	gather:    0x0002040810204081, // a product with it has all high bits in its top byte
+}

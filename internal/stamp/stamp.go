@@ -24,25 +24,14 @@ const (
 	NoTime  // there was no timestamp at all
 )
 
-// A Memo remembers the last date that it read, since the next is nearly always the
-// same. It serves one of its methods only. The zero value is ready.
-type Memo struct {
-	head, tail uint64 // the date as written
-	midnight   int64
-}
-
-// ISO is [Memo.ISO] for a time that has no neighbours.
-func ISO(b []byte) (t time.Time, lacks Lacks, n int) { return new(Memo).ISO(b) }
-
 // ISO reads 2025-03-07T09:15:02.120+01:00. A space may stand for the T, the
 // fraction and the zone are optional, and so is the zone's colon.
-func (m *Memo) ISO(b []byte) (t time.Time, lacks Lacks, n int) {
-	if len(b) < 19 || b[10] != 'T' && b[10] != ' ' ||
-		(word.At(b, 0) != m.head || word.At(b, 3) != m.tail) && !m.date(b, '-') {
+func ISO(b []byte) (t time.Time, lacks Lacks, n int) {
+	if len(b) < 19 || b[10] != 'T' && b[10] != ' ' {
 		return time.Time{}, 0, 0
 	}
-	sec, nsec, n := clock(b, 11)
-	switch sec += m.midnight; {
+	sec, nsec, n := dateAndClock(b, '-')
+	switch {
 	case n == 0:
 		return time.Time{}, 0, 0
 	case n < len(b) && b[n] == 'Z':
@@ -56,25 +45,23 @@ func (m *Memo) ISO(b []byte) (t time.Time, lacks Lacks, n int) {
 
 // Slashed reads 2025/03/07 09:15:02, with an optional fraction.
 func Slashed(b []byte) (t time.Time, n int) {
-	var m Memo
-	if len(b) < 19 || b[10] != ' ' || !m.date(b, '/') {
+	if len(b) < 19 || b[10] != ' ' {
 		return time.Time{}, 0
 	}
-	sec, nsec, n := clock(b, 11)
-	return time.Unix(m.midnight+sec, nsec).UTC(), n
+	sec, nsec, n := dateAndClock(b, '/')
+	return time.Unix(sec, nsec).UTC(), n
 }
 
-// date reads a year, a month and a day that are divided by sep.
-func (m *Memo) date(b []byte, sep byte) bool {
-	head, tail := word.At(b, 0), word.At(b, 3)
-	if word.NonDigits(head)&0x00ffff00ffffffff|word.NonDigits(tail)&0x00ffff0000000000 != 0 || b[4] != sep || b[7] != sep {
-		return false
+// dateAndClock reads a date whose parts are divided by sep, one byte, and a clock.
+func dateAndClock(b []byte, sep byte) (sec, nsec int64, n int) {
+	if word.NonDigits(word.At(b, 0))&0x00ffff00ffffffff|word.NonDigits(word.At(b, 2))>>48 != 0 || b[4] != sep || b[7] != sep {
+		return 0, 0, 0
 	}
 	days, ok := civil(two(b)*100+two(b[2:]), two(b[5:]), two(b[8:]))
-	if ok {
-		*m = Memo{head, tail, days * Day}
+	if sec, nsec, n = clock(b, 11); !ok {
+		return 0, 0, 0
 	}
-	return ok
+	return days*Day + sec, nsec, n
 }
 
 var zoneName = word.NewClass(word.Upper + word.Lower + word.Digits + "+-.=")
@@ -98,26 +85,6 @@ func GoString(b []byte) (t time.Time, n int) {
 		n += 1 + zoneName.Span(b[n+1:])
 	}
 	return WithOffset(t, east), n
-}
-
-// KlogLen is the length of the timestamp that Klog reads.
-const KlogLen = len("0307 09:15:02.000431")
-
-// Klog reads 0307 09:15:02.000431 as a Unix time, if m knows the date. KlogDate
-// teaches it one.
-func (m *Memo) Klog(b *[KlogLen]byte) (sec, nsec int64, ok bool) {
-	sec, micros := hms(word.At(b[:], 5)), word.At(b[:], 12)>>8^0x003030303030302e // ".000000"
-	if sec >= Day || (micros+0x007676767676767f|micros)&word.Highs != 0 || word.At(b[:], 0)<<24|1 != m.head {
-		return 0, 0, false
-	}
-	return m.midnight + sec, int64(word.Decimal(micros)) * 100, true
-}
-
-// KlogDate reads the date for Klog, if there is such a date.
-func (m *Memo) KlogDate(b *[KlogLen]byte) {
-	if days, ok := civil(0, two(b[:]), two(b[2:])); ok && word.Like(b[:], "0000 ") {
-		m.head, m.midnight = word.At(b[:], 0)<<24|1, days*Day
-	}
 }
 
 // DayFirst reads the date of a Trace block: 07-Mar-2025 09:15:02.400.
@@ -146,7 +113,7 @@ func clock(b []byte, at int) (sec, nsec int64, end int) {
 	if end = at + 8; end > len(b) {
 		return 0, 0, 0
 	}
-	if sec = hms(text.Word(at)); sec >= Day {
+	if sec = Seconds(text.Word(at)); sec >= Day {
 		return 0, 0, 0
 	}
 	if end+2 > len(b) || text.Byte(end) != '.' || !word.IsDigit(text.Byte(end+1)) {
@@ -168,8 +135,8 @@ func clock(b []byte, at int) (sec, nsec int64, end int) {
 	return sec, nsec, end
 }
 
-// hms reads the word "09:15:02" as seconds. It returns a Day or more for any other.
-func hms(w uint64) int64 {
+// Seconds reads the word "09:15:02". It returns a Day or more for any other.
+func Seconds(w uint64) int64 {
 	const (
 		zero  = 0x30303a30303a3030 // "00:00:00"
 		spare = 0x767a7f767a7f767d // what takes each byte of "29:59:59" to 0x7f

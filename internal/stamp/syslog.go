@@ -8,23 +8,6 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-// SyslogLen is the length of the timestamp that Memo.Syslog reads.
-const SyslogLen = len("Mar  7 09:15:02")
-
-// Syslog reads "Mar  7 09:15:02" as a Unix time, if m knows the date. SyslogDate
-// teaches it one.
-func (m *Memo) Syslog(b *[SyslogLen]byte) (sec int64, ok bool) {
-	sec = hms(word.At(b[:], 7))
-	return m.midnight + sec, sec < Day && word.At(b[:], 0)<<8|1 == m.head
-}
-
-// SyslogDate notes that the date which b starts with is that of t.
-func (m *Memo) SyslogDate(b []byte, t time.Time) {
-	if len(b) >= SyslogLen && b[6] == ' ' && b[9] == ':' {
-		m.head, m.midnight = word.At(b, 0)<<8|1, t.Unix()-SinceMidnight(t)
-	}
-}
-
 // Syslog reads "Mar  7 09:15:02", with an optional fraction. journalctl prints
 // the month in its reader's language, so any short word will do for one.
 func Syslog(b []byte) (t time.Time, lacks Lacks, n int) {

@@ -29,15 +29,6 @@ func NonDigits(w uint64) uint64 {
 	return (w&^Highs + Ones*(0x80-10) | w) & Highs
 }
 
-// Specials sets the high bit of each byte of w that is a quote, a backslash
-// or a control character.
-func Specials(w uint64) uint64 {
-	low := w &^ Highs
-	// Flipping bit 1 moves the quote to just above the control characters.
-	ordinary := (low ^ Ones*2 + Ones*(0x80-0x21)) & (low ^ Ones*'\\' + Ones*0x7f)
-	return ^(ordinary | w) & Highs
-}
-
 // Equal sets the high bit of the first byte of w that is c, and of none before it.
 func Equal(w uint64, c byte) uint64 {
 	w ^= Ones * uint64(c)
@@ -91,10 +82,10 @@ func LastIndex(b []byte, c byte) int {
 	return i
 }
 
-// IndexSpecial is Index for the bytes that [Specials] finds.
+// IndexSpecial is Index for a quote, a backslash or a control character.
 func IndexSpecial(b []byte, i int) int {
 	for ; i+8 <= len(b); i += 8 {
-		// Cheaper than Specials, and as right about the first of them.
+		// Flipping bit 1 moves the quote to just above the control characters.
 		w := At(b, i)
 		if found := ((w ^ Ones*2 - Ones*0x21) | (w ^ Ones*'\\' - Ones)) &^ w & Highs; found != 0 {
 			return i + First(found)

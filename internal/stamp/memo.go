@@ -1,0 +1,105 @@
+package stamp
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// The fast paths in this file read the times that start most lines. Each remembers
+// the last date that it was taught, since the next is nearly always the same, and
+// fails on any other. Their zero values know no date.
+
+// An ISOMemo is the fast path of ISO, for times with a fraction and a zone.
+type ISOMemo struct {
+	head, tail uint64 // the date as written
+	midnight   int64
+
+	zoneText uint64 // "+0100" or "+01:00"
+	zoneLen  int
+	east     int64
+	zone     *time.Location
+}
+
+// ISOLen is how many bytes ISOMemo.Read looks at.
+const ISOLen = len("2025-03-07T09:15:02.123456789") + 8
+
+// Read returns the time that b starts with and its length, or 0.
+func (m *ISOMemo) Read(b *[ISOLen]byte) (t time.Time, n int) {
+	sec, digits := Seconds(word.At(b[:], 11)), word.At(b[:], 20)
+	stop := word.NonDigits(digits)
+	if sec >= Day || word.At(b[:], 0) != m.head || word.At(b[:], 3) != m.tail || m.tail == 0 || b[19] != '.' || byte(stop) != 0 {
+		return time.Time{}, 0
+	}
+	nsec := int64(word.Decimal(digits&((stop&-stop)>>7-1))) * 10
+	if n = 20 + word.First(stop); n == 28 && word.IsDigit(b[n]) {
+		nsec, n = nsec+int64(b[n]-'0'), 29
+	}
+	if b[n] == 'Z' {
+		return time.Unix(m.midnight+sec, nsec).UTC(), n + 1
+	}
+	if m.zone == nil || word.At(b[:], n)<<(-8*m.zoneLen&63) != m.zoneText {
+		return time.Time{}, 0
+	}
+	return time.Unix(m.midnight+sec-m.east, nsec).In(m.zone), n + m.zoneLen
+}
+
+// Learn is ISO that also teaches m the date and the zone.
+func (m *ISOMemo) Learn(b []byte) (t time.Time, lacks Lacks, n int) {
+	if t, lacks, n = ISO(b); n == 0 || lacks != 0 {
+		return t, lacks, n
+	}
+	sec, _, end := dateAndClock(b, '-')
+	m.head, m.tail, m.midnight = word.At(b, 0), word.At(b, 3), sec-Seconds(word.At(b, 11))
+	if size := n - end; size > len("Z") {
+		m.zoneText, m.zoneLen = word.At(b, n-8)>>(64-8*size)<<(64-8*size), size
+		m.east, m.zone = sec-t.Unix(), t.Location()
+	}
+	return t, lacks, n
+}
+
+// A KlogMemo reads klog's times.
+type KlogMemo struct {
+	date     uint64
+	midnight int64
+}
+
+// KlogLen is the length of klog's time.
+const KlogLen = len("0307 09:15:02.000431")
+
+// Read returns b as a Unix time.
+func (m *KlogMemo) Read(b *[KlogLen]byte) (sec, nsec int64, ok bool) {
+	sec, micros := Seconds(word.At(b[:], 5)), word.At(b[:], 12)>>8^0x003030303030302e // ".000000"
+	if sec >= Day || (micros+0x007676767676767f|micros)&word.Highs != 0 || word.At(b[:], 0)<<24|1 != m.date {
+		return 0, 0, false
+	}
+	return m.midnight + sec, int64(word.Decimal(micros)) * 100, true
+}
+
+// Learn is Read that first teaches m the date.
+func (m *KlogMemo) Learn(b *[KlogLen]byte) (sec, nsec int64, ok bool) {
+	if days, ok := civil(0, two(b[:]), two(b[2:])); ok && word.Like(b[:], "0000 ") {
+		m.date, m.midnight = word.At(b[:], 0)<<24|1, days*Day
+	}
+	return m.Read(b)
+}
+
+// A SyslogMemo is the fast path of Syslog, for times that are SyslogLen long.
+type SyslogMemo struct {
+	date     uint64
+	midnight int64
+}
+
+// SyslogLen is the length of a syslog time that is padded and has no fraction.
+const SyslogLen = len("Mar  7 09:15:02")
+
+// Midnight returns the start of the day that the word "Mar  7 0" begins with.
+func (m *SyslogMemo) Midnight(w uint64) (sec int64, ok bool) { return m.midnight, w<<8|1 == m.date }
+
+// Learn is Syslog that also teaches m the date.
+func (m *SyslogMemo) Learn(b []byte) (t time.Time, lacks Lacks, n int) {
+	if t, lacks, n = Syslog(b); n == SyslogLen && lacks&NoMonth == 0 && b[6] == ' ' && b[9] == ':' {
+		m.date, m.midnight = word.At(b, 0)<<8|1, t.Unix()-SinceMidnight(t)
+	}
+	return t, lacks, n
+}

@@ -1,0 +1,85 @@
+package kubelog
+
+import (
+	"cmp"
+	"slices"
+)
+
+// maxBatch is how many bytes of lines readUsual takes at once.
+const maxBatch = 4 << 10
+
+// readUsual is the fast path of Reader.read. It takes a batch of lines, for as long
+// as they are in the same envelope as the one before, or like it in none, and the
+// Decoder knows them. Assembler.read and Assembler.begin are its slow path. It
+// reports whether it took any.
+//
+// It goes on past the first complete record, since the processor predicts a run of
+// framing and a run of decoding better than their mix.
+func (r *Reader) readUsual() bool {
+	a, l, q := &r.assembler, &r.assembler.line, &r.assembler.queue
+	window, ends, start, offset := r.lines.Batch()
+	ends = a.withinLimits(ends, start, offset)
+	taken := len(ends)
+	for i, end := range ends {
+		text, s := window[start:end], a.base
+		if len(text) == 0 || text[len(text)-1] == '\r' {
+			taken = i
+			break
+		}
+		if l.Enveloped() {
+			if !l.BeginAgain(text) {
+				taken = i
+				break
+			}
+			text, s = l.Text, a.stream()
+		}
+		f := a.decoder.Frame(text)
+		if f.Part == PartUnknown {
+			taken = i
+			break
+		}
+		a.number++
+		a.offset, start = offset+int64(start), int(end)+1
+		if f.Part > PartOpen || s.block != nil {
+			l.Text = text
+			a.join(s, f)
+			continue
+		}
+
+		next := q.push()
+		q.bytes += len(text)
+		next.flags = flags{}
+		next.size, next.line, next.offset, next.state, next.lacks = len(text), a.number, a.offset, closed, l.Lacks
+		next.text, next.stream, next.err, next.received = text, s, nil, l.Time
+		if s.closedEarly = false; s.open != nil {
+			s.open.state = closed
+		}
+		if f.Part == PartWhole {
+			next = nil
+		} else {
+			next.state = open
+		}
+		s.open = next
+	}
+	r.lines.Take(taken)
+	a.steady = taken == len(ends)
+	return taken > 0
+}
+
+// withinLimits returns those of a batch of lines that can be taken without a look at
+// the limits. They are also within what the lookahead sees, so that no result
+// depends on where a batch ends.
+func (a *Assembler) withinLimits(ends []uint16, start int, offset int64) []uint16 {
+	q, room := &a.queue, min(maxBatch, a.opts.MaxRecordBytes)
+	if reach := cmp.Or(a.opts.Lookahead, defaultLookahead); reach > 0 && q.count == 0 {
+		room = min(room, reach)
+	} else if reach > 0 {
+		room = int(max(min(int64(room), q.first.offset+int64(reach)-offset-int64(start)), 0))
+	}
+	if q.bytes+room > leastWaitingBytes {
+		return nil
+	}
+	ends = ends[:max(min(len(ends), a.opts.MaxOpenRecords-q.count), 0)]
+	n, _ := slices.BinarySearch(ends, uint16(start+room))
+	return ends[:n]
+}
