@@ -58,7 +58,7 @@ func (c *Config) Validate() error {
 	}
 	if c.MaxRecordBytes < 1<<10 || c.MaxRecordBytes > 256<<20 {
 		errs = append(errs, fmt.Errorf("max_record_bytes is %d, and must be from 1 KiB to 256 MiB", c.MaxRecordBytes))
-	} else if least := c.MaxRecordBytes + streamCost; c.MaxStateBytes < least {
+	} else if least := textCost*c.MaxRecordBytes + streamCost; c.MaxStateBytes < least {
 		errs = append(errs, fmt.Errorf("max_state_bytes is %d, and must be at least %d to hold one stream with max_record_bytes", c.MaxStateBytes, least))
 	}
 	return errors.Join(errs...)

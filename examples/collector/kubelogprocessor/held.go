@@ -6,52 +6,56 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 )
 
-// lineCost estimates the memory of a held line without its text, in bytes.
-const lineCost = 512
+const (
+	// lineCost estimates the memory of a held line without its text, in bytes.
+	lineCost = 512
+	// textCost is the most memory that a byte of text takes: one in its record, two
+	// in the Assembler's buffer, and two in those that it has outgrown.
+	textCost = 5
+)
 
 // held is a queue of the records that were pushed to an Assembler, numbered from 1.
 type held struct {
-	lines []heldLine
+	lines []plog.LogRecord
 	taken int   // how many at the start of lines have left
 	last  int64 // the number of the last line
-	bytes int
+	text  int   // bytes in all bodies
 
 	spare plog.LogRecord // emptied by take, which saves most lines an allocation
 }
 
-type heldLine struct {
-	record plog.LogRecord
-	cost   int
-}
+func (h *held) count() int { return len(h.lines) - h.taken }
 
-func (h *held) empty() bool { return h.taken == len(h.lines) }
+// size is what max_record_bytes limits, and memory what max_state_bytes does.
+func (h *held) size() int   { return lineCost*h.count() + h.text }
+func (h *held) memory() int { return lineCost*h.count() + textCost*h.text }
 
 // add takes the contents of record, since the Collector may recycle its batch.
 func (h *held) add(record plog.LogRecord) {
 	if 2*h.taken >= len(h.lines) {
 		h.lines, h.taken = slices.Delete(h.lines, 0, h.taken), 0
 	}
-	line := heldLine{h.spare, lineCost + len(record.Body().Str())}
-	if line.record == (plog.LogRecord{}) {
-		line.record = plog.NewLogRecord()
+	line := h.spare
+	if line == (plog.LogRecord{}) {
+		line = plog.NewLogRecord()
 	}
-	record.MoveTo(line.record)
+	record.MoveTo(line)
 	h.lines, h.spare = append(h.lines, line), plog.LogRecord{}
 	h.last++
-	h.bytes += line.cost
+	h.text += len(line.Body().Str())
 }
 
 // take moves the line with that number to dst, and drops those before it.
 func (h *held) take(number int64, dst plog.LogRecord) {
 	h.dropThrough(number - 1)
-	h.spare = h.lines[h.taken].record
-	h.spare.MoveTo(dst)
+	h.spare = h.lines[h.taken]
 	h.dropThrough(number)
+	h.spare.MoveTo(dst)
 }
 
 func (h *held) dropThrough(number int64) {
 	for end := len(h.lines) - int(h.last-number); h.taken < end; h.taken++ {
-		h.bytes -= h.lines[h.taken].cost
-		h.lines[h.taken] = heldLine{}
+		h.text -= len(h.lines[h.taken].Body().Str())
+		h.lines[h.taken] = plog.LogRecord{}
 	}
 }

@@ -58,7 +58,7 @@ func recordsOf(batches ...plog.Logs) (records []plog.LogRecord) {
 
 // A rig is a running processor, and the consumer after it.
 type rig struct {
-	t         testing.TB
+	t         *testing.T
 	processor *logsProcessor
 	mutates   bool
 
@@ -67,7 +67,7 @@ type rig struct {
 	taken  []plog.Logs
 }
 
-func newRig(t testing.TB, changes ...func(*Config)) *rig {
+func newRig(t *testing.T, changes ...func(*Config)) *rig {
 	t.Helper()
 	cfg := defaultConfig()
 	for _, change := range changes {

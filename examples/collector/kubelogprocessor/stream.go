@@ -52,11 +52,11 @@ func (s *stream) push(record plog.LogRecord) {
 	if record.Timestamp() != 0 {
 		line.Time = record.Timestamp().AsTime()
 	}
-	if s.held.add(record); s.held.bytes > s.peakBytes {
-		t.weight += s.held.bytes - s.peakBytes
-		s.peakBytes = s.held.bytes
+	if s.held.add(record); s.held.memory() > s.peakBytes {
+		t.weight += s.held.memory() - s.peakBytes
+		s.peakBytes = s.held.memory()
 	}
-	if s.assembler.Push(&line); s.held.bytes > t.cfg.MaxRecordBytes {
+	if s.assembler.Push(&line); s.held.size() > t.cfg.MaxRecordBytes {
 		s.flush()
 	}
 }
@@ -67,7 +67,7 @@ func (s *stream) wants(record plog.LogRecord) bool {
 		return false
 	}
 	// A blank line gives no event, and matters only within a record.
-	return !s.held.empty() || strings.TrimSpace(record.Body().Str()) != ""
+	return s.held.count() > 0 || strings.TrimSpace(record.Body().Str()) != ""
 }
 
 // emit relies on events coming in the order of their first lines: any line

@@ -148,8 +148,7 @@ func (t *streams) await(batch plog.Logs) {
 // flushIdle closes the records that have got no line since its previous call.
 func (t *streams) flushIdle() {
 	now := time.Now()
-	for el, next := t.byUse.Front(), (*list.Element)(nil); el != nil; el = next {
-		next = el.Next()
+	for _, el := range t.byKey {
 		switch s := el.Value.(*stream); {
 		case now.Before(s.awaited):
 		case s.fresh:

@@ -150,25 +150,37 @@ func TestEndlessRecordIsSplitAndNotCut(t *testing.T) {
 }
 
 func TestStateIsBoundedAsPodsComeAndGo(t *testing.T) {
-	const pods, limit = 5000, 8 << 20
-	simulate(t, func(t *testing.T, r *rig) {
-		sent := 0
-		r.answerWith(func(_ context.Context, batch plog.Logs) error {
-			sent += batch.LogRecordCount()
-			r.taken = nil // or the heap would count it
-			return nil
+	const limit = 8 << 20
+	for name, c := range map[string]struct {
+		pods, steps int
+		step        string
+	}{
+		"short records": {5000, 3, step},
+		"long records":  {300, 17, step + strings.Repeat(" ", 4<<10)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(t *testing.T, r *rig) {
+				sent := 0
+				r.answerWith(func(_ context.Context, batch plog.Logs) error {
+					sent += batch.LogRecordCount()
+					r.taken = nil // or the heap would count it
+					return nil
+				})
+				before := heapBytes()
+				for i := range c.pods {
+					path := fmt.Sprintf("/var/log/pods/shop_job-%d_%032x/main/0.log", i, i)
+					r.feed(path, criErr+"F "+header)
+					for range c.steps {
+						r.feed(path, criErr+"F "+c.step)
+					}
+				}
+				assert.Less(t, heapBytes()-before, int64(limit))
+				assert.Greater(t, c.pods-sent, c.pods/30, "the latest pods still have their blocks open")
+				r.stop()
+				assert.Equal(t, c.pods, sent)
+			}, func(c *Config) { c.MaxRecordBytes, c.MaxStateBytes = 1<<20, limit })
 		})
-		before := heapBytes()
-		for i := range pods {
-			path := fmt.Sprintf("/var/log/pods/shop_job-%d_%032x/main/0.log", i, i)
-			r.feed(path, criErr+"F "+header)
-			r.feed(path, slices.Repeat([]string{criErr + "F " + step}, i%8)...)
-		}
-		assert.Less(t, heapBytes()-before, int64(limit))
-		assert.Greater(t, pods-sent, 300, "the latest pods still have their blocks open")
-		r.stop()
-		assert.Equal(t, pods, sent)
-	}, func(c *Config) { c.MaxStateBytes = limit })
+	}
 }
 
 func TestLeastRecentlyUsedStreamIsEvicted(t *testing.T) {

@@ -170,10 +170,10 @@ func (n *node) sync(g *gateway) {
 
 // criLines returns a log of the test data as a container runtime writes it, if
 // that splits lines at limit bytes.
-func criLines(t testing.TB, name string, limit int) (lines []string) {
-	t.Helper()
+func criLines(tb testing.TB, name string, limit int) (lines []string) {
+	tb.Helper()
 	f, err := os.Open(filepath.Join(testdataDir, name))
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	defer f.Close()
 	r := k3slog.NewReader(f, nil)
 	for r.Scan() {
@@ -185,6 +185,6 @@ func criLines(t testing.TB, name string, limit int) (lines []string) {
 			lines = append(lines, prefix+"F "+line+"\n")
 		}
 	}
-	require.NoError(t, r.Err())
+	require.NoError(tb, r.Err())
 	return lines
 }

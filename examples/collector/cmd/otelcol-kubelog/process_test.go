@@ -41,25 +41,25 @@ type collector struct {
 }
 
 // launch runs a Collector in the module's folder.
-func launch(t testing.TB, env []string, args ...string) *collector {
-	t.Helper()
+func launch(tb testing.TB, env []string, args ...string) *collector {
+	tb.Helper()
 	self, err := os.Executable()
-	require.NoError(t, err)
-	log, err := os.Create(filepath.Join(t.TempDir(), "collector.log"))
-	require.NoError(t, err)
+	require.NoError(tb, err)
+	log, err := os.Create(filepath.Join(tb.TempDir(), "collector.log"))
+	require.NoError(tb, err)
 	defer log.Close()
 
-	c := &collector{t, exec.CommandContext(t.Context(), self, args...), log.Name(), make(chan struct{})}
+	c := &collector{tb, exec.CommandContext(tb.Context(), self, args...), log.Name(), make(chan struct{})}
 	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr = moduleDir, log, log
-	c.cmd.Env = append(append(os.Environ(), asCollector+"=1", "GOCOVERDIR="+t.TempDir()), env...)
-	require.NoError(t, c.cmd.Start())
+	c.cmd.Env = append(append(os.Environ(), asCollector+"=1", "GOCOVERDIR="+tb.TempDir()), env...)
+	require.NoError(tb, c.cmd.Start())
 	go func() {
 		_ = c.cmd.Wait() // wait checks the status
 		close(c.exited)
 	}()
-	t.Cleanup(func() {
-		if <-c.exited; t.Failed() {
-			t.Logf("%v logged:\n%s", args, c.log())
+	tb.Cleanup(func() {
+		if <-c.exited; tb.Failed() {
+			tb.Logf("%v logged:\n%s", args, c.log())
 		}
 	})
 	return c
@@ -99,17 +99,17 @@ func (c *collector) wait() {
 	require.True(c.t, c.cmd.ProcessState.Success(), "the Collector ended with %v", c.cmd.ProcessState)
 }
 
-func waitFor(t testing.TB, what string, done func() bool) {
-	t.Helper()
+func waitFor(tb testing.TB, what string, done func() bool) {
+	tb.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
-		require.True(t, time.Now().Before(deadline), "gave up waiting for %s", what)
+		require.True(tb, time.Now().Before(deadline), "gave up waiting for %s", what)
 	}
 }
 
-func freeAddress(t testing.TB) string {
-	t.Helper()
+func freeAddress(tb testing.TB) string {
+	tb.Helper()
 	l, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	defer l.Close()
 	return l.Addr().String()
 }
