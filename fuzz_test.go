@@ -24,6 +24,10 @@ func seeds(tb testing.TB) (logs []string) {
 	for _, g := range goldens(tb) {
 		logs = append(logs, string(g.log[:min(len(g.log), 1500)]))
 	}
+	for i, c := range carriers {
+		first, second := records[i%len(records)], records[(i+11)%len(records)]
+		logs = append(logs, c.carry(fill(first.text+"\n"+second.text, "text"), "node-a"))
+	}
 	return logs
 }
 
@@ -71,8 +75,7 @@ func FuzzReader(f *testing.F) {
 		}
 		checkPositions(t, log, whole)
 		log, numbers := numberLines(log, numbered)
-		r.Reset(strings.NewReader(log))
-		checkNumbers(t, r, numbers)
+		checkNumbers(t, r, log, numbers)
 	})
 }
 
@@ -118,8 +121,9 @@ var lineNumber = regexp.MustCompile(`\^(\d+)\^\d+\^`)
 
 // checkNumbers checks that each numbered line is in exactly one event, unless an
 // event that started no later says that it was cut.
-func checkNumbers(t *testing.T, r *kubelog.Reader, numbers map[int64]int) {
+func checkNumbers(t *testing.T, r *kubelog.Reader, log string, numbers map[int64]int) {
 	t.Helper()
+	r.Reset(strings.NewReader(log))
 	var firstCut int64
 	for r.Scan() {
 		e := r.Event()
@@ -134,7 +138,7 @@ func checkNumbers(t *testing.T, r *kubelog.Reader, numbers map[int64]int) {
 	}
 	for line, count := range numbers {
 		if count != 0 || firstCut == 0 || firstCut > line {
-			require.Equal(t, 1, count, "events with line %d", line)
+			require.Equal(t, 1, count, "events with line %d of\n%s", line, log)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package kubelog
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/envelope"
@@ -65,17 +66,9 @@ func (o Origin) with(s *envelope.Sender) Origin {
 	if s == nil {
 		return o
 	}
-	for _, name := range [...]struct {
-		to   *string
-		from string
-	}{
-		{&o.Host, s.Host}, {&o.Program, s.Program}, {&o.Stream, s.Stream},
-		{&o.Namespace, s.Namespace}, {&o.Pod, s.Pod}, {&o.Container, s.Container},
-	} {
-		if name.from != "" {
-			*name.to = name.from
-		}
-	}
+	o.Host, o.Program, o.Stream = cmp.Or(s.Host, o.Host), cmp.Or(s.Program, o.Program), cmp.Or(s.Stream, o.Stream)
+	o.Namespace, o.Pod = cmp.Or(s.Namespace, o.Namespace), cmp.Or(s.Pod, o.Pod)
+	o.Container = cmp.Or(s.Container, o.Container)
 	if s.Program != "" || s.PID != 0 {
 		o.PID = s.PID
 	}

@@ -69,7 +69,8 @@ func (s *scout) readQueue(a *Assembler) {
 		r = r.prev
 	}
 	for ; r != q.end; r = r.next {
-		if r.state != partial {
+		// A multi-line value that has only begun would cost an error, and tells no year.
+		if r.state == closed || r.state == open && !bytes.HasSuffix(r.text, []byte("=<")) {
 			a.decode(r, e)
 			a.clock.foresee(e, r, r.stream)
 		}

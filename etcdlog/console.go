@@ -11,10 +11,7 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-var (
-	letters       = word.NewClass(word.Lower + word.Upper)
-	stacktraceKey = []byte("stacktrace")
-)
+var letters = word.NewClass(word.Lower + word.Upper)
 
 // consolePart says whether more can follow a console line: the rest of its
 // message if its fields have not come yet, or a stack if it is severe.
@@ -46,7 +43,7 @@ func (d *Decoder) decodeConsole(record []byte, e *kubelog.Event) error {
 		err = d.scratch.Object(record[:last], n)
 		head, stack = bytes.TrimRight(record[:n], string(tab[:1])), record[min(last+1, len(record)):]
 	}
-	if stack = decode.Message(stack); len(stack) > 0 && !d.scratch.Add(stacktraceKey, kubelog.StringValue(stack)) {
+	if stack = decode.Message(stack); len(stack) > 0 && !d.addStack(stack) {
 		err = decode.ErrFields
 	}
 	d.scratch.Lift(e, 0)
@@ -56,6 +53,13 @@ func (d *Decoder) decodeConsole(record []byte, e *kubelog.Event) error {
 		return decode.Damage("impossible time", 0)
 	}
 	return err
+}
+
+// addStack adds the field that zap's JSON would have, and reports whether there was room.
+func (d *Decoder) addStack(stack []byte) bool {
+	s, start := &d.scratch, len(d.scratch.Buf)
+	s.Buf = append(s.Buf, "stacktrace"...)
+	return s.Add(s.Buf[start:], kubelog.StringValue(stack))
 }
 
 // readNames reads the logger and the caller from the columns after the level, and

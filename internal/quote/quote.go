@@ -62,7 +62,7 @@ func Skip(b []byte) int {
 		if b[i] == '"' {
 			return i + 1
 		}
-		if b[i] == '\\' {
+		if b[i] == '\\' && !word.Has(b[i+1:], "\n") {
 			i++
 		}
 	}

@@ -1,0 +1,131 @@
+package kubelog_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/logtest"
+	"github.com/kubelog/kubelog/k3slog"
+)
+
+// A recorder is an Assembler that keeps what it emits.
+type recorder struct {
+	*kubelog.Assembler
+	events []result
+}
+
+func newRecorder(opts *kubelog.Options) *recorder {
+	r := new(recorder)
+	r.Assembler = kubelog.NewAssembler(new(k3slog.Decoder), opts, func(e *kubelog.Event) { r.events = append(r.events, resultOf(e)) })
+	return r
+}
+
+// push pushes text from a pod, and then overwrites it.
+func (r *recorder) push(pod, text string, partial bool) {
+	b := []byte(text)
+	r.Push(&kubelog.Line{Origin: kubelog.Origin{Pod: pod}, Text: b, Partial: partial})
+	clear(b)
+}
+
+// emitted returns the events since its last call.
+func (r *recorder) emitted() []string {
+	events := r.events
+	r.events = nil
+	return outline(events)
+}
+
+func TestAssemblerAgreesWithReader(t *testing.T) {
+	logs := goldens(t)
+	for _, c := range carriers {
+		logs = append(logs, golden{name: c.name, log: []byte(c.carry(everyRecord(), "node-a"))})
+	}
+	opts := &kubelog.Options{Source: "a.log", Now: now, Lookahead: -1}
+	for _, g := range logs {
+		if bytes.HasPrefix(g.log, []byte("\xff\xfe")) {
+			continue // only the Reader knows UTF-16
+		}
+		t.Run(g.name, func(t *testing.T) {
+			want := read(t, string(g.log), opts)
+			for _, parse := range []bool{false, true} {
+				a := newRecorder(opts)
+				var l kubelog.Line
+				for line := range strings.Lines(string(g.log)) {
+					b := []byte(line)
+					if l.Text = b; parse {
+						l.Parse(b)
+					}
+					a.Push(&l)
+					l.Offset += int64(len(b))
+					clear(b)
+				}
+				a.Flush()
+				logtest.Equal(t, want, a.events)
+			}
+		})
+	}
+}
+
+func TestPushEmitsWhatIsComplete(t *testing.T) {
+	a := newRecorder(nil)
+	a.push("a", zapStart+`"whole"}`, false)
+	assert.Equal(t, []string{"1 zap: whole"}, a.emitted())
+	a.push("a", header+"open", false)
+	a.push("b", "behind it", false)
+	assert.Empty(t, a.emitted())
+	a.push("a", header+"next", false)
+	assert.Equal(t, []string{"2 klog: open", "3 plain: behind it"}, a.emitted())
+	a.Flush()
+	assert.Equal(t, []string{"4 klog: next"}, a.emitted())
+	a.push("a", "after the flush", false)
+	assert.Equal(t, []string{"5 plain: after the flush"}, a.emitted())
+}
+
+func TestFlushIdle(t *testing.T) {
+	a := newRecorder(nil)
+	a.push("a", header+"quiet", false)
+	a.push("b", header+"busy", false)
+	a.FlushIdle()
+	assert.Empty(t, a.emitted())
+	a.push("b", "still", false)
+	a.FlushIdle()
+	assert.Equal(t, []string{"1 klog: quiet"}, a.emitted())
+	a.FlushIdle()
+	assert.Equal(t, []string{"2 klog: busy\nstill"}, a.emitted())
+}
+
+func TestPushPartial(t *testing.T) {
+	a := newRecorder(nil)
+	a.push("a", zapStart[:5], true)
+	a.push("b", "other\r", true)
+	a.push("a", zapStart[5:]+`"in `, true)
+	a.FlushIdle()
+	a.push("a", `parts"}`+"\r\n", false)
+	assert.Equal(t, []string{"1 zap: in parts"}, a.emitted())
+	a.push("b", "pod", true)
+	a.Flush()
+	assert.Equal(t, []string{"2 plain: other\rpod"}, a.emitted())
+}
+
+func TestPushTakesWhatTheLineSays(t *testing.T) {
+	a := newRecorder(&kubelog.Options{Source: "default"})
+	origin := kubelog.Origin{Source: "0.log", Namespace: "shop", Pod: "web-0"}
+	a.Push(&kubelog.Line{
+		Origin: origin, Number: 70, Offset: 900, Text: kubelog.Text(header + "m"),
+		Time: time.Date(2022, time.March, 7, 8, 15, 3, 0, time.UTC),
+	})
+	a.Flush()
+	a.Push(&kubelog.Line{Text: kubelog.Text(header + "m")})
+	a.Flush()
+	event := logtest.Event{
+		Time: "2022-03-07T09:15:02.000431+01:00", Level: kubelog.LevelInfo, Format: "klog", Message: "m", Caller: "a.go:7", Thread: 1,
+	}
+	first, second := event, event // which still knows the year and the zone
+	first.Line, first.Origin, first.Received = 70, origin, "2022-03-07T08:15:03Z"
+	second.Line, second.Origin.Source = 71, "default"
+	logtest.Equal(t, []result{{first, header + "m", 900}, {second, header + "m", 0}}, a.events)
+}

@@ -1,0 +1,116 @@
+package kubelog_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/logtest"
+	"github.com/kubelog/kubelog/k3slog"
+)
+
+// texts returns every view that e holds.
+func texts(e *kubelog.Event) []kubelog.Text {
+	all := []kubelog.Text{e.Raw, e.Message, e.Logger, e.Caller.File}
+	for _, f := range e.Fields {
+		all = append(all, f.Key, f.Value.Text())
+	}
+	return all
+}
+
+func TestCloneSharesNothing(t *testing.T) {
+	for _, c := range []carrier{carriers[0], syslogFile, docker} {
+		log := c.carry(everyRecord(), "node-a")
+		var clones []*kubelog.Event
+		r := k3slog.NewReader(strings.NewReader(log), in2024())
+		for r.Scan() {
+			e := r.Event()
+			clones = append(clones, e.Clone())
+			for _, text := range texts(e) {
+				clear(text)
+			}
+			clear(e.Fields)
+		}
+		r.Reset(strings.NewReader(strings.ToUpper(log)))
+		scanAll(r)
+
+		var got []result
+		for _, e := range clones {
+			got = append(got, resultOf(e))
+		}
+		logtest.Equal(t, read(t, log, in2024()), got)
+	}
+}
+
+func TestAppendingTouchesNoNeighbour(t *testing.T) {
+	for _, c := range carriers {
+		log := c.carry(everyRecord(), "node-a")
+		var got []result
+		for r := k3slog.NewReader(strings.NewReader(log), in2024()); r.Scan(); {
+			e := r.Event()
+			for _, text := range texts(e) {
+				_ = append(text, "overwritten"...)
+			}
+			_ = append(e.Fields, kubelog.Field{Key: kubelog.Text("added")})
+			got = append(got, resultOf(e))
+		}
+		logtest.Equal(t, read(t, log, in2024()), got)
+	}
+}
+
+func TestAnyByteReachesTheEvent(t *testing.T) {
+	var all []byte
+	for c := range 256 {
+		if c != '\n' {
+			all = append(all, byte(c))
+		}
+	}
+	text := "bytes " + string(all)
+	for _, c := range []carrier{carriers[0], criWhole, podPrefix, stern} {
+		events := read(t, c.carry(header+text+"\n"+text+"\n\n"+text, "node-a"), nil)
+		logtest.Equal(t, []string{"1 klog: " + text + "\n" + text, "4 plain: " + text}, outline(events))
+	}
+}
+
+func TestEventReset(t *testing.T) {
+	e := kubelog.Event{Line: 7, Message: kubelog.Text("m"), Fields: make(kubelog.Fields, 3), Err: kubelog.ErrTooLong}
+	e.Reset()
+	assert.Equal(t, kubelog.Event{Fields: kubelog.Fields{}}, e)
+	assert.Equal(t, 3, cap(e.Fields))
+}
+
+func TestLevelText(t *testing.T) {
+	for level, name := range map[kubelog.Level]string{
+		0: "unknown", 1: "trace", 5: "debug", 9: "info", 13: "warn", 17: "error", 21: "fatal", 22: "panic", 10: "10", 23: "23", -1: "-1",
+	} {
+		b, err := level.MarshalText()
+		require.NoError(t, err)
+		assert.Equal(t, name, string(b))
+		var back kubelog.Level
+		require.NoError(t, back.UnmarshalText(b))
+		assert.Equal(t, level, back)
+	}
+	for _, name := range []string{"", "loud", "128"} {
+		assert.ErrorContains(t, new(kubelog.Level).UnmarshalText([]byte(name)), "unknown level")
+	}
+}
+
+func TestTextInJSON(t *testing.T) {
+	b, err := json.Marshal(kubelog.Text("café"))
+	require.NoError(t, err)
+	assert.Equal(t, `"café"`, string(b))
+	var back kubelog.Text
+	require.NoError(t, json.Unmarshal(b, &back))
+	clear(b)
+	assert.True(t, back.Equal(kubelog.Text("café")))
+	assert.True(t, kubelog.Text(nil).Equal(kubelog.Text{}))
+}
+
+func TestFieldErrorNamesLineAndField(t *testing.T) {
+	assert.EqualError(t, &kubelog.FieldError{Line: 7, Field: "took"}, "line 7: took is missing")
+	assert.EqualError(t, &kubelog.FieldError{Line: 7, Field: "took", Text: "soon"}, `line 7: bad took "soon"`)
+}

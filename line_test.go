@@ -1,0 +1,109 @@
+package kubelog_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/logtest"
+)
+
+func TestLineParse(t *testing.T) {
+	type parsed struct {
+		Text, Time string
+		Origin     kubelog.Origin
+		Partial    bool
+	}
+	const yearless, exact = "0000-03-07T09:15:02Z", "2024-03-07T09:15:02Z"
+	const entry = `{"__REALTIME_TIMESTAMP":"1709802902000000","_HOSTNAME":"a",`
+	k3s, stderr := kubelog.Origin{Host: "a", Program: "k3s", PID: 812}, kubelog.Origin{Stream: "stderr"}
+	for line, want := range map[string]parsed{
+		"Mar  7 09:15:02 a k3s[812]:  two spaces\r\n":                                {" two spaces", yearless, k3s, false},
+		"Mar 7 09:15:02 a k3s[812]:":                                                 {"", yearless, k3s, false},
+		"Mar 07 09:15:02 k3s[812]: m":                                                {"m", yearless, kubelog.Origin{Program: "k3s", PID: 812}, false},
+		"Mar 07 09:15:02 fe80::1 kernel: m":                                          {"m", yearless, kubelog.Origin{Host: "fe80::1", Program: "kernel"}, false},
+		"Mar 07 09:15:02 a " + header + "m":                                          {header + "m", yearless, kubelog.Origin{Host: "a"}, false},
+		"Mar 07 09:15:02 " + header + "m":                                            {header + "m", yearless, kubelog.Origin{}, false},
+		"Mär 07 09:15:02 a k3s[812]: a#011b#012c #101#015":                           {"a\tb\nc #101", yearless, k3s, false},
+		`Mar  7 09:15:02 a k3s[812]: {"a":"#011"}`:                                   {`{"a":"#011"}`, yearless, k3s, false},
+		"Thu 2024-03-07 09:15:02 +0545 a k3s[812]: m":                                {"m", "2024-03-07T09:15:02+05:45", k3s, false},
+		exact + " a k3s[812]: m":                                                     {"m", exact, k3s, false},
+		exact + " Error: no tag":                                                     {"Error: no tag", exact, kubelog.Origin{}, false},
+		exact + " stderr P:x m ":                                                     {"m ", exact, stderr, true},
+		exact + " stderr X m":                                                        {"stderr X m", exact, kubelog.Origin{}, false},
+		"<30>" + exact + " a k3s[812]: m":                                            {"m", exact, k3s, false},
+		"52 <30>1 " + exact + " a k3s 812 id [a][b] \ufeffm":                         {"m", exact, k3s, false},
+		"<30>1 - - - - - -":                                                          {},
+		`{"log":"m\r\n","stream":"stderr","attrs":{"a":"b"},"time":"` + exact + `"}`: {"m", exact, stderr, false},
+		`{"log":"m","stream":"stderr","time":"` + exact + `"}`:                       {"m", exact, stderr, true},
+		entry + `"MESSAGE":[109,255],"_COMM":"k3s","SYSLOG_PID":"812"}`:              {"m\xff", exact, k3s, false},
+		entry + `"MESSAGE":["m",[110]],"_SYSTEMD_UNIT":"k3s","_PID":["812","1"]}`:    {"m\nn", exact, k3s, false},
+		"\x1e" + entry + `"MESSAGE":"m","_LINE_BREAK":"line-max","_PID":null}`:       {"m", exact, kubelog.Origin{Host: "a"}, true},
+		"data: " + entry + `"MESSAGE":"m","CONTAINER_PARTIAL_MESSAGE":"true"}`:       {"m", exact, kubelog.Origin{Host: "a"}, true},
+	} {
+		t.Run(line, func(t *testing.T) {
+			var l kubelog.Line
+			for range 2 { // the second time, from the caches
+				require.True(t, l.Parse([]byte(line)))
+				logtest.Equal(t, want, parsed{l.Text.String(), logtest.Stamp(l.Time), l.Origin, l.Partial})
+				assert.Equal(t, want.Time == yearless, l.Assumed == kubelog.AssumedYear|kubelog.AssumedZone)
+			}
+		})
+	}
+}
+
+func TestWhatIsNoEnvelope(t *testing.T) {
+	for _, line := range []string{
+		"Mar  7 09:15:02 was when it began", "Mar 32 09:15:02 a k3s[812]: m", "Mar  7 09:15:02 a k3s[x]: m", "Thursday was bad",
+		"2024-03-07T09:15:02Zulu", "2024-03-07 09:15:02 it began", "[pod/Not Valid] m", "[pod/a", "[12] a k3s[812]: m",
+		"<192>Mar  7 09:15:02 a k3s[812]: m", "<30>1 - a", "<30>1 never a k3s 812 - - m", `<30>1 - a k3s 812 - [a="b] m`,
+		"<30>1 - a k3s 812 - [a m", `{"log":"m","mine":1}`, `{"MESSAGE":"no time"}`, `{"stream":"stderr"}`,
+		"etcd-0 etcd no record", "node-a: no record", "etcd-1 | no record", "k3s[812]: no record", "> no record",
+		"recovered from panic: no record", "\x1b[2J",
+	} {
+		var l kubelog.Line
+		assert.False(t, l.Parse([]byte(line)), line)
+		want := result{Event: logtest.Event{Line: 1, Message: line}, Raw: line}
+		logtest.Equal(t, []result{want}, read(t, line, nil))
+	}
+}
+
+func TestDamagedEnvelopes(t *testing.T) {
+	const null = `{"MESSAGE":null,"__REALTIME_TIMESTAMP":"1709802902000000"}`
+	const second = `{"log":"second\n","stream":"stderr"}`
+	for line, want := range map[string]string{
+		`{"log":"` + header + "cut":                    "1 klog: cut [envelope: JSON is cut off at byte 41]",
+		`{"_PID":"1","MESSAGE":"cut`:                   "1 plain: cut [envelope: JSON is cut off at byte 3]",
+		`{"log":"first\n","stream":"stderr"}` + second: "1 plain: first\n" + second + " [envelope: text follows the JSON at byte 42]",
+		`{"log":"fir` + second:                         "1 plain: fir{" + second[2:] + " [envelope: JSON lacks a comma or a closing bracket at byte 38]",
+		null:                                           "1 plain: " + null + " [envelope: journalctl left out a message of 4096 bytes or more; run it with --all at byte 58]",
+	} {
+		var l kubelog.Line
+		assert.False(t, l.Parse([]byte(line)), "it is left to the Assembler, which can report it")
+		logtest.Equal(t, []string{want}, outline(read(t, line, nil)))
+	}
+}
+
+func TestClusterInfoDumpNamesItsSections(t *testing.T) {
+	const section = " logs for container etcd of pod kube-system/etcd-a ===="
+	events := read(t, join("==== START"+section, header+"inside", "==== END"+section, header+"outside"), nil)
+	require.Len(t, events, 4)
+	assert.Equal(t, kubelog.Origin{Namespace: "kube-system", Pod: "etcd-a", Container: "etcd"}, events[1].Origin)
+	assert.Zero(t, events[3].Origin)
+}
+
+func TestPastes(t *testing.T) {
+	for log, want := range map[string][]string{
+		join("> "+header+"a", ">", "> prose"):                            {"1 klog: a", "3 plain: prose"},
+		join("- "+header+"a", "\u00a0\u00a0"+header+"b"):                 {"1 klog: a", "2 klog: b"},
+		join("> "+header+"a", header+"b", "> quoted"):                    {"1 klog: a", "2 klog: b\n> quoted"},
+		join("        "+header+"a", "        "+header+"b"):               {"1 klog: a", "2 klog: b"},
+		strings.Repeat("\x00", 500) + header + "after a truncation":      {"1 klog: after a truncation"},
+		join("\x1b[32m"+header+"green\x1b[0m", "\x1b[0m"+header+"reset"): {"1 klog: green", "2 klog: reset"},
+	} {
+		logtest.Equal(t, want, outline(read(t, log, nil)))
+	}
+}
