@@ -29,10 +29,21 @@ func (r *ClientRetry) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, e.Fields.Get("error").Text())
-	*r = ClientRetry{Target: c.Text("target"), Remote: c.Text("peer"), Method: c.Text("method")}
+	*r = ClientRetry{Target: c.Text("target"), Remote: address(e), Method: c.Text("method")}
 	r.Attempt, r.Error = c.Field("attempt").Small(), c.Need("error", c.Tail())
 	if c.Skip("rpc error: code = ") {
 		r.Code = c.Until(" ")
 	}
 	return c.Err
+}
+
+// address reads the field in which gRPC describes a connection:
+//
+//	Peer{Addr: '192.0.2.2:2379', LocalAddr: '192.0.2.9:40112', AuthInfo: 'tls'}
+func address(e *kubelog.Event) kubelog.Text {
+	c := cursor.At(e, e.Fields.Get("peer").Text())
+	if c.Skip("Peer") && !c.Skip("{Addr: '") { // there was none
+		return nil
+	}
+	return c.Until("'")
 }

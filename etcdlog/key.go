@@ -46,8 +46,8 @@ func (k *Key) Parse(key, rangeEnd []byte) {
 	if path, ok := cutStoragePrefix(scope); ok {
 		k.split(path, list)
 	}
-	if list && !endsPrefix(key, rangeEnd) {
-		k.Namespace = nil // the range starts in a namespace, but does not keep to it
+	if list && (!endsPrefix(key, rangeEnd) || !word.Ends(scope, "/")) {
+		k.Namespace = nil // the range may start in a namespace, but does not keep to it
 	}
 }
 

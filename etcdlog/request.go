@@ -133,6 +133,10 @@ func (p *requestReader) open(r *Request) {
 		if r.Op == "" {
 			r.Op = Op(r.Key.intern(p.Name))
 			p.firstKey, p.inPut = true, r.Op == OpPut
+			if !p.inPut && r.Op != OpRange && r.Op != OpDeleteRange && r.Op != OpCompaction {
+				// The others have no key, and some hold user names without quotes.
+				p.Scanner = prototext.Scanner{}
+			}
 		}
 		return
 	}

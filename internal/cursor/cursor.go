@@ -106,19 +106,44 @@ func (c *Cursor) choose(name string, value []byte, from source) *Cursor {
 }
 
 // Duration reads a Go duration.
-func (c *Cursor) Duration() time.Duration { return convert(c, number.Duration) }
+func (c *Cursor) Duration() time.Duration {
+	if v, n := number.Duration(c.value); c.accept(n) {
+		return v
+	}
+	return 0
+}
 
 // Int reads a decimal integer.
-func (c *Cursor) Int() int64 { return convert(c, number.Int) }
+func (c *Cursor) Int() int64 {
+	if v, n := number.Int(c.value); c.accept(n) {
+		return v
+	}
+	return 0
+}
 
 // Small reads a decimal integer that is not negative and fits every int.
-func (c *Cursor) Small() int { return convert(c, number.Small) }
+func (c *Cursor) Small() int {
+	if v, n := number.Small(c.value); c.accept(n) {
+		return v
+	}
+	return 0
+}
 
 // Uint reads a decimal integer that is not negative.
-func (c *Cursor) Uint() uint64 { return convert(c, number.Uint) }
+func (c *Cursor) Uint() uint64 {
+	if v, n := number.Uint(c.value); c.accept(n) {
+		return v
+	}
+	return 0
+}
 
 // Hex reads a hexadecimal integer.
-func (c *Cursor) Hex() uint64 { return convert(c, number.Hex) }
+func (c *Cursor) Hex() uint64 {
+	if v, n := number.Hex(c.value); c.accept(n) {
+		return v
+	}
+	return 0
+}
 
 // Time reads a time with a zone: as RFC 3339, as zap or as time.Time.String
 // prints it.
@@ -128,7 +153,10 @@ func (c *Cursor) Time() time.Time {
 			return t
 		}
 	}
-	return convert(c, stamp.GoString)
+	if t, n := stamp.GoString(c.value); c.accept(n) {
+		return t
+	}
+	return time.Time{}
 }
 
 // Quoted reads a Go-quoted string in the message. One with escapes is appended
@@ -163,19 +191,19 @@ func (c *Cursor) Fail(name string, text []byte) {
 
 var alphanumeric = word.NewClass(word.Lower + word.Upper + word.Digits)
 
-// convert reads the chosen value, which must be all of a field or end a word.
-func convert[T any](c *Cursor, read func([]byte) (T, int)) (zero T) {
-	v, n := read(c.value)
+// accept reports whether n bytes are the whole of the chosen value: all of a
+// field, or in the message all of a word.
+func (c *Cursor) accept(n int) bool {
 	switch {
 	case c.source == inMessage && n > 0 && (n == len(c.value) || !alphanumeric[c.value[n]]):
 		c.Rest = c.value[n:]
-		return v
+		return true
 	case c.source == inMessage:
 		c.Fail(c.name, c.value[:word.Index(c.value, 0, ' ')])
 	case n > 0 && n == len(c.value):
-		return v
+		return true
 	case c.source == inField || len(c.value) > 0:
 		c.Fail(c.name, c.value)
 	}
-	return zero
+	return false
 }

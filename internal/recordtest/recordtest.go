@@ -4,6 +4,7 @@ package recordtest
 import (
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -57,7 +58,14 @@ func Time(s string) time.Time {
 func Events(log string) []*kubelog.Event {
 	var events []*kubelog.Event
 	for r := k3slog.NewReader(strings.NewReader(log), &kubelog.Options{Year: 2025, Location: time.UTC}); r.Scan(); {
-		events = append(events, r.Event().Clone())
+		e := r.Event().Clone()
+		e.Message = slices.Clip(e.Message)
+		for i, f := range e.Fields { // as tight as the Reader's, so that Clipped means something
+			if e.Fields[i].Value = kubelog.JSONValue(f.Value.Text()); f.Value.Kind() == kubelog.KindString {
+				e.Fields[i].Value = kubelog.StringValue(f.Value.Text())
+			}
+		}
+		events = append(events, e)
 	}
 	return events
 }
@@ -114,7 +122,7 @@ func Run[R any, P Parser[R]](t *testing.T, cases []Case[R], others ...string) {
 func checkCuts[R any, P Parser[R]](t *testing.T, whole *kubelog.Event) {
 	t.Helper()
 	var record R
-	e := whole.Clone()
+	e := &kubelog.Event{Format: whole.Format, Origin: whole.Origin, Fields: slices.Clone(whole.Fields)}
 	for n := range len(whole.Message) + 1 {
 		e.Message = whole.Message[:n:n]
 		Check(t, P(&record), e)
