@@ -12,7 +12,10 @@ import (
 // inside a [Reader], for callers who get their lines from elsewhere, and it
 // follows the same rules except that it cannot look ahead.
 //
-// An Assembler is not safe for concurrent use.
+// Events come out in order, so the open record of a quiet Origin holds back those of
+// the others until it is closed. If that matters, give each Origin an Assembler: an
+// idle one takes a few kilobytes, and several may share a Decoder if they take
+// turns. An Assembler is not safe for concurrent use.
 type Assembler struct {
 	opts    Options
 	decoder Decoder
@@ -61,7 +64,8 @@ func (a *Assembler) reset() {
 }
 
 // Push takes one line and emits the events that are complete. It keeps nothing
-// of l. Envelopes that are still on l.Text come off.
+// of l. Envelopes that are still on l.Text come off. A Text that holds newlines is
+// still one line, and a line starts at most one event.
 func (a *Assembler) Push(l *Line) {
 	origin := l.Origin
 	if origin.Source == "" {

@@ -65,6 +65,8 @@ func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 		return kubelog.Frame{Part: tracePart(rest), ID: id, Format: FormatText}
 	case sniff.KlogJSON:
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatJSON}
+	case sniff.KlogCut:
+		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatText}
 	case sniff.KlogBanner:
 		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
 	default:
@@ -102,6 +104,10 @@ func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 		return d.decodeText(record, e)
 	case sniff.KlogJSON:
 		return d.decodeJSON(record, e)
+	case sniff.KlogCut:
+		decode.Begin(e, FormatText)
+		e.Level = levels[record[0]]
+		return damagedHeader(record, 0, cutHeader, e)
 	case sniff.KlogBanner:
 		return decodeBanner(record, e)
 	case sniff.Trace: // a block whose first line is lost

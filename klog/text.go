@@ -19,7 +19,10 @@ const (
 	usualCaller = afterTime + len(" 1234567 ")
 )
 
-const undated = kubelog.AssumedYear | kubelog.AssumedZone
+const (
+	undated   = kubelog.AssumedYear | kubelog.AssumedZone
+	cutHeader = "klog header is cut off"
+)
 
 var levels = [256]kubelog.Level{
 	'I': kubelog.LevelInfo,
@@ -91,7 +94,7 @@ func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
 	}
 	end := word.Index(record, at, ']')
 	if decode.SetCaller(e, record[at:end]); end == len(record) || len(e.Caller.File) == end-at {
-		return damagedHeader(record, at, "klog header is cut off", e)
+		return damagedHeader(record, at, cutHeader, e)
 	}
 	if at = end + 1; word.Has(record[at:], " ") {
 		at++

@@ -61,19 +61,20 @@ func markGo(dst, src []byte) uint64 {
 		ordinary := (w&low^flip+control)&(w&low^backslash+low) | w
 		return byte(^(ordinary | low) * gather >> 56)
 	}
-	text, out, i := ViewOf(src), ViewOf(dst), 0
+	text, i := ViewOf(src), 0
 	for ; i < size>>3-3; i += 4 {
-		out.Put(i, mark(text.Word(8*i)))
-		out.Put(i+1, mark(text.Word(8*i+8)))
-		out.Put(i+2, mark(text.Word(8*i+16)))
-		out.Put(i+3, mark(text.Word(8*i+24)))
+		m := dst[i : i+4 : i+4]
+		m[0] = mark(text.Word(8 * i))
+		m[1] = mark(text.Word(8*i + 8))
+		m[2] = mark(text.Word(8*i + 16))
+		m[3] = mark(text.Word(8*i + 24))
 	}
 	for ; i < size>>3; i++ {
-		out.Put(i, mark(text.Word(8*i)))
+		dst[i] = mark(text.Word(8 * i))
 	}
 	// The last word overlaps the one before it.
-	out.Put(i, byte(uint(mark(text.Word(size-8)))>>(8-size&7)))
-	return out.Word(size>>6<<3) & (1<<(size&63) - 1)
+	dst[i] = mark(text.Word(size-8)) >> (8 - size&7)
+	return word.At(dst, size>>6<<3) & (1<<(size&63) - 1)
 }
 
 var masks = struct{ low, flip, control, backslash, gather uint64 }{

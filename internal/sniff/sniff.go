@@ -16,6 +16,7 @@ type Kind uint8
 const (
 	Unknown    Kind = iota
 	Klog            // I0307 09:15:02.000431 ...
+	KlogCut         // I0307 09:15:0
 	KlogBanner      // Log file created at: ...
 	KlogJSON        // {"ts":1741338902000.431,...
 	Trace           // Trace[42]: ...
@@ -93,6 +94,8 @@ func ofUpper(b []byte) Kind {
 		return Trace
 	}
 	switch {
+	case len(b) <= 20 && severities[b[0]] && word.Like(b[1:], "0000 00:00:00.000000"[:len(b)-1]):
+		return KlogCut
 	case b[4] == '[' && word.Like(b[5:], "0000") && isTTYLevel(b[:4]):
 		return LogrusTTY
 	case word.Has(b, "SIG") && word.Has(b[upper.Span(b[:8]):], ": ") && isFatalSignal(b[3:upper.Span(b[:8])]):

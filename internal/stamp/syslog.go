@@ -28,16 +28,24 @@ func Syslog(b []byte) (t time.Time, lacks Lacks, n int) {
 
 // anyDate reads a word, a day and a space, however they are padded.
 func anyDate(b []byte) (month, day, n int) {
-	const longest = 32
+	const longest = 48
 	b = b[:min(len(b), longest)]
 	name := word.SkipSpaces(b)
 	if len(b)-len(name) > 2 { // an indent, not the padding of 3月
 		return 0, 0, 0
 	}
+	if word.Has(name, "de ") { // Catalan
+		name = name[len("de "):]
+	}
+	if word.Has(name, "Thg ") { // Vietnamese, which numbers its months
+		name = name[len("Thg "):]
+	} else if !monthLike(name[:word.Index(name, 0, ' ')]) {
+		return 0, 0, 0
+	}
 	end := word.Index(name, 0, ' ')
 	rest := word.SkipSpaces(name[end:])
 	day, size := number.Small(rest)
-	if size == 0 || size > 2 || !word.Has(rest[size:], " ") || !monthLike(name[:end]) {
+	if size == 0 || size > 2 || !word.Has(rest[size:], " ") {
 		return 0, 0, 0
 	}
 	return localMonth(name[:end]), day, len(b) - len(rest) + size + 1

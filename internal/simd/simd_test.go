@@ -1,0 +1,101 @@
+package simd
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// checkKernels compares the kernels with the Go versions, and those with a loop
+// over the bytes.
+func checkKernels(t *testing.T, src []byte) {
+	var newlines, marked []int
+	for i, c := range src {
+		if c == '\n' && i < Window {
+			newlines = append(newlines, i)
+		}
+		if c < ' ' || c == '"' || c == '\\' {
+			marked = append(marked, i)
+		}
+	}
+
+	var fast, slow Offsets
+	window := src[:min(len(src), Window)]
+	require.Equal(t, newlines, ints(fast[:Newlines(&fast, window)]), "Newlines")
+	require.Equal(t, newlines, ints(slow[:newlinesGo(&slow, 0, window, 0)]), "newlinesGo")
+
+	m := Marker{bits: bytes.Repeat([]byte{0xa5}, 64)} // what a longer text left behind
+	marks := m.Mark(src)
+	var found []int
+	for i := marks.Next(0); i != len(src); i = marks.Next(i + 1) {
+		found = append(found, i)
+	}
+	require.Equal(t, marked, found, "Mark")
+
+	whole := len(src) / block * 8
+	bits := make([]byte, whole+16)
+	last := markGo(bits, src)
+	require.Equal(t, bits[:whole], m.bits[:whole], "markGo's blocks")
+	require.Equal(t, last|1<<(len(src)%block), ViewOf(m.bits).Word(whole), "markGo's rest")
+}
+
+func ints(offsets []uint16) (all []int) {
+	for _, o := range offsets {
+		all = append(all, int(o))
+	}
+	return all
+}
+
+func randomText(rng *rand.Rand, size int) []byte {
+	b := make([]byte, size)
+	for i := range b {
+		if b[i] = byte(rng.Uint32()); rng.IntN(4) == 0 {
+			b[i] = "\n\"\\ !\x1f\xa2\xdc"[rng.IntN(8)]
+		}
+	}
+	return b
+}
+
+func TestKernelsAtEveryLength(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for size := range 5 * block {
+		checkKernels(t, randomText(rng, size))
+		checkKernels(t, bytes.Repeat([]byte{'a'}, size))
+	}
+	checkKernels(t, bytes.Repeat([]byte{'\n'}, Window))
+}
+
+func FuzzKernels(f *testing.F) {
+	f.Add([]byte(`{"level":"info","ts":"2025-03-07T09:15:02.120Z","msg":"key:\"/registry/pods\""}` + "\n\n"))
+	f.Add(randomText(rand.New(rand.NewPCG(3, 4)), 300))
+	f.Fuzz(func(t *testing.T, src []byte) {
+		checkKernels(t, src)
+		checkView(t, src)
+	})
+}
+
+// checkView compares a View with plain indexing.
+func checkView(t *testing.T, b []byte) {
+	v := ViewOf(b)
+	for i := 0; i+8 <= min(len(b), 40); i++ {
+		var w uint64
+		for n, c := range b[i : i+8] {
+			w |= uint64(c) << (8 * n)
+		}
+		require.Equal(t, w, v.Word(i))
+		require.Equal(t, uint32(w), v.Uint32(i))
+		require.Equal(t, b[i], v.Byte(i))
+		require.Equal(t, b[i:i+5], v.Slice(i, 5))
+		require.Equal(t, 5, cap(v.Slice(i, 5)))
+		require.Equal(t, bytes.HasPrefix(b, b[i:]), HasPrefix(b, b[i:]))
+		require.Equal(t, bytes.IndexByte(b[:len(b)&^7], b[i]), v.Index(b[i], 0, len(b)))
+	}
+	if len(b) >= 32 {
+		got := make([]byte, 34)
+		ViewOf(got).Put32(1, v, len(b)-32)
+		ViewOf(got).Put(0, 7)
+		require.Equal(t, append(append([]byte{7}, b[len(b)-32:]...), 0), got)
+	}
+}
