@@ -1,0 +1,42 @@
+package main
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog"
+)
+
+// library reads through an io.Reader, as its users do. The others get their lines
+// straight from memory.
+//
+//go:noinline
+func library(d kubelog.Decoder) func([]byte, *sink) error {
+	src := new(bytes.Reader)
+	reader := kubelog.NewReader(src, d, &kubelog.Options{Year: year, Location: time.UTC})
+	r := new(record)
+	return func(data []byte, s *sink) error {
+		src.Reset(data)
+		for reader.Reset(src); reader.Scan(); {
+			e := reader.Event()
+			if e.Err != nil {
+				return e.Err
+			}
+			if len(e.Logger) > 0 {
+				s.field("logger", view(e.Logger))
+			}
+			for i := range e.Fields {
+				if f := &e.Fields[i]; f.Value.Kind() == kubelog.KindString {
+					s.field(view(f.Key), view(f.Value.Text()))
+				} else {
+					s.field(view(f.Key), "")
+				}
+			}
+			r.Time, r.Received, r.Level, r.Message = e.Time, e.Received, e.Level.String(), view(e.Message)
+			r.Host, r.Program, r.PID = e.Origin.Host, e.Origin.Program, e.Origin.PID
+			r.Thread, r.File, r.Line = e.Thread, view(e.Caller.File), e.Caller.Line
+			s.record(r)
+		}
+		return reader.Err()
+	}
+}
