@@ -51,23 +51,27 @@ func TestAssemblerAgreesWithReader(t *testing.T) {
 		}
 		t.Run(g.name, func(t *testing.T) {
 			want := read(t, string(g.log), opts)
-			for _, parse := range []bool{false, true} {
-				a := newRecorder(opts)
-				var l kubelog.Line
-				for line := range strings.Lines(string(g.log)) {
-					b := []byte(line)
-					if l.Text = b; parse {
-						l.Parse(b)
-					}
-					a.Push(&l)
-					l.Offset += int64(len(b))
-					clear(b)
-				}
-				a.Flush()
-				logtest.Equal(t, want, a.events)
-			}
+			logtest.Equal(t, want, assemble(string(g.log), new(k3slog.Decoder), opts, false))
+			logtest.Equal(t, want, assemble(string(g.log), new(k3slog.Decoder), opts, true))
 		})
 	}
+}
+
+// assemble pushes the lines of a log, as they are or after Line.Parse, and overwrites each.
+func assemble(log string, d kubelog.Decoder, opts *kubelog.Options, parse bool) (events []result) {
+	a := kubelog.NewAssembler(d, opts, func(e *kubelog.Event) { events = append(events, resultOf(e)) })
+	var l kubelog.Line
+	for line := range strings.Lines(log) {
+		b := []byte(line)
+		if l.Text = b; parse {
+			l.Parse(b)
+		}
+		a.Push(&l)
+		l.Offset += int64(len(b))
+		clear(b)
+	}
+	a.Flush()
+	return events
 }
 
 func TestPushEmitsWhatIsComplete(t *testing.T) {

@@ -3,7 +3,9 @@ package kubelog_test
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strconv"
 	"strings"
@@ -17,6 +19,8 @@ import (
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
 )
+
+var shuffles = flag.Int("shuffles", 500, "the number of logs in TestShuffledLines")
 
 // seeds returns short logs that hold every format and every envelope.
 func seeds(tb testing.TB) (logs []string) {
@@ -52,31 +56,58 @@ func setUp(bits uint16) (func() kubelog.Decoder, *kubelog.Options) {
 }
 
 // FuzzReader checks that any input gives well-formed events in order, the same
-// ones however it is split into reads, and that no line is lost or repeated.
+// ones however it is split into reads or pushed, and that no line is lost or repeated.
 func FuzzReader(f *testing.F) {
 	for i, log := range seeds(f) {
 		f.Add(log, uint16(0), uint8(0), ^uint32(0))
 		f.Add(log, uint16(i*37), uint8(i), uint32(0xaaaaaaaa)>>(i%2))
 	}
-	f.Fuzz(func(t *testing.T, log string, setup uint16, readSize uint8, numbered uint32) {
-		decoder, opts := setUp(setup)
-		var whole []result
-		r := kubelog.NewReader(strings.NewReader(log), decoder(), opts)
-		for r.Scan() {
-			logtest.CheckEvent(t, r.Event())
-			whole = append(whole, resultOf(r.Event()))
-		}
-		require.NoError(t, r.Err())
-		r.Reset(chunked{strings.NewReader(log), int(readSize) + 1})
-		logtest.Equal(t, whole, scanAll(r))
+	f.Fuzz(checkReader)
+}
 
-		if head := log[:min(len(log), 4)]; strings.Contains(head, "\x00") || strings.Contains(head, "\xff") {
-			return // it may be UTF-16, whose lines are not those of the bytes
+// TestShuffledLines mixes the lines of several envelopes, which mutating bytes seldom does.
+func TestShuffledLines(t *testing.T) {
+	logs := seeds(t)
+	for seed := range uint64(*shuffles) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		var pool, lines []string
+		for range 3 {
+			pool = append(pool, strings.Split(logs[rng.IntN(len(logs))], "\n")...)
 		}
-		checkPositions(t, log, whole)
-		log, numbers := numberLines(log, numbered)
-		checkNumbers(t, r, log, numbers)
-	})
+		for range 6 {
+			from := rng.IntN(len(pool))
+			lines = append(lines, pool[from:min(from+1+rng.IntN(3), len(pool))]...)
+		}
+		if !t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Log(join(lines...))
+			checkReader(t, join(lines...), uint16(rng.Uint32()), uint8(rng.Uint32()), rng.Uint32())
+		}) {
+			break
+		}
+	}
+}
+
+func checkReader(t *testing.T, log string, setup uint16, readSize uint8, numbered uint32) {
+	decoder, opts := setUp(setup)
+	var whole []result
+	r := kubelog.NewReader(strings.NewReader(log), decoder(), opts)
+	for r.Scan() {
+		logtest.CheckEvent(t, r.Event())
+		whole = append(whole, resultOf(r.Event()))
+	}
+	require.NoError(t, r.Err())
+	r.Reset(chunked{strings.NewReader(log), int(readSize) + 1})
+	logtest.Equal(t, whole, scanAll(r))
+
+	if head := log[:min(len(log), 4)]; strings.Contains(head, "\x00") || strings.Contains(head, "\xff") {
+		return // it may be UTF-16, whose lines are not those of the bytes
+	}
+	checkPositions(t, log, whole)
+	if opts.Lookahead < 0 && len(log) < 4096 { // only a Reader cuts long lines before their envelopes are off
+		logtest.Equal(t, whole, assemble(log, decoder(), opts, false))
+	}
+	log, numbers := numberLines(log, numbered)
+	checkNumbers(t, r, log, numbers)
 }
 
 // checkPositions checks that events come in order, each from a line that has text.

@@ -97,12 +97,15 @@ func TestClusterInfoDumpNamesItsSections(t *testing.T) {
 
 func TestPastes(t *testing.T) {
 	for log, want := range map[string][]string{
-		join("> "+header+"a", ">", "> prose"):                            {"1 klog: a", "3 plain: prose"},
-		join("- "+header+"a", "\u00a0\u00a0"+header+"b"):                 {"1 klog: a", "2 klog: b"},
-		join("> "+header+"a", header+"b", "> quoted"):                    {"1 klog: a", "2 klog: b\n> quoted"},
-		join("        "+header+"a", "        "+header+"b"):               {"1 klog: a", "2 klog: b"},
-		strings.Repeat("\x00", 500) + header + "after a truncation":      {"1 klog: after a truncation"},
-		join("\x1b[32m"+header+"green\x1b[0m", "\x1b[0m"+header+"reset"): {"1 klog: green", "2 klog: reset"},
+		join("> "+header+"a", ">", "> prose"):                                  {"1 klog: a", "3 plain: prose"},
+		join("- "+header+"a", "\u00a0\u00a0"+header+"b"):                       {"1 klog: a", "2 klog: b"},
+		join("> "+header+"a", header+"b", "> quoted"):                          {"1 klog: a", "2 klog: b\n> quoted"},
+		join("        "+header+"a", "        "+header+"b"):                     {"1 klog: a", "2 klog: b"},
+		strings.ReplaceAll(join(header+"a b", "", "no record"), " ", "\u00a0"): {"1 klog: a b", "3 plain: no\u00a0record"},
+		"Mar \u00a07 09:15:02 a k3s[1]: " + header + "a":                       {"1 klog: a"},
+		"etcd-0 etcd " + header + "a\u00a0b":                                   {"1 klog: a\u00a0b"},
+		strings.Repeat("\x00", 500) + header + "after a truncation":            {"1 klog: after a truncation"},
+		join("\x1b[32m"+header+"green\x1b[0m", "\x1b[0m"+header+"reset"):       {"1 klog: green", "2 klog: reset"},
 	} {
 		logtest.Equal(t, want, outline(read(t, log, nil)))
 	}

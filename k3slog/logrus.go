@@ -76,7 +76,7 @@ func (d *Decoder) decodeTerminal(record []byte, e *kubelog.Event) (err error) {
 		err = d.pairs(record, len(record)-len(message)+n)
 		message = message[:n]
 	}
-	e.Message = decode.Clip(bytes.TrimRight(message, " "))
+	e.Message = decode.Clip(bytes.TrimRight(message, " \n"))
 	d.scratch.Lift(e, 0)
 	return err
 }

@@ -27,6 +27,7 @@ var guesses = [...]guess{
 	{compose, true},
 	{stern, true},
 	{sternNamespaces, true},
+	{noBreak, false}, // last, as a message may have them by right
 }
 
 // A Judge says whether text starts a record, besides those that sniff knows.

@@ -1,0 +1,25 @@
+package envelope
+
+import "bytes"
+
+const fromNoBreak decoding = 1 << 7
+
+// noBreak is a line that was copied from a web page, which has no-break spaces
+// in place of some of its spaces, or of all.
+func noBreak(l *Line) (habit []byte, ok bool) {
+	const space = "\u00a0"
+	if l.decoded&fromNoBreak != 0 || !bytes.Contains(l.Text[:min(len(l.Text), maxMark)], []byte(space)) {
+		return nil, false
+	}
+	start := len(l.buf)
+	for rest, more := l.Text, true; more; {
+		var before []byte
+		before, rest, more = bytes.Cut(rest, []byte(space))
+		if l.buf = append(l.buf, before...); more {
+			l.buf = append(l.buf, ' ')
+		}
+	}
+	l.whole -= len(l.Text) - (len(l.buf) - start)
+	l.rewrite(start, fromNoBreak)
+	return nil, true
+}
