@@ -6,10 +6,10 @@ func (a *Assembler) joinPartial(layers int) bool {
 	l, s := &a.line, a.stream()
 	switch r := s.partial; {
 	case r == nil && l.Partial:
-		s.partial, s.partialLayers = a.enqueue(s), layers
+		s.partial, s.partialLayers, s.partialStreams = a.enqueue(s), layers, l.Streams
 		s.partial.state = partial
 		a.partials++
-	case r == nil, layers < s.partialLayers && !l.Partial: // an outer envelope of the same name
+	case r == nil, l.Streams < s.partialStreams && !l.Partial: // an outer envelope has the same stream
 		return false
 	default:
 		if a.appendTo(r, ""); !l.Partial {
@@ -29,7 +29,7 @@ func (a *Assembler) finishPartial(r *record) *record {
 	base, number, offset, cut := a.base, a.number, a.offset, a.cut
 	a.base, a.number, a.offset, a.cut = s, r.line, r.offset, r.full
 	a.line.Begin(trimLineEnd(r.text))
-	a.line.From, a.line.Time, a.line.Lacks = nil, r.received, r.lacks
+	a.line.From, a.line.Time, a.line.Lacks, a.line.Streams = nil, r.received, r.lacks, s.partialStreams
 	fresh := q.end
 	a.unwrap(s.partialLayers + 1)
 	a.base, a.number, a.offset, a.cut = base, number, offset, cut

@@ -16,8 +16,9 @@ type stream struct {
 	blockFormat Format
 	closedEarly bool // a limit closed the last record
 
-	partial       *record
-	partialLayers int // of envelopes around each part
+	partial        *record
+	partialLayers  int   // of envelopes around each part,
+	partialStreams uint8 // and how many of those name a stream
 
 	streamClock
 	twin *stream // for a stream that is being looked ahead in, the real one

@@ -22,7 +22,7 @@ func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) erro
 	s := &d.scratch
 	s.Reset()
 	var p pairs
-	message, n := s.PlainPairs(record[at:])
+	message, n := plainPairs(s, record[at:])
 	if p.scratch, p.record, p.at = s, record, at+n; n == 0 {
 		var problem string
 		if message, n, problem = quote.Read(record[at:], &s.Buf); problem != "" {
@@ -30,11 +30,7 @@ func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) erro
 		}
 		p.at += n
 	}
-	afterMessage := p.at
-	if len(s.Fields) > 0 {
-		afterMessage = at + len(message) + len(`""`)
-	}
-	if !startsPairs(record[afterMessage:]) || p.at < len(record) && !p.read() {
+	if p.at < len(record) && (len(s.Fields) == 0 && !startsPairs(record[p.at:]) || !p.read()) {
 		return nil
 	}
 	e.Message = decode.Message(message)
@@ -54,7 +50,7 @@ func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) erro
 	return p.err
 }
 
-const maxKey = decode.MaxKey
+const maxKey = 128
 
 var (
 	keyBytes       = word.NewClass(word.Lower + word.Upper + word.Digits + "-_./")

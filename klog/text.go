@@ -119,10 +119,15 @@ func (d *Decoder) decodeMessage(record []byte, at int, e *kubelog.Event) error {
 	return nil
 }
 
+var february = time.Date(0, time.February, 1, 0, 0, 0, 0, time.UTC)
+
 // dateByTrace takes the year from the header of a Trace block, and the zone if
 // that has one.
 func dateByTrace(e *kubelog.Event) {
-	if year, ok := traceline.Year(e.Message); ok {
+	if year, december, ok := traceline.StartYear(e.Message); ok {
+		if december && e.Time.Before(february) {
+			year++
+		}
 		if t, ok := stamp.InYear(e.Time, year); ok {
 			e.Time, e.Assumed = t, kubelog.AssumedZone
 			return

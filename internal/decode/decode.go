@@ -33,6 +33,9 @@ type Scratch struct {
 // Reset makes the memory free for the next record.
 func (s *Scratch) Reset() { s.Fields, s.Buf = s.Fields[:0], s.Buf[:0] }
 
+// Mark returns the marks of b, which are valid until the next record.
+func (s *Scratch) Mark(b []byte) simd.Marks { return s.marker.Mark(b) }
+
 // Add appends a field, unless there are MaxFields.
 func (s *Scratch) Add(key []byte, v kubelog.Value) bool {
 	if len(s.Fields) >= MaxFields {

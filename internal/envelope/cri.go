@@ -33,6 +33,7 @@ func cri(l *Line) bool {
 
 // onStream adds stdout or stderr to the sender.
 func (l *Line) onStream(stream []byte) {
+	l.Streams++
 	known := &l.lastOnStream
 	if known.inner == nil || known.outer != l.From || known.inner.Stream != string(stream) {
 		names, outer := l.names(), l.From

@@ -55,6 +55,7 @@ type Contents struct {
 	Time    time.Time
 	Lacks   stamp.Lacks // of Time
 	Partial bool        // the next line from the same sender goes on with this one
+	Streams uint8       // how many envelopes named stdout or stderr
 	Problem string      // why an envelope is damaged
 
 	layers  uint8 // how many evident envelopes came off
@@ -101,7 +102,7 @@ func (l *Line) Reset() {
 
 // Begin starts on a line.
 func (l *Line) Begin(text []byte) {
-	l.Text, l.From, l.Lacks = text, l.section, stamp.NoTime
+	l.Text, l.From, l.Lacks, l.Streams = text, l.section, stamp.NoTime, 0
 	l.Partial, l.Problem, l.layers, l.decoded, l.marked = false, "", 0, 0, false
 	l.whole, l.buf = len(text), l.buf[:0]
 	l.hanging.previous, l.hanging.width = l.hanging.width, 0
@@ -140,7 +141,7 @@ func (l *Line) BeginAgain(text []byte) bool {
 	if text[0] != l.lastFirst {
 		return false
 	}
-	l.Text, l.From, l.Lacks, l.whole = text, nil, stamp.NoTime, len(text)
+	l.Text, l.From, l.Lacks, l.Streams, l.whole = text, nil, stamp.NoTime, 0, len(text)
 	l.hanging.previous, l.hanging.width = l.hanging.width, 0
 	if l.lastPeeled(l) && !l.Partial && l.decoded == 0 {
 		return true

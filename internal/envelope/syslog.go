@@ -154,7 +154,11 @@ func (l *Line) unescapeOctal() {
 		return
 	}
 	start, from := len(l.buf), 0
-	for i := word.Index(b, 0, '#'); i+4 <= len(b); i = word.Index(b, i+1, '#') {
+	for i := 0; ; i++ {
+		next := bytes.IndexByte(b[i:], '#')
+		if i += next; next < 0 || i+4 > len(b) {
+			break
+		}
 		switch string(b[i : i+4]) {
 		case "#011", "#012", "#015", "#033":
 			l.buf = append(append(l.buf, b[from:i]...), (b[i+2]-'0')<<3|(b[i+3]-'0'))

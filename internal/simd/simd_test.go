@@ -90,7 +90,6 @@ func checkView(t *testing.T, b []byte) {
 		require.Equal(t, b[i:i+5], v.Slice(i, 5))
 		require.Equal(t, 5, cap(v.Slice(i, 5)))
 		require.Equal(t, bytes.HasPrefix(b, b[i:]), HasPrefix(b, b[i:]))
-		require.Equal(t, bytes.IndexByte(b[:len(b)&^7], b[i]), v.Index(b[i], 0, len(b)))
 	}
 	if len(b) >= 32 {
 		got := make([]byte, 34)

@@ -67,20 +67,20 @@ func (h *Header) Parse(text []byte) (rest []byte, ok bool) {
 	return rest, h.parse(first) || len(whole) > len(first) && h.parse(whole)
 }
 
-// Year is a shortcut for the year in which a block was printed. It serves the first
-// layout, unless that started in December and so may have ended in the next year.
-func Year(block []byte) (year int, ok bool) {
+// StartYear is a shortcut to the year in which a block of the first layout started,
+// and whether that was in December.
+func StartYear(block []byte) (year int, december, ok bool) {
 	const start = len("(07-Mar-2025 09:15:02.400) ")
 	if end := bytes.IndexByte(block, '\n'); end >= 0 {
 		block = block[:end]
 	}
 	at := word.LastIndex(block, '(')
 	if at < start || !word.Has(block[at-2:], ") (total time: ") {
-		return 0, false
+		return 0, false, false
 	}
 	b := block[at-start : at]
 	year, digits := word.Trailing(binary.LittleEndian.Uint32(b[8:]))
-	return year, digits == 4 && b[0] == '(' && b[3] == '-' && b[7] == '-' && b[4] != 'D'
+	return year, b[4] == 'D', digits == 4 && b[0] == '(' && b[3] == '-' && b[7] == '-'
 }
 
 // parse reads from the right, since the fields can hold anything.

@@ -1,0 +1,55 @@
+package klog
+
+import (
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/jsonscan"
+	"github.com/kubelog/kubelog/internal/simd"
+)
+
+// plainPairs is the fast path for structured messages. It reads the message that b
+// starts with, and adds its pairs while they are numbers, booleans or strings without
+// escapes. It returns how far that was, which is 0 if the message has escapes.
+//
+//	"Starting controller" name="ca-bundle" workers=5
+func plainPairs(s *decode.Scratch, b []byte) (message []byte, n int) {
+	text, marks := simd.ViewOf(b), s.Mark(b)
+	if n = marks.Next(1); n == len(b) || text.Byte(n) != '"' {
+		return nil, 0
+	}
+	message, n = text.Slice(1, n-1), n+1
+	for value := afterKey(b, n); value > 0 && len(s.Fields) < decode.MaxFields; {
+		var v kubelog.Value
+		end, next := 0, 0
+		if text.Byte(value) == '"' {
+			end = marks.Next(value+1) + 1
+			if end > len(b) || text.Byte(end-1) != '"' || end < len(b) && text.Byte(end) != ' ' {
+				break
+			}
+			v, next = kubelog.StringValue(text.Slice(value+1, end-value-2)), afterKey(b, end)
+		} else {
+			end = value + jsonscan.Scalar(b[value:])
+			if next = afterKey(b, end); end == value || next == 0 && end < len(b) { // "1 of 2" is one value
+				break
+			}
+			v = kubelog.JSONValue(text.Slice(value, end-value))
+		}
+		s.Fields = append(s.Fields, kubelog.Field{})
+		f := &s.Fields[len(s.Fields)-1]
+		f.Key, f.Value = text.Slice(n+1, value-n-2), v
+		n, value = end, next
+	}
+	return message, n
+}
+
+// afterKey returns where the value starts if b[i:] is " key=value", and otherwise 0.
+func afterKey(b []byte, i int) int {
+	text, end, limit := simd.ViewOf(b), i+1, min(len(b)-2, i+maxKey)
+	for class := keyBytes; end < limit && class[text.Byte(end)]; {
+		end++
+	}
+	if end == i+1 || text.Byte(i) != ' ' || text.Byte(end) != '=' {
+		return 0
+	}
+	return end + 1
+}
