@@ -1,2 +1,33 @@
-// Package klog reads the logs of Kubernetes components.
+// Package klog reads the logs of kube-apiserver and the other Kubernetes
+// components, from 1.17 on: klog's text, whether printf, structured or contextual,
+// and --logging-format=json.
+//
+// [NewReader] gives one event for each logging call, however many lines that took.
+// Package trace reads the Trace blocks among them. For other lines that matter
+// there are typed records:
+//
+//   - of a server: [HTTPRequest], [Timeout] and [WebhookFailure];
+//   - of any client of the API: [Throttle], [LeaderElection] and [WatchFailure].
+//
+// Kubernetes rewords these lines as it moves them from printf text to key-value
+// pairs, and from 1.31 wraps many in "Unhandled Error". A record reads alike from
+// all of those. Declare one, and call its Parse on each event:
+//
+//	r := klog.NewReader(f, nil)
+//	var failure klog.WebhookFailure
+//	for r.Scan() {
+//		if failure.Parse(r.Event()) == nil && !failure.FailOpen {
+//			fmt.Println(r.Event().Time, failure.Webhook, failure.Error)
+//		}
+//	}
+//	return r.Err()
+//
+// Parse returns [kubelog.ErrFormat] for an event of another kind, and leaves the
+// record unchanged. It returns a [*kubelog.FieldError] if a value is missing or
+// makes no sense, and fills in the others. A record's [kubelog.Text] fields are
+// valid while the event is, and until the next Parse; its strings last. The sets of
+// actions will grow.
+//
+// etcd's client writes its own format into the apiserver's log. To have those
+// lines decoded too, use k3slog.NewReader.
 package klog

@@ -47,26 +47,38 @@ func (t *Trace) account() {
 	}
 }
 
+// searched is how many spans each way leafEnd looks at, which keeps a block of
+// nothing but such traces linear.
+const searched = 64
+
 // leafEnd estimates the end of the nested trace i, which printed no children.
-// It was over when the next step of a trace around it began or ended.
+// It was over when the step that waited for it ended, and when the next step of
+// a trace around it began or ended.
 func (t *Trace) leafEnd(i int) time.Time {
+	const rounding = 2 * time.Millisecond
 	s := &t.Spans[i]
-	end := s.Start.Add(s.Duration)
-	const searched = 16 // keeps a block of nothing but such traces linear
+	length := s.Duration
+	cut := func(edge time.Time) {
+		if since := edge.Sub(s.Start); since > rounding {
+			length = min(length, since)
+		}
+	}
+	for j := i - 1; j > max(0, i-searched); j-- {
+		// Traces of the same name are webhooks that were called side by side.
+		if step := &t.Spans[j]; step.Kind == KindStep && step.Start.Sub(s.Start) <= rounding && !t.Spans[step.Parent].Name.Equal(s.Name) {
+			cut(step.Start.Add(step.Duration))
+		}
+	}
 	depth := s.Depth
 	for j := i + 1; j < min(len(t.Spans), i+searched); j++ {
 		next := &t.Spans[j]
-		if depth = min(depth, next.Depth); next.Kind != KindStep || next.Depth > depth {
-			continue
+		if depth = min(depth, next.Depth); next.Kind == KindStep && next.Depth == depth {
+			cut(next.Start)
+			cut(next.End)
+			break
 		}
-		for _, edge := range [...]time.Time{next.Start, next.End} {
-			if edge.Sub(s.Start) > 2*time.Millisecond && edge.Before(end) {
-				return edge
-			}
-		}
-		break
 	}
-	return end
+	return s.Start.Add(length)
 }
 
 // accountUntimed serves a trace that has lost its start. Then only the steps of
