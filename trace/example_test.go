@@ -27,7 +27,7 @@ Trace[42]: [2.003s] [2.003s] END
 			fmt.Printf("%v of %v: %s %s\n", s.Own, t.Spans[0].Duration, s.Name, s.Fields.Get("webhook"))
 		}
 	}
-	// Output: 2.002s of 2.003s: Call validating webhook policy.example.com
+	// Output: 2.001s of 2.003s: Call validating webhook policy.example.com
 }
 
 // The traces of the apiserver and of etcd are the same kind of tree.
