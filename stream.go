@@ -6,6 +6,8 @@ import "github.com/kubelog/kubelog/internal/envelope"
 // With one more, all are forgotten, and with them their years and zones.
 const maxQuietStreams = 4096
 
+const recentStreams = 64
+
 // A stream is the lines of one Origin.
 type stream struct {
 	origin Origin
@@ -48,7 +50,7 @@ type streams struct {
 	byOrigin map[Origin]*stream
 	hosts    map[string]*evidence
 	// recent spares most lines the hashing of an Origin.
-	recent [64]struct {
+	recent [recentStreams]struct {
 		base, stream *stream
 		from         *envelope.Sender
 	}
@@ -63,26 +65,26 @@ func (t *streams) reset() {
 
 // stream returns the stream of the line in hand.
 func (a *Assembler) stream() *stream {
-	if a.line.From == nil {
-		return a.base
+	if s := a.recentStream(); s != nil {
+		return s
 	}
-	return a.senderStream()
-}
-
-func (a *Assembler) senderStream() *stream {
-	from := a.line.From
-	c := &a.streams.recent[from.Serial%uint(len(a.streams.recent))]
-	if c.from != from || c.base != a.base {
-		a.learnSender()
-	}
-	return c.stream
-}
-
-func (a *Assembler) learnSender() {
 	from := a.line.From
 	s := a.streamOf(a.base.origin.with(from))
-	c := &a.streams.recent[from.Serial%uint(len(a.streams.recent))]
+	c := &a.streams.recent[from.Serial%recentStreams]
 	c.base, c.stream, c.from = a.base, s, from
+	return s
+}
+
+// recentStream is the fast path of stream. It may return nil.
+func (a *Assembler) recentStream() *stream {
+	from := a.line.From
+	if from == nil {
+		return a.base
+	}
+	if c := &a.streams.recent[from.Serial%recentStreams]; c.from == from && c.base == a.base {
+		return c.stream
+	}
+	return nil
 }
 
 func (a *Assembler) streamOf(o Origin) *stream {

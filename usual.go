@@ -31,7 +31,9 @@ func (r *Reader) readUsual() bool {
 				taken = i
 				break
 			}
-			text, s = l.Text, a.stream()
+			if text, s = l.Text, a.recentStream(); s == nil {
+				s = a.stream()
+			}
 		}
 		f := a.decoder.Frame(text)
 		if f.Part == PartUnknown {
@@ -48,12 +50,13 @@ func (r *Reader) readUsual() bool {
 
 		next := q.push()
 		q.bytes += len(text)
-		next.flags = flags{}
+		before := s.open
+		if before == nil {
+			before = next // no branch, which in a mixed log could not be predicted
+		}
+		before.state, next.flags, s.closedEarly = closed, flags{}, false
 		next.size, next.line, next.offset, next.state, next.lacks = len(text), a.number, a.offset, closed, l.Lacks
 		next.text, next.stream, next.err, next.received = text, s, nil, l.Time
-		if s.closedEarly = false; s.open != nil {
-			s.open.state = closed
-		}
 		if f.Part == PartWhole {
 			next = nil
 		} else {

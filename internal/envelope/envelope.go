@@ -124,32 +124,6 @@ func (l *Line) Peel() bool {
 	return false
 }
 
-// Steady reports whether the line had one evident envelope or none, and no earlier
-// line bears on the next, which is then likely to be the same.
-func (l *Line) Steady() bool {
-	return l.layers <= 1 && l.decoded == 0 && l.section == nil && len(l.mark) == 0 &&
-		(l.layers == 1) == (len(l.Text) < l.whole)
-}
-
-// Enveloped reports whether a Steady line had an envelope.
-func (l *Line) Enveloped() bool { return l.layers > 0 }
-
-// BeginAgain is Begin and Peel for the line after an Enveloped one. It reports
-// whether that has the same envelope around a whole line, and if not, Begin must
-// start over.
-func (l *Line) BeginAgain(text []byte) bool {
-	if text[0] != l.lastFirst {
-		return false
-	}
-	l.Text, l.From, l.Lacks, l.Streams, l.whole = text, nil, stamp.NoTime, 0, len(text)
-	l.hanging.previous, l.hanging.width = l.hanging.width, 0
-	if l.lastPeeled(l) && !l.Partial && l.decoded == 0 {
-		return true
-	}
-	l.hanging.width = l.hanging.previous
-	return false
-}
-
 // Rewritten reports whether Text is in l's own buffer, which the next line
 // overwrites.
 func (l *Line) Rewritten() bool { return l.decoded != 0 }

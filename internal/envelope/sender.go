@@ -3,6 +3,7 @@ package envelope
 import (
 	"github.com/kubelog/kubelog/internal/intern"
 	"github.com/kubelog/kubelog/internal/simd"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
 const (
@@ -38,6 +39,7 @@ type senders struct {
 type spelling struct {
 	prefix       []byte
 	outer, inner *Sender
+	tagEnd       uint64 // for syslog with no outer sender: the last 7 bytes, and a space
 }
 
 // names returns what the outer envelopes said, for an inner one to add to.
@@ -83,6 +85,9 @@ func (l *Line) spelledBy(n *Names, prefix []byte) {
 	s := &l.recent[l.oldest%uint(len(l.recent))]
 	l.oldest++
 	s.prefix, s.outer = append(s.prefix[:0], prefix...), l.From
+	if s.tagEnd = 0; l.From == nil && len(prefix) >= 8 && word.Ends(prefix, ":") {
+		s.tagEnd = word.At(prefix, len(prefix)-8)>>8 | ' '<<56
+	}
 	l.sentBy(n)
 	s.inner = l.From
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/number"
-	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
@@ -16,33 +15,8 @@ import (
 //
 //	Mar  7 09:15:02 node-a k3s[812]: MSG
 func syslog(l *Line) bool {
-	const after = stamp.SyslogLen + len(" ")
-	b := l.Text
-	if len(b) <= after || b[after-1] != ' ' || l.timed() {
-		return anySyslog(l)
-	}
-	// The fast path: a recent line had the same date and the same sender.
-	text, outer := simd.ViewOf(b), l.From
-	sec := stamp.Seconds(text.Word(len("Mar  7 ")))
-	midnight, ok := l.syslogDates.Midnight(text.Word(0))
-	n := after + l.recognise(text.Slice(after, len(b)-after), ':')
-	if !ok || sec >= stamp.Day || n == after || n+len(" {") > len(b) || text.Byte(n) != ' ' {
-		l.From = outer
-		return anySyslog(l)
-	}
-	n++
-	l.Time, l.Lacks, l.hanging.width = time.Unix(midnight+sec, 0).UTC(), stamp.NoYear|stamp.NoZone, l.whole-len(b)+n
-	l.Text, l.hanging.from = text.Slice(n, len(b)-n), l.From
-	if mayBeEscaped(l.Text) {
-		l.unescapeOctal()
-	}
-	return true
-}
-
-func anySyslog(l *Line) bool {
-	b := l.Text
-	t, lacks, n := l.syslogDates.Learn(b)
-	return n > 0 && !l.timed() && l.tagged(b[n:], t, lacks)
+	t, lacks, n := l.syslogDates.Learn(l.Text)
+	return n > 0 && !l.timed() && l.tagged(l.Text[n:], t, lacks)
 }
 
 // tagged reads " node-a k3s[812]: MSG", which follows the time t in syslog and
