@@ -81,7 +81,7 @@ func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
 	e.Time, e.Assumed = time.Unix(sec, nsec).UTC(), undated
 
 	record = record[:max(len(decode.Message(record)), afterTime)]
-	rest := word.SkipSpaces(record[afterTime:])
+	rest := bytes.TrimLeft(record[afterTime:], " \u00a0") // web pages pad with no-break spaces
 	id, n := number.Uint(rest)
 	e.Thread = int(id)
 	at := len(record) - len(rest) + n
