@@ -128,6 +128,7 @@ var carriers = []carrier{
 	journalctl("short", "Mar 07 09:15:03"),
 	journalctl("short in French", "mars 07 09:15:03"),
 	journalctl("short in Chinese", " 3月 07 09:15:03"),
+	journalctl("short in Vietnamese", "Thg 3 07 09:15:03"),
 	journalctl("short-precise", "Mar 07 09:15:03.000000"),
 	journalctl("short-iso", "2024-03-07T09:15:03+0000"),
 	journalctl("short-iso-precise", "2024-03-07T09:15:03.000000+00:00"),

@@ -82,6 +82,10 @@ func TestJoining(t *testing.T) {
 			[]string{zapStart + `"cut`, zap},
 			[]string{"1 zap: cut [JSON is cut off at byte 78]", "2 zap: z"},
 		},
+		"a file that ends in a header": {
+			[]string{header + "a", header[:13]},
+			[]string{"1 klog: a", "2 klog: I0307 09:15:0 [klog header is cut off at byte 0]"},
+		},
 		"colour from grep": {[]string{zapStart + "\"a \x1b[01;31m\x1b[Kb\x1b[m\x1b[K\"}"}, []string{"1 zap: a b"}},
 	} {
 		t.Run(name, func(t *testing.T) { logtest.Equal(t, c.want, outline(read(t, join(c.log...), in2024()))) })

@@ -12,6 +12,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/logtest"
 	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/trace"
 )
 
 const goodLine = zapStart + `"good"}`
@@ -78,6 +79,14 @@ func TestFixedLimits(t *testing.T) {
 			assert.NotEmpty(t, e.Message)
 		})
 	}
+}
+
+func TestSpansInATrace(t *testing.T) {
+	var tr trace.Trace
+	block := func(steps int) string { return traceStart + strings.Repeat("\n"+traceStep, steps) }
+	require.NoError(t, tr.Parse(firstOf(t, block(4095), nil)))
+	require.ErrorIs(t, tr.Parse(firstOf(t, block(4096), nil)), kubelog.ErrTooLong)
+	assert.Len(t, tr.Spans, 4096)
 }
 
 func TestMaxOpenRecords(t *testing.T) {

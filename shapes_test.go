@@ -5,8 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -20,10 +18,7 @@ import (
 	"github.com/kubelog/kubelog/trace"
 )
 
-var (
-	shapeSizes = flag.String("shape.mb", "1,10", "the sizes of BenchmarkShapes, in MB")
-	shapeDir   = flag.String("shape.dir", "", "a folder in which BenchmarkShapes saves its inputs")
-)
+var shapeSizes = flag.String("shape.mb", "1,10", "the sizes of BenchmarkShapes, in MB")
 
 // A shape is input that could make a parser slow or greedy: a start, and then a
 // unit again and again, in which @ counts.
@@ -191,9 +186,6 @@ func BenchmarkShapes(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%dMB", s.name, mb), func(b *testing.B) {
 				log, err := io.ReadAll(s.reader(mb * 1e6))
 				require.NoError(b, err)
-				if *shapeDir != "" {
-					require.NoError(b, os.WriteFile(filepath.Join(*shapeDir, fmt.Sprintf("%s-%d.log", s.name, mb)), log, 0o644))
-				}
 				b.SetBytes(int64(len(log)))
 				for b.Loop() {
 					readShape(b, k3slog.NewReader(bytes.NewReader(log), nil))

@@ -29,6 +29,9 @@ func (d *Decoder) decodeLogrus(kind sniff.Kind, record []byte, e *kubelog.Event)
 		err = d.pairs(decode.Message(record), 0)
 	}
 	d.scratch.Lift(e, decode.KeyTime|decode.KeyLevel|decode.KeyMsg|decode.KeyFile)
+	if err == nil && e.Level == kubelog.LevelUnknown && len(e.Message) == 0 { // logrus always writes a level
+		return decode.Damage("logrus header is cut off", len(record))
+	}
 	return err
 }
 

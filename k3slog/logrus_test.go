@@ -57,6 +57,11 @@ var logrusCases = []logtest.Case{
 		},
 	},
 	{
+		Name:   "shortened by systemctl",
+		Record: `time="2025-03-07T09:15:...ailable"`,
+		Want:   logtest.Event{Fields: []string{`time="2025-03-07T09:15:...ailable"`}, Err: "logrus header is cut off at byte 34"},
+	},
+	{
 		Name:   "cut in a key",
 		Record: `time="2025-03-07T09:15:02Z" level=info msg=m att`,
 		Want:   logtest.Event{Time: "2025-03-07T09:15:02Z", Level: kubelog.LevelInfo, Message: "m", Err: "pair is cut off at byte 45"},

@@ -42,6 +42,11 @@ var textCases = []logtest.Case{
 		},
 	},
 	{
+		Name:   "padding from a web page",
+		Record: "I0307 09:15:02.000431 \u00a0 \u00a0 \u00a0 1 a.go:7] m",
+		Want:   logtest.Event{Time: "0000-03-07T09:15:02.000431Z", Assumed: "year,zone", Level: kubelog.LevelInfo, Caller: "a.go:7", Thread: 1, Message: "m"},
+	},
+	{
 		Name:   "empty message",
 		Record: "I0307 09:15:02.000431       1 a.go:7] ",
 		Want: logtest.Event{
