@@ -93,7 +93,7 @@ Trace[42]: [700.31ms] [700.31ms] END
 	var t trace.Trace
 	var k etcdlog.Key
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if t.Parse(r.Event()) == nil && k.ParseSpan(&t.Spans[0]) == nil {
+		if t.Parse(r.Event()) == nil && k.ParseSpan(t.Spans[0].Name, t.Spans[0].Fields) == nil {
 			fmt.Println(k.Resource, k.Name)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/word"
-	"github.com/kubelog/kubelog/trace"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/tracetext"
 )
 
 const (
@@ -45,8 +45,7 @@ type Joiner struct {
 
 	apply   SlowApply
 	stats   RequestStats
-	trace   trace.Trace
-	request Request // that of the trace
+	request Request // that of a trace
 }
 
 // NewJoiner returns a Joiner that calls emit once for each request, in the order
@@ -70,10 +69,9 @@ func (j *Joiner) Add(e *kubelog.Event) error {
 	if err := j.stats.Parse(e); err != kubelog.ErrFormat && j.addStats(e) {
 		return err
 	}
-	if word.Has(e.Message, "trace") {
-		if err := j.trace.Parse(e); err != kubelog.ErrFormat && j.addTrace(e) {
-			return err
-		}
+	// The read loop serves all reads at once, and is no request itself.
+	if _, operation, ok := tracetext.Head(e); ok && string(operation) != "linearizableReadLoop" {
+		return j.addTrace(e, operation)
 	}
 	return kubelog.ErrFormat
 }
@@ -98,41 +96,56 @@ func (j *Joiner) addApply(e *kubelog.Event) {
 	}
 }
 
-func (j *Joiner) addTrace(e *kubelog.Event) bool {
-	root, r := &j.trace.Spans[0], &j.request
-	if string(root.Name) == "linearizableReadLoop" { // serves all reads at once
-		return false
+func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
+	c, r, p := cursor.At(e, nil), &j.request, j.hold(e)
+	p.TraceLine = e.Line
+	p.setTime(c.Field("start").Time(), c.Field("duration").Duration())
+	r.reset()
+	r.setOperation(operation)
+	var key []byte
+	for fields := tracetext.Braced(c.Text("detail")); len(fields) > 0; {
+		switch name, value := fields.Next(); string(name) {
+		case "key", "range_begin":
+			key = value
+		case "range_end":
+			r.RangeEnd = value
+		case "revision":
+			r.Revision = c.Value("revision", value).Int()
+		case "response_revision":
+			p.Revision = c.Value("response_revision", value).Int()
+		case "response_count":
+			p.Response.Count = c.Value("response_count", value).Int()
+		}
 	}
-	r.readTrace(root)
-	p := j.hold(e)
-	p.TraceLine, p.buf = e.Line, p.Request.copyFrom(r, p.buf)
-	p.setTime(root.Start, root.Duration)
-	p.Revision, _ = root.Fields.Get("response_revision").Int64()
-	p.Response.Count, _ = root.Fields.Get("response_count").Int64()
-	for i := 1; i < min(len(j.trace.Spans), 1+maxSteps); i++ {
-		s := &j.trace.Spans[i]
-		p.Steps = append(p.Steps, Step{Name: r.Key.intern(s.Name[:min(len(s.Name), maxText)]), Took: s.Duration})
+	r.Key.Parse(key, r.RangeEnd)
+	p.buf = p.Request.copyFrom(r, p.buf)
+
+	for step := range e.Fields.Get("steps").Elems() {
+		if len(p.Steps) == maxSteps {
+			break
+		}
+		r.buf = step.AppendTo(r.buf[:0])
+		name, _, took, ok := tracetext.Step(r.buf)
+		if !ok {
+			c.Fail("steps", r.buf)
+		}
+		p.Steps = append(p.Steps, Step{Name: r.Key.intern(name[:min(len(name), maxText)]), Took: took})
 	}
-	return true
+	return c.Err
 }
 
-// readTrace fills in what the root of an etcd trace says of its request.
-func (r *Request) readTrace(root *trace.Span) {
-	r.reset()
-	key := root.Fields.Get("key").Text()
-	switch string(root.Name) {
+// setOperation names the operation of a trace as the raft log names its request.
+func (r *Request) setOperation(name []byte) {
+	switch string(name) {
 	case "range", "range_streaming":
-		r.Op, key = OpRange, root.Fields.Get("range_begin").Text()
+		r.Op = OpRange
 	case "transaction":
 		r.Op = OpTxn
 	case "compact":
 		r.Op = OpCompaction
-		r.Revision, _ = root.Fields.Get("revision").Int64()
 	default:
-		r.Op = Op(r.Key.intern(root.Name))
+		r.Op = Op(r.Key.intern(name))
 	}
-	r.RangeEnd = root.Fields.Get("range_end").Text()
-	r.Key.Parse(key, r.RangeEnd)
 }
 
 func (j *Joiner) addStats(e *kubelog.Event) bool {

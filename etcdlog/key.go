@@ -7,7 +7,6 @@ import (
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/intern"
 	"github.com/kubelog/kubelog/internal/word"
-	"github.com/kubelog/kubelog/trace"
 )
 
 // A Key is an etcd key, and the Kubernetes object or list that is stored there:
@@ -51,13 +50,13 @@ func (k *Key) Parse(key, rangeEnd []byte) {
 	}
 }
 
-// ParseSpan sets k from the key field of a span in a kube-apiserver trace, which
-// is the etcd key without its prefix. It returns [kubelog.ErrFormat], and leaves
-// k as it was, if s has none.
+// ParseSpan sets k from the Name and Fields of a span in a kube-apiserver trace,
+// whose key field is the etcd key without its prefix. It returns
+// [kubelog.ErrFormat], and leaves k as it was, if the span has none.
 //
 //	"List(recursive=true) etcd3" key:/pods/shop,resourceVersion:,limit:500
-func (k *Key) ParseSpan(s *trace.Span) error {
-	key := s.Fields.Get("key").Text()
+func (k *Key) ParseSpan(name kubelog.Text, fields kubelog.Fields) error {
+	key := fields.Get("key").Text()
 	if !word.Has(key, "/") {
 		return kubelog.ErrFormat
 	}
@@ -68,7 +67,7 @@ func (k *Key) ParseSpan(s *trace.Span) error {
 	}
 	// A list's key has no final slash here, so only the span's name tells a
 	// namespace from a cluster-scoped object.
-	k.split(path, word.Has(s.Name, "List") && !word.Has(s.Name, "List(recursive=false)"))
+	k.split(path, word.Has(name, "List") && !word.Has(name, "List(recursive=false)"))
 	return nil
 }
 

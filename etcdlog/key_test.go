@@ -82,7 +82,7 @@ func TestKeyParseSpan(t *testing.T) {
 	var tr trace.Trace
 	parse := func(title string) error {
 		require.NoError(t, tr.Parse(recordtest.Event(t, recordtest.Klog("Trace[1]: "+title+" (07-Mar-2025 09:15:01.400) (total time: 700ms):"))))
-		return got.ParseSpan(&tr.Spans[0])
+		return got.ParseSpan(tr.Spans[0].Name, tr.Spans[0].Fields)
 	}
 	for title, want := range map[string]etcdlog.Key{
 		`"GuaranteedUpdate etcd3" key:/leases/kube-system/x,type:*coordination.Lease`: key("/leases/kube-system/x", "leases", "kube-system", "x"),

@@ -19,12 +19,13 @@ func (t *Trace) account() {
 		return
 	}
 	root.End = root.Start.Add(root.Duration)
+	verbose := t.verbose()
 	for i := len(t.Spans) - 1; i > 0; i-- {
 		s := &t.Spans[i]
 		if s.Kind == KindStep {
 			s.End = s.Start.Add(s.Duration)
 		} else if s.End.IsZero() {
-			s.End = t.leafEnd(i)
+			s.End = t.leafEnd(i, verbose)
 		}
 		// A nested trace ends with its last child, as far as the log tells.
 		if parent := &t.Spans[s.Parent]; s.Parent > 0 && s.End.After(parent.End) {
@@ -47,38 +48,60 @@ func (t *Trace) account() {
 	}
 }
 
-// searched is how many spans each way leafEnd looks at, which keeps a block of
-// nothing but such traces linear.
-const searched = 64
+const (
+	// searched is how many spans each way leafEnd looks at, which keeps a block of
+	// nothing but such traces linear.
+	searched = 64
+	// rounding is what two times that are printed in milliseconds can be off by.
+	rounding = 2 * time.Millisecond
+	// threshold is how long a nested trace must take to be printed, unless the
+	// verbosity is 4 or more.
+	threshold = 500 * time.Millisecond
+)
 
 // leafEnd estimates the end of the nested trace i, which printed no children.
 // It was over when the step that waited for it ended, and when the next step of
 // a trace around it began or ended.
-func (t *Trace) leafEnd(i int) time.Time {
-	const rounding = 2 * time.Millisecond
+func (t *Trace) leafEnd(i int, verbose bool) time.Time {
 	s := &t.Spans[i]
-	length := s.Duration
-	cut := func(edge time.Time) {
-		if since := edge.Sub(s.Start); since > rounding {
-			length = min(length, since)
+	length, shortest := s.Duration, threshold
+	if verbose || s.Duration < threshold {
+		shortest = 0
+	}
+	// A step can seem to begin too early: it counts from the end of the trace that
+	// started last, which may be a quick webhook beside this one.
+	cut := func(edge time.Time, least time.Duration) {
+		if since := edge.Sub(s.Start); since >= least-rounding {
+			length = min(length, max(since, 0))
 		}
 	}
 	for j := i - 1; j > max(0, i-searched); j-- {
 		// Traces of the same name are webhooks that were called side by side.
 		if step := &t.Spans[j]; step.Kind == KindStep && step.Start.Sub(s.Start) <= rounding && !t.Spans[step.Parent].Name.Equal(s.Name) {
-			cut(step.Start.Add(step.Duration))
+			cut(step.Start.Add(step.Duration), max(shortest, 3*rounding))
 		}
 	}
 	depth := s.Depth
 	for j := i + 1; j < min(len(t.Spans), i+searched); j++ {
 		next := &t.Spans[j]
 		if depth = min(depth, next.Depth); next.Kind == KindStep && next.Depth == depth {
-			cut(next.Start)
-			cut(next.End)
+			cut(next.Start, shortest)
+			cut(next.End, shortest)
 			break
 		}
 	}
 	return s.Start.Add(length)
+}
+
+// verbose reports whether the trace shows a step that took no time, as it does
+// only when it shows everything.
+func (t *Trace) verbose() bool {
+	for i := range t.Spans {
+		if s := &t.Spans[i]; s.Kind == KindStep && s.Duration == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // accountUntimed serves a trace that has lost its start. Then only the steps of

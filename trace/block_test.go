@@ -52,14 +52,31 @@ var blockCases = []traceCase{{
 	},
 }, {
 	name: "a webhook without steps, within a step of storage", id: 42,
-	log: block(header, `["GuaranteedUpdate etcd3" 700ms (09:15:02.400)`, ` ---"About to Encode" 500ms (09:15:02.900)`,
-		` ---"Txn call completed" 190ms (09:15:03.090)]`, `["Call validating webhook" 690ms (09:15:02.410)]`, end),
+	log: block(header, `["GuaranteedUpdate etcd3" 700ms (09:15:02.400)`, ` ---"About to Encode" 550ms (09:15:02.950)`,
+		` ---"Txn call completed" 140ms (09:15:03.090)]`, `["Call validating webhook" 690ms (09:15:02.410)]`, end),
 	spans: []string{
 		`root "Update" 0s..700ms 700ms own 10ms`,
 		` nested "GuaranteedUpdate etcd3" 0s..690ms 700ms own 0s`,
-		`  step "About to Encode" 0s..500ms 500ms own 10ms`,
-		`  step "Txn call completed" 500ms..690ms 190ms own 190ms`,
-		` nested "Call validating webhook" 10ms..500ms 690ms own 490ms`,
+		`  step "About to Encode" 0s..550ms 550ms own 10ms`,
+		`  step "Txn call completed" 550ms..690ms 140ms own 140ms`,
+		` nested "Call validating webhook" 10ms..550ms 690ms own 540ms`,
+	},
+}, {
+	name: "the next step counts from a quick webhook that is not shown", id: 42,
+	log: block(header, `["Call validating webhook" 700ms (09:15:02.400)]`, `---"Write to database call failed" 670ms (09:15:03.090)`, end),
+	spans: []string{
+		`root "Update" 0s..700ms 700ms own 10ms`,
+		` nested "Call validating webhook" 0s..690ms 700ms own 690ms`,
+		` step "Write to database call failed" 20ms..690ms 670ms own 0s`,
+	},
+}, {
+	name: "at verbosity 4 a nested trace can be quick", id: 42,
+	log: block(header, `---"About to List" 0ms (09:15:02.400)`, `["List etcd3" 700ms (09:15:02.400)]`, `---"Writing http response done" 699ms (09:15:03.100)`, end),
+	spans: []string{
+		`root "Update" 0s..700ms 700ms own 0s`,
+		` step "About to List" 0s..0s 0s own 0s`,
+		` nested "List etcd3" 0s..1ms 700ms own 1ms`,
+		` step "Writing http response done" 1ms..700ms 699ms own 699ms`,
 	},
 }, {
 	name: "a nested trace without steps ends where the next step starts", id: 42,

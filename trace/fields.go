@@ -5,19 +5,9 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/tracetext"
 	"github.com/kubelog/kubelog/internal/word"
 )
-
-var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "_-")
-
-// keyLen returns the length of the key in "key:", or 0.
-func keyLen(b []byte) int {
-	n := keyBytes.Span(b)
-	if n == 0 || b[0]|0x20-'a' >= 26 || !word.Has(b[n:], ":") {
-		return 0
-	}
-	return n
-}
 
 // addField gives s one more field. Spans get theirs one after the other.
 func (c *scratch) addField(s *Span, key, value []byte) bool {
@@ -62,7 +52,7 @@ func (c *scratch) commaFields(s *Span, b []byte) {
 
 func valueEnd(b []byte) int {
 	end := word.Index(b, 0, ',')
-	for end < len(b) && keyLen(b[end+1:]) == 0 {
+	for end < len(b) && tracetext.KeyLen(b[end+1:]) == 0 {
 		end = word.Index(b, end+1, ',')
 	}
 	return end
@@ -105,7 +95,7 @@ func clientValueEnd(key, b []byte) (end int, searched bool) {
 // cutFlatFields splits "Writing http response done count:12".
 func cutFlatFields(b []byte) (name, fields []byte) {
 	for i := word.Index(b, 0, ' '); i < len(b); i = word.Index(b, i+1, ' ') {
-		if n := keyLen(b[i+1:]); n > 0 && i+n+2 < len(b) && b[i+n+2] != ' ' && !word.Has(b[i+n+2:], "//") {
+		if n := tracetext.KeyLen(b[i+1:]); n > 0 && i+n+2 < len(b) && b[i+n+2] != ' ' && !word.Has(b[i+n+2:], "//") {
 			return b[:i], b[i+1:]
 		}
 	}
@@ -114,20 +104,12 @@ func cutFlatFields(b []byte) (name, fields []byte) {
 
 // bracedFields splits etcd's "{key:value; key:value; }".
 func (c *scratch) bracedFields(s *Span, b []byte) {
-	if !word.Has(b, "{") {
-		return
+	if word.Has(b, "{") {
+		s.RawFields = decode.Clip(b)
 	}
-	s.RawFields = decode.Clip(b)
-	for b = bytes.TrimSuffix(b[1:], []byte{'}'}); len(b) > 0; {
-		// An etcd key may hold "; " too.
-		end := word.Index(b, 0, ';')
-		for end < len(b) && string(b[end:]) != "; " && (!word.Has(b[end:], "; ") || keyLen(b[end+2:]) == 0) {
-			end = word.Index(b, end+1, ';')
-		}
-		key, value, _ := bytes.Cut(b[:end], []byte{':'})
-		if !c.addField(s, key, value) {
+	for fields := tracetext.Braced(b); len(fields) > 0; {
+		if key, value := fields.Next(); !c.addField(s, key, value) {
 			return
 		}
-		b = b[min(end+2, len(b)):]
 	}
 }

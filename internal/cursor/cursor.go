@@ -89,7 +89,7 @@ func (c *Cursor) Next(name string) *Cursor { return c.choose(name, c.Rest, inMes
 // After chooses the value that follows the next s in the message.
 func (c *Cursor) After(s, name string) *Cursor {
 	if !c.Past(s) {
-		return c.choose(name, nil, inField)
+		return c.Value(name, nil)
 	}
 	return c.Next(name)
 }
@@ -99,6 +99,9 @@ func (c *Cursor) Field(key string) *Cursor { return c.choose(key, c.Text(key), i
 
 // Optional chooses the value of a field that not every version logs.
 func (c *Cursor) Optional(key string) *Cursor { return c.choose(key, c.Text(key), inOptionalField) }
+
+// Value chooses text that the caller has found.
+func (c *Cursor) Value(name string, text []byte) *Cursor { return c.choose(name, text, inField) }
 
 func (c *Cursor) choose(name string, value []byte, from source) *Cursor {
 	c.name, c.value, c.source = name, value, from

@@ -1,0 +1,94 @@
+// Package tracetext reads the text of etcd's traces, for package trace and for
+// etcdlog's Joiner, and the keys that they share with the traces of Kubernetes.
+package tracetext
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "_-")
+
+// KeyLen returns the length of the key in the "key:" that b starts with, or 0.
+func KeyLen(b []byte) int {
+	n := keyBytes.Span(b)
+	if n == 0 || b[0]|0x20-'a' >= 26 || !word.Has(b[n:], ":") {
+		return 0
+	}
+	return n
+}
+
+// Head reports whether e is an etcd trace. Its message is "trace[77] range", or
+// from 3.7 "trace" with the fields trace_id and operation.
+func Head(e *kubelog.Event) (id int64, operation []byte, ok bool) {
+	if string(e.Message) == "trace" {
+		id, ok = e.Fields.Get("trace_id").Int64()
+		return id, e.Fields.Get("operation").Text(), ok
+	}
+	return prefix(e.Message)
+}
+
+// prefix reads "trace[77] ".
+func prefix(b []byte) (id int64, rest []byte, ok bool) {
+	if !word.Has(b, "trace[") {
+		return 0, b, false
+	}
+	id, n := number.Int(b[6:])
+	if n == 0 || !word.Has(b[6+n:], "] ") {
+		return 0, b, false
+	}
+	return id, b[8+n:], true
+}
+
+// Step reads a step, whose prefix and fields are optional:
+//
+//	trace[77] 'range keys from bolt db' {req_type:range; } (duration: 156ms)
+//
+// The name of one that makes no sense is all its text.
+func Step(b []byte) (name, fields []byte, took time.Duration, ok bool) {
+	const label = "(duration: "
+	_, b, _ = prefix(b)
+	at := bytes.LastIndexByte(b, '(')
+	if at < 0 || !word.Has(b[at:], label) || !word.Has(b, "'") {
+		return b, nil, 0, false
+	}
+	took, n := number.Duration(b[at+len(label):])
+	for name = b[1:at]; word.Ends(name, " "); {
+		name = name[:len(name)-1]
+	}
+	// A name can hold an apostrophe, so it ends at the one before the fields.
+	if !word.Ends(name, "'") {
+		if end := bytes.Index(name, []byte("' {")); end >= 0 {
+			return name[:end], name[end+2:], took, n > 0
+		}
+	}
+	return bytes.TrimSuffix(name, []byte{'\''}), nil, took, n > 0
+}
+
+// Fields is what is left to read of "{key:value; key:value; }".
+type Fields []byte
+
+// Braced returns the Fields in b, which has none unless it starts with a brace.
+func Braced(b []byte) Fields {
+	if !word.Has(b, "{") {
+		return nil
+	}
+	return bytes.TrimSuffix(b[1:], []byte{'}'})
+}
+
+// Next takes a field from f, which must not be empty.
+func (f *Fields) Next() (key, value []byte) {
+	b := []byte(*f)
+	// An etcd key may hold "; " too.
+	end := word.Index(b, 0, ';')
+	for end < len(b) && string(b[end:]) != "; " && (!word.Has(b[end:], "; ") || KeyLen(b[end+2:]) == 0) {
+		end = word.Index(b, end+1, ';')
+	}
+	*f = b[min(end+2, len(b)):]
+	colon := word.Index(b[:end], 0, ':')
+	return b[:colon:colon], b[min(colon+1, end):end:end]
+}
