@@ -11,8 +11,7 @@ type scout struct {
 	assembler *Assembler
 	reach     int   // in bytes; 0 until first needed, negative for none
 	live      bool  // the source has been idle, so it is not waited for
-	line      int64 // the last that it read
-	offset    int64 // of the next
+	offset    int64 // of the next line
 	searched  int64 // no newline lies between offset and this
 }
 
@@ -41,8 +40,8 @@ func (r *Reader) lookAhead() {
 		s.live = r.lines.Fill(ErrIdle)
 	}
 	if s.offset < offset {
-		s.readQueue(a)
-		s.line, s.offset, s.searched = a.number, offset, offset
+		s.catchUp(a)
+		s.offset, s.searched = offset, offset
 	}
 	s.readLines(a, text[:min(len(text), ahead)], offset)
 }
@@ -61,27 +60,40 @@ func reach(src io.Reader, option int) int {
 	return -1
 }
 
-// readQueue covers the records that a has read but not yet returned.
-func (s *scout) readQueue(a *Assembler) {
-	q, e := &a.queue, &s.assembler.event
+// catchUp puts the scout where a is. It takes over the records that a has read but
+// not yet returned, so that it knows a line that continues one for what it is.
+func (s *scout) catchUp(a *Assembler) {
+	ahead, q := s.assembler, &a.queue
+	ahead.closeOpen(false)
+	s.report(a)
+	ahead.line.Inherit(&a.line)
+	ahead.steady = false
 	r := q.end
-	for r != q.first && r.prev.line > s.line {
+	for r != q.first && r.prev.line > ahead.number {
 		r = r.prev
 	}
 	for ; r != q.end; r = r.next {
-		// A multi-line value that has only begun would cost an error, and tells no year.
-		if r.state == closed || r.state == open && !bytes.HasSuffix(r.text, []byte("=<")) {
-			a.decode(r, e)
-			a.clock.foresee(e, r, r.stream)
+		if r.state == partial {
+			continue
+		}
+		twin, own := ahead.streamOf(r.stream.origin), ahead.queue.push()
+		own.text, own.size, own.line, own.received, own.stream = r.text, r.size, r.line, r.received, twin
+		own.flags = flags{state: r.state, lacks: r.lacks, plain: r.plain, afterBlank: r.afterBlank}
+		ahead.queue.bytes += len(r.text)
+		if r.stream.open == r {
+			twin.open = own
+		}
+		if r.stream.block == r {
+			twin.block, twin.blockID, twin.blockFormat = own, r.stream.blockID, r.stream.blockFormat
 		}
 	}
+	ahead.number = a.number
 }
 
 // readLines covers the whole lines of text, which is at offset in the input.
 func (s *scout) readLines(a *Assembler, text []byte, offset int64) {
 	ahead := s.assembler
-	ahead.number = s.line
-	for int(s.searched-offset) < len(text) {
+	for s.searched-offset < int64(len(text)) {
 		from := int(s.searched - offset)
 		n := bytes.IndexByte(text[from:], '\n')
 		if n < 0 {
@@ -94,19 +106,33 @@ func (s *scout) readLines(a *Assembler, text []byte, offset int64) {
 		s.searched = s.offset
 		s.report(a)
 	}
-	s.line = ahead.number
-	ahead.closeOpen(false)
 	s.report(a)
+
+	// The records that are left stay, for when the scout goes on.
+	r := ahead.queue.end
+	for r != ahead.queue.first && !r.prev.visited {
+		r = r.prev
+	}
+	for ; r != ahead.queue.end; r = r.next {
+		s.foresee(a, r)
+	}
+	ahead.queue.copyBorrowed()
 }
 
-// report passes the scout's complete records to a's clock.
+// report passes on the scout's complete records, unless readLines has done so.
 func (s *scout) report(a *Assembler) {
-	for ahead := s.assembler; ahead.queue.ready(); ahead.queue.pop() {
-		r := ahead.queue.first
-		if r.stream.twin == nil {
-			r.stream.twin = a.streamOf(r.stream.origin)
+	for q := &s.assembler.queue; q.ready(); q.pop() {
+		if !q.first.visited {
+			s.foresee(a, q.first)
 		}
-		ahead.decode(r, &ahead.event)
-		a.clock.foresee(&ahead.event, r, r.stream.twin)
 	}
+}
+
+// foresee shows one of the scout's records to a's clock.
+func (s *scout) foresee(a *Assembler, r *record) {
+	if r.stream.twin == nil {
+		r.stream.twin = a.streamOf(r.stream.origin)
+	}
+	s.assembler.decode(r, &s.assembler.event)
+	a.clock.foresee(&s.assembler.event, r, r.stream.twin)
 }

@@ -77,6 +77,9 @@ func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 func (d *Decoder) frameHeader(line []byte) kubelog.Frame {
 	message := line[min(word.Index(line, afterTime, ']')+len("] "), len(line)):]
 	if id, rest, ok := traceline.Prefix(message); ok {
+		if word.Ends(rest, "] END") { // a whole block, from rsyslog's #012 or a shipper
+			return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatText}
+		}
 		d.trace.prefix, d.trace.id = append(d.trace.prefix[:0], message[:len(message)-len(rest)]...), id
 		return kubelog.Frame{Part: kubelog.PartFirst, ID: id, Format: FormatText}
 	}

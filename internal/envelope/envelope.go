@@ -100,6 +100,12 @@ func (l *Line) Reset() {
 	l.forget()
 }
 
+// Inherit lets l go on where other is, inside a paste or a section.
+func (l *Line) Inherit(other *Line) {
+	l.section, l.unpadded, l.hanging = other.section, other.unpadded, other.hanging
+	l.mark, l.markFrom = append(l.mark[:0], other.mark...), other.markFrom
+}
+
 // Begin starts on a line.
 func (l *Line) Begin(text []byte) {
 	l.Text, l.From, l.Lacks, l.Streams = text, l.section, stamp.NoTime, 0
