@@ -1,0 +1,141 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
+)
+
+// The rules in this file find causes between the members of etcd.
+
+const (
+	electionTime = 3 * time.Second  // for a member that has started to serve again
+	backOff      = 20 * time.Second // before the kubelet or systemd restarts one
+)
+
+// deadLeader: an election alone proves nothing. The leader has died if its peers
+// saw its connections close, or if it started anew; and has perhaps if it fell
+// silent and its own log never speaks of it.
+func deadLeader(s scene) *Finding {
+	lost := s.during(timeline.LeaderLost)
+	if len(lost) == 0 {
+		return restartedLeader(s)
+	}
+	leader, name := lost[0].Peer, s.peer(lost[0])
+	closed := s.around(timeline.PeerClosed).Where(about(leader))
+	silent := s.around(timeline.PeerSilent).Where(about(leader))
+	restarted := s.Of(timeline.Started).Between(s.Start, s.End.Add(backOff)).Where(loggedBy(name))
+	livedOn := len(s.around(timeline.LeaderLost).Where(about(leader)).Where(loggedBy(name))) > 0
+	stopped := s.around(timeline.Stopped).Where(loggedBy(name))
+	if len(stopped) == 0 && (livedOn || len(closed)+len(silent)+len(restarted) == 0) {
+		return nil
+	}
+	f := &Finding{
+		Cause: LeaderLoss, Confidence: Certain, Culprit: name,
+		Summary:  fmt.Sprintf("etcd's leader, %s, went down, and requests waited for a new one to be elected.", name),
+		Evidence: cite(stopped, closed, silent, lost.Where(about(leader)), s.during(timeline.EtcdRequest), restarted),
+	}
+	if len(closed)+len(restarted)+len(stopped) == 0 {
+		f.Confidence, f.Also, f.Missing = Likely, []Cause{Network, Stall}, s.missingEtcd()
+	}
+	return f
+}
+
+// restartedLeader is deadLeader where no other member is there to tell: one that
+// was leading starts anew in the midst of the trouble.
+func restartedLeader(s scene) *Finding {
+	for _, start := range s.Of(timeline.Started).Between(s.Start, s.End.Add(electionTime)) {
+		name := start.Process.Member
+		before := s.Of(timeline.LeaderElected).Between(s.Facts[0].Start, s.Start).Where(loggedBy(name))
+		if len(before) > 0 && s.peer(before[len(before)-1]) == name {
+			subject, culprit := s.blame(name)
+			return &Finding{
+				Cause: LeaderLoss, Confidence: Likely, Culprit: culprit,
+				Summary:  fmt.Sprintf("%s went down while it was the leader, and started again.", subject),
+				Evidence: cite(timeline.Facts{start}, s.during(timeline.EtcdFailure), s.during(timeline.APIRequest)),
+			}
+		}
+	}
+	return nil
+}
+
+// cutOffMember: a member that cannot hear the others runs well enough to say so.
+// As leader it steps down; as follower it calls elections that nobody joins, while
+// the others keep their leader. One that was merely paused does neither for long.
+func cutOffMember(s scene) *Finding {
+	const hopeless = 3 // a split vote takes two rounds
+	steppedDown := s.during(timeline.SteppedDown)
+	name, campaigns := s.around(timeline.Campaign).Most(member)
+	refusedTo, refused := s.around(timeline.VoteRefused).Most(s.peer)
+	switch {
+	case len(steppedDown) > 0:
+		name = member(steppedDown[0])
+	case campaigns.Count() >= hopeless && len(s.during(timeline.Campaign).Where(loggedBy(name))) > 0:
+	case refused.Count() >= 2*hopeless && !slices.Contains(s.witnesses(), refusedTo):
+		name = refusedTo
+	default:
+		return nil
+	}
+	isIt := func(f *timeline.Fact) bool { return s.peer(f) == name }
+	f := &Finding{
+		Cause: Network, Confidence: Likely, Culprit: name,
+		Summary: fmt.Sprintf("etcd member %s was cut off from its peers, so the requests that it got had no leader to go to.", name),
+		Evidence: cite(steppedDown, campaigns.Where(loggedBy(name)), refused.Where(isIt),
+			s.around(timeline.PeerSilent).Where(isIt), s.during(timeline.EtcdRequest).Where(loggedBy(name))),
+	}
+	if closed := s.around(timeline.PeerClosed).Where(loggedBy(name)); len(closed) > 0 {
+		f.Cause, f.Culprit, f.Also = LeaderLoss, s.peer(closed[0]), []Cause{Network}
+		f.Summary = fmt.Sprintf("etcd member %s lost its quorum, because too many of its peers went down.", name)
+		f.Evidence = append(cite(closed), f.Evidence...)
+	}
+	return f
+}
+
+// slowPeers: request after request waits for raft, yet no member is slow in its own
+// work, and the leader's heartbeats leave on time. A slow disk or CPU would show in both.
+func slowPeers(s scene) *Finding {
+	requests := s.during(timeline.EtcdRequest)
+	waits := requests.Waiting(timeline.WaitRaft, timeline.WaitUnknown)
+	ownWork := requests.Waiting(timeline.WaitStore, timeline.WaitNowhere)
+	moments := waits.Moments()
+	if s.size < 2 || moments < 5 || 20*ownWork.Count() > requests.Count() || 10*s.during(timeline.LateHeartbeat).Moments() > moments {
+		return nil
+	}
+	f := &Finding{
+		Cause: Network, Confidence: Likely, Missing: s.missingEtcd(),
+		Summary:  "The network between etcd's members was slow: requests waited for agreement, while no member was slow itself.",
+		Evidence: cite(waits, s.during(timeline.ReadIndexWait), s.around(timeline.PeerSilent), s.during(timeline.APIRequest)),
+	}
+	if _, onOne := waits.Most(member); f.Missing != "" || len(onOne) == len(waits) {
+		f.Confidence, f.Also = Possible, []Cause{Disk, Stall}
+	}
+	return f
+}
+
+// pausedLeader: the leader's heartbeats are late, or it is voted out without having
+// died, and all that waited is let go at once. etcd's warning blames the disk, but
+// a disk is seldom slow for just one sync.
+func pausedLeader(s scene) *Finding {
+	late, lost := s.during(timeline.LateHeartbeat), s.during(timeline.LeaderLost)
+	requests := s.during(timeline.EtcdRequest)
+	name, _ := late.Most(member)
+	switch {
+	case late.Moments() > 2:
+		return nil
+	case len(lost) > 0 && (name == "" || name == s.peer(lost[0])):
+		name = s.peer(lost[0])
+	case len(late) == 0 || requests.Moments() > 3:
+		return nil
+	}
+	f := &Finding{
+		Cause: Stall, Confidence: Likely, Also: []Cause{Disk}, Culprit: name,
+		Summary:  fmt.Sprintf("etcd's leader, %s, stopped for a moment: it was frozen, or short of CPU, or held up by its disk.", name),
+		Evidence: cite(late, lost, requests, s.during(timeline.APIRequest).Waiting(timeline.WaitEtcd)),
+	}
+	if len(late) == 0 {
+		f.Confidence, f.Also, f.Missing = Possible, []Cause{Disk, Network}, s.missingEtcd()
+	}
+	return f
+}

@@ -1,0 +1,52 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"unicode"
+	"unicode/utf16"
+)
+
+// WriteJSON writes the report as one object, with one line for each episode.
+func (r *Report) WriteJSON(w io.Writer) error {
+	head, err := json.MarshalIndent(r, "", "  ")
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	writeInert(out, bytes.TrimSuffix(head, []byte("\n}")))
+	for i, e := range r.episodes {
+		line, err := json.Marshal(r.episode(e))
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			fmt.Fprint(out, ",\n  \"episodes\": [\n    ")
+		} else {
+			fmt.Fprint(out, ",\n    ")
+		}
+		writeInert(out, line)
+	}
+	if len(r.episodes) > 0 {
+		fmt.Fprint(out, "\n  ]")
+	}
+	fmt.Fprint(out, "\n}\n")
+	return out.Flush()
+}
+
+// writeInert writes JSON, and escapes the controls that encoding/json leaves for a
+// terminal to act on. out keeps the first error.
+func writeInert(out *bufio.Writer, text []byte) {
+	for _, r := range string(text) {
+		if r == '\n' || unicode.IsGraphic(r) {
+			_, _ = out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(out, `\u%04x`, unit)
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package timeline
+
+import (
+	"bytes"
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+)
+
+// etcdEvent takes a line of etcd, or of its client within another program.
+func (s *scanner) etcdEvent(e *kubelog.Event) {
+	switch {
+	case is(s.joiner.Add(e)): // comes back in etcdRequest
+		if s.store.keepDetails {
+			s.hold(e)
+		}
+	case is(s.raft.Parse(e)):
+		s.raftStep(e, &s.raft)
+	case is(s.peer.Parse(e)):
+		s.peerNews(e, &s.peer)
+	case is(s.startup.Parse(e)):
+		s.startupStep(e, &s.startup)
+	case is(s.sync.Parse(e)):
+		s.note(e, Fact{Kind: SlowSync, Took: s.sync.Took})
+	case is(s.heartbeat.Parse(e)):
+		s.note(e, Fact{Kind: LateHeartbeat, Took: 2*s.heartbeat.Interval + s.heartbeat.Exceeded})
+	case is(s.readIndex.Parse(e)):
+		if s.readIndex.Action != etcdlog.ReadIndexOutOfDate {
+			s.note(e, Fact{Kind: ReadIndexWait, Took: s.readIndex.Timeout})
+		}
+	case is(s.alarm.Parse(e)):
+		if s.alarm.Kind == etcdlog.AlarmNoSpace && s.alarm.Action != etcdlog.AlarmDisarmed {
+			s.note(e, Fact{Kind: NoSpace})
+		}
+	case is(s.defrag.Parse(e)):
+		if s.defrag.Finished {
+			s.note(e, Fact{Kind: Defrag, Took: s.defrag.Took})
+		}
+	case is(s.retry.Parse(e)):
+		s.failedCall(e, &s.retry)
+		return
+	case startsWith(e.Message, "received signal; shutting down", "received terminated signal", "received interrupt signal"):
+		s.note(e, Fact{Kind: Stopped})
+		s.process(e.Origin).stopping = true
+	case !startsWith(e.Message, "finished scheduled compaction"):
+		s.otherLine(e)
+		return
+	}
+	s.process(e.Origin).spoke(e.Time, s.guessesZone(e))
+}
+
+// otherLine takes a line that has no record, and need not be etcd's.
+func (s *scanner) otherLine(e *kubelog.Event) {
+	if e.Format != kubelog.FormatPlain && !startsWith(e.Message, "trace") {
+		s.loops.see(e)
+	}
+}
+
+func startsWith(text []byte, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
+			return true
+		}
+	}
+	return false
+}
+
+// What makes a range a bulk read.
+const (
+	bulkBytes = 1 << 20
+	bulkKeys  = 1000
+)
+
+// etcdRequest takes a slow request, once the joiner has all its lines.
+func (s *scanner) etcdRequest(r *etcdlog.SlowRequest) {
+	f := Fact{
+		Kind: EtcdRequest, Wait: etcdWait(r), End: r.End, Took: r.Took,
+		Process: s.process(r.Origin), Line: r.Line(),
+		Op: string(r.Request.Op), Resource: r.Request.Key.Resource, Object: clip(r.Request.Key.Raw, maxText),
+		Error: s.word(r.Error), Bytes: r.Response.Size,
+	}
+	f.guessedZone = f.Process.guessedZone
+	// The count in request stats is of the keys that match, not of those read.
+	many := r.Response.Count >= bulkKeys && r.Request.Limit == 0 && !r.Request.CountOnly
+	f.Bulk = len(r.Request.RangeEnd) > 0 && (f.Bytes >= bulkBytes || many)
+	for _, step := range r.Steps {
+		s.etcd.Steps.add(step.Name, step.Took)
+	}
+	if s.store.keepDetails {
+		f.Detail = s.requestDetail(r, &f)
+	}
+	s.keep(&f)
+}
+
+// etcdWait tells where a request was held up. The member's own work takes
+// microseconds, so any that shows says more than a longer wait beside it.
+func etcdWait(r *etcdlog.SlowRequest) Wait {
+	var raft, store time.Duration
+	for _, step := range r.Steps {
+		if step.Name == "process raft request" || strings.HasPrefix(step.Name, "agreement among raft nodes") {
+			raft += step.Took
+		} else {
+			store += step.Took
+		}
+	}
+	switch {
+	case store >= r.Took/5 && store > 0:
+		return WaitStore
+	case raft >= r.Took/2:
+		return WaitRaft
+	case r.TraceLine != 0:
+		return WaitNowhere
+	case r.ApplyLine != 0 && r.Request.Op != etcdlog.OpRange:
+		return WaitStore // a write is applied after the cluster has agreed
+	}
+	return WaitUnknown
+}
+
+// failedCall takes a call that etcd's client gave up on. Calls that their own
+// caller cancelled, or that asked for a compacted revision, are routine.
+func (s *scanner) failedCall(e *kubelog.Event, r *etcdlog.ClientRetry) {
+	reason := []byte(r.Error)
+	if _, desc, ok := bytes.Cut(reason, []byte("desc = ")); ok {
+		reason = desc
+	}
+	switch code := string(r.Code); {
+	case bytes.Contains(reason, []byte("database space exceeded")):
+		s.clientSawNoSpace = true
+		s.note(e, Fact{Kind: NoSpace, Error: s.word(reason)})
+	case code == "DeadlineExceeded", code == "Unavailable", code == "ResourceExhausted":
+		s.note(e, Fact{Kind: EtcdFailure, Error: s.word(reason)})
+	}
+}
