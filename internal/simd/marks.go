@@ -1,7 +1,6 @@
 package simd
 
 import (
-	"encoding/binary"
 	"math/bits"
 
 	"github.com/kubelog/kubelog/internal/word"
@@ -30,20 +29,20 @@ type Marker struct{ bits []byte }
 
 // Mark returns the marks of src, which are valid until its next call.
 func (m *Marker) Mark(src []byte) Marks {
-	tail := len(src) >> 6 << 3
-	if len(m.bits) < tail+16 {
-		m.bits = make([]byte, 2*tail+16)
+	if len(m.bits) < len(src)>>3+16 {
+		m.bits = make([]byte, len(src)>>2+32)
 	}
+	bits := ViewOf(m.bits)
 	var last uint64
-	if rest := len(src) & (block - 1); vector && len(src) >= block {
-		last = (markVector(&m.bits[0], src)>>1 | 1<<63) >> (block - 1 - rest)
+	if vector && len(src) >= block {
+		last = (markVector(&m.bits[0], src)>>1 | 1<<63) >> (^len(src) & 63)
 	} else {
-		last = markGo(m.bits, src) | 1<<rest
+		last = markGo(m.bits, src) | 1<<(len(src)&63)
 	}
-	end := m.bits[tail : tail+16]
-	binary.LittleEndian.PutUint64(end, last)
-	binary.LittleEndian.PutUint64(end[8:], ^uint64(0))
-	return Marks{ViewOf(m.bits)}
+	tail := len(src) >> 6 << 3
+	bits.PutWord(tail, last)
+	bits.PutWord(tail+8, ^uint64(0))
+	return Marks{bits}
 }
 
 // markGo stores the marks of src's whole blocks and returns those of the rest.
@@ -56,24 +55,24 @@ func markGo(dst, src []byte) uint64 {
 	}
 	// As variables these stay in registers; constants are built anew for every word.
 	low, flip, control, backslash, gather := masks.low, masks.flip, masks.control, masks.backslash, masks.gather
-	mark := func(w uint64) byte {
+	special := func(w uint64) uint64 {
 		// Flipping bit 1 moves the quote to just above the control characters.
-		ordinary := (w&low^flip+control)&(w&low^backslash+low) | w
-		return byte(^(ordinary | low) * gather >> 56)
+		flipped := w&low ^ flip
+		return ^((flipped+control)&(flipped^backslash+low) | w | low)
 	}
 	text, i := ViewOf(src), 0
-	for ; i < size>>3-3; i += 4 {
-		m := dst[i : i+4 : i+4]
-		m[0] = mark(text.Word(8 * i))
-		m[1] = mark(text.Word(8*i + 8))
-		m[2] = mark(text.Word(8*i + 16))
-		m[3] = mark(text.Word(8*i + 24))
+	for fours := size >> 5 << 2; i < fours; i += 4 {
+		m := (*[4]byte)(ViewOf(dst).Slice(i, 4))
+		m[0] = byte(special(text.Word(8*i)) * gather >> 56)
+		m[1] = byte(special(text.Word(8*i+8)) * gather >> 56)
+		m[2] = byte(special(text.Word(8*i+16)) * gather >> 56)
+		m[3] = byte(special(text.Word(8*i+24)) * gather >> 56)
 	}
 	for ; i < size>>3; i++ {
-		dst[i] = mark(text.Word(8 * i))
+		dst[i] = byte(special(text.Word(8*i)) * gather >> 56)
 	}
 	// The last word overlaps the one before it.
-	dst[i] = mark(text.Word(size-8)) >> (8 - size&7)
+	dst[i] = byte(special(text.Word(size-8))*gather>>56) >> (8 - size&7)
 	return word.At(dst, size>>6<<3) & (1<<(size&63) - 1)
 }
 
@@ -81,6 +80,6 @@ var masks = struct{ low, flip, control, backslash, gather uint64 }{
 	low:       word.Ones * 0x7f,
 	flip:      word.Ones * 2,
 	control:   word.Ones * (0x80 - 0x21), // carries into bit 7 from above the quote
-	backslash: word.Ones * '\\',
+	backslash: word.Ones * ('\\' ^ 2),
 	gather:    0x0002040810204081, // a product with it has all high bits in its top byte
 }

@@ -31,12 +31,13 @@ func Newlines(dst *Offsets, src []byte) int {
 
 // newlinesGo adds the newlines from src[i] on to the n that dst holds.
 func newlinesGo(dst *Offsets, n int, src []byte, i int) int {
-	for {
-		next := bytes.IndexByte(src[i:], '\n')
+	for text := ViewOf(src); i < len(src); n++ {
+		next := bytes.IndexByte(text.Slice(i, len(src)-i), '\n')
 		if next < 0 {
-			return n
+			break
 		}
 		dst[n] = uint16(i + next)
-		n, i = n+1, i+next+1
+		i += next + 1
 	}
+	return n
 }

@@ -29,8 +29,12 @@ func (v View) Slice(i, n int) []byte {
 // Put sets b[i].
 func (v View) Put(i int, c byte) { *(*byte)(unsafe.Add(v.base, i)) = c }
 
+// PutWord sets b[i:i+8] to what Word would return w for.
+func (v View) PutWord(i int, w uint64) { *(*uint64)(unsafe.Add(v.base, i)) = w }
+
 // Put32 copies the 32 bytes at src[j] to b[i].
 func (v View) Put32(i int, src View, j int) {
-	*(*[16]byte)(unsafe.Add(v.base, i)) = *(*[16]byte)(unsafe.Add(src.base, j))
-	*(*[16]byte)(unsafe.Add(v.base, i+16)) = *(*[16]byte)(unsafe.Add(src.base, j+16))
+	to, from := (*[2][16]byte)(unsafe.Add(v.base, i)), (*[2][16]byte)(unsafe.Add(src.base, j))
+	to[0] = from[0] // in halves, as the whole would be a call to memmove
+	to[1] = from[1]
 }

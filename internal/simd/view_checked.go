@@ -29,5 +29,8 @@ func (v View) Slice(i, n int) []byte {
 // Put sets b[i].
 func (v View) Put(i int, c byte) { v.b[i] = c }
 
+// PutWord sets b[i:i+8] to what Word would return w for.
+func (v View) PutWord(i int, w uint64) { binary.LittleEndian.PutUint64(v.b[i:], w) }
+
 // Put32 copies the 32 bytes at src[j] to b[i].
 func (v View) Put32(i int, src View, j int) { copy(v.b[i:i+32], src.b[j:j+32]) }
