@@ -39,8 +39,8 @@ var checks = map[Cause][]string{
 		"etcd_disk_wal_fsync_duration_seconds: a p99 under 10 ms clears the disk",
 	},
 	Network: {
-		"etcd_network_peer_round_trip_time_seconds: a p99 over 50 ms confirms the network",
-		"etcd_network_peer_sent_failures_total, and packet loss between the members' peer ports",
+		"etcd_network_peer_round_trip_time_seconds: a p99 over 50 ms confirms it",
+		"etcd_network_peer_sent_failures_total, and packet loss between the members",
 	},
 	LeaderLoss: {
 		"why the member ended: its exit status, and the kernel's log (OOM killer, reboot)",

@@ -115,7 +115,7 @@ func isTrifle(episodes []*Episode) bool {
 	var symptoms int
 	var longest time.Duration
 	for _, e := range episodes {
-		if e.Cause == Quota || e.Cause == LeaderLoss || e.Cause == Network {
+		if e.isNeverRoutine() {
 			return false
 		}
 		symptoms += e.Symptoms.Count()

@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
@@ -52,6 +53,12 @@ func (e *Episode) add(f *timeline.Fact) {
 	case timeline.EtcdFailure, timeline.APITimeout, timeline.WebhookFailed, timeline.NoSpace:
 		e.Failures += f.Count
 	}
+}
+
+// isNeverRoutine reports whether e is trouble, however short.
+func (e *Episode) isNeverRoutine() bool {
+	lockLost := slices.ContainsFunc(e.Symptoms, func(f *timeline.Fact) bool { return f.Kind == timeline.LockLost })
+	return lockLost || e.Cause == Quota || e.Cause == LeaderLoss || e.Cause == Network || e.Cause == ExpensiveReads && e.Symptoms.Count() > 2
 }
 
 // harm returns the time that was lost, with a second for each symptom that has none.

@@ -53,15 +53,20 @@ func silentEtcd(s scene) *Finding {
 	if unnoticed == 0 || 2*waited.Total() < api.Total() || 2*etcd.Count() >= unnoticed || s.missingEtcd() != "" {
 		return nil
 	}
-	// In a larger cluster, only the frozen member has requests in hand when it wakes.
+	// In a larger cluster, the frozen member is the one with requests in hand when it
+	// wakes, or that its peers miss.
 	name, _ := etcd.Most(member)
+	if name == "" {
+		name, _ = s.around(timeline.PeerSilent).Most(s.peer)
+	}
 	subject, culprit := s.blame(name)
 	f := &Finding{
 		Cause: Stall, Confidence: Likely, Culprit: culprit,
+		Also:     []Cause{Network}, // between the apiserver and etcd
 		Summary:  fmt.Sprintf("%s was frozen or out of CPU: the apiserver waited for it, and it noticed next to nothing.", subject),
 		Evidence: cite(waited, failed, etcd),
 	}
-	if f.Also = []Cause{Network}; len(etcd) > 0 { // the way to etcd, or what little it logged
+	if len(etcd) > 0 {
 		f.Also = []Cause{Disk}
 	}
 	if unnoticed < 3 {

@@ -15,21 +15,20 @@ const (
 	backOff      = 20 * time.Second // before the kubelet or systemd restarts one
 )
 
-// deadLeader: an election alone proves nothing. The leader has died if its peers
-// saw its connections close, or if it started anew; and has perhaps if it fell
-// silent and its own log never speaks of it.
+// deadLeader: an election alone proves nothing. The leader has died if it logs no
+// more, and its peers saw its connections close or it started anew. If it only fell
+// silent, its host or its network may have gone instead.
 func deadLeader(s scene) *Finding {
 	lost := s.during(timeline.LeaderLost)
 	if len(lost) == 0 {
 		return restartedLeader(s)
 	}
 	leader, name := lost[0].Peer, s.peer(lost[0])
+	stopped := s.around(timeline.Stopped).Where(loggedBy(name))
 	closed := s.around(timeline.PeerClosed).Where(about(leader))
 	silent := s.around(timeline.PeerSilent).Where(about(leader))
 	restarted := s.Of(timeline.Started).Between(s.Start, s.End.Add(backOff)).Where(loggedBy(name))
-	livedOn := len(s.around(timeline.LeaderLost).Where(about(leader)).Where(loggedBy(name))) > 0
-	stopped := s.around(timeline.Stopped).Where(loggedBy(name))
-	if len(stopped) == 0 && (livedOn || len(closed)+len(silent)+len(restarted) == 0) {
+	if len(stopped) == 0 && (s.livedThrough(name, lost[0].End) || s.lostAlone() != "" || len(closed)+len(silent)+len(restarted) == 0) {
 		return nil
 	}
 	f := &Finding{
@@ -37,7 +36,7 @@ func deadLeader(s scene) *Finding {
 		Summary:  fmt.Sprintf("etcd's leader, %s, went down, and requests waited for a new one to be elected.", name),
 		Evidence: cite(stopped, closed, silent, lost.Where(about(leader)), s.during(timeline.EtcdRequest), restarted),
 	}
-	if len(closed)+len(restarted)+len(stopped) == 0 {
+	if len(stopped)+len(closed)+len(restarted) == 0 {
 		f.Confidence, f.Also, f.Missing = Likely, []Cause{Network, Stall}, s.missingEtcd()
 	}
 	return f
@@ -63,44 +62,53 @@ func restartedLeader(s scene) *Finding {
 
 // cutOffMember: a member that cannot hear the others runs well enough to say so.
 // As leader it steps down; as follower it calls elections that nobody joins, while
-// the others keep their leader. One that was merely paused does neither for long.
+// the others keep their leader.
 func cutOffMember(s scene) *Finding {
 	const hopeless = 3 // a split vote takes two rounds
-	steppedDown := s.during(timeline.SteppedDown)
-	name, campaigns := s.around(timeline.Campaign).Most(member)
-	refusedTo, refused := s.around(timeline.VoteRefused).Most(s.peer)
-	switch {
+	steppedDown, campaigns, refused := s.during(timeline.SteppedDown), s.around(timeline.Campaign), s.around(timeline.VoteRefused)
+	name, _ := campaigns.Most(member)
+	switch absent, refusals := refused.Most(s.peer); {
 	case len(steppedDown) > 0:
 		name = member(steppedDown[0])
-	case campaigns.Count() >= hopeless && len(s.during(timeline.Campaign).Where(loggedBy(name))) > 0:
-	case refused.Count() >= 2*hopeless && !slices.Contains(s.witnesses(), refusedTo):
-		name = refusedTo
+	case s.campaignsAlone(name) >= hopeless:
+	case s.lostAlone() != "" && len(s.during(timeline.LateHeartbeat)) == 0:
+		name = s.lostAlone()
+	case refusals.Count() >= 2*hopeless && !slices.Contains(s.witnesses(), absent):
+		name = absent
 	default:
 		return nil
 	}
 	isIt := func(f *timeline.Fact) bool { return s.peer(f) == name }
 	f := &Finding{
 		Cause: Network, Confidence: Likely, Culprit: name,
-		Summary: fmt.Sprintf("etcd member %s was cut off from its peers, so the requests that it got had no leader to go to.", name),
-		Evidence: cite(steppedDown, campaigns.Where(loggedBy(name)), refused.Where(isIt),
-			s.around(timeline.PeerSilent).Where(isIt), s.during(timeline.EtcdRequest).Where(loggedBy(name))),
+		Summary: fmt.Sprintf("etcd member %s was cut off from its peers, and could not serve without a leader.", name),
+		Evidence: cite(steppedDown, campaigns.Where(loggedBy(name)), refused.Where(isIt), s.around(timeline.PeerSilent).Where(isIt),
+			s.during(timeline.EtcdRequest).Where(loggedBy(name)), s.during(timeline.APIRequest).Waiting(timeline.WaitEtcd)),
 	}
-	if closed := s.around(timeline.PeerClosed).Where(loggedBy(name)); len(closed) > 0 {
-		f.Cause, f.Culprit, f.Also = LeaderLoss, s.peer(closed[0]), []Cause{Network}
+	// It is alone too if the others have died.
+	if closed := s.around(timeline.PeerClosed).Where(loggedBy(name)); len(closed) > 0 &&
+		closed[0].End.Before(s.Start.Add(electionTime)) && !s.livedThrough(s.peer(closed[0]), closed[0].End) {
+		f.Cause, f.Culprit, f.Also, f.Missing = LeaderLoss, s.peer(closed[0]), []Cause{Network}, s.missingEtcd()
 		f.Summary = fmt.Sprintf("etcd member %s lost its quorum, because too many of its peers went down.", name)
 		f.Evidence = append(cite(closed), f.Evidence...)
 	}
 	return f
 }
 
-// slowPeers: request after request waits for raft, yet no member is slow in its own
-// work, and the leader's heartbeats leave on time. A slow disk or CPU would show in both.
+// slowPeers: request after request waits for raft and is then served, yet no member
+// is slow in its own work, and the leader's heartbeats leave on time. A slow disk or
+// CPU would show in both.
 func slowPeers(s scene) *Finding {
 	requests := s.during(timeline.EtcdRequest)
-	waits := requests.Waiting(timeline.WaitRaft, timeline.WaitUnknown)
-	ownWork := requests.Waiting(timeline.WaitStore, timeline.WaitNowhere)
-	moments := waits.Moments()
-	if s.size < 2 || moments < 5 || 20*ownWork.Count() > requests.Count() || 10*s.during(timeline.LateHeartbeat).Moments() > moments {
+	waits := requests.Where(func(f *timeline.Fact) bool { // capnslog has no steps, and logs only reads that waited
+		return f.Error == "" && (f.Wait == timeline.WaitRaft || f.Wait == timeline.WaitUnknown && f.Op == "range")
+	})
+	local := requests.Waiting(timeline.WaitStore, timeline.WaitNowhere).Moments() + 2*s.during(timeline.LateHeartbeat).Moments()
+	moments, enough := waits.Moments(), 5
+	if len(s.during(timeline.LeaderLost)) > 0 { // an election lets requests go in several waves
+		enough = 12
+	}
+	if s.size < 2 || moments < enough || local > 1+moments/20 {
 		return nil
 	}
 	f := &Finding{
@@ -108,8 +116,10 @@ func slowPeers(s scene) *Finding {
 		Summary:  "The network between etcd's members was slow: requests waited for agreement, while no member was slow itself.",
 		Evidence: cite(waits, s.during(timeline.ReadIndexWait), s.around(timeline.PeerSilent), s.during(timeline.APIRequest)),
 	}
-	if _, onOne := waits.Most(member); f.Missing != "" || len(onOne) == len(waits) {
+	if name, onOne := waits.Most(member); f.Missing != "" {
 		f.Confidence, f.Also = Possible, []Cause{Disk, Stall}
+	} else if 10*onOne.Count() >= 9*waits.Count() { // its own link, unless it is the only one that gets requests
+		f.Confidence, f.Also, f.Culprit = Possible, []Cause{Disk, Stall}, name
 	}
 	return f
 }
@@ -135,7 +145,11 @@ func pausedLeader(s scene) *Finding {
 		Evidence: cite(late, lost, requests, s.during(timeline.APIRequest).Waiting(timeline.WaitEtcd)),
 	}
 	if len(late) == 0 {
-		f.Confidence, f.Also, f.Missing = Possible, []Cause{Disk, Network}, s.missingEtcd()
+		f.Confidence, f.Also = Possible, []Cause{Disk, Network}
+	}
+	if !slices.Contains(s.witnesses(), name) {
+		f.Cause, f.Also, f.Culprit, f.Missing = Unknown, []Cause{Disk, Stall}, "", s.missingEtcd()
+		f.Summary = fmt.Sprintf("etcd's leader, %s, was voted out, and only its own log can say why.", name)
 	}
 	return f
 }

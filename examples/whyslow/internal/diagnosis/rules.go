@@ -52,9 +52,9 @@ func unexplained(s scene) Finding {
 		if len(failed.Where(blamesLeader)) > 0 {
 			f.Also = []Cause{LeaderLoss, Network}
 		}
-	case len(api) > 0:
+	case 2*api.Waiting(timeline.WaitOwnWork).Total() > api.Total():
 		f.Summary = "The time went in the apiserver itself, which may have been short of CPU or had slow clients."
-		f.Evidence = cite(api.Waiting(timeline.WaitOwnWork, timeline.WaitUnknown), waited)
+		f.Evidence = cite(api.Waiting(timeline.WaitOwnWork), waited)
 	default:
 		first := s.Symptoms[0]
 		f.Summary = fmt.Sprintf("Something was wrong (%s), and these logs do not show why.", first.Kind)

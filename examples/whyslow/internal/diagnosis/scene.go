@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 type cluster struct {
 	*timeline.Timeline
 	etcd         []*timeline.Process
+	unlogged     int // members of etcd without a log
 	size         int // members of etcd, with a log or without
 	hasAPIServer bool
 }
@@ -26,6 +28,7 @@ func newCluster(t *timeline.Timeline) *cluster {
 		}
 	}
 	c.size = max(len(t.Members), len(logged))
+	c.unlogged = c.size - len(logged)
 	return c
 }
 
@@ -35,7 +38,7 @@ func (c *cluster) quiet(trifles bool) Finding {
 	if trifles {
 		f.Summary = "Nothing was wrong beyond a hiccup or the work of starting up."
 	}
-	if len(c.etcd) == 0 || !c.hasAPIServer {
+	if len(c.etcd) == 0 || c.unlogged > 0 || !c.hasAPIServer {
 		f.Confidence = Possible
 	}
 	if len(c.etcd) == 0 && !c.hasAPIServer {
@@ -49,6 +52,9 @@ func (c *cluster) caveats() []string {
 	caveats := []string{"Kubernetes 1.31 and later print the traces of slow requests only at -v=2 or more."}
 	if len(c.etcd) == 0 {
 		caveats = append(caveats, "There is no log of etcd, which would show waits from 100 ms; the apiserver's start at 500 ms.")
+	}
+	if c.unlogged > 0 {
+		caveats = append(caveats, fmt.Sprintf("There is no log of %d of etcd's %d members.", c.unlogged, c.size))
 	}
 	if !c.hasAPIServer {
 		caveats = append(caveats, "There is no log of kube-apiserver, the only one to show webhooks, conflicts and a frozen etcd.")
@@ -87,7 +93,7 @@ func (s scene) isStartUp() bool {
 		return f.Client != "" && !strings.HasPrefix(f.Client, "kube-apiserver/")
 	})) == 0
 	mild := s.Max < 500*time.Millisecond || ownRequests && s.Max < 2*time.Second
-	return justStarted && mild && s.End.Sub(s.Start) < rush/2 && s.Cause != Quota && s.Cause != LeaderLoss && s.Cause != Webhook
+	return justStarted && mild && s.End.Sub(s.Start) < rush/2 && s.Cause != Webhook && !s.isNeverRoutine()
 }
 
 // witnesses returns the members whose logs reach the episode. A healthy member
@@ -100,6 +106,46 @@ func (s scene) witnesses() (members []string) {
 		}
 	}
 	return members
+}
+
+// livedThrough reports whether a member went on logging after t without a restart.
+func (s scene) livedThrough(member string, t time.Time) bool {
+	restarts := s.Of(timeline.Started).Between(t, t.Add(backOff)).Where(loggedBy(member))
+	return slices.ContainsFunc(s.etcd, func(p *timeline.Process) bool {
+		if len(restarts) > 0 && !p.First.Before(restarts[0].Start) {
+			return false // the new process, in this log or a rotated one
+		}
+		return p.Member == member && p.Last.After(t) && p.First.Before(t.Add(backOff))
+	})
+}
+
+// lostAlone returns the member that lost its leader while another follower kept it.
+func (s scene) lostAlone() string {
+	lost := s.around(timeline.LeaderLost)
+	name, its := lost.Most(member)
+	if len(s.during(timeline.LeaderLost)) == 0 || len(its) < len(lost) {
+		return ""
+	}
+	leader := s.peer(its[0])
+	if name == leader || !slices.ContainsFunc(s.witnesses(), func(m string) bool { return m != name && m != leader }) {
+		return ""
+	}
+	return name
+}
+
+// campaignsAlone counts the elections that a member called before any other missed
+// the leader, if some are in this episode.
+func (s scene) campaignsAlone(name string) int {
+	if len(s.during(timeline.Campaign).Where(loggedBy(name))) == 0 {
+		return 0
+	}
+	campaigns := s.around(timeline.Campaign).Where(loggedBy(name))
+	for _, lost := range s.around(timeline.LeaderLost) {
+		if member(lost) != name && !lost.End.Before(campaigns[0].Start.Add(-electionTime)) {
+			return campaigns.Between(campaigns[0].Start, lost.End).Count()
+		}
+	}
+	return campaigns.Count()
 }
 
 // missingEtcd names the logs of etcd that do not reach the episode, if any.

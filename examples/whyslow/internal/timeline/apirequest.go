@@ -44,7 +44,7 @@ func (s *scanner) nameObject(f *Fact, t *trace.Trace) {
 		f.Resource = s.word(root.Fields.Get("resource").Text())
 	}
 	for i := range t.Spans {
-		if s.key.ParseSpan(&t.Spans[i]) == nil {
+		if s.key.ParseSpan(t.Spans[i].Name, t.Spans[i].Fields) == nil {
 			if f.Object = clip(s.key.Raw, maxText); s.key.Resource != "" {
 				f.Resource = s.key.Resource
 			}
@@ -81,6 +81,8 @@ func apiWait(t *trace.Trace, span *trace.Span) Wait {
 		"Object stored in database", "Object deleted from database", "Write to database call",
 		"Listing from storage done", "About to write a response", "cacher.Get", "watchCache fresh enough"):
 		return WaitEtcd
+	case span.Kind == trace.KindRoot && !startsWith(span.Name, "List", "SerializeObject"):
+		return WaitUnknown // only a list is much work, and a failed call leaves no step
 	}
 	return WaitOwnWork
 }

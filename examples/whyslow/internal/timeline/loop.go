@@ -30,6 +30,7 @@ const (
 	loopCount     = 10
 	routineCount  = 100
 	loopPerSecond = 0.5
+	loopTime      = 250 * time.Millisecond
 	loopGap       = 10 * time.Second
 
 	maxLoops = 20
@@ -118,8 +119,10 @@ func (lf *loopFinder) record(key uint64, r run, e *kubelog.Event) {
 		return
 	}
 	l.Source, l.Line, l.Count, l.Lasted = e.Origin.Source, r.line, r.count, time.Duration(r.last-r.first)*time.Microsecond
+	burst := l.Lasted < loopTime && l.Count < routineCount/2 // as when all watches end together
 	// gRPC drops the spare connections of every apiserver that starts.
-	if l.PerSecond() < loopPerSecond || !known && containsAny(e.Message, "operation was canceled", "authentication handshake failed: context canceled") {
+	harmless := !known && containsAny(e.Message, "operation was canceled", "authentication handshake failed: context canceled")
+	if l.PerSecond() < loopPerSecond || burst || harmless {
 		return
 	}
 	if !known {

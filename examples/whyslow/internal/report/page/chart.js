@@ -32,7 +32,7 @@ class Chart {
   }
 
   show(from, to, margin = 0) {
-    const extra = Math.max((to - from) * margin, (100 - (to - from)) / 2);
+    const extra = Math.max((to - from) * margin, (100 - (to - from)) / 2); // at least 100 ms
     this.from = from - extra;
     this.to = to + extra;
     this.draw();
@@ -142,10 +142,20 @@ class Chart {
         if (taken.has(spot)) continue;
         taken.add(spot);
         this.shown.push(p);
+        if (visible.length < 500 && p.d && name !== "failure") this.tail(pen, p, x, y);
         this.mark(pen, name, x, y, crowded ? 2 : 3.5);
       }
     }
     pen.globalAlpha = 1;
+  }
+
+  // tail reaches back to where a request started.
+  tail(pen, p, x, y) {
+    const start = Math.max(this.x(p.t - p.d), LEFT);
+    pen.save();
+    pen.globalAlpha = 0.25;
+    pen.fillRect(start, y - 0.5, x - start, 1);
+    pen.restore();
   }
 
   mark(pen, name, x, y, r) {

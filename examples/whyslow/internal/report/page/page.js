@@ -108,7 +108,10 @@ function start() {
   }
   addEventListener("resize", () => chart.draw());
   matchMedia("(prefers-color-scheme: dark)").onchange = () => chart.draw();
-  if (bands.length) showDetail(chart, slowest(points));
+  if (bands.length) {
+    chart.show(bands[0].from, bands.at(-1).to, 0.08);
+    showDetail(chart, slowest(chart.visible()));
+  }
   return chart;
 }
 
