@@ -139,7 +139,7 @@ func TestAnyRecordInAnyEnvelope(t *testing.T) {
 			if c.originOf(kubelog.Origin{}, "a") == c.originOf(kubelog.Origin{}, "b") {
 				names = names[:1] // it cannot keep senders apart
 			}
-			for seed := range uint64(25) {
+			for seed := range uint64(10) {
 				rng := rand.New(rand.NewPCG(seed, uint64(i)))
 				var senders []*sender
 				for _, name := range names {

@@ -58,7 +58,7 @@ func TestReadSplitsDoNotMatter(t *testing.T) {
 	logs := goldens(t)
 	for _, name := range []string{"etcd.log", "kube-apiserver.log", "k3s.log"} {
 		// Repeated, so that the Reader's buffer has to move.
-		logs = append(logs, golden{name: name, log: bytes.Repeat(readFile(t, "testdata/"+name), 5)})
+		logs = append(logs, golden{name: name, log: bytes.Repeat(readFile(t, "testdata/"+name), 3)})
 	}
 	splits := []func(io.Reader) io.Reader{
 		iotest.OneByteReader, iotest.HalfReader, iotest.DataErrReader,

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -121,27 +123,29 @@ func TestShapesKeepMemoryBounded(t *testing.T) {
 	opts := &kubelog.Options{MaxRecordBytes: 32 << 10, Lookahead: 32 << 10, MaxOpenRecords: 64}
 	for _, s := range shapes {
 		t.Run(s.name, func(t *testing.T) {
-			const size = 2 << 20
-			limit := int64(size * 3 / 4)
-			if strings.Contains(s.unit, "@") {
-				limit = tablesSize
-			}
-			assert.Less(t, heldAfter(t, s.reader(size), opts), limit)
+			assert.Less(t, heldAfter(t, s.reader(2<<20), opts), s.mayHold())
 		})
 	}
 }
 
-// tablesSize is more than all the tables of names can hold.
-const tablesSize = 24 << 20
+// mayHold returns more than a Reader's small buffers hold, and its tables of names
+// if s fills those.
+func (s shape) mayHold() int64 {
+	if strings.Contains(s.unit, "h@") || strings.Contains(s.unit, "p@") {
+		return 24 << 20
+	}
+	return 1536 << 10
+}
 
 func TestTablesAreBounded(t *testing.T) {
-	if testing.Short() {
+	info, _ := debug.ReadBuildInfo()
+	if testing.Short() || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("it reads two million lines")
 	}
-	for _, s := range []shape{{"hosts", "", "@: level=info msg=m\n"}, {"trace ids", "", "Trace[@]: [1s] m\n"}} {
+	for _, s := range []shape{{"hosts", "", "h@: level=info msg=m\n"}, {"trace ids", "", "Trace[@]: [1s] m\n"}} {
 		t.Run(s.name, func(t *testing.T) {
 			const million = 1_000_000
-			assert.Less(t, heldAfter(t, s.reader(million*(len(s.unit)+5)), nil), int64(tablesSize))
+			assert.Less(t, heldAfter(t, s.reader(million*(len(s.unit)+5)), nil), s.mayHold())
 		})
 	}
 }

@@ -43,7 +43,8 @@ func (d *Decoder) pairs(record []byte, at int) (err error) {
 		if n == len(b) {
 			return decode.Damage("pair is cut off", at)
 		}
-		key, value := b[:n], kubelog.Value{}
+		key := b[:n]
+		var value kubelog.Value
 		if b = b[n+1:]; word.Has(b, `"`) {
 			text, size, problem := quote.Read(b, &d.scratch.Buf)
 			if value, b = kubelog.StringValue(text), b[size:]; err == nil {
