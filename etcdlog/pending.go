@@ -103,7 +103,7 @@ func (p *pending) fit(a *pending) (f fit, ok bool) {
 	switch after := p.to - a.to; {
 	case a.Request.Op == OpRange || a.Request.Op == OpTxn && a.Request.ID == 0:
 		// A read's apply line times nearly all of it.
-		return fit{0, int64((p.Took - a.Took).Abs())}, a.Took > p.Took/2 || a.from-p.from <= slack
+		return fit{0, int64((p.Took - a.Took).Abs())}, true
 	case a.Request.Op != OpTxn || len(p.Request.Key.Raw) > 0:
 		return fit{0, after}, true
 	case p.worked() > a.Took/2:
