@@ -92,20 +92,3 @@ func (c Caller) String() string {
 	}
 	return string(c.File) + ":" + strconv.Itoa(c.Line)
 }
-
-// An Origin says where a record came from, as far as its envelopes tell. Lines
-// are joined into records only within one Origin.
-//
-// It is comparable and its strings last, so it is a ready map key.
-type Origin struct {
-	_ struct{}
-
-	Source    string // Options.Source
-	Host      string
-	Program   string // the syslog tag, or the systemd unit
-	Stream    string // "stdout" or "stderr"
-	Namespace string
-	Pod       string
-	Container string
-	PID       int
-}

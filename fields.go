@@ -9,6 +9,9 @@ type Field struct {
 	Value Value
 }
 
+// String returns "key=value", with nothing quoted.
+func (f Field) String() string { return string(f.Key) + "=" + f.Value.String() }
+
 // Fields holds a record's pairs in the order written. A key can repeat.
 type Fields []Field
 

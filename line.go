@@ -1,7 +1,6 @@
 package kubelog
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/envelope"
@@ -59,20 +58,6 @@ func (l *Line) Parse(b []byte) bool {
 		l.Time, l.Assumed = read.Time, Assumed(read.Lacks)
 	}
 	return layers > 0
-}
-
-// with returns o with the names that an envelope gave.
-func (o Origin) with(s *envelope.Sender) Origin {
-	if s == nil {
-		return o
-	}
-	o.Host, o.Program, o.Stream = cmp.Or(s.Host, o.Host), cmp.Or(s.Program, o.Program), cmp.Or(s.Stream, o.Stream)
-	o.Namespace, o.Pod = cmp.Or(s.Namespace, o.Namespace), cmp.Or(s.Pod, o.Pod)
-	o.Container = cmp.Or(s.Container, o.Container)
-	if s.Program != "" || s.PID != 0 {
-		o.PID = s.PID
-	}
-	return o
 }
 
 func trimLineEnd(b []byte) []byte {

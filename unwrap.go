@@ -3,6 +3,7 @@ package kubelog
 import (
 	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/sniff"
+	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -12,6 +13,7 @@ import (
 // It reports whether the Decoder knew the line.
 func (a *Assembler) unwrap(layers int) bool {
 	l := &a.line
+	whole, untimed := l.Text, l.Lacks == stamp.NoTime
 	for ; ; layers++ {
 		if (l.Partial || a.partials > 0) && a.joinPartial(layers) {
 			return false
@@ -32,7 +34,11 @@ func (a *Assembler) unwrap(layers int) bool {
 		case a.guess():
 			continue
 		default:
-			a.joinUnknown(a.stream())
+			s := a.stream()
+			if untimed && l.Lacks != stamp.NoTime && s == a.base && s.open != nil && s.open.lacks == stamp.NoTime {
+				l.Text = whole // under a record that had no envelope, a time is just text
+			}
+			a.joinUnknown(s)
 		}
 		return false
 	}
