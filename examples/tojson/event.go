@@ -16,6 +16,7 @@ type printer struct {
 	jsonWriter
 	trace   trace.Trace
 	records records
+	last    lastOrigin
 	order   []int // scratch for fields
 }
 
@@ -50,7 +51,7 @@ func (p *printer) event(e *kubelog.Event) {
 
 	damage := e.Err
 	if err := p.trace.Parse(e); err != kubelog.ErrFormat {
-		p.spans(&p.trace)
+		p.spans(&p.trace, err)
 		if damage == nil && errors.Is(err, kubelog.ErrTooLong) {
 			damage = err
 		}
@@ -75,20 +76,36 @@ func (p *printer) caller(c kubelog.Caller) {
 	p.buf = append(p.buf, '"', ',')
 }
 
+// lastOrigin holds the JSON of an origin, since the next event's is mostly the same.
+type lastOrigin struct {
+	jsonWriter
+	origin kubelog.Origin
+	json   bytes.Buffer
+}
+
 func (p *printer) origin(o *kubelog.Origin) {
-	if *o == (kubelog.Origin{}) {
+	if *o != p.last.origin {
+		p.last.set(o)
+	}
+	p.buf = append(p.buf, p.last.json.Bytes()...)
+}
+
+func (w *lastOrigin) set(o *kubelog.Origin) {
+	w.origin, w.out = *o, &w.json
+	if w.json.Reset(); *o == (kubelog.Origin{}) {
 		return
 	}
-	p.open("origin", '{')
-	p.string("source", o.Source)
-	p.string("host", o.Host)
-	p.string("program", o.Program)
-	p.int("pid", int64(o.PID))
-	p.string("stream", o.Stream)
-	p.string("namespace", o.Namespace)
-	p.string("pod", o.Pod)
-	p.string("container", o.Container)
-	p.close('}')
+	w.open("origin", '{')
+	w.string("source", o.Source)
+	w.string("host", o.Host)
+	w.string("program", o.Program)
+	w.int("pid", int64(o.PID))
+	w.string("stream", o.Stream)
+	w.string("namespace", o.Namespace)
+	w.string("pod", o.Pod)
+	w.string("container", o.Container)
+	w.close('}')
+	_ = w.flush() // a Buffer takes everything
 }
 
 // fields writes the last field of each key.
@@ -130,7 +147,7 @@ func (p *printer) distinct(fields kubelog.Fields) []int {
 	return p.order
 }
 
-func (p *printer) spans(t *trace.Trace) {
+func (p *printer) spans(t *trace.Trace, problem error) {
 	p.open("trace", '{')
 	p.always("id", t.ID)
 	p.bool("complete", t.Complete)
@@ -148,5 +165,13 @@ func (p *printer) spans(t *trace.Trace) {
 		p.close('}')
 	}
 	p.close(']')
+	p.problem(problem)
 	p.close('}')
+}
+
+// problem writes the error of a Parse method. The event itself is not damaged.
+func (p *printer) problem(err error) {
+	if err != nil {
+		p.string("problem", err.Error())
+	}
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/binary"
 	"io"
+	"math/bits"
+	"slices"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -18,9 +20,10 @@ const flushSize = 64 << 10
 //
 // Every value is followed by a comma, which close takes back.
 type jsonWriter struct {
-	out io.Writer
-	buf []byte
-	err error
+	out   io.Writer
+	buf   []byte
+	err   error
+	clock clock
 }
 
 func (w *jsonWriter) flush() error {
@@ -117,7 +120,7 @@ func (w *jsonWriter) bool(name string, b bool) {
 func (w *jsonWriter) time(name string, t time.Time) {
 	if !t.IsZero() {
 		w.name(name)
-		w.buf = append(t.AppendFormat(append(w.buf, '"'), time.RFC3339Nano), '"', ',')
+		w.buf = append(w.clock.append(append(w.buf, '"'), t), '"', ',')
 	}
 }
 
@@ -129,6 +132,9 @@ func (w *jsonWriter) value(v kubelog.Value) {
 	// It is JSON already, but may hold white space and any bytes in its strings.
 	for b := v.Text(); len(b) > 0; w.spill() {
 		n := 0
+		for n+8 <= len(b) && unprintable(binary.LittleEndian.Uint64(b[n:])) == 0 {
+			n += 8
+		}
 		for n < len(b) && b[n]-' ' < 0x7f-' ' {
 			n++
 		}
@@ -150,39 +156,57 @@ func (w *jsonWriter) quote(text []byte, after byte) {
 
 func (w *jsonWriter) escaped(text []byte) {
 	for len(text) > 0 {
-		n := harmless(text[:min(len(text), flushSize)])
-		w.buf = append(w.buf, text[:n]...)
-		if text = text[n:]; len(text) > 0 && n < flushSize {
-			text = text[w.escape(text):]
+		part := text[:min(len(text), flushSize)]
+		buf := slices.Grow(w.buf, len(part))
+		n := copyHarmless(buf[len(buf):len(buf)+len(part)], part)
+		if w.buf = buf[:len(buf)+n]; n < len(part) {
+			n += w.escape(text[n:])
 		}
+		text = text[n:]
 		w.spill()
 	}
 }
 
-// harmless returns how many bytes at the start of b are printable ASCII other
-// than quotes and backslashes. It looks at eight at a time.
-func harmless(b []byte) (n int) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; n+8 <= len(b); n += 8 {
-		x := binary.LittleEndian.Uint64(b[n : n+8])
-		if ((x-ones*' ')|(x+ones)|x|(x^ones*'"'-ones)|(x^ones*'\\'-ones))&highs != 0 {
-			break
+// copyHarmless copies src to dst, which is as long, and returns how many bytes at
+// the start are printable ASCII other than quotes and backslashes. It may stop
+// after those. Most texts are short, so one pass beats a search and a copy.
+func copyHarmless(dst, src []byte) int {
+	if len(src) < 8 {
+		for i, c := range src {
+			if dst[i] = c; c-' ' >= 0x7f-' ' || c == '"' || c == '\\' {
+				return i
+			}
+		}
+		return len(src)
+	}
+	for i, last := 0, len(src)-8; ; i = min(i+8, last) { // the last word overlaps
+		x := binary.LittleEndian.Uint64(src[i : i+8])
+		binary.LittleEndian.PutUint64(dst[i:i+8], x)
+		if found := unprintable(x) | (x^ones*'"'-ones)&highs | (x^ones*'\\'-ones)&highs; found != 0 {
+			return i + bits.TrailingZeros64(found)/8
+		}
+		if i == last {
+			return len(src)
 		}
 	}
-	for n < len(b) && b[n]-' ' < 0x7f-' ' && b[n] != '"' && b[n] != '\\' {
-		n++
-	}
-	return n
 }
+
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+// unprintable flags the first of the eight bytes in x that is not printable ASCII,
+// and perhaps later ones, by their high bits.
+func unprintable(x uint64) uint64 { return ((x - ones*' ') | (x + ones) | x) & highs }
 
 // escape writes the first character of b so that neither a JSON parser nor a
 // terminal acts on it, and returns its length.
 func (w *jsonWriter) escape(b []byte) int {
 	const hex = "0123456789abcdef"
+	if b[0] == '"' || b[0] == '\\' {
+		w.buf = append(w.buf, '\\', b[0])
+		return 1
+	}
 	r, n := utf8.DecodeRune(b)
 	switch {
-	case r == '"', r == '\\':
-		w.buf = append(w.buf, '\\', b[0])
 	case r == '\n':
 		w.buf = append(w.buf, `\n`...)
 	case r == '\t':

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -43,9 +44,7 @@ func (p *printer) record(e *kubelog.Event) {
 	if !p.etcdRecord(e) && !p.kubernetesRecord(e) {
 		return
 	}
-	if p.records.problem != nil {
-		p.string("problem", p.records.problem.Error())
-	}
+	p.problem(p.records.problem)
 	p.close('}')
 }
 
@@ -195,7 +194,9 @@ func (p *printer) raft(r *etcdlog.Raft) {
 		(r.Term != 0 || p.records.problem == nil) {
 		p.uint("term", r.Term)
 	}
-	p.bool("pre_vote", r.PreVote)
+	if strings.HasPrefix(string(r.Action), "vote_") {
+		p.bool("pre_vote", r.PreVote)
+	}
 	p.duration("took_ns", r.Took)
 	p.members("voters", r.Voters)
 	p.members("learners", r.Learners)
