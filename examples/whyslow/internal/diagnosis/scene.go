@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -9,58 +8,6 @@ import (
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
 )
-
-// A cluster is a timeline, and what its logs cover.
-type cluster struct {
-	*timeline.Timeline
-	etcd         []*timeline.Process
-	unlogged     int // members of etcd without a log
-	size         int // members of etcd, with a log or without
-	hasAPIServer bool
-}
-
-func newCluster(t *timeline.Timeline) *cluster {
-	c := &cluster{Timeline: t}
-	logged := map[string]bool{}
-	for _, p := range t.Processes {
-		if c.hasAPIServer = c.hasAPIServer || p.IsAPIServer; p.IsEtcd {
-			c.etcd, logged[p.Member] = append(c.etcd, p), true
-		}
-	}
-	c.size = max(len(t.Members), len(logged))
-	c.unlogged = c.size - len(logged)
-	return c
-}
-
-// quiet returns the finding for logs that show no trouble.
-func (c *cluster) quiet(trifles bool) Finding {
-	f := Finding{Cause: None, Confidence: Likely, Summary: "Nothing was slow, and no request failed."}
-	if trifles {
-		f.Summary = "Nothing was wrong beyond a hiccup or the work of starting up."
-	}
-	if len(c.etcd) == 0 || c.unlogged > 0 || !c.hasAPIServer {
-		f.Confidence = Possible
-	}
-	if len(c.etcd) == 0 && !c.hasAPIServer {
-		f.Cause, f.Summary = Unknown, "These logs show nothing slow, but they are not the ones that would."
-		f.Missing = "the logs of etcd and kube-apiserver"
-	}
-	return f
-}
-
-func (c *cluster) caveats() []string {
-	caveats := []string{"Kubernetes 1.31 and later print the traces of slow requests only at -v=2 or more."}
-	if len(c.etcd) == 0 {
-		caveats = append(caveats, "There is no log of etcd, which would show waits from 100 ms; the apiserver's start at 500 ms.")
-	}
-	if c.unlogged > 0 {
-		caveats = append(caveats, fmt.Sprintf("There is no log of %d of etcd's %d members.", c.unlogged, c.size))
-	}
-	if !c.hasAPIServer {
-		caveats = append(caveats, "There is no log of kube-apiserver, the only one to show webhooks, conflicts and a frozen etcd.")
-	}
-	return caveats
-}
 
 // A scene is what a rule looks at: one episode, and what surrounds it.
 type scene struct {
@@ -96,26 +43,24 @@ func (s scene) isStartUp() bool {
 	return justStarted && mild && s.End.Sub(s.Start) < rush/2 && s.Cause != Webhook && !s.isNeverRoutine()
 }
 
-// witnesses returns the members whose logs reach the episode. A healthy member
-// logs little, but at least a compaction every five minutes.
+// witnesses returns the members whose logs reach the episode.
 func (s scene) witnesses() (members []string) {
-	const longestSilence = 6 * time.Minute
-	for _, p := range s.etcd {
-		if !p.First.After(s.End) && s.Start.Sub(p.Last) < longestSilence && !slices.Contains(members, p.Member) {
-			members = append(members, p.Member)
+	for _, c := range s.coverage {
+		if c.reaches(s.Start, s.End) {
+			members = append(members, c.member)
 		}
 	}
 	return members
 }
 
-// livedThrough reports whether a member went on logging after t without a restart.
+// livedThrough reports whether a member still logged at t or later, without a restart.
 func (s scene) livedThrough(member string, t time.Time) bool {
 	restarts := s.Of(timeline.Started).Between(t, t.Add(backOff)).Where(loggedBy(member))
 	return slices.ContainsFunc(s.etcd, func(p *timeline.Process) bool {
 		if len(restarts) > 0 && !p.First.Before(restarts[0].Start) {
 			return false // the new process, in this log or a rotated one
 		}
-		return p.Member == member && p.Last.After(t) && p.First.Before(t.Add(backOff))
+		return p.Member == member && !p.Last.Before(t) && p.First.Before(t.Add(backOff))
 	})
 }
 

@@ -82,6 +82,11 @@ func (fs Facts) Moments() int {
 			i++
 		}
 	}
+	for _, f := range fs { // one that stands for many may have ended at many
+		if f.Count > 1 {
+			n += min(f.Count-1, int((f.End.Sub(f.Start)-f.Took)/(5*together)))
+		}
+	}
 	return n
 }
 

@@ -11,8 +11,8 @@ import (
 const maxFacts = 120_000
 
 // A store holds the facts of all logs. When it is full, it counts facts that are
-// alike and start in the same stretch of time as one, and doubles the stretch
-// each time that it fills again. What comes out does not depend on the order in
+// alike and start in the same stretch of time as one, and makes the stretch
+// four times as long whenever it fills again. What comes out does not depend on the order in
 // which the facts came in.
 type store struct {
 	limit       int
@@ -25,20 +25,21 @@ type store struct {
 	details detailHeap
 }
 
-// A likeness is what the rules need to tell facts apart.
+// A likeness is what the rules need to tell facts apart. It has no padding, which
+// makes it quick to hash.
 type likeness struct {
-	stretch                    int64
-	process                    *Process
-	peer                       etcdlog.MemberID
-	kind                       Kind
-	wait                       Wait
-	bulk, retried, guessedZone bool
+	stretch int64
+	process *Process
+	peer    etcdlog.MemberID
+	kind    Kind
+	wait    Wait
+	marks   [6]bool
 }
 
 const (
-	// firstGrain doubles to a second, up to which episodes stay exactly as they were.
-	firstGrain = time.Second / 8
-	lastGrain  = firstGrain << 30
+	// firstGrain leaves episodes exactly as they were.
+	firstGrain = time.Second
+	lastGrain  = firstGrain << 26
 )
 
 // add stores a copy of f.
@@ -65,7 +66,7 @@ func (s *store) add(f *Fact) {
 }
 
 func (s *store) likeness(f *Fact) likeness {
-	return likeness{f.Start.UnixMilli() / s.grain.Milliseconds(), f.Process, f.Peer, f.Kind, f.Wait, f.Bulk, f.Retried, f.guessedZone}
+	return likeness{f.Start.Unix() / int64(s.grain/time.Second), f.Process, f.Peer, f.Kind, f.Wait, [6]bool{f.Bulk, f.Retried, f.guessedZone}}
 }
 
 func (s *store) coarsen() {
@@ -73,7 +74,7 @@ func (s *store) coarsen() {
 		s.alike = make(map[likeness]*Fact, s.limit)
 	}
 	clear(s.alike)
-	s.grain = max(2*s.grain, firstGrain)
+	s.grain = max(4*s.grain, firstGrain)
 	kept := s.facts[:0]
 	for _, f := range s.facts {
 		key := s.likeness(f)
