@@ -41,7 +41,9 @@ func (d *Decoder) decodeConsole(record []byte, e *kubelog.Event) error {
 		// The fields end the message, so any line after them is the stack's.
 		last := word.Index(head, n, '\n')
 		err = d.scratch.Object(record[:last], n)
-		head, stack = bytes.TrimRight(record[:n], string(tab[:1])), record[min(last+1, len(record)):]
+		if head, stack = record[:n-1], record[min(last+1, len(record)):]; tab[0] == ' ' {
+			head = bytes.TrimRight(head, " ")
+		}
 	}
 	if stack = decode.Message(stack); len(stack) > 0 && !d.addStack(stack) {
 		err = decode.ErrFields

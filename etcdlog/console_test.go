@@ -84,6 +84,11 @@ var consoleCases = []logtest.Case{
 		},
 	},
 	{
+		Name:   "message that ends in a tab",
+		Record: "2025-06-02T10:15:02.120000+0200\tinfo\ta/b.go:1\tm\t\t{\"a\": 1}",
+		Want:   logtest.Event{Time: "2025-06-02T10:15:02.12+02:00", Level: kubelog.LevelInfo, Caller: "a/b.go:1", Message: "m\t", Fields: []string{"a=1"}},
+	},
+	{
 		Name:   "JSON in the message",
 		Record: `2025-06-02T10:15:02.120000+0200    info    a/b.go:1    got {"a":1}`,
 		Want:   logtest.Event{Time: "2025-06-02T10:15:02.12+02:00", Level: kubelog.LevelInfo, Caller: "a/b.go:1", Message: `got {"a":1}`},
