@@ -86,6 +86,8 @@ func (c *Command) drawProgress(stopped <-chan struct{}) {
 				progressbar.OptionSetSpinnerChangeInterval(0),
 				progressbar.OptionSetWidth(30))
 		}
-		_ = bar.Set64(done)
+		if _ = bar.Set64(done); done == 0 {
+			_ = bar.RenderBlank()
+		}
 	}
 }

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestParse(t *testing.T) {
+	for args, want := range map[string]string{
+		"a -year 2021 b -zone=-03:30 -": "a b - 2021 -03:30",
+		"-zone Asia/Tokyo -- -year a":   "-year a 0 Asia/Tokyo",
+		"a -year 0":                     "want a year such as 2025",
+		"-zone Mars/Olympus":            "want a name such as Europe/Berlin",
+		"a -zone":                       "flag needs an argument",
+	} {
+		var out bytes.Buffer
+		c := New("test", "", nil, &out, &out)
+		if c.Parse(strings.Fields(args)) {
+			assert.Equal(t, want, fmt.Sprint(strings.Join(c.Paths, " "), " ", c.Input.Year, " ", c.Input.Location))
+		} else {
+			assert.Contains(t, out.String(), want)
+			assert.Equal(t, StatusUsage, c.Status)
+		}
+	}
+}
+
+func TestPrintable(t *testing.T) {
+	assert.Equal(t, `µ 'a' \x1b[2J\r\n\u009b\u202e`+"\ufffd", Printable("µ 'a' \x1b[2J\r\n\u009b\u202e\xff"))
+}
+
+func TestOnlyLongWorkGetsABar(t *testing.T) {
+	for work, drawn := range map[time.Duration]bool{100 * time.Millisecond: false, 2 * time.Second: true} {
+		synctest.Test(t, func(t *testing.T) {
+			var out bytes.Buffer
+			done := make(chan struct{})
+			time.AfterFunc(work, func() { close(done) })
+			New("test", "", nil, nil, &out).drawProgress(done)
+			assert.Equal(t, drawn, strings.Contains(out.String(), "reading"))
+		})
+	}
+}
