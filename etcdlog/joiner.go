@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/intern"
 	"github.com/kubelog/kubelog/internal/tracetext"
 )
 
@@ -129,7 +130,7 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 		if !ok {
 			c.Fail("steps", r.buf)
 		}
-		p.Steps = append(p.Steps, Step{Name: r.Key.intern(name[:min(len(name), maxText)]), Took: took})
+		p.Steps = append(p.Steps, Step{Name: r.Key.intern(name[:min(len(name), intern.MaxLen)]), Took: took})
 	}
 	return c.Err
 }

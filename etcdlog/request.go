@@ -78,6 +78,7 @@ type requestReader struct {
 
 	inHeader, inPut bool
 	firstKey        bool // the fields at hand go with the first key
+	nested          bool // a txn within the txn has begun
 	sized           bool // the put that counts has been read
 	failure         int  // the depth of the failure branch at hand, or 0
 }
@@ -113,7 +114,9 @@ func (p *requestReader) open(r *Request) {
 		p.inHeader = true
 		return
 	case "failure":
-		if p.failure == 0 {
+		if p.key != nil && !p.nested {
+			p.stop() // the last branch has nothing to add
+		} else if p.failure == 0 {
 			p.failure = p.Depth
 		}
 		fallthrough
@@ -128,14 +131,13 @@ func (p *requestReader) open(r *Request) {
 	case "request_delete_range":
 		then = OpDeleteRange
 	case "request_txn":
-		then = OpTxn
+		then, p.nested = OpTxn, true
 	default:
 		if r.Op == "" {
 			r.Op = Op(r.Key.intern(p.Name))
 			p.firstKey, p.inPut = true, r.Op == OpPut
 			if !p.inPut && r.Op != OpRange && r.Op != OpDeleteRange && r.Op != OpCompaction {
-				// The others have no key, and some hold user names without quotes.
-				p.Scanner = prototext.Scanner{}
+				p.stop() // the others have no key, and some hold user names without quotes
 			}
 		}
 		return
@@ -144,6 +146,9 @@ func (p *requestReader) open(r *Request) {
 		r.Then = then
 	}
 }
+
+// stop makes the next token the end.
+func (p *requestReader) stop() { p.Scanner = prototext.Scanner{} }
 
 func (p *requestReader) close() {
 	p.sized = p.sized || p.inPut

@@ -127,7 +127,7 @@ type interval struct{ from, to time.Duration }
 func (t *Trace) claim(s *Span) {
 	start, covered := t.Spans[0].Start, t.scratch.covered
 	// Rounding to milliseconds can push a span over the ends of the root.
-	want := interval{max(s.Start.Sub(start), 0), min(s.End.Sub(start), t.Spans[0].Duration)}
+	want := interval{max(between(start, s.Start), 0), min(between(start, s.End), t.Spans[0].Duration)}
 	if want.to <= want.from {
 		return
 	}
@@ -139,4 +139,9 @@ func (t *Trace) claim(s *Span) {
 		merged = interval{min(merged.from, taken.from), max(merged.to, taken.to)}
 	}
 	t.scratch.covered = slices.Replace(covered, first, last, merged)
+}
+
+// between is to.Sub(from) without its costly check for centuries.
+func between(from, to time.Time) time.Duration {
+	return time.Duration((to.Unix()-from.Unix())*1e9 + int64(to.Nanosecond()-from.Nanosecond()))
 }

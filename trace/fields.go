@@ -15,8 +15,10 @@ func (c *scratch) addField(s *Span, key, value []byte) bool {
 		c.fail(errFields)
 		return false
 	}
-	c.fields = append(c.fields, kubelog.Field{Key: decode.Clip(key), Value: kubelog.StringValue(value)})
+	c.fields = append(c.fields, kubelog.Field{})
 	n := len(c.fields)
+	f := &c.fields[n-1] // filled in place, which is much faster than a copy
+	f.Key, f.Value = decode.Clip(key), kubelog.StringValue(value)
 	s.Fields = c.fields[n-len(s.Fields)-1 : n : n]
 	return true
 }

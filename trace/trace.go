@@ -162,8 +162,10 @@ func (t *Trace) add(kind Kind, parent int) *Span {
 	case depth > maxDepth:
 		t.scratch.fail(errDepth)
 	default:
-		t.Spans = append(t.Spans, Span{Kind: kind, Parent: parent, Depth: depth})
-		return &t.Spans[len(t.Spans)-1]
+		t.Spans = append(t.Spans, Span{})
+		s := &t.Spans[len(t.Spans)-1]
+		s.Kind, s.Parent, s.Depth = kind, parent, depth
+		return s
 	}
 	return nil
 }
