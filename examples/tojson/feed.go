@@ -12,9 +12,11 @@ import (
 )
 
 const (
-	batchSize = 256 << 10
-	// readerMemory is about what a Reader holds once it has looked ahead.
-	readerMemory = 2 << 20
+	batchSize = 64 << 10
+	// feedMemory is about what a feed holds beside the text that its Reader has
+	// read ahead, and unpackMemory what decompression adds.
+	feedMemory   = 512 << 10
+	unpackMemory = 1 << 20
 )
 
 // A feed is one log of a merge. A goroutine turns it into batches of JSON.
@@ -97,10 +99,15 @@ func (b *batcher) decode(l *input.Log) error {
 		return err
 	}
 	defer src.Close()
-	r, p := k3slog.NewReader(src, &l.Options), newPrinter(b)
+	base := feedMemory
+	if !l.Growable {
+		base += unpackMemory
+	}
+	text := &measured{Reader: src}
+	r, p := k3slog.NewReader(text, &l.Options), newPrinter(b)
 	for r.Scan() {
 		e := r.Event()
-		b.memory = max(b.memory, readerMemory+2*batchSize+4*len(e.Raw))
+		b.memory = max(b.memory, base+2*int(text.read-e.Offset)+len(e.Raw)) // buffers grow by doubling
 		b.times = append(b.times, e.Time)
 		p.event(e)
 		if err := p.flush(); err != nil {
@@ -125,4 +132,16 @@ func (b *batcher) send() error {
 	case <-b.ctx.Done():
 		return b.ctx.Err()
 	}
+}
+
+// measured counts the bytes that have been read.
+type measured struct {
+	io.Reader
+	read int64
+}
+
+func (m *measured) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	m.read += int64(n)
+	return n, err
 }

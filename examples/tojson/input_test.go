@@ -90,7 +90,7 @@ func TestMergeKeepsEveryEvent(t *testing.T) {
 		files[fmt.Sprint(i%logs)] += zapAt(i, msg)
 	}
 	dir := folderOf(t, files)
-	for memory, inOrder := range map[int]bool{mergeMemory: true, readerMemory: false} {
+	for memory, inOrder := range map[int]bool{mergeMemory: true, feedMemory: false} {
 		var set input.Set
 		set.Find([]string{dir})
 		var m merger

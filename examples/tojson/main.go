@@ -21,7 +21,10 @@ import (
 
 const about = "Prints the events of Kubernetes control-plane logs as JSON, one object per line.\nSeveral logs are merged by time."
 
-func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	cli.LimitMemory()
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	c := cli.New("tojson", about, stdin, stdout, stderr)

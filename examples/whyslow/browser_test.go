@@ -49,6 +49,9 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 }
 
 func TestBrowserCopesWithManyRequests(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes several seconds")
+	}
 	const requests = 100_000
 	var text strings.Builder
 	for i := range requests {
@@ -98,17 +101,15 @@ func open(t *testing.T, l logs) (v visit) {
 	return v
 }
 
-// findBrowser returns $KUBELOG_BROWSER, which must then work, or one from the PATH.
+// findBrowser skips the test if there is none, unless KUBELOG_REQUIRE_BROWSER is set.
 func findBrowser(t *testing.T) string {
 	t.Helper()
-	if name := os.Getenv("KUBELOG_BROWSER"); name != "" {
-		return name
-	}
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil && !testing.Short() {
+		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	t.Skip("needs Chromium on the PATH and no -short, or KUBELOG_BROWSER")
+	require.Empty(t, os.Getenv("KUBELOG_REQUIRE_BROWSER"), "there is no Chromium on the PATH")
+	t.Skip("there is no Chromium on the PATH")
 	return ""
 }

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
@@ -21,9 +20,7 @@ import (
 const about = "Says why a Kubernetes control plane was slow. Give it the logs of kube-apiserver\nand of every member of etcd, or those of k3s."
 
 func main() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(200 << 20) // else the collector lets the heap double first
-	}
+	cli.LimitMemory()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

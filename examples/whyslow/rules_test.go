@@ -202,6 +202,7 @@ func TestLoops(t *testing.T) {
 		text += "E" + at + fmt.Sprintf("error syncing 'ns/%c': handler lb: conflict, requeuing\n", 'a'+i%2)
 		text += "W" + at + fmt.Sprintf("skipping API %c\n", 'a'+i) // each is news
 		text += "I" + at + "routine\n"
+		text += "W" + at + "[core] grpc: addrConn.createTransport failed to connect: operation was canceled\n"
 	}
 	assert.Equal(t, []loop{{"error syncing 'ns/b': handler lb: conflict, requeuing", 21, 10.5}}, logs{"k3s": text}.diagnose(t).Repeats)
 }

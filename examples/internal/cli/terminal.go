@@ -82,7 +82,8 @@ func (c *Command) drawProgress(stopped <-chan struct{}) {
 			length, bar = total, progressbar.NewOptions64(total,
 				progressbar.OptionSetWriter(c.Stderr),
 				progressbar.OptionSetDescription("reading"),
-				progressbar.OptionShowBytes(true),
+				progressbar.OptionSetPredictTime(false), // it would count from when the bar appeared
+				progressbar.OptionSetElapsedTime(false),
 				progressbar.OptionSetSpinnerChangeInterval(0),
 				progressbar.OptionSetWidth(30))
 		}

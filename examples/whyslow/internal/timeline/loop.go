@@ -54,7 +54,7 @@ type run struct {
 }
 
 func (lf *loopFinder) see(e *kubelog.Event) {
-	if e.Time.IsZero() {
+	if e.Time.IsZero() || isSpareConnection(e) {
 		return
 	}
 	if lf.runs == nil {
@@ -70,6 +70,12 @@ func (lf *loopFinder) see(e *kubelog.Event) {
 	if lf.runs[key] = r; r.count >= enough {
 		lf.record(key, r, e)
 	}
+}
+
+// isSpareConnection reports whether gRPC only dropped a connection that it did not
+// need, as it does by the dozen in every apiserver that starts.
+func isSpareConnection(e *kubelog.Event) bool {
+	return startsWith(e.Message, "[core]", "grpc:") && containsAny(e.Message, "canceled", "use of closed network connection")
 }
 
 // identify returns what e has in common with its repeats, and how many make a loop.
@@ -120,9 +126,7 @@ func (lf *loopFinder) record(key uint64, r run, e *kubelog.Event) {
 	}
 	l.Source, l.Line, l.Count, l.Lasted = e.Origin.Source, r.line, r.count, time.Duration(r.last-r.first)*time.Microsecond
 	burst := l.Lasted < loopTime && l.Count < routineCount/2 // as when all watches end together
-	// gRPC drops the spare connections of every apiserver that starts.
-	harmless := !known && containsAny(e.Message, "operation was canceled", "authentication handshake failed: context canceled")
-	if l.PerSecond() < loopPerSecond || burst || harmless {
+	if l.PerSecond() < loopPerSecond || burst {
 		return
 	}
 	if !known {

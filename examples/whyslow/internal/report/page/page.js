@@ -36,9 +36,10 @@ function showWaterfall(spans) {
 function listEpisodes(chart) {
   const most = 500, table = $("#episodes table");
   const longest = [...chart.bands].sort((a, b) => (b.to - b.from) - (a.to - a.from)).slice(0, most);
+  const oneDay = new Set(longest.map(band => chart.clock(band.from).slice(0, 10))).size === 1;
   for (const band of longest.sort((a, b) => a.from - b.from)) {
     const row = add(table, "tr");
-    add(add(row, "td"), "button", "link", chart.clock(band.from).slice(11, 21)).onclick = () => {
+    add(add(row, "td"), "button", "link", chart.clock(band.from).slice(oneDay ? 11 : 5, 21)).onclick = () => {
       chart.show(band.from, band.to, 0.08);
       showDetail(chart, slowest(chart.visible()));
     };
