@@ -2,7 +2,7 @@ package main
 
 import (
 	"bytes"
-	"strconv"
+	"encoding/binary"
 	"time"
 )
 
@@ -27,9 +27,8 @@ func (c *clock) append(dst []byte, t time.Time) []byte {
 	second := byte(unix - c.from)
 	dst = append(append(dst, c.before...), '0'+second/10, '0'+second%10)
 	if ns := t.Nanosecond(); ns != 0 {
-		point := len(dst)
-		dst = strconv.AppendUint(dst, 1e9+uint64(ns), 10) // the 1 keeps the leading zeros
-		dst[point] = '.'
+		dst = append(dst, '.', '0'+byte(ns/1e8))
+		dst = binary.LittleEndian.AppendUint64(dst, eightDigits(uint64(ns%1e8))+ones*'0')
 		for dst[len(dst)-1] == '0' {
 			dst = dst[:len(dst)-1]
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/trace"
@@ -17,7 +16,8 @@ type printer struct {
 	trace   trace.Trace
 	records records
 	last    lastOrigin
-	order   []int // scratch for fields
+	order   []int          // scratch for distinct
+	kept    kubelog.Fields // its result
 }
 
 func newPrinter(out io.Writer) *printer { return &printer{jsonWriter: jsonWriter{out: out}} }
@@ -71,7 +71,7 @@ func (p *printer) caller(c kubelog.Caller) {
 	}
 	p.buf = append(p.buf, `"caller":"`...)
 	if p.escaped(c.File); c.Line != 0 {
-		p.buf = strconv.AppendInt(append(p.buf, ':'), int64(c.Line), 10)
+		p.buf = appendInt(append(p.buf, ':'), int64(c.Line))
 	}
 	p.buf = append(p.buf, '"', ',')
 }
@@ -114,37 +114,51 @@ func (p *printer) fields(fields kubelog.Fields) {
 		return
 	}
 	p.open("fields", '{')
-	for _, i := range p.distinct(fields) {
+	if mayRepeat(fields) {
+		fields = p.distinct(fields)
+	}
+	for i := range fields {
 		p.quote(fields[i].Key, ':')
 		p.value(fields[i].Value)
 	}
 	p.close('}')
 }
 
-// distinct returns, in order, the indexes of the fields whose key does not recur.
-func (p *printer) distinct(fields kubelog.Fields) []int {
-	// Keys seldom repeat, and a set of 64 hashes usually shows that they don't.
+// mayRepeat reports false only if all keys differ. A set of 64 hashes usually
+// shows that they do.
+func mayRepeat(fields kubelog.Fields) bool {
+	if len(fields) > 64 {
+		return true
+	}
 	var seen uint64
-	unsure := len(fields) > 64
-	p.order = p.order[:0]
 	for i := range fields {
-		p.order = append(p.order, i)
 		key, bit := fields[i].Key, uint64(1)
 		if len(key) > 0 {
 			bit <<= (uint(len(key))*7 + uint(key[0]) + uint(key[len(key)-1])*3) % 64
 		}
-		if seen&bit != 0 && !unsure {
-			unsure = slices.ContainsFunc(fields[:i], func(f kubelog.Field) bool { return f.Key.Equal(key) })
+		for j := 0; seen&bit != 0 && j < i; j++ {
+			if fields[j].Key.Equal(key) {
+				return true
+			}
 		}
 		seen |= bit
 	}
-	if unsure {
-		slices.Reverse(p.order)
-		slices.SortStableFunc(p.order, func(i, j int) int { return bytes.Compare(fields[i].Key, fields[j].Key) })
-		p.order = slices.CompactFunc(p.order, func(i, j int) bool { return fields[i].Key.Equal(fields[j].Key) })
-		slices.Sort(p.order)
+	return false
+}
+
+// distinct returns, in order, the fields whose key does not recur.
+func (p *printer) distinct(fields kubelog.Fields) kubelog.Fields {
+	p.order, p.kept = p.order[:0], p.kept[:0]
+	for i := range slices.Backward(fields) {
+		p.order = append(p.order, i)
 	}
-	return p.order
+	slices.SortStableFunc(p.order, func(i, j int) int { return bytes.Compare(fields[i].Key, fields[j].Key) })
+	p.order = slices.CompactFunc(p.order, func(i, j int) bool { return fields[i].Key.Equal(fields[j].Key) })
+	slices.Sort(p.order)
+	for _, i := range p.order {
+		p.kept = append(p.kept, fields[i])
+	}
+	return p.kept
 }
 
 func (p *printer) spans(t *trace.Trace, problem error) {

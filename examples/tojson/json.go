@@ -3,11 +3,8 @@ package main
 import (
 	"encoding/binary"
 	"io"
-	"math/bits"
-	"slices"
 	"strconv"
 	"time"
-	"unicode/utf8"
 
 	"github.com/kubelog/kubelog"
 )
@@ -90,7 +87,7 @@ func (w *jsonWriter) int(name string, n int64) {
 // always is int for a number whose zero says something.
 func (w *jsonWriter) always(name string, n int64) {
 	w.name(name)
-	w.buf = append(strconv.AppendInt(w.buf, n, 10), ',')
+	w.buf = append(appendInt(w.buf, n), ',')
 }
 
 func (w *jsonWriter) uint(name string, n uint64) {
@@ -145,77 +142,4 @@ func (w *jsonWriter) value(v kubelog.Value) {
 		}
 	}
 	w.buf = append(w.buf, ',')
-}
-
-// quote writes text as a string, and then the byte after.
-func (w *jsonWriter) quote(text []byte, after byte) {
-	w.buf = append(w.buf, '"')
-	w.escaped(text)
-	w.buf = append(w.buf, '"', after)
-}
-
-func (w *jsonWriter) escaped(text []byte) {
-	for len(text) > 0 {
-		part := text[:min(len(text), flushSize)]
-		buf := slices.Grow(w.buf, len(part))
-		n := copyHarmless(buf[len(buf):len(buf)+len(part)], part)
-		if w.buf = buf[:len(buf)+n]; n < len(part) {
-			n += w.escape(text[n:])
-		}
-		text = text[n:]
-		w.spill()
-	}
-}
-
-// copyHarmless copies src to dst, which is as long, and returns how many bytes at
-// the start are printable ASCII other than quotes and backslashes. It may stop
-// after those. Most texts are short, so one pass beats a search and a copy.
-func copyHarmless(dst, src []byte) int {
-	if len(src) < 8 {
-		for i, c := range src {
-			if dst[i] = c; c-' ' >= 0x7f-' ' || c == '"' || c == '\\' {
-				return i
-			}
-		}
-		return len(src)
-	}
-	for i, last := 0, len(src)-8; ; i = min(i+8, last) { // the last word overlaps
-		x := binary.LittleEndian.Uint64(src[i : i+8])
-		binary.LittleEndian.PutUint64(dst[i:i+8], x)
-		if found := unprintable(x) | (x^ones*'"'-ones)&highs | (x^ones*'\\'-ones)&highs; found != 0 {
-			return i + bits.TrailingZeros64(found)/8
-		}
-		if i == last {
-			return len(src)
-		}
-	}
-}
-
-const ones, highs = 0x0101010101010101, 0x8080808080808080
-
-// unprintable flags the first of the eight bytes in x that is not printable ASCII,
-// and perhaps later ones, by their high bits.
-func unprintable(x uint64) uint64 { return ((x - ones*' ') | (x + ones) | x) & highs }
-
-// escape writes the first character of b so that neither a JSON parser nor a
-// terminal acts on it, and returns its length.
-func (w *jsonWriter) escape(b []byte) int {
-	const hex = "0123456789abcdef"
-	if b[0] == '"' || b[0] == '\\' {
-		w.buf = append(w.buf, '\\', b[0])
-		return 1
-	}
-	r, n := utf8.DecodeRune(b)
-	switch {
-	case r == '\n':
-		w.buf = append(w.buf, `\n`...)
-	case r == '\t':
-		w.buf = append(w.buf, `\t`...)
-	case r < 0xa0, r == utf8.RuneError, 0x2028 <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069:
-		// Controls, invalid bytes, line separators, and what reverses text.
-		w.buf = append(w.buf, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
-	default:
-		w.buf = append(w.buf, b[:n]...)
-	}
-	return n
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"math"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -21,7 +23,7 @@ func TestQuotedTextComesBack(t *testing.T) {
 	}
 	check := func(text string) {
 		var out bytes.Buffer
-		w := jsonWriter{out: &out}
+		w := jsonWriter{out: &out, buf: make([]byte, 0, 20)} // some texts fit, and some don't
 		w.quote([]byte(text), ' ')
 		require.NoError(t, w.flush())
 		var got string
@@ -57,5 +59,18 @@ func TestTimesAreRFC3339(t *testing.T) {
 			w.time("t", instant)
 			require.Equal(t, `"t":"`+instant.Format(time.RFC3339Nano)+`",`, string(w.buf))
 		}
+	}
+}
+
+func TestIntegersAgreeWithStrconv(t *testing.T) {
+	numbers := []int64{math.MinInt64, -1, math.MaxInt64}
+	for n := range int64(10000) { // every value of each half of eight digits
+		numbers = append(numbers, n, n*10000+9999-n)
+	}
+	for power := int64(10); power < 1e18; power *= 10 {
+		numbers = append(numbers, power-1, power, power+1)
+	}
+	for _, n := range numbers {
+		require.Equal(t, "x"+strconv.FormatInt(n, 10), string(appendInt([]byte("x"), n)))
 	}
 }
