@@ -20,7 +20,7 @@ func plainPairs(s *decode.Scratch, b []byte) (message []byte, n int) {
 	message, n = text.Slice(1, n-1), n+1
 	for value := afterKey(b, n); value > 0 && len(s.Fields) < decode.MaxFields; {
 		var v kubelog.Value
-		end, next := 0, 0
+		var end, next int
 		if text.Byte(value) == '"' {
 			end = marks.Next(value+1) + 1
 			if end > len(b) || text.Byte(end-1) != '"' || end < len(b) && text.Byte(end) != ' ' {
