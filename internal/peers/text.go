@@ -55,7 +55,8 @@ func byKlogRecord(parse klogParser) func([]byte, *sink) error {
 	held, next := new(record), new(record)
 	return func(data []byte, s *sink) error {
 		text, message := view(data), -1
-		for start, end := 0, 0; start < len(text); start = end + 1 {
+		var end int
+		for start := 0; start < len(text); start = end + 1 {
 			end = start + strings.IndexByte(text[start:], '\n')
 			switch {
 			case parse(text[start:end], next):
