@@ -17,7 +17,8 @@ type Fact struct {
 	guessedZone   bool
 
 	// Count is 1, unless there were too many facts to keep apart. Then Start, End
-	// and Total cover them all, and the rest describes the slowest.
+	// and Total cover them all, Object is set if they share it, and the rest
+	// describes the slowest.
 	Count       int
 	Start, End  time.Time
 	Took, Total time.Duration

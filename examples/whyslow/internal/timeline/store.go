@@ -97,8 +97,12 @@ func (f *Fact) absorb(g *Fact) {
 	if g.End.After(end) {
 		end = g.End
 	}
+	object := f.Object
+	if object != g.Object { // or one key would seem to have had them all
+		object = ""
+	}
 	if g.Took > f.Took || g.Took == f.Took && g.Line < f.Line {
 		*f = *g
 	}
-	f.Count, f.Total, f.Start, f.End = count, total, start, end
+	f.Count, f.Total, f.Start, f.End, f.Object = count, total, start, end, object
 }

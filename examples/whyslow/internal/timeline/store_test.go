@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +16,7 @@ func requests(n int) []Fact {
 	p, facts := new(Process), make([]Fact, n)
 	for i := range facts {
 		start, took := time.Unix(1e9, 0).Add(time.Duration(i)*100*time.Millisecond), time.Duration(1+i*7%1000)*time.Millisecond
-		facts[i] = Fact{Wait: Wait(i % 2), Count: 1, Start: start, End: start.Add(took), Took: took, Total: took, Process: p, Line: int64(i + 1)}
+		facts[i] = Fact{Wait: Wait(i % 2), Count: 1, Start: start, End: start.Add(took), Took: took, Total: took, Process: p, Line: int64(i + 1), Object: strconv.Itoa(i % 3)}
 	}
 	return facts
 }
@@ -36,6 +37,7 @@ func TestAFullStoreKeepsTheSums(t *testing.T) {
 	assert.Equal(t, 5000, kept.Waiting(WaitRaft).Count())
 	assert.Equal(t, 5005*time.Second, kept.Total())
 	assert.Equal(t, time.Second, kept.Slowest().Took)
+	assert.Empty(t, kept[0].Object)
 	assert.Greater(t, kept.Moments(), 1000, "a long trickle must not look like one pause")
 
 	slices.Reverse(facts)
