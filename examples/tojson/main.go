@@ -7,10 +7,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/kubelog/kubelog"
@@ -63,7 +65,7 @@ func convertAll(ctx context.Context, c *cli.Command) {
 	}
 	var m merger
 	if logs := c.Input.Logs; len(logs) == 1 {
-		m.errs = []error{convert(logs[0], newPrinter(c.Stdout))}
+		m.errs = []error{convert(logs[0], c.Stdout)}
 	} else {
 		m.merge(ctx, logs, c.Stdout, mergeMemory)
 	}
@@ -74,14 +76,18 @@ func convertAll(ctx context.Context, c *cli.Command) {
 	}
 }
 
-// convert prints one log, at the Reader's own speed.
-func convert(l *input.Log, p *printer) error {
+// convert prints one log.
+func convert(l *input.Log, out io.Writer) error {
 	src, err := l.Open()
 	if err != nil {
 		return l.Wrap(err)
 	}
 	defer src.Close()
-	return printEvents(l, k3slog.NewReader(src, &l.Options), p)
+	r, cores := k3slog.NewReader(src, &l.Options), runtime.GOMAXPROCS(0)
+	if cores == 1 {
+		return printEvents(l, r, newPrinter(out))
+	}
+	return cmp.Or(printOnCores(r, out, min(cores, 4)), l.Wrap(r.Err()))
 }
 
 // printEvents prints until r ends or the output fails.

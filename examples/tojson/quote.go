@@ -52,7 +52,8 @@ func copyHarmless(dst, src []byte) int {
 	for i, last := 0, len(src)-8; ; i = min(i+8, last) { // the last word overlaps
 		x := binary.LittleEndian.Uint64(src[i : i+8])
 		binary.LittleEndian.PutUint64(dst[i:i+8], x)
-		if found := unprintable(x) | (x^ones*'"'-ones)&highs | (x^ones*'\\'-ones)&highs; found != 0 {
+		// Flipping bit 1 moves the quote next to the control characters.
+		if found := ((x ^ ones*2 - ones*0x21) | (x ^ ones*'\\' - ones) | (x + ones) | x) & highs; found != 0 {
 			return i + bits.TrailingZeros64(found)/8
 		}
 		if i == last {

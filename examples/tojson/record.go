@@ -71,7 +71,7 @@ func (p *printer) etcdRecord(e *kubelog.Event) bool {
 	case p.is("LateHeartbeat", r.heartbeat.Parse(e)):
 		p.member("peer", r.heartbeat.Peer)
 		p.duration("interval_ns", r.heartbeat.Interval)
-		p.duration("exceeded_ns", r.heartbeat.Exceeded)
+		p.duration("took_ns", r.heartbeat.Exceeded)
 	case p.is("SlowReadIndex", r.readIndex.Parse(e)):
 		p.word("action", string(r.readIndex.Action))
 		p.duration("timeout_ns", r.readIndex.Timeout)

@@ -25,7 +25,7 @@ func TestRecordsAsJSON(t *testing.T) {
 			`{"type":"RequestStats","start":"2025-03-07T09:15:01Z","took_ns":1000000000,"op":"put","request_size":7,"method":"/etcdserverpb.KV/Put","remote":"[::1]:4"}`,
 		},
 		{zap + `"slow fdatasync","took":"soon","expected-duration":"1ns"}`, `{"type":"SlowFdatasync","expected_ns":1,"problem":"line 1: bad took \"soon\""}`},
-		{"failed to send out heartbeat on time (exceeded the 1ns timeout for 2ns, to ff)", `{"type":"LateHeartbeat","peer":"ff","interval_ns":1,"exceeded_ns":2}`},
+		{"failed to send out heartbeat on time (exceeded the 1ns timeout for 2ns, to ff)", `{"type":"LateHeartbeat","peer":"ff","interval_ns":1,"took_ns":2}`},
 		{
 			zap + `"waiting for ReadIndex response took too long, retrying","sent-request-id":9,"retry-timeout":"5ns"}`,
 			`{"type":"SlowReadIndex","action":"retried","timeout_ns":5,"request_id":"9"}`,

@@ -23,7 +23,7 @@ import (
 // recordKeys are the keys of a typed record that become attributes, unless they are 0.
 var recordKeys = strings.Fields(`type problem took_ns error action
 	op key range_end group resource namespace name revision response_count response_size rejected
-	member leader peer term remote exceeded_ns finished db_size alarm version code
+	member leader peer term remote finished db_size alarm version code
 	verb uri status user_agent audit_id webhook fail_open lock watched statement handler`)
 
 // An event is what tojson and the Collector must agree on.

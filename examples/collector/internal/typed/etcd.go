@@ -18,7 +18,7 @@ func etcdKinds() []kind {
 		kindOf("SlowFdatasync", func(w writer, r *etcdlog.SlowFdatasync) { w.took(r.Took) }),
 		kindOf("LateHeartbeat", func(w writer, r *etcdlog.LateHeartbeat) {
 			w.member("peer", r.Peer)
-			w.int("exceeded_ns", int64(r.Exceeded))
+			w.int("took_ns", int64(r.Exceeded))
 		}),
 		kindOf("SlowReadIndex", func(w writer, r *etcdlog.SlowReadIndex) { w.string("action", string(r.Action)) }),
 		kindOf("Raft", func(w writer, r *etcdlog.Raft) {
