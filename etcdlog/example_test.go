@@ -1,7 +1,10 @@
 package etcdlog_test
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -98,4 +101,31 @@ Trace[42]: [700.31ms] [700.31ms] END
 		}
 	}
 	// Output: nodes node-a
+}
+
+// The ten keys with the slowest requests in a journal.
+func Example() {
+	const journal = `Mar 07 09:15:02 cp-1 etcd[812]: read-only range request "key:\"/registry/minions/node-a\" " with result "size:4100" took too long (310ms) to execute
+Mar 07 09:15:04 cp-1 etcd[812]: read-only range request "key:\"/registry/pods/shop/web-0\" " with result "size:2210" took too long (450ms) to execute
+Mar 07 09:15:09 cp-1 etcd[812]: read-only range request "key:\"/registry/minions/node-a\" " with result "size:4100" took too long (1.2s) to execute
+`
+	r := etcdlog.NewReader(strings.NewReader(journal), nil)
+	var slow etcdlog.SlowApply
+	worst := map[string]time.Duration{}
+	for r.Scan() {
+		if slow.Parse(r.Event()) == nil {
+			key := slow.Request.Key.String() // a copy, which outlasts the event
+			worst[key] = max(worst[key], slow.Took)
+		}
+	}
+	if err := r.Err(); err != nil {
+		fmt.Println(err)
+	}
+	keys := slices.SortedFunc(maps.Keys(worst), func(a, b string) int { return cmp.Compare(worst[b], worst[a]) })
+	for _, key := range keys[:min(len(keys), 10)] {
+		fmt.Println(worst[key], key)
+	}
+	// Output:
+	// 1.2s /registry/minions/node-a
+	// 450ms /registry/pods/shop/web-0
 }

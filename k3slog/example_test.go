@@ -35,3 +35,24 @@ time="2025-03-07T09:15:02Z" level=error msg="error syncing 'kube-system/traefik'
 	fmt.Println(attempts)
 	// Output: map[svccontroller on kube-system/traefik:2]
 }
+
+// One process writes three formats, and a line in none is plain.
+func Example() {
+	const log = `time="2025-03-07T09:15:02Z" level=info msg="Running kube-apiserver"
+Flag --profiling has been deprecated
+W0307 09:15:03.120000     812 server.go:88] "Slow start" port=6444
+{"level":"info","ts":"2025-03-07T09:15:04Z","msg":"ready to serve client requests"}
+`
+	r := k3slog.NewReader(strings.NewReader(log), nil)
+	for r.Scan() {
+		fmt.Printf("%q: %s\n", r.Event().Format, r.Event().Message)
+	}
+	if err := r.Err(); err != nil {
+		fmt.Println(err)
+	}
+	// Output:
+	// "logrus": Running kube-apiserver
+	// "": Flag --profiling has been deprecated
+	// "klog": Slow start
+	// "zap": ready to serve client requests
+}

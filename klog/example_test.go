@@ -56,3 +56,48 @@ I0307 09:15:51.033461       1 leaderelection.go:304] "Failed to renew lease" loc
 	// kube-system/kube-scheduler read_failed: etcdserver: request timed out
 	// kube-system/kube-scheduler renew_failed: context deadline exceeded
 }
+
+// What timed out? The lines are from 1.28 and 1.31.
+func ExampleTimeout() {
+	const log = `E0307 09:15:45.205995       1 wrap.go:54] timeout or abort while handling: method=GET URI="/api/v1/pods?limit=500" audit-ID="a1"
+E0307 09:15:46.205995       1 wrap.go:53] "Timeout or abort while handling" logger="UnhandledError" method="PUT" URI="/api/v1/nodes/node-a/status" auditID="a2"
+`
+	var timeout klog.Timeout
+	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+		if timeout.Parse(r.Event()) == nil && timeout.Action == klog.TimeoutAborted {
+			fmt.Println(timeout.AuditID, timeout.Verb, timeout.Object.Resource)
+		}
+	}
+	// Output:
+	// a1 GET pods
+	// a2 PUT nodes
+}
+
+// Does a controller hold itself back?
+func ExampleThrottle() {
+	const log = `I0307 09:15:48.619728       1 request.go:697] Waited for 1.4s due to client-side throttling, not priority and fairness, request: GET:https://192.0.2.1:6443/apis/batch/v1/namespaces/shop/jobs
+`
+	var wait klog.Throttle
+	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+		if wait.Parse(r.Event()) == nil {
+			fmt.Println(wait.Took, wait.Object.Group, wait.Object.Resource, wait.Object.Namespace)
+		}
+	}
+	// Output: 1.4s batch jobs shop
+}
+
+// Which caches are stale?
+func ExampleWatchFailure() {
+	const log = `E0307 09:15:52.171372       1 reflector.go:147] informers/factory.go:150: Failed to watch *v1.Pod: connection refused
+E0307 09:15:53.171372       1 reflector.go:200] "Failed to watch" err="connection refused" reflector="informers/factory.go:160" type="*v1.Node"
+`
+	var failure klog.WatchFailure
+	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+		if failure.Parse(r.Event()) == nil {
+			fmt.Printf("%s: %s\n", failure.Type, failure.Error)
+		}
+	}
+	// Output:
+	// *v1.Pod: connection refused
+	// *v1.Node: connection refused
+}

@@ -56,3 +56,18 @@ Trace[42]: [700ms] [700ms] END
 	// transaction: 1ms
 	//   process raft request: 597ms
 }
+
+// The user agents behind the slow requests in the CRI file of an apiserver.
+func Example() {
+	const log = `2025-03-07T09:15:03.1Z stderr F I0307 09:15:03.100000       1 trace.go:236] Trace[42]: "List" url:/api/v1/secrets,user-agent:backup/v2 (linux/amd64),verb:LIST (07-Mar-2025 09:15:01.000) (total time: 2100ms):
+2025-03-07T09:15:03.1Z stderr F Trace[42]: [2.1s] [2.1s] END
+`
+	var t trace.Trace
+	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+		if t.Parse(r.Event()) == nil {
+			root := &t.Spans[0]
+			fmt.Println(root.Duration, root.Fields.Get("user-agent"))
+		}
+	}
+	// Output: 2.1s backup/v2 (linux/amd64)
+}
