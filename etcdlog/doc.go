@@ -39,9 +39,9 @@
 // # Who owns the bytes
 //
 // A record's [kubelog.Text] fields are valid while the event is, and until the next
-// Parse into that record. Its strings, such as Key.Resource, last. A record that is
-// reused allocates nothing. Its copies share its memory, so give each goroutine a
-// record of its own.
+// Parse into that record. Its strings, such as Key.Resource, last. The zero value is
+// ready, and a record that is reused allocates nothing. Its copies share its memory,
+// so give each goroutine a record of its own.
 //
 // The sets of actions will grow. Let a switch on one have a default.
 package etcdlog

@@ -38,6 +38,7 @@ const (
 //
 // It holds at most 2048 requests, with 32 steps and 1 KiB of each text. When it
 // is full it yields the oldest as it is. It is not safe for concurrent use.
+// Get one from [NewJoiner].
 type Joiner struct {
 	emit func(*SlowRequest)
 	held []*pending // in the order of their first lines, from held[head]
@@ -50,8 +51,8 @@ type Joiner struct {
 }
 
 // NewJoiner returns a Joiner that calls emit once for each request, in the order
-// of their first lines. The request is valid until emit returns;
-// [SlowRequest.Clone] makes a copy that lasts.
+// of their first lines. The request is valid until emit returns, and emit must
+// not call the Joiner.
 func NewJoiner(emit func(*SlowRequest)) *Joiner { return &Joiner{emit: emit} }
 
 // Add takes the next event, of any kind, and keeps no reference to it. It yields

@@ -17,6 +17,9 @@ import (
 //
 // It knows the prefixes /registry, and OpenShift's /kubernetes.io and
 // /openshift.io. Any other key has only Raw.
+//
+// The zero value is ready for Parse. Its Text is valid while the bytes that it was
+// parsed from are; Group and Resource last.
 type Key struct {
 	_ struct{}
 

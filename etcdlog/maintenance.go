@@ -111,7 +111,8 @@ func (d *Defrag) Parse(e *kubelog.Event) error {
 type Snapshot struct {
 	_      struct{}
 	Action SnapshotAction
-	// Index is the place in the raft log.
+	// Index is the snapshot's place in the raft log. When capnslog tells of applying
+	// one, it can be that of the member's previous snapshot.
 	Index uint64
 	// Member wrote the line, and Peer is sent the snapshot, if the line says.
 	Member, Peer MemberID

@@ -10,7 +10,8 @@ import (
 )
 
 // A SlowRequest is one request, with all that its up to three lines say. A
-// [Joiner] yields it.
+// [Joiner] yields it, and owns its Text and Steps: [SlowRequest.Clone] makes a copy
+// that lasts.
 type SlowRequest struct {
 	_ struct{}
 

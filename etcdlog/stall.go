@@ -41,8 +41,8 @@ type LateHeartbeat struct {
 
 	// Peer is the follower that had to wait. Old versions do not say.
 	Peer MemberID
-	// Interval is the time between heartbeats. Exceeded is by how much this gap
-	// was longer than two of them.
+	// Interval is the time between heartbeats, if the line says. Exceeded is by how
+	// much this gap was longer than two of them.
 	Interval, Exceeded time.Duration
 }
 
@@ -59,6 +59,8 @@ func (h *LateHeartbeat) Parse(e *kubelog.Event) error {
 			Interval: c.Optional("heartbeat-interval").Duration(),
 			Peer:     member(c.Optional("to")),
 		}
+	case c.Skip("failed to send out heartbeat on time (deadline exceeded for "):
+		*h = LateHeartbeat{Exceeded: c.Next("exceeded-duration").Duration()}
 	case c.Skip("failed to send out heartbeat on time"):
 		*h = LateHeartbeat{
 			Interval: c.After("exceeded the ", "heartbeat-interval").Duration(),

@@ -30,6 +30,7 @@ var lateHeartbeatCases = []recordtest.Case[etcdlog.LateHeartbeat]{
 		Log:  capnslogLine("failed to send out heartbeat on time (exceeded the 100ms timeout for 261ms)"),
 		Want: etcdlog.LateHeartbeat{Interval: 100 * ms, Exceeded: 261 * ms},
 	},
+	{Log: capnslogLine("failed to send out heartbeat on time (deadline exceeded for 261ms)"), Want: etcdlog.LateHeartbeat{Exceeded: 261 * ms}},
 	{Log: zapLine(lateHeartbeat, `"to":"node-b","exceeded-duration":"1s"`), Want: etcdlog.LateHeartbeat{Exceeded: time.Second}, Bad: "to"},
 }
 

@@ -18,7 +18,8 @@ type Startup struct {
 	Action StartupAction
 	Member MemberID
 	// Cluster is the id of the cluster, which is printed like a member's.
-	Cluster       MemberID
+	Cluster MemberID
+	// Name is the member's, and Version is etcd's.
 	Name, Version kubelog.Text
 	DataDir       kubelog.Text
 }

@@ -21,11 +21,11 @@ type SyncError struct {
 	// Handler is the first that failed, and Error its cause.
 	Handler, Error kubelog.Text
 	// Others holds the handlers that failed as well. The next Parse reuses it.
-	Others []HandlerError
+	Others []HandlerFailure
 }
 
-// A HandlerError is one handler's part in a [SyncError].
-type HandlerError struct {
+// A HandlerFailure is one handler's part in a [SyncError].
+type HandlerFailure struct {
 	_              struct{}
 	Handler, Error kubelog.Text
 }
@@ -52,7 +52,7 @@ func (s *SyncError) Parse(e *kubelog.Event) error {
 	s.Handler, s.Error = nextFailure(&c, false)
 	for len(c.Rest) > 0 {
 		handler, cause := nextFailure(&c, len(s.Others) == maxOthers-1)
-		s.Others = append(s.Others, HandlerError{Handler: handler, Error: cause})
+		s.Others = append(s.Others, HandlerFailure{Handler: handler, Error: cause})
 	}
 	return nil
 }

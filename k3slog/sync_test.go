@@ -25,7 +25,7 @@ var syncErrorCases = []recordtest.Case[k3slog.SyncError]{
 	{Log: "2025/03/07 09:15:02 ERROR: " + syncing, Want: delayed},
 	{
 		Log: logrusLine("error syncing 'node-a': handler one: a, b: c, handler is gone, handler two: d, requeuing, handler three: e, requeuing", ""),
-		Want: k3slog.SyncError{Name: text("node-a"), Handler: text("one"), Error: text("a, b: c, handler is gone"), Others: []k3slog.HandlerError{
+		Want: k3slog.SyncError{Name: text("node-a"), Handler: text("one"), Error: text("a, b: c, handler is gone"), Others: []k3slog.HandlerFailure{
 			{Handler: text("two"), Error: text("d, requeuing")}, {Handler: text("three"), Error: text("e")},
 		}},
 	},

@@ -24,9 +24,13 @@
 //
 // Parse returns [kubelog.ErrFormat] for an event of another kind, and leaves the
 // record unchanged. It returns a [*kubelog.FieldError] if a value is missing or
-// makes no sense, and fills in the others. A record's [kubelog.Text] fields are
-// valid while the event is, and until the next Parse; its strings last. The sets of
-// actions will grow.
+// makes no sense, and fills in the others. A value that the version at hand does
+// not log is zero, and no error. The sets of actions will grow.
+//
+// A record's [kubelog.Text] fields are valid while the event is, and until the next
+// Parse into that record. Its strings last. The zero value is ready, and a record
+// that is reused allocates nothing. Its copies share its memory, so give each
+// goroutine a record of its own.
 //
 // etcd's client writes its own format into the apiserver's log. To have those
 // lines decoded too, use k3slog.NewReader.

@@ -27,7 +27,7 @@ const (
 	ElectionAcquiring   ElectionAction = "acquiring"
 	ElectionAcquired    ElectionAction = "acquired"
 	ElectionReadFailed  ElectionAction = "read_failed"  // one attempt; more will follow
-	ElectionWriteFailed ElectionAction = "write_failed" // likewise
+	ElectionWriteFailed ElectionAction = "write_failed" // likewise, unless it was to release the lock
 	ElectionRenewFailed ElectionAction = "renew_failed" // for good: the lock is gone
 	ElectionLost        ElectionAction = "lost"         // the component's last words
 )
@@ -51,6 +51,8 @@ var electionWordings = cursor.NewTable(map[string]electionWording{
 	"Attempting to acquire leader lease": {ElectionAcquiring, restFields},
 	"Successfully acquired lease":        {ElectionAcquired, restFields},
 	"Error retrieving lease lock":        {ElectionReadFailed, restFields},
+	"error retrieving resource lock":     {ElectionReadFailed, restFields},
+	"Failed to release lease":            {ElectionWriteFailed, restFields},
 	"Failed to update lease":             {ElectionWriteFailed, restFields},
 	"Failed to update lock":              {ElectionWriteFailed, restFields},
 	"Error initially creating lease":     {ElectionWriteFailed, restFields},

@@ -15,8 +15,11 @@ import (
 //	Waited for 1.4s due to client-side throttling, not priority and fairness, request: GET:https://192.0.2.1:6443/api
 //	Throttling request took 1.4s, request: GET:https://192.0.2.1:6443/api
 type Throttle struct {
-	_         struct{}
-	Took      time.Duration
+	_ struct{}
+
+	// Took is the wait, and not the request's own time.
+	Took time.Duration
+	// URL has the scheme and the host, unlike the URI that a server logs.
 	Verb, URL kubelog.Text
 	Object    Object
 	// Reason is logged from 1.21. For a retry it starts with "retries: ", and may

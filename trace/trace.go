@@ -27,8 +27,8 @@ var (
 // A Trace is the account of one slow operation, as a tree of spans. The zero
 // value is ready for Parse, and reusing it saves allocations.
 //
-// Its Text and Fields are valid while the event's are, and until the next Parse.
-// [Trace.Clone] makes a copy that lasts.
+// Its Spans are valid while the event is, and until the next Parse into it. A plain
+// copy shares them; [Trace.Clone] makes one that lasts.
 type Trace struct {
 	_ struct{}
 
