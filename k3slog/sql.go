@@ -47,7 +47,7 @@ func (s *SlowSQL) Parse(e *kubelog.Event) error {
 		s.Start, s.Took = c.Next("started").Time(), c.After("(total time: ", "total time").Duration()
 		c.Past("):")
 	case c.Skip(":"):
-		s.Start, s.Took = c.Optional("started").Time(), c.Field("duration").Duration()
+		s.Start, s.Took = c.Optional("started").Time(), duration(e, &c)
 	default:
 		return kubelog.ErrFormat
 	}
@@ -63,6 +63,14 @@ func (s *SlowSQL) Parse(e *kubelog.Event) error {
 	}
 	s.Key.Parse(key, nil)
 	return c.Err
+}
+
+// duration reads the field of that name, which logrus's JSON has in nanoseconds.
+func duration(e *kubelog.Event, c *cursor.Cursor) time.Duration {
+	if e.Fields.Get("duration").Kind() == kubelog.KindNumber {
+		return time.Duration(c.Field("duration").Int())
+	}
+	return c.Field("duration").Duration()
 }
 
 // trimBrackets removes the brackets around the arguments, of which the first may

@@ -45,6 +45,10 @@ var slowSQLCases = []recordtest.Case[k3slog.SlowSQL]{
 	{Log: logrusLine(slowSQL+selectSQL+" : [[]]", ""), Want: statement(selectSQL, "", "", etcdlog.Key{})},
 	{Log: logrusLine(slowSQL+selectSQL, "duration=4.7s"), Want: statement(selectSQL, "", "", etcdlog.Key{})},
 	{Log: logrusLine("Slow SQL: "+selectSQL, `duration=4.7s name=ListCurrent started="2025-03-07T09:15:01.25Z"`), Want: statement(selectSQL, "ListCurrent", "", etcdlog.Key{})},
+	{
+		Log:  `{"duration":4700000000,"level":"info","msg":"Slow SQL: ` + selectSQL + `","name":"ListCurrent","started":"2025-03-07T09:15:01.25Z","time":"2025-03-07T09:15:06Z"}`,
+		Want: statement(selectSQL, "ListCurrent", "", etcdlog.Key{}),
+	},
 	{Log: logrusLine("Slow SQL: VACUUM", ""), Want: k3slog.SlowSQL{Statement: text("VACUUM")}, Bad: "duration"},
 }
 

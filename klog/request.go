@@ -26,7 +26,8 @@ type HTTPRequest struct {
 	// Status is 0 if the connection was Hijacked, as for exec and port-forward.
 	Status   int
 	Hijacked bool
-	// Remote is the client's address, with its port.
+	// Remote is the client's address, with its port. Up to 1.17, it and UserAgent
+	// can be missing for a request that failed with a stack.
 	UserAgent, Remote kubelog.Text
 	// AuditID, from 1.22, is also in the request's trace and its Timeout.
 	AuditID kubelog.Text
@@ -119,7 +120,10 @@ func (r *HTTPRequest) readProse(c *cursor.Cursor) {
 	_, client, ok := bytes.Cut(line, []byte(" ["))
 	space := bytes.LastIndexByte(client, ' ')
 	if !ok || space < 0 || !word.Ends(client, "]") {
-		c.Fail("srcIP", line)
+		// A blank line after the stack ends the record before the client.
+		if len(line) == len(c.Rest) {
+			c.Fail("srcIP", line)
+		}
 		return
 	}
 	r.UserAgent, r.Remote = decode.Clip(client[:space]), decode.Clip(client[space+1:len(client)-1])

@@ -52,6 +52,10 @@ var httpRequestCases = []recordtest.Case[klog.HTTPRequest]{
 	{Log: klogLine(`GET /api/v1/pods?limit=500: (1.2s) 200 [kubectl/v1 [en] (linux) [::1]:40112]`), Want: listPods(200)},
 	{Log: klogLine(`GET /api/v1/pods?limit=500: (1.2s) hijacked [kubectl/v1 [en] (linux) [::1]:40112]`), Want: listPods(0)},
 	{Log: klogLine("GET /api/v1/pods?limit=500: (1.2s) 500\ngoroutine 7 [running]:\nmain.f()\n\t/a.go:1\n [kubectl/v1 [en] (linux) [::1]:40112]"), Want: listPods(500)},
+	{
+		Log:  klogLine("GET /healthz: (1ms) 500\ngoroutine 7 [running]:\nmain.f()\n\t/a.go:1"),
+		Want: klog.HTTPRequest{Verb: text("GET"), URI: text("/healthz"), Took: ms, Status: 500},
+	},
 	{Log: klogLine(`"HTTP" verb="GET" URI="/" latency="fast" resp=200`), Want: klog.HTTPRequest{Verb: text("GET"), URI: text("/"), Status: 200}, Bad: "latency"},
 	{Log: klogLine(`GET /: (1ms) 200 [kube`), Want: klog.HTTPRequest{Verb: text("GET"), URI: text("/"), Took: ms, Status: 200}, Bad: "srcIP"},
 }
