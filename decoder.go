@@ -35,6 +35,7 @@ type Frame struct {
 // A Part is the place of a line in its record.
 type Part uint8
 
+// The parts.
 const (
 	// PartUnknown continues the open record. If there is none, it is plain text.
 	PartUnknown Part = iota

@@ -42,8 +42,8 @@ type Event struct {
 	// line. In UTF-16 input, Offset counts the bytes of the text as UTF-8.
 	Line, Offset int64
 
-	// Err says why the record is damaged: it is a [*SyntaxError], or wraps
-	// [ErrTooLong]. The rest of the Event holds what could be read.
+	// Err says why the record is damaged: it is a [*SyntaxError], wraps [ErrTooLong],
+	// or is what a Decoder of your own returned. The rest of the Event holds what could be read.
 	Err error
 }
 
@@ -65,18 +65,6 @@ type Format string
 
 // FormatPlain is a line that the Decoder does not know. The line is the Message.
 const FormatPlain Format = ""
-
-// Assumed is a set of the parts of a time that had to be guessed.
-type Assumed uint8
-
-// The parts that logs leave out.
-const (
-	AssumedYear Assumed = 1 << iota // the latest year that is not in the future
-	AssumedZone                     // UTC
-)
-
-// String returns "year", "zone", "year,zone" or "".
-func (a Assumed) String() string { return [...]string{"", "year", "zone", "year,zone"}[a&3] }
 
 // A Caller is the place in a program's source that wrote a record.
 type Caller struct {

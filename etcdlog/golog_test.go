@@ -23,6 +23,14 @@ var goLogCases = []logtest.Case{
 		},
 	},
 	{
+		Name:   "raft with a space",
+		Record: "raft 2024/02/17 09:53:15 INFO: a1 became follower at term 3",
+		Want: logtest.Event{
+			Time: "2024-02-17T09:53:15Z", Assumed: "zone", Level: kubelog.LevelInfo, Logger: "raft",
+			Message: "a1 became follower at term 3",
+		},
+	},
+	{
 		Name:   "gRPC",
 		Record: "WARNING: 2020/03/07 09:15:02 grpc: transport is closing",
 		Want:   logtest.Event{Time: "2020-03-07T09:15:02Z", Assumed: "zone", Level: kubelog.LevelWarn, Message: "grpc: transport is closing"},

@@ -13,9 +13,9 @@ import (
 
 // The formats that k3s writes besides those of the packages klog and etcdlog.
 const (
-	FormatLogrus  kubelog.Format = "logrus"  // as text, for a terminal, or as JSON
-	FormatGoLog   kubelog.Format = "golog"   // Go's standard log
-	FormatGoPanic kubelog.Format = "gopanic" // a crash, or a dump of goroutines
+	FormatLogrus  kubelog.Format = "logrus"            // as text, for a terminal, or as JSON
+	FormatGoLog   kubelog.Format = etcdlog.FormatGoLog // Go's standard log
+	FormatGoPanic kubelog.Format = "gopanic"           // a crash, or a dump of goroutines
 )
 
 // A Decoder is the [kubelog.Decoder] for every format of this module, in any mix.

@@ -22,7 +22,7 @@ const FormatGoLog kubelog.Format = "golog"
 func GoLog(record []byte, e *kubelog.Event) error {
 	Begin(e, FormatGoLog)
 	at := sniff.GoLogPrefix(record)
-	prefix := bytes.TrimSuffix(record[:at], []byte(": "))
+	prefix := bytes.TrimRight(record[:at], ": ")
 	if e.Level = Level(prefix); e.Level == kubelog.LevelUnknown && at > 0 {
 		e.Logger = Clip(prefix)
 	}

@@ -158,7 +158,9 @@ const goLogDate = "0000/00/00 00:00:00"
 func GoLogPrefix(b []byte) int {
 	head := b[:min(len(b), 16)]
 	n := lower.Span(head)
-	if n == 0 {
+	if word.Has(b, "raft ") { // late releases of etcd 3.4
+		n++
+	} else if n == 0 {
 		if n = upper.Span(head); n == 0 || !word.Has(b[n:], ": ") {
 			return 0
 		}
