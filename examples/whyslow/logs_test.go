@@ -86,13 +86,18 @@ func (l logs) withoutLines(parts ...string) logs {
 	return kept
 }
 
-// eachLine passes see every line, with the number of its file and its record's time.
+// eachLine passes see every line, with the number of its file and when a collector
+// would have received it: at its record's time, but never before the line above.
 func (l logs) eachLine(zone *time.Location, see func(file int, at time.Time, line string)) {
 	for i, name := range slices.Sorted(maps.Keys(l)) {
 		r := k3slog.NewReader(strings.NewReader(l[name]), &kubelog.Options{Year: 2026, Location: zone})
+		var at time.Time
 		for r.Scan() {
+			if r.Event().Time.After(at) {
+				at = r.Event().Time
+			}
 			for line := range strings.SplitSeq(r.Event().Raw.String(), "\n") {
-				see(i, r.Event().Time, line)
+				see(i, at, line)
 			}
 		}
 	}

@@ -35,6 +35,9 @@ var recordings = map[string]struct {
 	"leader-loss":            {"", verdict{Cause: "leader-loss", Culprit: "cp-3"}},
 	"slow-peer":              {"Asia/Kolkata", verdict{Cause: "network"}},
 	"partition":              {"", verdict{Cause: "network", Culprit: "cp-2"}},
+	"leader-loss-capnslog":   {"Asia/Kolkata", verdict{Cause: "leader-loss", Culprit: "cp-1"}},
+	"slow-peer-retries":      {"Asia/Tokyo", verdict{Cause: "network"}},
+	"quota-rejected":         {"", verdict{Cause: "quota"}},
 	"quota":                  {"", verdict{Cause: "quota"}},
 }
 
@@ -106,6 +109,15 @@ func TestVariations(t *testing.T) {
 		"etcd's log is of another day": {
 			logs{"etcd.log": load(t, "process-stall").replacing("2026-12-25", "2026-12-20")["etcd.log"], apiserver: load(t, "process-stall")[apiserver]},
 			verdict{"unknown", []string{"disk", "stall"}, "", "etcd's log for that time (if it is here, check -zone and -year)"},
+		},
+		"3.4 leader that stays down": {load(t, "leader-loss-capnslog").withoutLines(" 13:07:"), verdict{Cause: "leader-loss", Culprit: "cp-1"}},
+		"3.4 leader whose connections time out": {
+			load(t, "leader-loss-capnslog").withoutLines(" 13:07:").replacing("13:06:52.45", "13:06:57.45"),
+			verdict{"leader-loss", []string{"network", "stall"}, "cp-1", ""},
+		},
+		"late heartbeats that no read explains": {
+			load(t, "slow-peer-retries").withoutLines("read state", "out-of-date"),
+			verdict{"disk", []string{"stall"}, "cp-3", ""},
 		},
 		"quota that only the apiserver mentions": {load(t, "quota").withoutLines("alarm", "etcd-client"), verdict{Cause: "quota"}},
 		"webhook that is only slow":              {load(t, "webhook").withoutLines("ailed calling"), verdict{Cause: "webhook", Culprit: "policy.example.com"}},

@@ -50,8 +50,12 @@ func (e *Episode) add(f *timeline.Fact) {
 		e.EtcdRequests += f.Count
 	case timeline.APIRequest:
 		e.APIRequests += f.Count
-	case timeline.EtcdFailure, timeline.APITimeout, timeline.WebhookFailed, timeline.NoSpace:
+	case timeline.EtcdFailure, timeline.APITimeout, timeline.WebhookFailed:
 		e.Failures += f.Count
+	case timeline.NoSpace:
+		if f.Error != "" { // by its client; every member logs the same write again
+			e.Failures += f.Count
+		}
 	}
 }
 

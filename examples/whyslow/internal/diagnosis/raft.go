@@ -25,8 +25,7 @@ func deadLeader(s scene) *Finding {
 	}
 	leader, name := lost[0].Peer, s.peer(lost[0])
 	stopped := s.around(timeline.Stopped).Where(loggedBy(name))
-	closed := s.around(timeline.PeerClosed).Where(about(leader))
-	silent := s.around(timeline.PeerSilent).Where(about(leader))
+	closed, silent := s.brokenConnections(lost[0])
 	restarted := s.Of(timeline.Started).Between(s.Start, s.End.Add(backOff)).Where(loggedBy(name))
 	if len(stopped) == 0 && (s.livedThrough(name, lost[0].End) || s.lostAlone() != "" || len(closed)+len(silent)+len(restarted) == 0) {
 		return nil
@@ -40,6 +39,21 @@ func deadLeader(s scene) *Finding {
 		f.Confidence, f.Also, f.Missing = Likely, []Cause{Network, Stall}, s.missingEtcd()
 	}
 	return f
+}
+
+// brokenConnections returns how the connections to a lost leader ended. Where a line
+// gives no reason, its time does: silence breaks one after 5 s, long after the election.
+func (s scene) brokenConnections(lost *timeline.Fact) (closed, silent timeline.Facts) {
+	closed = s.around(timeline.PeerClosed).Where(about(lost.Peer))
+	silent = s.around(timeline.PeerSilent).Where(about(lost.Peer))
+	for _, f := range s.around(timeline.PeerInactive).Where(about(lost.Peer)) {
+		if f.End.Before(lost.End.Add(time.Second)) { // the election's time may be cut to whole seconds
+			closed = append(closed, f)
+		} else {
+			silent = append(silent, f)
+		}
+	}
+	return closed, silent
 }
 
 // restartedLeader is deadLeader where no other member is there to tell: one that

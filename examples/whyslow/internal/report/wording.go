@@ -45,6 +45,8 @@ func (r *Report) describe(f *timeline.Fact) string {
 		return fmt.Sprintf("the connection to %s broke: %s", peer, f.Error)
 	case timeline.PeerSilent:
 		return fmt.Sprintf("%s does not answer: %s", peer, f.Error)
+	case timeline.PeerInactive:
+		return "the connection to " + peer + " was lost"
 	case timeline.LockLost:
 		return fmt.Sprintf("the lock %s was lost: %s", f.Object, f.Error)
 	case timeline.Handover:

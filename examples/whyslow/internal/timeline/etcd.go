@@ -25,15 +25,23 @@ func (s *scanner) etcdEvent(e *kubelog.Event) {
 	case is(s.sync.Parse(e)):
 		s.note(e, Fact{Kind: SlowSync, Took: s.sync.Took})
 	case is(s.heartbeat.Parse(e)):
-		s.note(e, Fact{Kind: LateHeartbeat, Took: 2*s.heartbeat.Interval + s.heartbeat.Exceeded})
+		if !s.process(e.Origin).reads.heldUpRaft(e.Time) {
+			s.note(e, Fact{Kind: LateHeartbeat, Took: 2*s.heartbeat.Interval + s.heartbeat.Exceeded})
+		}
 	case is(s.readIndex.Parse(e)):
-		if s.readIndex.Action != etcdlog.ReadIndexOutOfDate {
+		if s.readIndex.Action == etcdlog.ReadIndexOutOfDate {
+			s.process(e.Origin).reads.stale(e.Time)
+		} else {
 			s.note(e, Fact{Kind: ReadIndexWait, Took: s.readIndex.Timeout})
 		}
+	case startsWith(e.Message, "timed out sending read state"):
+		s.process(e.Origin).reads.gaveUp(e.Time)
 	case is(s.alarm.Parse(e)):
 		if s.alarm.Kind == etcdlog.AlarmNoSpace && s.alarm.Action != etcdlog.AlarmDisarmed {
 			s.note(e, Fact{Kind: NoSpace})
 		}
+	case is(s.apply.Parse(e)) && containsAny(s.apply.Error, "no space"): // from 3.6, the only sign in etcd's log
+		s.note(e, Fact{Kind: NoSpace})
 	case is(s.defrag.Parse(e)):
 		if s.defrag.Finished {
 			s.note(e, Fact{Kind: Defrag, Took: s.defrag.Took})

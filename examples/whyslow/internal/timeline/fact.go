@@ -73,6 +73,7 @@ const (
 	VoteRefused   // to Peer
 	PeerClosed    // Peer's end of a connection is gone
 	PeerSilent    // Peer does not answer
+	PeerInactive  // one or the other: capnslog does not say
 	Started
 	Stopped // on request
 	Handover
@@ -89,7 +90,7 @@ var kindNames = [Kinds]string{
 	ReadIndexWait: "no answer from the leader", LeaderLost: "leader lost", Campaign: "election called",
 	SteppedDown: "leader stepped down", LockLost: "lock lost", LeaderElected: "leader elected",
 	VoteRefused: "vote refused", PeerClosed: "peer closed its connection", PeerSilent: "peer does not answer",
-	Started: "started", Stopped: "told to stop", Handover: "leader hands over", Defrag: "defragmentation",
+	PeerInactive: "peer inactive", Started: "started", Stopped: "told to stop", Handover: "leader hands over", Defrag: "defragmentation",
 }
 
 func (k Kind) String() string { return kindNames[k] }

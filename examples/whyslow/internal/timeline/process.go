@@ -31,12 +31,16 @@ type Process struct {
 	started          time.Time
 	joined, stopping bool
 	guessedZone      bool
+	reads            readQueue
 }
 
 // spoke notes a line that only an etcd server writes.
 func (p *Process) spoke(at time.Time, guessedZone bool) {
 	if p.IsEtcd, p.guessedZone = true, guessedZone; at.IsZero() {
 		return
+	}
+	if at.Before(p.started) && p.started.Sub(at) < time.Second {
+		at = p.started // 3.4 cuts the times of raft's lines to whole seconds
 	}
 	if p.First.IsZero() || at.Before(p.First) {
 		p.First = at

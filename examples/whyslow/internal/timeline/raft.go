@@ -85,6 +85,8 @@ func (s *scanner) peerNews(e *kubelog.Event, r *etcdlog.Peer) {
 			s.note(e, Fact{Kind: PeerClosed, Peer: r.Peer, Error: s.word(r.Error)})
 		} else if len(r.Error) > 0 {
 			s.note(e, Fact{Kind: PeerSilent, Peer: r.Peer, Error: s.word(r.Error)})
+		} else if r.Action == etcdlog.PeerInactive {
+			s.note(e, Fact{Kind: PeerInactive, Peer: r.Peer})
 		}
 	case etcdlog.PeerDropped:
 		s.note(e, Fact{Kind: PeerSilent, Peer: r.Peer, Error: "messages to it are dropped"})

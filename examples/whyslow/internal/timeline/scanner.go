@@ -38,6 +38,7 @@ type scanner struct {
 	heartbeat etcdlog.LateHeartbeat
 	readIndex etcdlog.SlowReadIndex
 	alarm     etcdlog.Alarm
+	apply     etcdlog.SlowApply
 	defrag    etcdlog.Defrag
 	retry     etcdlog.ClientRetry
 	webhook   klog.WebhookFailure
