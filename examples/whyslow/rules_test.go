@@ -95,6 +95,13 @@ func (l logs) election(second float64) logs {
 func TestVariations(t *testing.T) {
 	waited := slowRead(2.1, "1.9s")
 	deposed := etcdLine(8, "raft.node: a1 changed leader from a1 to b2 at term 3", "")
+	sync := etcdLine(2, "slow fdatasync", `,"took":"1.8s","expected-duration":"1s"`)
+	throttled := trio()
+	for _, second := range []float64{1, 1.5, 2, 2.5} {
+		throttled = throttled.with("b2", slowRead(second, "400ms")).with("c3", slowRead(second, "400ms")).
+			with("a1", etcdLine(second, "leader failed to send out heartbeat on time; took too long, leader is overloaded likely from slow disk",
+				`,"to":"b2","heartbeat-interval":"100ms","expected-duration":"200ms","exceeded-duration":"300ms"`))
+	}
 	for name, test := range map[string]struct {
 		logs logs
 		want verdict
@@ -156,9 +163,21 @@ func TestVariations(t *testing.T) {
 			verdict{Cause: "stall", Culprit: "m-b2"},
 		},
 		"a single slow sync": {
-			trio().with("b2", etcdLine(2, "slow fdatasync", `,"took":"1.8s","expected-duration":"1s"`)+waited),
+			trio().with("b2", sync+waited),
 			verdict{Cause: "disk", Also: []string{"stall"}, Culprit: "m-b2"},
 		},
+		"slow syncs on every member": {
+			trio().with("a1", sync).with("b2", sync).with("c3", sync+waited),
+			verdict{Cause: "disk"},
+		},
+		"peers too slow to elect anyone": {
+			trio().with("a1", etcdLine(2, "a1 stepped down to follower since quorum is not active", "")).
+				with("b2", etcdLine(3, "raft.node: b2 lost leader a1 at term 2", "")+slowRead(9, "7s")).
+				with("c3", etcdLine(3, "raft.node: c3 lost leader a1 at term 2", "")),
+			verdict{Cause: "network"},
+		},
+		"late leader that notices little":  {throttled, verdict{"stall", []string{"disk"}, "m-a1", ""}},
+		"late leader that notices as much": {throttled.with("a1", throttled.withoutLines("leader", "starting")["b2"]), verdict{"disk", []string{"stall"}, "m-a1", ""}},
 		"kine": {
 			logs{"k3s": `time="2026-12-25T05:22:05Z" level=info msg="Slow SQL (started: 2026-12-25 05:22:01 +0000 UTC) (total time: 4s): SELECT 1 : [[/registry/pods/%]]"` + "\n"},
 			verdict{"unknown", []string{"disk", "expensive-reads"}, "", "the database's own log of slow queries"},

@@ -38,6 +38,9 @@ func slowSync(s scene) *Finding {
 		Evidence: cite(syncs, s.during(timeline.LeaderLost), s.during(timeline.EtcdRequest),
 			s.during(timeline.APIRequest).Waiting(timeline.WaitEtcd)),
 	}
+	if others := s.during(timeline.SlowSync).Count() - syncs.Count(); s.size > 1 && others >= syncs.Count() {
+		f.Culprit, f.Summary = "", "The disks of several etcd members were slow, as when they share their storage."
+	}
 	if s.around(timeline.SlowSync).Count() == 1 {
 		f.Confidence, f.Also = Likely, []Cause{Stall}
 	}
@@ -77,7 +80,8 @@ func silentEtcd(s scene) *Finding {
 
 // slowMember: a member is slow by its own account, and nothing above explains it.
 // Syncs of under a second are not logged, and a member that is short of CPU waits
-// in the same steps. The one hint is time lost between steps, where etcd does no I/O.
+// in the same steps. The hints are time lost between steps, where etcd does no I/O,
+// and a leader that notices less than its followers.
 func slowMember(s scene) *Finding {
 	requests, late := s.during(timeline.EtcdRequest), s.during(timeline.LateHeartbeat)
 	if len(requests)+len(late) == 0 {
@@ -95,7 +99,7 @@ func slowMember(s scene) *Finding {
 		Evidence: cite(late, requests.Waiting(timeline.WaitRaft, timeline.WaitUnknown), store, nowhere,
 			s.during(timeline.APIRequest).Waiting(timeline.WaitEtcd)),
 	}
-	if 10*nowhere.Count() > requests.Count() {
+	if 10*nowhere.Count() > requests.Count() || len(late) > 0 && s.seesLittle(name) {
 		f.Cause, f.Also = Stall, []Cause{Disk}
 		f.Summary = fmt.Sprintf("%s was held up by its disk or CPU, probably the CPU; logs cannot tell the two apart.", subject)
 	}

@@ -99,6 +99,10 @@ func cutOffMember(s scene) *Finding {
 		Evidence: cite(steppedDown, campaigns.Where(loggedBy(name)), refused.Where(isIt), s.around(timeline.PeerSilent).Where(isIt),
 			s.during(timeline.EtcdRequest).Where(loggedBy(name)), s.during(timeline.APIRequest).Waiting(timeline.WaitEtcd)),
 	}
+	if len(steppedDown) > 0 && s.staysLeaderless(steppedDown[0].End) {
+		f.Culprit = ""
+		f.Summary = "The network between etcd's members was too slow or broken for any of them to lead."
+	}
 	// It is alone too if the others have died.
 	if closed := s.around(timeline.PeerClosed).Where(loggedBy(name)); len(closed) > 0 &&
 		closed[0].End.Before(s.Start.Add(electionTime)) && !s.livedThrough(s.peer(closed[0]), closed[0].End) {

@@ -78,6 +78,24 @@ func (s scene) lostAlone() string {
 	return name
 }
 
+// staysLeaderless reports whether no member won an election for several rounds after t.
+// Those that can hear each other need one or two, so the fault is not with one member.
+func (s scene) staysLeaderless(t time.Time) bool {
+	const rounds = 5 * time.Second
+	elected := s.Of(timeline.LeaderElected).Between(t.Add(-electionTime), t.Add(rounds))
+	return len(elected) == 0 && s.End.After(t.Add(rounds)) && s.missingEtcd() == ""
+}
+
+// seesLittle reports whether a member logs far fewer slow requests than each of the
+// others. Requests are spread evenly, but one that is paused misses those that arrive meanwhile.
+func (s scene) seesLittle(name string) bool {
+	requests, witnesses := s.during(timeline.EtcdRequest), s.witnesses()
+	own := requests.Where(loggedBy(name)).Count()
+	return len(witnesses) > 1 && !slices.ContainsFunc(witnesses, func(other string) bool {
+		return other != name && 2*requests.Where(loggedBy(other)).Count() <= 3*own
+	})
+}
+
 // campaignsAlone counts the elections that a member called before any other missed
 // the leader, if some are in this episode.
 func (s scene) campaignsAlone(name string) int {
