@@ -47,7 +47,10 @@ func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) erro
 		}
 	}
 	e.Fields = slices.Clip(s.Fields)
-	return p.err
+	if p.overflow {
+		return decode.ErrFields
+	}
+	return decode.Damage(p.problem, p.problemAt)
 }
 
 const maxKey = 128
@@ -83,7 +86,11 @@ type pairs struct {
 	scratch *decode.Scratch
 	record  []byte
 	at      int
-	err     error
+
+	// The first damage is no error yet: that allocates, and the text may be prose.
+	problem   string
+	problemAt int
+	overflow  bool // of the fields
 }
 
 // read stops at the end of the line with the last pair. It reports false if the
@@ -103,15 +110,15 @@ func (p *pairs) read() bool {
 		}
 		p.at += n + 1
 		if !p.scratch.Add(b[:n], p.value()) {
-			p.err = decode.ErrFields
+			p.overflow = true
 			return true
 		}
 	}
 }
 
 func (p *pairs) fail(problem string) {
-	if p.err == nil {
-		p.err = decode.Damage(problem, p.at)
+	if p.problem == "" {
+		p.problem, p.problemAt = problem, p.at
 	}
 }
 

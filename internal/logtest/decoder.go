@@ -23,14 +23,19 @@ func Decode(d kubelog.Decoder, record string) Event {
 	return Flatten(&e)
 }
 
-// RunCases checks that d decodes each case as wanted, in the given format, and
-// that it keeps its contract when the record is cut at any byte.
+// RunCases checks that d decodes each case as wanted, in the given format, that
+// only damage allocates, and that d keeps its contract when the record is cut at
+// any byte.
 func RunCases(t *testing.T, d kubelog.Decoder, format kubelog.Format, cases []Case) {
 	t.Helper()
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			c.Want.Format = format
 			Equal(t, c.Want, Decode(d, c.Record))
+			if c.Want.Err == "" {
+				record, e := []byte(c.Record), new(kubelog.Event)
+				require.Zero(t, testing.AllocsPerRun(3, func() { _ = d.Decode(record, e) }), "allocations")
+			}
 			for n := range len(c.Record) + 1 {
 				CheckDecoder(t, d, []byte(c.Record[:n]))
 			}
