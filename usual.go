@@ -3,10 +3,9 @@ package kubelog
 import (
 	"cmp"
 	"slices"
-)
 
-// maxBatch is how many bytes of lines readUsual takes at once.
-const maxBatch = 4 << 10
+	"github.com/kubelog/kubelog/internal/simd"
+)
 
 // readUsual is the fast path of Reader.read. It takes a batch of lines, for as long
 // as they are in the same envelope as the one before, or like it in none, and the
@@ -73,7 +72,7 @@ func (r *Reader) readUsual() bool {
 // the limits. They are also within what the lookahead sees, so that no result
 // depends on where a batch ends.
 func (a *Assembler) withinLimits(ends []uint16, start int, offset int64) []uint16 {
-	q, room := &a.queue, min(maxBatch, a.opts.MaxRecordBytes)
+	q, room := &a.queue, min(simd.Window, a.opts.MaxRecordBytes)
 	if reach := cmp.Or(a.opts.Lookahead, defaultLookahead); reach > 0 && q.count == 0 {
 		room = min(room, reach)
 	} else if reach > 0 {
@@ -83,6 +82,9 @@ func (a *Assembler) withinLimits(ends []uint16, start int, offset int64) []uint1
 		return nil
 	}
 	ends = ends[:max(min(len(ends), a.opts.MaxOpenRecords-q.count), 0)]
+	if len(ends) == 0 || int(ends[len(ends)-1]) < start+room {
+		return ends
+	}
 	n, _ := slices.BinarySearch(ends, uint16(start+room))
 	return ends[:n]
 }

@@ -49,9 +49,11 @@ func Decimal(w uint64) uint64 {
 // digits it has.
 func Trailing(w uint32) (value, digits int) {
 	w ^= 0x30303030
-	n := bits.Len64(uint64((w&0x7f7f7f7f+0x76767676|w)&0x80808080)<<1|1) - 1
-	w = uint32(uint64(w)>>(n&63)<<(n&63)) * (10<<8 + 1) >> 8
-	return int(w & 0x00ff00ff * (100<<16 + 1) >> 16), 4 - n>>3
+	stop := (w&0x7f7f7f7f + 0x76767676 | w) >> 7 // the low bit of each byte that is no digit
+	stop |= stop >> 8                            // and of all before it: a bit scan is slower
+	keep := ^(stop | stop>>16) & 0x01010101
+	w = w & (keep * 0x0f) * (10<<8 + 1) >> 8
+	return int(w & 0x00ff00ff * (100<<16 + 1) >> 16), int(keep * 0x01010101 >> 24)
 }
 
 // Index returns the index of the first c in b at or after i, or len(b). It
