@@ -53,6 +53,14 @@ func TestExitStatus(t *testing.T) {
 	}
 }
 
+func TestLeasesAreExplainedOnlyWhereNamed(t *testing.T) {
+	const remark = "leases are renewed"
+	assert.Contains(t, whyslow(t, capture), remark)
+	clients := whyslow(t, filepath.Join(capture, apiserver))
+	assert.Contains(t, clients, "Suffered    apiserver  kubelet")
+	assert.NotContains(t, clients, remark)
+}
+
 // hostile has a user agent that would run in a page, and would steer a terminal.
 func hostile(t *testing.T) logs {
 	t.Helper()

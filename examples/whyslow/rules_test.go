@@ -237,3 +237,13 @@ func TestLoops(t *testing.T) {
 	}
 	assert.Equal(t, []loop{{"error syncing 'ns/b': handler lb: conflict, requeuing", 21, 10.5}}, logs{"k3s": text}.diagnose(t).Repeats)
 }
+
+func TestRoutineLinesLoopOnlyWithTheSameValues(t *testing.T) {
+	var text string
+	for i := range 101 {
+		at := fmt.Sprintf("I1225 05:22:%02d.%d00000 1 a.go:1] ", i/10, i%10)
+		text += at + fmt.Sprintf(`"HTTP" verb="GET" URI="/api/v1/nodes/n%d" latency="1ms" resp=200`, i) + "\n"
+		text += at + `"Syncing" pod="shop/web-0"` + "\n"
+	}
+	assert.Equal(t, []loop{{"Syncing", 101, 10.1}}, logs{apiserver: text}.diagnose(t).Repeats)
+}

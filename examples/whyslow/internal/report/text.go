@@ -94,6 +94,7 @@ func (r *Report) stepRows() (rows [][]string) {
 
 // victimRows names who waited most often. The suspect is not among them.
 func (r *Report) victimRows() (rows [][]string) {
+	var leases bool
 	for _, l := range r.Layers {
 		who := l.Clients
 		if len(who) == 0 {
@@ -104,13 +105,14 @@ func (r *Report) victimRows() (rows [][]string) {
 			if s.Name != r.Culprit && len(names) < shownShares {
 				name, _, _ := strings.Cut(s.Name, "/") // a client's version
 				names = append(names, fmt.Sprintf("%s (%s)", name, thousands(s.Count)))
+				leases = leases || name == "leases"
 			}
 		}
 		if len(names) > 0 {
 			rows = append(rows, []string{l.Name, strings.Join(names, ", ")})
 		}
 	}
-	if len(r.Layers) > 0 && len(r.Layers[0].Resources) > 0 && r.Layers[0].Resources[0].Name == "leases" && r.Cause != diagnosis.WriteContention {
+	if leases && r.Cause != diagnosis.WriteContention {
 		rows = append(rows, []string{"(leases are renewed all the time, so any pause hits them: victims, not the cause)"})
 	}
 	return rows

@@ -83,8 +83,12 @@ func (lf *loopFinder) identify(e *kubelog.Event) (key uint64, enough int) {
 	switch {
 	case is(lf.failure.Parse(e)): // a handler that loops does so over all its objects
 		return maphash.Bytes(lf.seed, lf.failure.Handler), loopCount
-	case e.Level < kubelog.LevelWarn:
-		return maphash.Bytes(lf.seed, e.Message), routineCount
+	case e.Level < kubelog.LevelWarn: // with other values, as in the request log, it is other work
+		key = maphash.Bytes(lf.seed, e.Message)
+		for i := range e.Fields {
+			key = 31*key + maphash.Bytes(lf.seed, e.Fields[i].Value.Text())
+		}
+		return key, routineCount
 	}
 	lf.gist = appendGist(appendGist(lf.gist[:0], e.Message), errorOf(e))
 	return maphash.Bytes(lf.seed, lf.gist), loopCount
