@@ -21,6 +21,7 @@ type crew struct {
 	out    io.Writer
 	shifts []shift // a ring, from the oldest at next on
 	next   int
+	alone  *printer // for large records
 	err    error
 }
 
@@ -35,23 +36,22 @@ type shift struct {
 	running sync.WaitGroup
 }
 
-// printOnCores prints until r ends or the output fails, and returns the output's error.
-func printOnCores(r *kubelog.Reader, out io.Writer, cores int) error {
-	c, alone := crew{out: out, shifts: make([]shift, 2*cores)}, newPrinter(out)
-	for c.err == nil && r.Scan() {
-		e, s := r.Event(), &c.shifts[c.next]
-		if len(e.Raw) > shiftBytes {
-			if c.finish(); c.err == nil {
-				alone.event(e)
-				c.err = alone.flush()
-			}
-			continue
+func newCrew(out io.Writer, cores int) *crew {
+	return &crew{out: out, shifts: make([]shift, 2*cores), alone: newPrinter(out)}
+}
+
+func (c *crew) print(e *kubelog.Event) error {
+	if len(e.Raw) > shiftBytes {
+		if c.flush() == nil {
+			c.alone.event(e)
+			c.err = c.alone.flush()
 		}
-		if s.add(e); len(s.events) == shiftEvents || len(s.raw) >= shiftBytes {
-			c.rotate()
-		}
+		return c.err
 	}
-	c.finish()
+	s := &c.shifts[c.next]
+	if s.add(e); len(s.events) == shiftEvents || len(s.raw) >= shiftBytes {
+		c.rotate()
+	}
 	return c.err
 }
 
@@ -68,11 +68,11 @@ func (c *crew) rotate() {
 	s.events, s.raw = s.events[:0], s.raw[:0]
 }
 
-// finish writes all that was added.
-func (c *crew) finish() {
+func (c *crew) flush() error {
 	for range c.shifts {
 		c.rotate()
 	}
+	return c.err
 }
 
 func (s *shift) add(e *kubelog.Event) {

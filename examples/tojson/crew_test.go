@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubelog/kubelog/examples/internal/input"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -32,7 +33,7 @@ func TestCrewPrintsWhatOnePrinterDoes(t *testing.T) {
 		p.event(r.Event())
 	}
 	require.NoError(t, p.flush())
-	require.NoError(t, printOnCores(k3slog.NewReader(strings.NewReader(log), nil), &got, 2))
+	require.NoError(t, printEvents(new(input.Log), k3slog.NewReader(strings.NewReader(log), nil), newCrew(&got, 2)))
 	require.Equal(t, strings.Split(want.String(), "\n"), strings.Split(got.String(), "\n"))
 }
 
@@ -47,7 +48,7 @@ func (d *fullDisk) Write([]byte) (int, error) {
 
 func TestCrewStopsWhenOutputFails(t *testing.T) {
 	src, out := strings.NewReader(strings.Repeat("a line\n", 1<<20)), new(fullDisk)
-	require.ErrorIs(t, printOnCores(k3slog.NewReader(src, nil), out, 2), errFullDisk)
+	require.ErrorIs(t, printEvents(new(input.Log), k3slog.NewReader(src, nil), newCrew(out, 2)), errFullDisk)
 	require.Equal(t, 1, out.writes)
 	require.NotZero(t, src.Len(), "it read on")
 }

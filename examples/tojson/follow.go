@@ -37,7 +37,7 @@ func follow(ctx context.Context, c *cli.Command) {
 			if l.Growable {
 				read = tail
 			}
-			err := read(ctx, l, &lineWriter{out: c.Stdout, turn: &turn})
+			err := read(ctx, l, newPrinter(&lineWriter{out: c.Stdout, turn: &turn}))
 			turn.Lock()
 			defer turn.Unlock()
 			c.Fail(err)
@@ -47,26 +47,25 @@ func follow(ctx context.Context, c *cli.Command) {
 }
 
 // stream prints a log to its end, without holding back what has arrived.
-func stream(ctx context.Context, l *input.Log, out io.Writer) error {
+func stream(ctx context.Context, l *input.Log, out output) error {
 	src, err := l.Open()
 	if err != nil {
 		return l.Wrap(err)
 	}
-	p := newPrinter(out)
 	// src is not closed: Live may be blocked in it for as long as the program runs.
-	return printEvents(l, k3slog.NewReader(input.NewLive(ctx, src, tick, p.flush), &l.Options), p)
+	return printEvents(l, k3slog.NewReader(input.NewLive(ctx, src, tick, out.flush), &l.Options), out)
 }
 
 // tail prints a file, and each that takes its place.
-func tail(ctx context.Context, l *input.Log, out io.Writer) error {
-	p, opts := newPrinter(out), l.Options
+func tail(ctx context.Context, l *input.Log, out output) error {
+	opts := l.Options
 	for ctx.Err() == nil {
 		file, err := input.OpenTail(ctx, opts.Source, poll)
 		if err != nil {
 			return l.Wrap(err)
 		}
-		r := k3slog.NewReader(input.NewLive(ctx, file, tick, p.flush), &opts)
-		err = printEvents(l, r, p)
+		r := k3slog.NewReader(input.NewLive(ctx, file, tick, out.flush), &opts)
+		err = printEvents(l, r, out)
 		file.Close()
 		if err != nil {
 			return err

@@ -7,15 +7,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
-	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/examples/internal/input"
 	"github.com/kubelog/kubelog/k3slog"
@@ -50,7 +47,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
 		follow(ctx, c)
 	case len(logs) == 1 && logs[0].Pipe:
-		c.Fail(stream(ctx, logs[0], stdout))
+		c.Fail(stream(ctx, logs[0], onAllCores(stdout)))
 	default:
 		convertAll(ctx, c)
 	}
@@ -83,20 +80,5 @@ func convert(l *input.Log, out io.Writer) error {
 		return l.Wrap(err)
 	}
 	defer src.Close()
-	r, cores := k3slog.NewReader(src, &l.Options), runtime.GOMAXPROCS(0)
-	if cores == 1 {
-		return printEvents(l, r, newPrinter(out))
-	}
-	return cmp.Or(printOnCores(r, out, min(cores, 4)), l.Wrap(r.Err()))
-}
-
-// printEvents prints until r ends or the output fails.
-func printEvents(l *input.Log, r *kubelog.Reader, p *printer) error {
-	for p.err == nil && r.Scan() {
-		p.event(r.Event())
-	}
-	if err := p.flush(); err != nil {
-		return err
-	}
-	return l.Wrap(r.Err())
+	return printEvents(l, k3slog.NewReader(src, &l.Options), onAllCores(out))
 }

@@ -16,7 +16,8 @@ import (
 type Live struct {
 	ctx        context.Context
 	tick, left time.Duration
-	beforeWait func() error
+	waited     time.Duration // since onPause
+	onPause    func() error
 	chunks     chan chunk
 	chunk      chunk
 }
@@ -26,10 +27,13 @@ type chunk struct {
 	err   error
 }
 
-// NewLive starts to read src, until that ends or ctx is done. Read calls
-// beforeWait whenever there is nothing to return yet.
-func NewLive(ctx context.Context, src io.Reader, tick time.Duration, beforeWait func() error) *Live {
-	l := &Live{ctx: ctx, tick: tick, left: tick, beforeWait: beforeWait, chunks: make(chan chunk, 1)}
+// pause is longer than a busy pipe stays empty, and shorter than a person notices.
+const pause = 10 * time.Millisecond
+
+// NewLive starts to read src, until that ends or ctx is done. Read calls onPause
+// when it has waited for 10 ms in all, before it waits on.
+func NewLive(ctx context.Context, src io.Reader, tick time.Duration, onPause func() error) *Live {
+	l := &Live{ctx: ctx, tick: tick, left: tick, onPause: onPause, chunks: make(chan chunk, 1)}
 	go l.fetch(src)
 	return l
 }
@@ -68,19 +72,30 @@ func (l *Live) Read(p []byte) (int, error) {
 }
 
 func (l *Live) wait() error {
-	if err := l.beforeWait(); err != nil {
+	left := l.left
+	if l.receive(min(pause-l.waited, left)) {
+		l.waited += left - l.left
+		return nil
+	}
+	l.waited = 0
+	if err := l.onPause(); err != nil || l.receive(l.left) {
 		return err
 	}
-	start, timer := time.Now(), time.NewTimer(l.left)
+	l.left = l.tick
+	return kubelog.ErrIdle
+}
+
+// receive waits for a chunk, and reports whether one came in time.
+func (l *Live) receive(limit time.Duration) bool {
+	start, timer := time.Now(), time.NewTimer(limit)
 	defer timer.Stop()
+	defer func() { l.left -= time.Since(start) }()
 	select {
 	case l.chunk = <-l.chunks:
-		l.left -= time.Since(start)
-		return nil
-	case <-timer.C:
-		l.left = l.tick
-		return kubelog.ErrIdle
 	case <-l.ctx.Done():
-		return io.EOF
+		l.chunk.err = io.EOF
+	case <-timer.C:
+		return false
 	}
+	return true
 }

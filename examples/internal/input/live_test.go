@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -43,6 +44,28 @@ func TestLiveTicksOnlyWhileItWaits(t *testing.T) {
 				}
 				assert.Equal(t, test.want, got)
 			})
+		})
+	}
+}
+
+func TestLivePausesAfterShortWaitsToo(t *testing.T) {
+	for gap, want := range map[time.Duration]string{
+		0:                    "xxxxxx",
+		4 * time.Millisecond: "xx|xxx|x",
+		time.Second:          "|x|x|x|x|x|x",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			r, w := io.Pipe()
+			go func() {
+				for range 6 {
+					time.Sleep(gap)
+					must(io.WriteString(w, "x"))
+				}
+				w.Close()
+			}()
+			var got strings.Builder
+			must(io.Copy(&got, NewLive(t.Context(), r, time.Hour, func() error { return got.WriteByte('|') })))
+			assert.Equal(t, want, got.String(), gap)
 		})
 	}
 }
