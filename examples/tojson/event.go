@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/trace"
@@ -52,7 +51,7 @@ func (p *printer) event(e *kubelog.Event) {
 	p.text("logger", e.Logger)
 	p.int("thread", int64(e.Thread))
 	p.origin(&e.Origin)
-	p.fields(e.Fields)
+	p.eventFields(e)
 
 	damage := e.Err
 	if err := p.trace.Parse(e); err != kubelog.ErrFormat {
@@ -111,59 +110,6 @@ func (w *lastOrigin) set(o *kubelog.Origin) {
 	w.string("container", o.Container)
 	w.close('}')
 	_ = w.flush() // a Buffer takes everything
-}
-
-// fields writes the last field of each key.
-func (p *printer) fields(fields kubelog.Fields) {
-	if len(fields) == 0 {
-		return
-	}
-	p.open("fields", '{')
-	if mayRepeat(fields) {
-		fields = p.distinct(fields)
-	}
-	for i := range fields {
-		p.quote(fields[i].Key, ':')
-		p.value(fields[i].Value)
-	}
-	p.close('}')
-}
-
-// mayRepeat reports false only if all keys differ. A set of 64 hashes usually
-// shows that they do.
-func mayRepeat(fields kubelog.Fields) bool {
-	if len(fields) > 64 {
-		return true
-	}
-	var seen uint64
-	for i := range fields {
-		key, bit := fields[i].Key, uint64(1)
-		if len(key) > 0 {
-			bit <<= (uint(len(key))*7 + uint(key[0]) + uint(key[len(key)-1])*3) % 64
-		}
-		for j := 0; seen&bit != 0 && j < i; j++ {
-			if fields[j].Key.Equal(key) {
-				return true
-			}
-		}
-		seen |= bit
-	}
-	return false
-}
-
-// distinct returns, in order, the fields whose key does not recur.
-func (p *printer) distinct(fields kubelog.Fields) kubelog.Fields {
-	p.order, p.kept = p.order[:0], p.kept[:0]
-	for i := range slices.Backward(fields) {
-		p.order = append(p.order, i)
-	}
-	slices.SortStableFunc(p.order, func(i, j int) int { return bytes.Compare(fields[i].Key, fields[j].Key) })
-	p.order = slices.CompactFunc(p.order, func(i, j int) bool { return fields[i].Key.Equal(fields[j].Key) })
-	slices.Sort(p.order)
-	for _, i := range p.order {
-		p.kept = append(p.kept, fields[i])
-	}
-	return p.kept
 }
 
 func (p *printer) spans(t *trace.Trace, problem error) {

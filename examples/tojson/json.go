@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/binary"
 	"io"
 	"strconv"
 	"time"
@@ -124,17 +123,15 @@ func (w *jsonWriter) time(name string, t time.Time) {
 func (w *jsonWriter) value(v kubelog.Value) {
 	if v.Kind() == kubelog.KindString {
 		w.quote(v.Text(), ',')
-		return
+	} else {
+		w.json(v.Text())
 	}
-	// It is JSON already, but may hold white space and any bytes in its strings.
-	for b := v.Text(); len(b) > 0; w.spill() {
-		n := 0
-		for n+8 <= len(b) && unprintable(binary.LittleEndian.Uint64(b[n:])) == 0 {
-			n += 8
-		}
-		for n < len(b) && b[n]-' ' < 0x7f-' ' {
-			n++
-		}
+}
+
+// json writes what is JSON already, but may hold white space and any bytes in its strings.
+func (w *jsonWriter) json(b []byte) {
+	for ; len(b) > 0; w.spill() {
+		n := printable(b)
 		if w.buf, b = append(w.buf, b[:n]...), b[n:]; len(b) > 0 && b[0] < ' ' {
 			b = b[1:]
 		} else if len(b) > 0 {

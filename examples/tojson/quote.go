@@ -64,9 +64,25 @@ func copyHarmless(dst, src []byte) int {
 
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
-// unprintable flags the first of the eight bytes in x that is not printable ASCII,
-// and perhaps later ones, by their high bits.
-func unprintable(x uint64) uint64 { return ((x - ones*' ') | (x + ones) | x) & highs }
+// printable returns how many bytes at the start of b are printable ASCII.
+func printable(b []byte) (n int) {
+	flags := func(word []byte) uint64 {
+		x := binary.LittleEndian.Uint64(word)
+		return (x - ones*' ') | (x + ones) | x
+	}
+	for ; n+32 <= len(b); n += 32 {
+		if s := (*[32]byte)(b[n:]); (flags(s[:])|flags(s[8:])|flags(s[16:])|flags(s[24:]))&highs != 0 {
+			break
+		}
+	}
+	for n+8 <= len(b) && flags(b[n:])&highs == 0 {
+		n += 8
+	}
+	for n < len(b) && b[n]-' ' < 0x7f-' ' {
+		n++
+	}
+	return n
+}
 
 // escape writes the first character of b so that neither a JSON parser nor a
 // terminal acts on it, and returns its length.

@@ -15,7 +15,7 @@ func Duration(b []byte) (d time.Duration, n int) {
 	}
 	start := n
 	var total uint64
-	for {
+	for n < len(b) && b[n]-'.' <= '9'-'.' {
 		term, size := durationTerm(b[n:])
 		if size == 0 {
 			break

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+)
+
+const zapStart = `{"level":"info","ts":"2025-03-07T09:15:02.120Z",`
+
+// loggedFieldsCases maps a record to the part of it that can be copied.
+var loggedFieldsCases = map[string]string{
+	zapStart + `"caller":"a.go:1","msg":"m","a":"\u003c\"","b":[1, 2]}`: `"a":"\u003c\"","b":[1, 2]`,
+	zapStart + `"msg":"m","a":"µs` + "\xff\u009b" + `","caller":"x"}`:   `"a":"µs` + "\xff\u009b" + `","caller":"x"`,
+	zapStart + `"msg":"m","a":1,"a":2}`:                                 `"a":1,"a":2`,
+	zapStart + `"msg":"m"}`:                                             "",
+	zapStart + `"msg":"m","a":1} `:                                      "",
+	zapStart + `"msg":"m","a":{"cut":1}`:                                "",
+	zapStart + `"a":1,"msg":"m","b":2}`:                                 "",
+	zapStart + `"msg":"m\n","a":1}`:                                     "",
+	`{"level":"info","msg":"m","a":1,"ts":1741338902}`:                  "",
+	`{"level":"info","ts":"soon","msg":"m","a":1}`:                      "",
+}
+
+func TestLoggedFields(t *testing.T) {
+	for record, want := range loggedFieldsCases {
+		r := etcdlog.NewReader(strings.NewReader(record), nil)
+		require.True(t, r.Scan())
+		require.Equal(t, want, string(loggedFields(r.Event())), record)
+	}
+}
+
+// FuzzFields checks that copied fields say what quoted ones do, and are as harmless.
+func FuzzFields(f *testing.F) {
+	for record := range loggedFieldsCases {
+		f.Add(record)
+	}
+	f.Fuzz(func(t *testing.T, log string) {
+		for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+			require.Equal(t, printedFields(t, r.Event(), false), printedFields(t, r.Event(), true))
+		}
+	})
+}
+
+func printedFields(t *testing.T, e *kubelog.Event, copied bool) (object map[string]any) {
+	t.Helper()
+	var out bytes.Buffer
+	p := newPrinter(&out)
+	if p.open("", '{'); copied {
+		p.eventFields(e)
+	} else {
+		p.fields(e.Fields)
+	}
+	p.close('}')
+	require.NoError(t, p.flush())
+	require.True(t, utf8.Valid(out.Bytes()) && !bytes.ContainsFunc(out.Bytes(), unicode.IsControl), "%q", &out)
+	d := json.NewDecoder(&out)
+	d.UseNumber()
+	require.NoError(t, d.Decode(&object))
+	return object
+}
