@@ -1,9 +1,6 @@
 package kubelog
 
 import (
-	"bytes"
-	"time"
-
 	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/stamp"
 )
@@ -35,7 +32,7 @@ type Assembler struct {
 
 	event      Event
 	uncoloured []byte
-	lookAhead  func() // set by a Reader
+	reader     *Reader // that a is part of, if any
 }
 
 // NewAssembler returns an Assembler that calls emit with each event, in the
@@ -108,54 +105,7 @@ func (a *Assembler) Flush() {
 }
 
 func (a *Assembler) drain() {
-	for a.queue.ready() {
-		if a.decode(a.queue.first, &a.event); !a.clock.repeat(&a.event, a.queue.first) {
-			a.settle()
-		}
-		a.queue.pop()
+	for a.next() {
 		a.emit(&a.event)
-	}
-}
-
-// settle completes the times of the event, which is of the first record.
-func (a *Assembler) settle() {
-	r, e := a.queue.first, &a.event
-	if a.lookAhead != nil && a.clock.wantsEvidence(e, r) {
-		a.lookAhead()
-		a.decode(r, e) // looking ahead has used the Decoder and moved the text
-	}
-	a.clock.settle(e, r)
-}
-
-// decode sets e to all that r says itself.
-func (a *Assembler) decode(r *record, e *Event) {
-	raw := r.text[:r.size:r.size]
-	e.Assumed, e.Level, e.Thread, e.Caller.Line, e.Line, e.Offset = 0, 0, 0, 0, r.line, r.offset
-	e.Fields = e.Fields[:0]
-	e.Time, e.Received, e.Format, e.Message = time.Time{}, time.Time{}, "", nil
-	e.Logger, e.Caller.File, e.Raw, e.Err = nil, nil, raw, r.err
-	e.Origin = r.stream.origin
-	if r.plain {
-		e.Message = raw
-	} else if err := a.decoder.Decode(raw, e); err != nil {
-		a.salvage(e, err)
-	}
-}
-
-// salvage makes the best of a record that Decode returned err for.
-func (a *Assembler) salvage(e *Event, err error) {
-	// grep --color leaves escapes in the middle of a record.
-	if err != ErrFormat && bytes.IndexByte(e.Raw, '\x1b') >= 0 {
-		var coloured bool
-		if a.uncoloured, coloured = envelope.AppendUncoloured(a.uncoloured[:0], e.Raw); coloured {
-			raw := a.uncoloured[:len(a.uncoloured):len(a.uncoloured)]
-			*e = Event{Raw: raw, Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err}
-			err = a.decoder.Decode(raw, e)
-		}
-	}
-	if err == ErrFormat {
-		*e = Event{Message: e.Raw, Raw: e.Raw, Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err}
-	} else if e.Err == nil { // a limit is the cause of whatever else is wrong
-		e.Err = err
 	}
 }

@@ -51,24 +51,18 @@ const (
 	transit = 2 * 60
 )
 
-// repeat settles e as the last record like it was, and reports whether it could.
-func (c *clock) repeat(e *Event, r *record) bool {
-	s := &r.stream.shifts[e.Assumed&3]
-	written := e.Time.Unix()
-	if uint64(written-s.from) >= s.span || c.version > s.until || r.lacks != s.lacks {
+// holds reports whether s applies to a record with this wall clock and kind of envelope.
+func (s *shift) holds(wall int64, lacks stamp.Lacks, version uint64) bool {
+	return uint64(wall-s.from) < s.span && version <= s.until && lacks == s.lacks
+}
+
+// receive sets e.Received, unless that would be too far from the record's own time.
+func (s *shift) receive(e *Event, r *record, wall int64) bool {
+	received := r.received.Unix() + s.carrierBy
+	if uint64(received-(wall+s.by)+transit) > 2*transit {
 		return false
 	}
-	if written += s.by; r.lacks != stamp.NoTime {
-		received := r.received.Unix() + s.carrierBy
-		if uint64(received-written+transit) > 2*transit {
-			return false
-		}
-		e.Received = time.Unix(received, int64(r.received.Nanosecond())).In(s.carrierZone)
-	}
-	if e.Assumed == 0 {
-		return e.Time.Location() == s.zone
-	}
-	e.Time, e.Assumed = time.Unix(written, int64(e.Time.Nanosecond())).In(s.zone), s.assumed
+	e.Received = time.Unix(received, int64(r.received.Nanosecond())).In(s.carrierZone)
 	return true
 }
 

@@ -29,9 +29,7 @@ type Reader struct {
 func NewReader(src io.Reader, d Decoder, opts *Options) *Reader {
 	r := new(Reader)
 	r.assembler.init(d, opts)
-	if r.assembler.opts.Lookahead >= 0 {
-		r.assembler.lookAhead = r.lookAhead
-	}
+	r.assembler.reader = r
 	r.Reset(src)
 	return r
 }
@@ -48,17 +46,7 @@ func (r *Reader) Reset(src io.Reader) {
 // Scan advances to the next event. It returns false when the input has ended or
 // failed, and all that was read before has been returned. A damaged record does
 // not stop it: see Event.Err.
-func (r *Reader) Scan() bool {
-	a := &r.assembler
-	if !a.queue.ready() && !r.read() {
-		return false
-	}
-	if a.decode(a.queue.first, &a.event); !a.clock.repeat(&a.event, a.queue.first) {
-		a.settle()
-	}
-	a.queue.pop()
-	return true
-}
+func (r *Reader) Scan() bool { return r.assembler.next() }
 
 // Event returns the event that Scan advanced to. It belongs to r, and is valid
 // until the next Scan or Reset.

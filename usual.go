@@ -42,8 +42,9 @@ func (r *Reader) readUsual() bool {
 		a.number++
 		a.offset, start = offset+int64(start), int(end)+1
 		if f.Part > PartOpen || s.block != nil {
-			l.Text = text
-			a.join(s, f)
+			if l.Text = text; !a.growBlock(s, f) {
+				a.join(s, f)
+			}
 			continue
 		}
 
@@ -66,6 +67,25 @@ func (r *Reader) readUsual() bool {
 	r.lines.Take(taken)
 	a.steady = taken == len(ends)
 	return taken > 0
+}
+
+// growBlock is the fast path of join, for the next line of a block that is still in
+// the input. It reports whether the line in hand was that.
+func (a *Assembler) growBlock(s *stream, f Frame) bool {
+	b, text := s.block, a.line.Text
+	if f.Part < PartMiddle || b == nil || b != s.open || s.blockID != f.ID || s.blockFormat != f.Format || b.owned || b.full {
+		return false
+	}
+	size := len(b.text) + len("\n") + len(text)
+	if size > min(cap(b.text), a.opts.MaxRecordBytes) || len(text) == 0 || &b.text[:size][size-len(text)] != &text[0] {
+		return false
+	}
+	a.queue.bytes += size - len(b.text)
+	b.text, b.size, b.idle, b.afterBlank = b.text[:size], size, false, false
+	if f.Part == PartLast {
+		s.close(b)
+	}
+	return true
 }
 
 // withinLimits returns those of a batch of lines that can be taken without a look at

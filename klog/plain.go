@@ -5,19 +5,21 @@ import (
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/simd"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
-// plainPairs is the fast path for structured messages. It reads the message that b
-// starts with, and adds its pairs while they are numbers, booleans or strings without
-// escapes. It returns how far that was, which is 0 if the message has escapes.
+// plainPairs is the fast path for structured messages. It reads the message at b[at],
+// and adds its pairs while they are numbers, booleans or strings without escapes. It
+// returns where it stopped, or 0 if the message has escapes, and whether one of those
+// pairs could be the logger's name.
 //
 //	"Starting controller" name="ca-bundle" workers=5
-func plainPairs(s *decode.Scratch, b []byte) (message []byte, n int) {
+func plainPairs(s *decode.Scratch, b []byte, at int) (message []byte, n int, logger bool) {
 	text, marks := simd.ViewOf(b), s.Mark(b)
-	if n = marks.Next(1); n == len(b) || text.Byte(n) != '"' {
-		return nil, 0
+	if n = marks.Next(at + 1); n == len(b) || text.Byte(n) != '"' {
+		return nil, 0, false
 	}
-	message, n = text.Slice(1, n-1), n+1
+	message, n = text.Slice(at+1, n-at-1), n+1
 	for value := afterKey(b, n); value > 0 && len(s.Fields) < decode.MaxFields; {
 		var v kubelog.Value
 		var end, next int
@@ -37,14 +39,22 @@ func plainPairs(s *decode.Scratch, b []byte) (message []byte, n int) {
 		s.Fields = append(s.Fields, kubelog.Field{})
 		f := &s.Fields[len(s.Fields)-1]
 		f.Key, f.Value = text.Slice(n+1, value-n-2), v
+		logger = logger || text.Uint32(n) == ' '|'l'<<8|'o'<<16|'g'<<24
 		n, value = end, next
 	}
-	return message, n
+	return message, n, logger
 }
 
 // afterKey returns where the value starts if b[i:] is " key=value", and otherwise 0.
 func afterKey(b []byte, i int) int {
 	text, end, limit := simd.ViewOf(b), i+1, min(len(b)-2, i+maxKey)
+	// Most keys are a few letters, and a loop's end could not be predicted.
+	if end+16 <= limit {
+		first, second := word.First(word.NonLetters(text.Word(end))), word.First(word.NonLetters(text.Word(end+8)))
+		end += first + second*(first/8)
+	} else if end+8 <= limit {
+		end += word.First(word.NonLetters(text.Word(end)))
+	}
 	for class := keyBytes; end < limit && class[text.Byte(end)]; {
 		end++
 	}

@@ -21,14 +21,18 @@ import (
 func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) error {
 	s := &d.scratch
 	s.Reset()
+	message, n, logger := plainPairs(s, record, at)
+	if n == len(record) && !logger {
+		e.Message, e.Fields = message, slices.Clip(s.Fields)
+		return nil
+	}
 	var p pairs
-	message, n := plainPairs(s, record[at:])
-	if p.scratch, p.record, p.at = s, record, at+n; n == 0 {
+	if p.scratch, p.record, p.at = s, record, n; n == 0 {
 		var problem string
 		if message, n, problem = quote.Read(record[at:], &s.Buf); problem != "" {
 			return nil
 		}
-		p.at += n
+		p.at = at + n
 	}
 	if p.at < len(record) && (len(s.Fields) == 0 && !startsPairs(record[p.at:]) || !p.read()) {
 		return nil
@@ -102,7 +106,7 @@ func (p *pairs) read() bool {
 			return true
 		}
 		n := word.Index(b[:min(len(b), maxKey)], 0, '=')
-		if !word.Has(b[n:], "=") || word.IndexSpecial(b[:n], 0) < n {
+		if !word.Has(b[n:], "=") || word.IndexSpecial(b[:min(len(b), n+8)], 0) < n { // whole words are quicker
 			n = word.Index(b, 0, '\n')
 			p.fail("pair is cut off")
 			p.at += n

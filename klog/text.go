@@ -35,26 +35,36 @@ var levels = [256]kubelog.Level{
 // in e.
 func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	// I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
-	if len(record) <= usualCaller || levels[record[0]] == 0 {
+	if len(record) <= usualCaller {
 		return d.decodeOther(record, e)
 	}
 	text := simd.ViewOf(record)
-	sec, nsec, ok := d.dates.Read((*[stamp.KlogLen]byte)(record[1:afterTime]))
-	if !ok || text.Byte(usualCaller-1) != ' ' {
+	end := usualCaller + bytes.IndexByte(text.Slice(usualCaller, len(record)-usualCaller), ']')
+	message := end + len("] ")
+	if end < usualCaller+4 || message >= len(record) || text.Byte(end+1) != ' ' || text.Byte(len(record)-1) == '\n' {
 		return d.decodeOther(record, e)
 	}
+	midnight, dated := d.dates.Midnight(text.Word(len("I")))
+	sec := stamp.Seconds(text.Word(len("I0307 ")))
+	nsec, ok := stamp.Micros(text.Word(afterTime - 8))
+	level := levels[text.Byte(0)]
+	if level == 0 || !dated || sec >= stamp.Day || !ok {
+		return d.decodeOther(record, e)
+	}
+	e.Level, e.Time, e.Assumed = level, time.Unix(midnight+sec, nsec).UTC(), undated
+
 	padded := text.Word(afterTime)
 	known := &d.threads[threadSlot(padded)]
-	end := usualCaller + max(bytes.IndexByte(text.Slice(usualCaller, len(record)-usualCaller), ']'), 0)
-	line, digits := word.Trailing(text.Uint32(end - 4))
-	file, message := end-digits-1-usualCaller, end+len("] ")
-	if known.padded != padded+1 || digits == 0 || file < 0 || message >= len(record) ||
-		text.Byte(end-digits-1) != ':' || text.Byte(end+1) != ' ' || text.Byte(len(record)-1) == '\n' {
-		return d.decodeOther(record, e)
+	if e.Thread = known.id; known.padded != padded+1 || text.Byte(usualCaller-1) != ' ' {
+		return d.decodeText(record, e)
 	}
-	e.Level, e.Assumed, e.Thread, e.Caller.Line = levels[text.Byte(0)], undated, known.id, line
-	e.Time, e.Format, e.Logger, e.Fields = time.Unix(sec, nsec).UTC(), FormatText, nil, nil
-	e.Caller.File, e.Message = text.Slice(usualCaller, file), text.Slice(message, len(record)-message)
+	line, digits := word.Trailing(text.Uint32(end - 4))
+	colon := end - digits - 1
+	if digits == 0 || text.Byte(colon) != ':' {
+		return d.decodeText(record, e)
+	}
+	e.Caller.Line, e.Format, e.Logger, e.Fields = line, FormatText, nil, nil
+	e.Caller.File, e.Message = text.Slice(usualCaller, colon-usualCaller), text.Slice(message, len(record)-message)
 	if c := text.Byte(message); c == '"' || c == 'T' {
 		return d.decodeMessage(record, message, e)
 	}

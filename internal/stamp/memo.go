@@ -67,21 +67,25 @@ type KlogMemo struct {
 // KlogLen is the length of klog's time.
 const KlogLen = len("0307 09:15:02.000431")
 
-// Read returns b as a Unix time.
-func (m *KlogMemo) Read(b *[KlogLen]byte) (sec, nsec int64, ok bool) {
-	sec, micros := Seconds(word.At(b[:], 5)), word.At(b[:], 12)>>8^0x003030303030302e // ".000000"
-	if sec >= Day || (micros+0x007676767676767f|micros)&word.Highs != 0 || word.At(b[:], 0)<<24|1 != m.date {
+// Midnight returns the start of the day that the word "0307 09:" begins with.
+func (m *KlogMemo) Midnight(w uint64) (sec int64, ok bool) { return m.midnight, w<<24|1 == m.date }
+
+// Learn returns b as a Unix time, and teaches m the date.
+func (m *KlogMemo) Learn(b *[KlogLen]byte) (sec, nsec int64, ok bool) {
+	days, ok := civil(0, two(b[:]), two(b[2:]))
+	if !ok || !word.Like(b[:], "0000 ") {
 		return 0, 0, false
 	}
-	return m.midnight + sec, int64(word.Decimal(micros)) * 100, true
+	m.date, m.midnight = word.At(b[:], 0)<<24|1, days*Day
+	sec = Seconds(word.At(b[:], len("0307 ")))
+	nsec, ok = Micros(word.At(b[:], KlogLen-8))
+	return m.midnight + sec, nsec, ok && sec < Day
 }
 
-// Learn is Read that first teaches m the date.
-func (m *KlogMemo) Learn(b *[KlogLen]byte) (sec, nsec int64, ok bool) {
-	if days, ok := civil(0, two(b[:]), two(b[2:])); ok && word.Like(b[:], "0000 ") {
-		m.date, m.midnight = word.At(b[:], 0)<<24|1, days*Day
-	}
-	return m.Read(b)
+// Micros reads the word "2.000431" from its second byte on, as nanoseconds.
+func Micros(w uint64) (nsec int64, ok bool) {
+	w = w>>8 ^ 0x003030303030302e // ".000000"
+	return int64(word.Decimal(w)) * 100, (w+0x007676767676767f|w)&word.Highs == 0
 }
 
 // A SyslogMemo is the fast path of Syslog, for times that are SyslogLen long.

@@ -38,7 +38,7 @@ func Item(text []byte) (first, whole, rest []byte) {
 
 // IsEnd reports whether rest, which follows a prefix, is "[1s] [1s] END".
 func IsEnd(rest []byte) bool {
-	return word.Has(rest, "[") && word.Ends(TrimRight(rest), "] END")
+	return word.Ends(TrimRight(rest), "] END") && rest[0] == '['
 }
 
 // TrimRight removes the spaces that pasting leaves at the end of a line.

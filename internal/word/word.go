@@ -29,6 +29,12 @@ func NonDigits(w uint64) uint64 {
 	return (w&^Highs + Ones*(0x80-10) | w) & Highs
 }
 
+// NonLetters sets the high bit of each byte of w that is no ASCII letter.
+func NonLetters(w uint64) uint64 {
+	lower := w&^Highs | Ones*0x20
+	return (^(lower + Ones*(0x80-'a')) | (lower + Ones*(0x7f-'z')) | w) & Highs
+}
+
 // Equal sets the high bit of the first byte of w that is c, and of none before it.
 func Equal(w uint64, c byte) uint64 {
 	w ^= Ones * uint64(c)

@@ -22,3 +22,13 @@ func TestTrailing(t *testing.T) {
 		require.Equal(t, [2]int{want, len(number)}, [2]int{value, digits}, "%q", text)
 	}
 }
+
+func TestNonLetters(t *testing.T) {
+	for c := range 256 {
+		var want uint64
+		if strings.IndexByte(word.Lower+word.Upper, byte(c)) < 0 {
+			want = word.Highs
+		}
+		require.Equal(t, want, word.NonLetters(word.Ones*uint64(c)), "%q", c)
+	}
+}
