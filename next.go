@@ -50,7 +50,7 @@ func (a *Assembler) settle(e *Event, r *record) {
 	a.clock.settle(e, r)
 }
 
-// decode sets e to all that r says itself.
+// decode sets e to all that r says itself. next has a copy of it: change both.
 func (a *Assembler) decode(r *record, e *Event) {
 	raw := r.text[:r.size:r.size]
 	*e = Event{Raw: raw, Fields: e.Fields[:0], Origin: r.stream.origin, Line: r.line, Offset: r.offset, Err: r.err}

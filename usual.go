@@ -9,7 +9,7 @@ import (
 
 // readUsual is the fast path of Reader.read. It takes a batch of lines, for as long
 // as they are in the same envelope as the one before, or like it in none, and the
-// Decoder knows them. Assembler.read and Assembler.begin are its slow path. It
+// Decoder knows them. Assembler.read and Assembler.join are its slow path. It
 // reports whether it took any.
 //
 // It goes on past the first complete record, since the processor predicts a run of

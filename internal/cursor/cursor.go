@@ -195,7 +195,8 @@ func (c *Cursor) Fail(name string, text []byte) {
 var alphanumeric = word.NewClass(word.Lower + word.Upper + word.Digits)
 
 // accept reports whether n bytes are the whole of the chosen value: all of a
-// field, or in the message all of a word.
+// field, or in the message all of a word. Its callers are not one generic function,
+// because the Cursor would escape through that and every Parse would allocate.
 func (c *Cursor) accept(n int) bool {
 	switch {
 	case c.source == inMessage && n > 0 && (n == len(c.value) || !alphanumeric[c.value[n]]):

@@ -72,6 +72,7 @@ const (
 	fromJournal
 	fromColour
 	fromOctal
+	fromNoBreak
 )
 
 // A Line takes the envelopes off one line after another, and remembers what

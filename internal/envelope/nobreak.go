@@ -2,8 +2,6 @@ package envelope
 
 import "bytes"
 
-const fromNoBreak decoding = 1 << 7
-
 // noBreak is a line that was copied from a web page, which has no-break spaces
 // in place of some of its spaces, or of all.
 func noBreak(l *Line) (habit []byte, ok bool) {

@@ -99,5 +99,8 @@ func (fs Facts) ends() []time.Time {
 	return ends
 }
 
+// plausible keeps a duration from a log between none and a day.
+func plausible(d time.Duration) time.Duration { return min(max(d, 0), 24*time.Hour) }
+
 // add stops at a decade, so that no log can make a few such sums overflow.
 func add(a, b time.Duration) time.Duration { return min(a+b, 10*365*24*time.Hour) }

@@ -111,7 +111,7 @@ const maxNames = 4096
 
 func (t *Tally) add(name string, d time.Duration) {
 	if name != "" {
-		t.merge(Share{name, 1, min(max(d, 0), 24*time.Hour)})
+		t.merge(Share{name, 1, plausible(d)})
 	}
 }
 

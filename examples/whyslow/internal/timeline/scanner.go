@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"strings"
-	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
@@ -103,7 +102,7 @@ func (s *scanner) note(e *kubelog.Event, f Fact) {
 
 // keep completes f from its End and its Took, and stores a copy.
 func (s *scanner) keep(f *Fact) {
-	f.Took = min(max(f.Took, 0), 24*time.Hour)
+	f.Took = plausible(f.Took)
 	if f.Count, f.Total = 1, f.Took; !f.End.IsZero() {
 		f.Start = f.End.Add(-f.Took)
 	}
