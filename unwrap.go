@@ -75,7 +75,7 @@ func (a *Assembler) joinWrapped() {
 // isIndented reports whether text continues a record whatever follows: it has
 // a tab, what journalctl makes of one, or the end of a multi-line klog value.
 func isIndented(text []byte) bool {
-	return word.Has(text, "\t") || word.Has(text, "        ") || word.Has(text, " >")
+	return word.HasPrefix(text, "\t") || word.HasPrefix(text, "        ") || word.HasPrefix(text, " >")
 }
 
 func isBlank(text []byte) bool {

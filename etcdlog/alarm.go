@@ -73,7 +73,7 @@ func (a *Alarm) Parse(e *kubelog.Event) error {
 	w, n := alarmWordings.Match(e.Message)
 	if n == 0 {
 		// capnslog: "a1b2c3d4e5f60718's hash 1 != b7e1f00d42c9a35's hash 2 (...)"
-		if n = hexDigits.Span(e.Message); n == 0 || !word.Has(e.Message[n:], "'s hash ") {
+		if n = hexDigits.Span(e.Message); n == 0 || !word.HasPrefix(e.Message[n:], "'s hash ") {
 			return kubelog.ErrFormat
 		}
 		w = alarmWording{AlarmDetected, AlarmCorrupt}

@@ -34,7 +34,7 @@ func decodeCapnslog(record []byte, e *kubelog.Event) error {
 	}
 	e.Level = capnslogLevels[rest[0]]
 	rest = bytes.TrimPrefix(rest[len("W |"):], []byte{' '})
-	if n := packageBytes.Span(rest); n > 0 && (word.Has(rest[n:], ": ") || string(rest[n:]) == ":") {
+	if n := packageBytes.Span(rest); n > 0 && (word.HasPrefix(rest[n:], ": ") || string(rest[n:]) == ":") {
 		e.Logger, rest = decode.Clip(rest[:n]), rest[min(n+2, len(rest)):]
 	}
 	e.Message = decode.Message(rest)

@@ -18,7 +18,7 @@ var letters = word.NewClass(word.Lower + word.Upper)
 func consolePart(line []byte) kubelog.Part {
 	at, _ := sniff.ConsoleLevel(line)
 	level := decode.Level(line[at : at+letters.Span(line[at:])])
-	if level < kubelog.LevelError && word.Ends(line, "}") {
+	if level < kubelog.LevelError && word.HasSuffix(line, "}") {
 		return kubelog.PartWhole
 	}
 	return kubelog.PartOpen

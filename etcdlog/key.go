@@ -48,7 +48,7 @@ func (k *Key) Parse(key, rangeEnd []byte) {
 	if path, ok := cutStoragePrefix(scope); ok {
 		k.split(path, list)
 	}
-	if list && (!endsPrefix(key, rangeEnd) || !word.Ends(scope, "/")) {
+	if list && (!endsPrefix(key, rangeEnd) || !word.HasSuffix(scope, "/")) {
 		k.Namespace = nil // the range may start in a namespace, but does not keep to it
 	}
 }
@@ -60,7 +60,7 @@ func (k *Key) Parse(key, rangeEnd []byte) {
 //	"List(recursive=true) etcd3" key:/pods/shop,resourceVersion:,limit:500
 func (k *Key) ParseSpan(name kubelog.Text, fields kubelog.Fields) error {
 	key := fields.Get("key").Text()
-	if !word.Has(key, "/") {
+	if !word.HasPrefix(key, "/") {
 		return kubelog.ErrFormat
 	}
 	k.reset(key)
@@ -70,7 +70,7 @@ func (k *Key) ParseSpan(name kubelog.Text, fields kubelog.Fields) error {
 	}
 	// A list's key has no final slash here, so only the span's name tells a
 	// namespace from a cluster-scoped object.
-	k.split(path, word.Has(name, "List") && !word.Has(name, "List(recursive=false)"))
+	k.split(path, word.HasPrefix(name, "List") && !word.HasPrefix(name, "List(recursive=false)"))
 	return nil
 }
 
@@ -97,11 +97,11 @@ func endsPrefix(key, rangeEnd []byte) bool {
 
 func cutStoragePrefix(key []byte) (path []byte, ok bool) {
 	switch {
-	case word.Has(key, "/registry/"):
+	case word.HasPrefix(key, "/registry/"):
 		return key[len("/registry/"):], true
-	case word.Has(key, "/kubernetes.io/"):
+	case word.HasPrefix(key, "/kubernetes.io/"):
 		return key[len("/kubernetes.io/"):], true
-	case word.Has(key, "/openshift.io/"):
+	case word.HasPrefix(key, "/openshift.io/"):
 		return key[len("/openshift.io/"):], true
 	}
 	return nil, false

@@ -98,10 +98,10 @@ var raftWordings = cursor.NewTable(map[string]RaftAction{
 // Parse fills in r from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (r *Raft) Parse(e *kubelog.Event) error {
 	message := []byte(e.Message)
-	if word.Has(message, "raft.node: ") {
+	if word.HasPrefix(message, "raft.node: ") {
 		message = message[len("raft.node: "):]
 	}
-	if id, n := number.Hex(message); n > 0 && word.Has(message[n:], " ") {
+	if id, n := number.Hex(message); n > 0 && word.HasPrefix(message[n:], " ") {
 		return r.parseText(e, MemberID(id), len(e.Message)-len(message)+n+1)
 	}
 	if string(message) != "leadership transfer finished" {
@@ -124,7 +124,7 @@ func (r *Raft) reset(action RaftAction, id MemberID) {
 func (r *Raft) parseText(e *kubelog.Event, id MemberID, at int) error {
 	c := textAfter(e, at)
 	var state []byte
-	if word.Has(c.Rest, "[") {
+	if word.HasPrefix(c.Rest, "[") {
 		state = c.Until("] ")
 	}
 	action, n := raftWordings.Match(c.Rest)

@@ -63,7 +63,7 @@ func (s *SlowApply) Parse(e *kubelog.Event) error {
 func (s *SlowApply) parse(e *kubelog.Event, w applyWording, n int) error {
 	c := textAfter(e, n)
 	// Anyone might start a message with `request "`.
-	if w == applyText && n == len(`request "`) && !word.Has(c.Rest, "header:") && !bytes.Contains(c.Rest, []byte(`" took too long (`)) {
+	if w == applyText && n == len(`request "`) && !word.HasPrefix(c.Rest, "header:") && !bytes.Contains(c.Rest, []byte(`" took too long (`)) {
 		return kubelog.ErrFormat
 	}
 	s.Took, s.Expected, s.Response, s.Error, s.Rejected = 0, 0, Response{}, nil, w == applyRejected
@@ -96,7 +96,7 @@ func (s *SlowApply) parse(e *kubelog.Event, w applyWording, n int) error {
 func (s *SlowApply) readText(c *cursor.Cursor) {
 	s.Request.read(c, "request", c.Next("request").Quoted(&s.Request.buf))
 	if c.Skip(" with result ") || c.Skip(" with response ") {
-		if result := c.Next("response").Quoted(&s.Request.buf); word.Has(result, "error:") {
+		if result := c.Next("response").Quoted(&s.Request.buf); word.HasPrefix(result, "error:") {
 			s.Error = result[len("error:"):]
 		} else {
 			s.Response.read(c, result)
@@ -109,9 +109,9 @@ func (s *SlowApply) readText(c *cursor.Cursor) {
 
 func opOfPrefix(prefix []byte) Op {
 	switch {
-	case word.Has(prefix, "read-only range"):
+	case word.HasPrefix(prefix, "read-only range"):
 		return OpRange
-	case word.Has(prefix, "read-only txn"):
+	case word.HasPrefix(prefix, "read-only txn"):
 		return OpTxn
 	}
 	return ""
@@ -139,7 +139,7 @@ type RequestStats struct {
 
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *RequestStats) Parse(e *kubelog.Event) error {
-	if string(e.Message) != "request stats" && !word.Has(e.Message, "start time = ") {
+	if string(e.Message) != "request stats" && !word.HasPrefix(e.Message, "start time = ") {
 		return kubelog.ErrFormat
 	}
 	return s.parse(e)
@@ -187,7 +187,7 @@ func (r *Request) setMethod(method []byte) {
 		r.Op = OpCompaction
 	default:
 		start := len(r.buf)
-		if word.Has(method, "/etcdserverpb.Auth/") && !word.Has(name, "Auth") {
+		if word.HasPrefix(method, "/etcdserverpb.Auth/") && !word.HasPrefix(name, "Auth") {
 			r.buf = append(r.buf, "auth_"...)
 		}
 		r.buf = appendSnakeCase(r.buf, name)

@@ -19,7 +19,7 @@ type SlowFdatasync struct {
 
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *SlowFdatasync) Parse(e *kubelog.Event) error {
-	if string(e.Message) != "slow fdatasync" && !word.Has(e.Message, "sync duration of ") {
+	if string(e.Message) != "slow fdatasync" && !word.HasPrefix(e.Message, "sync duration of ") {
 		return kubelog.ErrFormat
 	}
 	c := textAfter(e, 0)
@@ -48,7 +48,7 @@ type LateHeartbeat struct {
 
 // Parse fills in h from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (h *LateHeartbeat) Parse(e *kubelog.Event) error {
-	if !word.Has(e.Message, "leader failed to") && !word.Has(e.Message, "failed to send o") {
+	if !word.HasPrefix(e.Message, "leader failed to") && !word.HasPrefix(e.Message, "failed to send o") {
 		return kubelog.ErrFormat
 	}
 	c := textAfter(e, 0)

@@ -98,7 +98,7 @@ func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 func decodePanic(kind sniff.Kind, record []byte, e *kubelog.Event) {
 	decode.Begin(e, FormatGoPanic)
 	switch e.Message = decode.Message(record); {
-	case word.Has(record, "panic: "):
+	case word.HasPrefix(record, "panic: "):
 		e.Level = kubelog.LevelPanic
 	case kind == sniff.Panic: // a fatal error or a signal
 		e.Level = kubelog.LevelFatal

@@ -45,7 +45,7 @@ func (d *Decoder) pairs(record []byte, at int) (err error) {
 		}
 		key := b[:n]
 		var value kubelog.Value
-		if b = b[n+1:]; word.Has(b, `"`) {
+		if b = b[n+1:]; word.HasPrefix(b, `"`) {
 			text, size, problem := quote.Read(b, &d.scratch.Buf)
 			if value, b = kubelog.StringValue(text), b[size:]; err == nil {
 				err = decode.Damage(problem, at+n+1)
@@ -112,12 +112,12 @@ func fieldsStart(b []byte) int {
 func pairsLen(b []byte) (n int) {
 	for rest := b; len(rest) > 0; n = len(b) - len(rest) {
 		key := keyBytes.Span(rest)
-		if key == 0 || rest[0] == '-' || !word.Has(rest[key:], "=") {
+		if key == 0 || rest[0] == '-' || !word.HasPrefix(rest[key:], "=") {
 			return n
 		}
 		rest = rest[key+1:]
 		size := word.Index(rest, 0, ' ')
-		if word.Has(rest, `"`) {
+		if word.HasPrefix(rest, `"`) {
 			size = cmp.Or(quote.Skip(rest), len(rest))
 		}
 		rest = word.SkipSpaces(rest[size:])

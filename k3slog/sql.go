@@ -38,7 +38,7 @@ type SlowSQL struct {
 
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *SlowSQL) Parse(e *kubelog.Event) error {
-	if !word.Has(e.Message, "Slow SQL") {
+	if !word.HasPrefix(e.Message, "Slow SQL") {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, e.Message[len("Slow SQL"):])
@@ -58,7 +58,7 @@ func (s *SlowSQL) Parse(e *kubelog.Event) error {
 	s.Args = trimBrackets(c.Rest)
 
 	var key []byte
-	if word.Has(s.Args, "/") {
+	if word.HasPrefix(s.Args, "/") {
 		key = bytes.TrimSuffix(s.Args[:word.Index(s.Args, 0, ' ')], []byte{'%'})
 	}
 	s.Key.Parse(key, nil)
@@ -77,7 +77,7 @@ func duration(e *kubelog.Event, c *cursor.Cursor) time.Duration {
 // be gone already. The last argument can end in one of its own.
 func trimBrackets(args []byte) kubelog.Text {
 	args = bytes.TrimLeft(args, "[")
-	for extra := bytes.Count(args, []byte{']'}) - bytes.Count(args, []byte{'['}); extra > 0 && word.Ends(args, "]"); extra-- {
+	for extra := bytes.Count(args, []byte{']'}) - bytes.Count(args, []byte{'['}); extra > 0 && word.HasSuffix(args, "]"); extra-- {
 		args = args[:len(args)-1]
 	}
 	return decode.Clip(args)

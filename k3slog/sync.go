@@ -36,7 +36,7 @@ const maxOthers = 64
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *SyncError) Parse(e *kubelog.Event) error {
 	message := cursor.Message(e)
-	if !word.Has(message, "error syncing '") {
+	if !word.HasPrefix(message, "error syncing '") {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, message[len("error syncing '"):])
@@ -73,7 +73,7 @@ func nextFailure(c *cursor.Cursor, last bool) (handler, cause kubelog.Text) {
 
 // startsHandler reports whether b starts with "handler NAME: ".
 func startsHandler(b []byte) bool {
-	if !word.Has(b, "handler ") {
+	if !word.HasPrefix(b, "handler ") {
 		return false
 	}
 	space := word.Index(b, len("handler "), ' ')

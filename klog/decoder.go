@@ -77,13 +77,13 @@ func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 func (d *Decoder) frameHeader(line []byte) kubelog.Frame {
 	message := line[min(word.Index(line, afterTime, ']')+len("] "), len(line)):]
 	if id, rest, ok := traceline.Prefix(message); ok {
-		if word.Ends(rest, "] END") { // a whole block, from rsyslog's #012 or a shipper
+		if word.HasSuffix(rest, "] END") { // a whole block, from rsyslog's #012 or a shipper
 			return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatText}
 		}
 		d.trace.prefix, d.trace.id = append(d.trace.prefix[:0], message[:len(message)-len(rest)]...), id
 		return kubelog.Frame{Part: kubelog.PartFirst, ID: id, Format: FormatText}
 	}
-	if word.Has(message, `"`) && word.Ends(message, "=<") {
+	if word.HasPrefix(message, `"`) && word.HasSuffix(message, "=<") {
 		return kubelog.Frame{Part: kubelog.PartFirst, ID: multiLineID, Format: FormatText}
 	}
 	return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
@@ -91,7 +91,7 @@ func (d *Decoder) frameHeader(line []byte) kubelog.Frame {
 
 func tracePart(item []byte) kubelog.Part {
 	switch {
-	case word.Has(item, `"`): // -skip_headers
+	case word.HasPrefix(item, `"`): // -skip_headers
 		return kubelog.PartFirst
 	case traceline.IsEnd(item):
 		return kubelog.PartLast

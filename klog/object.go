@@ -28,16 +28,16 @@ type Object struct {
 func (o *Object) parse(url []byte) {
 	*o = Object{names: o.names}
 	url = url[:word.Index(url, 0, '?')]
-	if word.Has(url, "http") {
+	if word.HasPrefix(url, "http") {
 		_, url, _ = bytes.Cut(url, []byte("://"))
 		url = url[word.Index(url, 0, '/'):]
 	}
 	var group []byte
 	p := path(url)
 	switch {
-	case word.Has(url, "/api/"):
+	case word.HasPrefix(url, "/api/"):
 		p = p[len("/api/"):]
-	case word.Has(url, "/apis/"):
+	case word.HasPrefix(url, "/apis/"):
 		p = p[len("/apis/"):]
 		group = p.next()
 	default:

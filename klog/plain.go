@@ -50,10 +50,10 @@ func afterKey(b []byte, i int) int {
 	text, end, limit := simd.ViewOf(b), i+1, min(len(b)-2, i+maxKey)
 	// Most keys are a few letters, and a loop's end could not be predicted.
 	if end+16 <= limit {
-		first, second := word.First(word.NonLetters(text.Word(end))), word.First(word.NonLetters(text.Word(end+8)))
+		first, second := word.FirstNonZero(word.NonLetters(text.Word(end))), word.FirstNonZero(word.NonLetters(text.Word(end+8)))
 		end += first + second*(first/8)
 	} else if end+8 <= limit {
-		end += word.First(word.NonLetters(text.Word(end)))
+		end += word.FirstNonZero(word.NonLetters(text.Word(end)))
 	}
 	for class := keyBytes; end < limit && class[text.Byte(end)]; {
 		end++

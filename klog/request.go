@@ -85,7 +85,7 @@ func (r *HTTPRequest) reset() {
 // isRequestLine reports whether ": (" follows the URI that b is the end of.
 func isRequestLine(b []byte) bool {
 	n := word.Index(b, 0, ' ')
-	return n > 0 && word.Has(b[n-1:], ": (")
+	return n > 0 && word.HasPrefix(b[n-1:], ": (")
 }
 
 func (r *HTTPRequest) readFields(c *cursor.Cursor) {
@@ -119,7 +119,7 @@ func (r *HTTPRequest) readProse(c *cursor.Cursor) {
 	line := c.Rest[bytes.LastIndexByte(c.Rest, '\n')+1:]
 	_, client, ok := bytes.Cut(line, []byte(" ["))
 	space := bytes.LastIndexByte(client, ' ')
-	if !ok || space < 0 || !word.Ends(client, "]") {
+	if !ok || space < 0 || !word.HasSuffix(client, "]") {
 		// A blank line after the stack ends the record before the client.
 		if len(line) == len(c.Rest) {
 			c.Fail("srcIP", line)

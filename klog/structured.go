@@ -38,7 +38,7 @@ func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) erro
 		return nil
 	}
 	e.Message = decode.Message(message)
-	if rest := record[p.at:]; word.Has(rest, "\n") { // a stack, or other continuation lines
+	if rest := record[p.at:]; word.HasPrefix(rest, "\n") { // a stack, or other continuation lines
 		start := len(s.Buf)
 		s.Buf = append(append(s.Buf, e.Message...), rest...)
 		e.Message = decode.Clip(s.Buf[start:])
@@ -67,7 +67,7 @@ var (
 // startsKey reports whether b starts with "key=".
 func startsKey(b []byte) bool {
 	n := keyBytes.Span(b[:min(len(b), maxKey)])
-	return n > 0 && word.Has(b[n:], "=")
+	return n > 0 && word.HasPrefix(b[n:], "=")
 }
 
 // startsPairs reports whether b, which follows a quoted string, makes that a
@@ -82,7 +82,7 @@ func startsPairs(b []byte) bool {
 		return len(rest) < len(b)
 	}
 	n := spacedKeyBytes.Span(rest[:min(len(rest), maxKey)])
-	return n > 0 && word.Has(rest[n:], `="`) && bytes.Count(rest[:n], []byte{' '}) <= 2
+	return n > 0 && word.HasPrefix(rest[n:], `="`) && bytes.Count(rest[:n], []byte{' '}) <= 2
 }
 
 // pairs reads the pairs of a record into a scratch.
@@ -106,7 +106,7 @@ func (p *pairs) read() bool {
 			return true
 		}
 		n := word.Index(b[:min(len(b), maxKey)], 0, '=')
-		if !word.Has(b[n:], "=") || word.IndexSpecial(b[:min(len(b), n+8)], 0) < n { // whole words are quicker
+		if !word.HasPrefix(b[n:], "=") || word.IndexNeedsEscape(b[:min(len(b), n+8)], 0) < n { // whole words are quicker
 			n = word.Index(b, 0, '\n')
 			p.fail("pair is cut off")
 			p.at += n
@@ -128,7 +128,7 @@ func (p *pairs) fail(problem string) {
 
 func (p *pairs) value() kubelog.Value {
 	b := p.record[p.at:]
-	if word.Has(b, `"`) {
+	if word.HasPrefix(b, `"`) {
 		text, n, problem := quote.Read(b, &p.scratch.Buf)
 		if n == len(b) || b[n] == ' ' || b[n] == '\n' {
 			p.fail(problem)
@@ -136,7 +136,7 @@ func (p *pairs) value() kubelog.Value {
 			return kubelog.StringValue(text)
 		}
 	}
-	if word.Has(b, "<") {
+	if word.HasPrefix(b, "<") {
 		if rest := word.SkipSpaces(b[1:]); len(rest) == 0 || rest[0] == '\n' {
 			return p.multiLine(rest)
 		}
@@ -154,7 +154,7 @@ func (p *pairs) multiLine(b []byte) kubelog.Value {
 	buf := &p.scratch.Buf
 	start := len(*buf)
 	var indent []byte
-	for len(b) > 0 && !word.Has(b, "\n >") && !word.Has(b, "\n>") {
+	for len(b) > 0 && !word.HasPrefix(b, "\n >") && !word.HasPrefix(b, "\n>") {
 		line := b[1:word.Index(b, 1, '\n')]
 		if b = b[1+len(line):]; len(indent) == 0 {
 			indent = indentOf(line)
@@ -172,7 +172,7 @@ func (p *pairs) multiLine(b []byte) kubelog.Value {
 // indentOf returns the tab that a line of a multi-line value starts with, or the
 // spaces that a carrier made of it.
 func indentOf(line []byte) []byte {
-	if word.Has(line, "\t") {
+	if word.HasPrefix(line, "\t") {
 		return line[:1]
 	}
 	return line[:min(len(line)-len(word.SkipSpaces(line)), 8)]

@@ -58,7 +58,7 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	if e.Thread = known.id; known.padded != padded+1 || text.Byte(usualCaller-1) != ' ' {
 		return d.decodeText(record, e)
 	}
-	line, digits := word.Trailing(text.Uint32(end - 4))
+	line, digits := word.TrailingNumber(text.Uint32(end - 4))
 	colon := end - digits - 1
 	if digits == 0 || text.Byte(colon) != ':' {
 		return d.decodeText(record, e)
@@ -99,14 +99,14 @@ func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
 		padded := word.At(record, afterTime)
 		d.threads[threadSlot(padded)] = thread{padded + 1, e.Thread}
 	}
-	if word.Has(record[at:], " ") {
+	if word.HasPrefix(record[at:], " ") {
 		at++
 	}
 	end := word.Index(record, at, ']')
 	if decode.SetCaller(e, record[at:end]); end == len(record) || len(e.Caller.File) == end-at {
 		return damagedHeader(record, at, cutHeader, e)
 	}
-	if at = end + 1; word.Has(record[at:], " ") {
+	if at = end + 1; word.HasPrefix(record[at:], " ") {
 		at++
 	}
 	e.Message = decode.Clip(record[at:])
@@ -121,9 +121,9 @@ func damagedHeader(record []byte, at int, problem string, e *kubelog.Event) erro
 // decodeMessage reads what more there is in e.Message, which is record[at:].
 func (d *Decoder) decodeMessage(record []byte, at int, e *kubelog.Event) error {
 	switch {
-	case word.Has(e.Message, `"`):
+	case word.HasPrefix(e.Message, `"`):
 		return d.decodeStructured(record, at, e)
-	case word.Has(e.Message, "Trace["):
+	case word.HasPrefix(e.Message, "Trace["):
 		dateByTrace(e)
 	}
 	return nil

@@ -23,7 +23,7 @@ type WebhookFailure struct {
 // Parse fills in w from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (w *WebhookFailure) Parse(e *kubelog.Event) error {
 	message := cursor.Message(e)
-	if !word.Has(message, "Failed calling w") {
+	if !word.HasPrefix(message, "Failed calling w") {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, message)

@@ -40,7 +40,7 @@ func (t *Trace) parseBlock(e *kubelog.Event) error {
 	}
 	t.begin(id, e)
 	b, text := block{Trace: t, event: e}, []byte(e.Message)
-	if word.Has(first, `"`) {
+	if word.HasPrefix(first, `"`) {
 		text = b.header(first)
 	}
 	for len(text) > 0 {
@@ -61,7 +61,7 @@ func (t *Trace) parseBlock(e *kubelog.Event) error {
 func (t *Trace) parseUnnumbered(e *kubelog.Event) error {
 	header, text, _ := bytes.Cut(e.Message[len("Trace "):], []byte{'\n'})
 	name := quote.Skip(header)
-	if name == 0 || !word.Has(header[name:], " (started ") {
+	if name == 0 || !word.HasPrefix(header[name:], " (started ") {
 		return kubelog.ErrFormat
 	}
 	root, b := t.begin(0, e), block{Trace: t, event: e}
@@ -121,9 +121,9 @@ func (b *block) title(s *Span, text []byte) {
 func (b *block) item(line []byte) bool {
 	_, text, _ := traceline.Prefix(line)
 	switch text = traceline.TrimRight(word.SkipSpaces(text)); {
-	case word.Has(text, `---"`):
+	case word.HasPrefix(text, `---"`):
 		return b.dashed(KindStep, text[len("---"):])
-	case word.Has(text, `["`):
+	case word.HasPrefix(text, `["`):
 		return b.dashed(KindNested, text[len("["):])
 	default:
 		return b.flat(text)
@@ -136,7 +136,7 @@ func (b *block) dashed(kind Kind, text []byte) bool {
 	const tail = len(" (09:15:03.040)")
 	closed := len(text) - len(bytes.TrimRight(text, "]"))
 	text = text[:len(text)-closed]
-	if len(text) < tail || !word.Has(text[len(text)-tail:], " (") {
+	if len(text) < tail || !word.HasPrefix(text[len(text)-tail:], " (") {
 		return false
 	}
 	clock, n := stamp.Clock(text[len(text)-tail+2:])
@@ -208,7 +208,7 @@ func (b *block) flat(text []byte) bool {
 	var times [2]time.Duration
 	for i := range times {
 		var n int
-		if times[i], n = number.Duration(text[min(1, len(text)):]); n == 0 || text[0] != '[' || !word.Has(text[1+n:], "]") {
+		if times[i], n = number.Duration(text[min(1, len(text)):]); n == 0 || text[0] != '[' || !word.HasPrefix(text[1+n:], "]") {
 			return false
 		}
 		text = bytes.TrimPrefix(text[n+len("[]"):], []byte{' '})

@@ -97,7 +97,7 @@ func clientValueEnd(key, b []byte) (end int, searched bool) {
 // cutFlatFields splits "Writing http response done count:12".
 func cutFlatFields(b []byte) (name, fields []byte) {
 	for i := word.Index(b, 0, ' '); i < len(b); i = word.Index(b, i+1, ' ') {
-		if n := tracetext.KeyLen(b[i+1:]); n > 0 && i+n+2 < len(b) && b[i+n+2] != ' ' && !word.Has(b[i+n+2:], "//") {
+		if n := tracetext.KeyLen(b[i+1:]); n > 0 && i+n+2 < len(b) && b[i+n+2] != ' ' && !word.HasPrefix(b[i+n+2:], "//") {
 			return b[:i], b[i+1:]
 		}
 	}
@@ -106,7 +106,7 @@ func cutFlatFields(b []byte) (name, fields []byte) {
 
 // bracedFields splits etcd's "{key:value; key:value; }".
 func (c *scratch) bracedFields(s *Span, b []byte) {
-	if word.Has(b, "{") {
+	if word.HasPrefix(b, "{") {
 		s.RawFields = decode.Clip(b)
 	}
 	for fields := tracetext.Braced(b); len(fields) > 0; {

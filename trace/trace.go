@@ -109,11 +109,11 @@ func (k Kind) String() string {
 // than 4096 spans, 64 levels or 65536 fields.
 func (t *Trace) Parse(e *kubelog.Event) error {
 	switch {
-	case word.Has(e.Message, "Trace["):
+	case word.HasPrefix(e.Message, "Trace["):
 		return t.parseBlock(e)
-	case word.Has(e.Message, `Trace "`):
+	case word.HasPrefix(e.Message, `Trace "`):
 		return t.parseUnnumbered(e)
-	case word.Has(e.Message, "trace"):
+	case word.HasPrefix(e.Message, "trace"):
 		return t.parseEtcd(e)
 	}
 	return kubelog.ErrFormat

@@ -45,7 +45,7 @@ func At(e *kubelog.Event, rest []byte) Cursor { return Cursor{Rest: rest, event:
 
 // Skip steps over s if that is next, and reports whether it was.
 func (c *Cursor) Skip(s string) bool {
-	if !word.Has(c.Rest, s) {
+	if !word.HasPrefix(c.Rest, s) {
 		return false
 	}
 	c.Rest = c.Rest[len(s):]
@@ -165,7 +165,7 @@ func (c *Cursor) Time() time.Time {
 // Quoted reads a Go-quoted string in the message. One with escapes is appended
 // to *buf.
 func (c *Cursor) Quoted(buf *[]byte) kubelog.Text {
-	if !word.Has(c.value, `"`) {
+	if !word.HasPrefix(c.value, `"`) {
 		c.Fail(c.name, c.value)
 		return nil
 	}

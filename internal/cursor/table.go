@@ -47,7 +47,7 @@ func (t *Table[T]) Match(message []byte) (value T, n int) {
 	}
 	for i := t.first[bucket(message)]; i != 0; i = t.rows[i].next {
 		r := &t.rows[i]
-		if n := len(r.phrase); n <= len(message) && message[n-1] == r.phrase[n-1] && word.Has(message, r.phrase) {
+		if n := len(r.phrase); n <= len(message) && message[n-1] == r.phrase[n-1] && word.HasPrefix(message, r.phrase) {
 			return r.value, n
 		}
 	}

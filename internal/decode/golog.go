@@ -34,7 +34,7 @@ func GoLog(record []byte, e *kubelog.Event) error {
 	e.Time, e.Assumed = t, kubelog.AssumedZone
 
 	rest := bytes.TrimPrefix(record[at+n:], []byte{' '})
-	if first, after := firstWord(rest); word.Ends(first, ":") && sniff.IsCaller(first[:len(first)-1]) {
+	if first, after := firstWord(rest); word.HasSuffix(first, ":") && sniff.IsCaller(first[:len(first)-1]) {
 		SetCaller(e, first[:len(first)-1])
 		rest = after
 	}

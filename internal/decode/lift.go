@@ -108,7 +108,7 @@ func SplitCaller(b []byte) (file, line int) {
 	for start > 0 && word.IsDigit(b[start-1]) {
 		start--
 	}
-	if line, n := number.Small(b[start:]); n > 0 && word.Ends(b[:start], ":") {
+	if line, n := number.Small(b[start:]); n > 0 && word.HasSuffix(b[:start], ":") {
 		return start - 1, line
 	}
 	return len(b), 0

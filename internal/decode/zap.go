@@ -31,7 +31,7 @@ func (s *Scratch) AfterTime(record []byte, at int, e *kubelog.Event) error {
 		logger = text.Slice(before, end-before)
 	}
 	end := marks.Next(i)
-	line, digits := word.Trailing(text.Uint32(end - 4))
+	line, digits := word.TrailingNumber(text.Uint32(end - 4))
 	if end+between > len(b) || string(text.Slice(end, between)) != `","msg":"` || digits == 0 || text.Byte(end-digits-1) != ':' {
 		return s.anyOrder(record, at, e)
 	}

@@ -35,7 +35,7 @@ func AppendUncoloured(dst, b []byte) ([]byte, bool) {
 		}
 		escape := i + next
 		i = escape + 2 + colourParameters.Span(b[escape+2:])
-		if word.Has(b[i:], "m") || word.Has(b[i:], "K") {
+		if word.HasPrefix(b[i:], "m") || word.HasPrefix(b[i:], "K") {
 			dst, from = append(dst, b[from:escape]...), i+1
 		}
 	}

@@ -9,7 +9,7 @@ var serviceBytes = word.NewClass(word.Lower + word.Upper + word.Digits + ".-_")
 //	etcd-1  | MSG
 func compose(l *Line) (habit []byte, ok bool) {
 	name, rest := token(l.Text)
-	if rest = word.SkipSpaces(rest); len(name) == 0 || !word.Has(rest, "|") || serviceBytes.Span(name) < len(name) {
+	if rest = word.SkipSpaces(rest); len(name) == 0 || !word.HasPrefix(rest, "|") || serviceBytes.Span(name) < len(name) {
 		return nil, false
 	}
 	if rest, ok = afterSpace(rest[1:]); !ok {

@@ -13,12 +13,12 @@ import (
 func cri(l *Line) bool {
 	t, lacks, n := l.leadingTime()
 	b := l.Text[n:]
-	if n == 0 || lacks != 0 || len(b) < len(" stderr F") || !word.Has(b, " stderr ") && !word.Has(b, " stdout ") {
+	if n == 0 || lacks != 0 || len(b) < len(" stderr F") || !word.HasPrefix(b, " stderr ") && !word.HasPrefix(b, " stdout ") {
 		return false
 	}
 	stream, flags := b[1:len(" stderr")], b[len(" stderr "):]
 	rest, ok := afterSpace(flags[1:])
-	if word.Has(flags[1:], ":") { // more flags, of which none is defined
+	if word.HasPrefix(flags[1:], ":") { // more flags, of which none is defined
 		_, rest = token(flags)
 		ok = rest != nil
 	}

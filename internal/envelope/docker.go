@@ -49,7 +49,7 @@ func docker(l *Line) bool {
 	}
 	l.keepUnread(&s)
 	l.rewrite(start, fromDocker)
-	l.Problem, l.Partial = s.Problem, s.Problem == "" && len(stream) > 0 && !word.Ends(l.Text, "\n")
+	l.Problem, l.Partial = s.Problem, s.Problem == "" && len(stream) > 0 && !word.HasSuffix(l.Text, "\n")
 	if !l.Partial {
 		l.Text = bytes.TrimRight(l.Text, "\r\n")
 	}

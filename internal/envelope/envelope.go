@@ -153,7 +153,7 @@ func (l *Line) rewrite(start int, by decoding) {
 }
 
 func byteOrderMark(l *Line) bool {
-	if !word.Has(l.Text, "\ufeff") {
+	if !word.HasPrefix(l.Text, "\ufeff") {
 		return false
 	}
 	l.Text = l.Text[len("\ufeff"):]

@@ -22,7 +22,7 @@ func fullTime(b []byte) (t time.Time, lacks stamp.Lacks, n int) {
 		return t, 0, 0
 	}
 	t, lacks, n = stamp.ISO(b[weekday:])
-	if n += weekday; lacks != stamp.NoZone || !word.Has(b[n:], " ") {
+	if n += weekday; lacks != stamp.NoZone || !word.HasPrefix(b[n:], " ") {
 		return t, 0, 0
 	}
 	east, known, size := stamp.Abbreviation(b[n+1:])
@@ -36,7 +36,7 @@ func fullTime(b []byte) (t time.Time, lacks stamp.Lacks, n int) {
 //
 //	1741335302.120000 node-a k3s[812]: MSG
 func journalUnix(l *Line) bool {
-	if !word.Like(l.Text, "0000000000.000000 ") || l.timed() {
+	if !word.HasShape(l.Text, "0000000000.000000 ") || l.timed() {
 		return false
 	}
 	t, n := stamp.Epoch(l.Text)
@@ -53,7 +53,7 @@ var uptimeBytes = word.NewClass(word.Digits + " .<*>")
 func journalMonotonic(l *Line) bool {
 	b := l.Text[1:]
 	n := uptimeBytes.Span(b[:min(len(b), 64)])
-	if !word.Has(b[n:], "]") || !word.Like(b[word.Index(b[:n], 0, '.'):], ".000000") || l.timed() {
+	if !word.HasPrefix(b[n:], "]") || !word.HasShape(b[word.Index(b[:n], 0, '.'):], ".000000") || l.timed() {
 		return false
 	}
 	return l.tagged(b[n+1:], time.Time{}, stamp.NoTime)

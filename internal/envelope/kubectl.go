@@ -10,7 +10,7 @@ import (
 //
 //	[pod/etcd-node-a/etcd] MSG
 func kubectlPrefix(l *Line) bool {
-	if !word.Has(l.Text, "[pod/") {
+	if !word.HasPrefix(l.Text, "[pod/") {
 		return false
 	}
 	n := l.recognise(l.Text, ']')

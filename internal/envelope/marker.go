@@ -22,22 +22,22 @@ const (
 // cluster-info dump starts a container's log names the lines after it.
 func (l *Line) Marker() Marker {
 	switch b := l.Text; {
-	case word.Has(b, "-- Boot "), word.Has(b, "-- Reboot --"):
+	case word.HasPrefix(b, "-- Boot "), word.HasPrefix(b, "-- Reboot --"):
 		return Boot
-	case word.Has(b, "-- ") && (word.Ends(b, " --") || word.Has(b, "-- cursor: ")),
-		word.Has(b, "░░"),
-		word.Has(b, "message repeated "), word.Has(b, "last message repeated "),
-		word.Has(b, "```"), word.Has(b, "~~~"),
+	case word.HasPrefix(b, "-- ") && (word.HasSuffix(b, " --") || word.HasPrefix(b, "-- cursor: ")),
+		word.HasPrefix(b, "░░"),
+		word.HasPrefix(b, "message repeated "), word.HasPrefix(b, "last message repeated "),
+		word.HasPrefix(b, "```"), word.HasPrefix(b, "~~~"),
 		isToolRemark(b):
 		return Remark
-	case word.Has(b, "==== START logs for container "):
+	case word.HasPrefix(b, "==== START logs for container "):
 		container, rest := token(b[len("==== START logs for container "):])
 		path, _ := token(bytes.TrimPrefix(rest, []byte("of pod ")))
 		namespace, pod, _ := bytes.Cut(path, []byte{'/'})
 		l.sentBy(&Names{Namespace: l.name(namespace), Pod: l.name(pod), Container: l.name(container)})
 		l.section = l.From
 		return Remark
-	case word.Has(b, "==== END logs for container "):
+	case word.HasPrefix(b, "==== END logs for container "):
 		l.section = nil
 		return Remark
 	}
@@ -47,26 +47,26 @@ func (l *Line) Marker() Marker {
 // isToolRemark reports whether b is what a tool prints between the lines of a log.
 func isToolRemark(b []byte) bool {
 	switch {
-	case word.Has(b, "==> "): // tail and minikube
-		return word.Ends(b, " <==")
-	case word.Has(b, "+ "), word.Has(b, "- "): // stern
+	case word.HasPrefix(b, "==> "): // tail and minikube
+		return word.HasSuffix(b, " <==")
+	case word.HasPrefix(b, "+ "), word.HasPrefix(b, "- "): // stern
 		_, rest := token(b[2:])
-		if !word.Has(rest, "› ") {
+		if !word.HasPrefix(rest, "› ") {
 			_, rest = token(rest)
 		}
-		return word.Has(rest, "› ")
-	case word.Has(b, "lines "): // less
+		return word.HasPrefix(rest, "› ")
+	case word.HasPrefix(b, "lines "): // less
 		_, n := number.Small(b[len("lines "):])
-		return n > 0 && word.Like(b[len("lines ")+n:], "-0") && (word.Ends(b, " (END)") || bytes.Count(b, []byte{' '}) == 1)
+		return n > 0 && word.HasShape(b[len("lines ")+n:], "-0") && (word.HasSuffix(b, " (END)") || bytes.Count(b, []byte{' '}) == 1)
 	}
-	return string(b) == "--" || word.Has(b, `Defaulted container "`) // grep and kubectl
+	return string(b) == "--" || word.HasPrefix(b, `Defaulted container "`) // grep and kubectl
 }
 
 // JournalEnd returns the second time of
 //
 //	-- Journal begins at Mon 2024-03-04 07:00:11 UTC, ends at Thu 2024-03-07 09:20:00 UTC. --
 func JournalEnd(b []byte) (end time.Time, ok bool) {
-	if !word.Has(b, "-- Journal begins at ") && !word.Has(b, "-- Logs begin at ") {
+	if !word.HasPrefix(b, "-- Journal begins at ") && !word.HasPrefix(b, "-- Logs begin at ") {
 		return end, false
 	}
 	_, b, _ = bytes.Cut(b, []byte(", end"))

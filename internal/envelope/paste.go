@@ -37,7 +37,7 @@ func markLen(b []byte) int {
 	switch {
 	case b[0] == ' ', b[0] == '\t', b[0] == '>':
 		return 1
-	case word.Has(b, "* "), word.Has(b, "- "), word.Has(b, "\u00a0"):
+	case word.HasPrefix(b, "* "), word.HasPrefix(b, "- "), word.HasPrefix(b, "\u00a0"):
 		return 2
 	}
 	return 0

@@ -85,7 +85,7 @@ func (l *Line) spelledBy(n *Names, prefix []byte) {
 	s := &l.recent[l.oldest%uint(len(l.recent))]
 	l.oldest++
 	s.prefix, s.outer = append(s.prefix[:0], prefix...), l.From
-	if s.tagEnd = 0; l.From == nil && len(prefix) >= 8 && word.Ends(prefix, ":") {
+	if s.tagEnd = 0; l.From == nil && len(prefix) >= 8 && word.HasSuffix(prefix, ":") {
 		s.tagEnd = word.At(prefix, len(prefix)-8)>>8 | ' '<<56
 	}
 	l.sentBy(n)

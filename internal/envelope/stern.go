@@ -31,7 +31,7 @@ func (l *Line) podAndContainer(namespace, b []byte) (habit []byte, ok bool) {
 	names := l.names()
 	names.Namespace, names.Pod, names.Container = l.name(namespace), l.name(pod), l.name(container)
 	l.sentBy(&names)
-	if t, n := stamp.MonthFirst(rest); n > 0 && word.Has(rest[n:], " ") { // --timestamps=short
+	if t, n := stamp.MonthFirst(rest); n > 0 && word.HasPrefix(rest[n:], " ") { // --timestamps=short
 		l.received(t, stamp.NoYear|stamp.NoZone)
 		rest = rest[n+1:]
 	}

@@ -60,7 +60,7 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 		if host, rest = token(rest); len(host) == 0 || hostBytes.Span(host) < len(host) {
 			return 0, false
 		}
-		if sniff.Of(rest) != sniff.Unknown || word.Has(rest, "last message repeated ") {
+		if sniff.Of(rest) != sniff.Unknown || word.HasPrefix(rest, "last message repeated ") {
 			names.Host = l.name(host)
 			l.sentBy(&names)
 			return len(b) - len(rest), true
@@ -89,9 +89,9 @@ var (
 // tag reads "k3s[812]:" or "etcd:", and returns its length, or 0.
 func tag(b []byte) (program []byte, pid, n int) {
 	n = tagBytes.Span(b[:min(len(b), maxName)])
-	if n > 0 && word.Has(b[n:], "[") {
+	if n > 0 && word.HasPrefix(b[n:], "[") {
 		pid, size := number.Small(b[n+1:])
-		if size == 0 || !word.Has(b[n+1+size:], "]:") {
+		if size == 0 || !word.HasPrefix(b[n+1+size:], "]:") {
 			return nil, 0, 0
 		}
 		return b[:n], pid, n + size + len("[]:")
@@ -124,7 +124,7 @@ func bareTag(l *Line) (habit []byte, ok bool) {
 // escapes and can have had only a carriage return at its end.
 func (l *Line) unescapeOctal() {
 	b := bytes.TrimSuffix(l.Text, []byte("#015"))
-	if l.Text = b; word.Has(b, `{"`) || l.decoded&fromOctal != 0 {
+	if l.Text = b; word.HasPrefix(b, `{"`) || l.decoded&fromOctal != 0 {
 		return
 	}
 	start, from := len(l.buf), 0

@@ -9,7 +9,7 @@ var nodeBytes = word.NewClass(word.Lower + word.Digits + ".-:")
 //	192.0.2.10: MSG
 func talos(l *Line) (habit []byte, ok bool) {
 	node, rest := token(l.Text)
-	if len(node) < 2 || !word.Ends(node, ":") || nodeBytes.Span(node) < len(node) {
+	if len(node) < 2 || !word.HasSuffix(node, ":") || nodeBytes.Span(node) < len(node) {
 		return nil, false
 	}
 	names := l.names()

@@ -15,7 +15,7 @@ import (
 func localTime(l *Line) (habit []byte, ok bool) {
 	b := l.Text
 	t, lacks, n := stamp.ISO(b)
-	if n == 0 || l.timed() || !word.Has(b[n:], " ") {
+	if n == 0 || l.timed() || !word.HasPrefix(b[n:], " ") {
 		return nil, false
 	}
 	if rest := b[n+1:]; sniff.Of(rest) != sniff.Unknown || !surelyTagged(rest) || !l.tagged(b[n:], t, lacks) {

@@ -16,17 +16,17 @@ import (
 //	<30>1 2025-03-07T09:15:02.12Z node-a k3s 812 - [meta k="v"] MSG
 func wire(l *Line) bool {
 	b := l.Text
-	if _, n := number.Small(b); n > 0 && word.Has(b[n:], " <") {
+	if _, n := number.Small(b); n > 0 && word.HasPrefix(b[n:], " <") {
 		b = b[n+1:]
 	}
-	if !word.Has(b, "<") || l.timed() {
+	if !word.HasPrefix(b, "<") || l.timed() {
 		return false
 	}
 	priority, n := number.Small(b[1:])
-	if n == 0 || n > 3 || priority > 191 || !word.Has(b[1+n:], ">") {
+	if n == 0 || n > 3 || priority > 191 || !word.HasPrefix(b[1+n:], ">") {
 		return false
 	}
-	if b = b[n+2:]; word.Has(b, "1 ") {
+	if b = b[n+2:]; word.HasPrefix(b, "1 ") {
 		return l.rfc5424(b[2:])
 	}
 	t, lacks, n := stamp.Syslog(b)
@@ -68,7 +68,7 @@ func (l *Line) rfc5424(b []byte) bool {
 // message. A line that is meant to be indented looks the same, so it goes by
 // the last line that left no doubt.
 func (l *Line) unpad(b []byte) []byte {
-	if !word.Has(b, " ") {
+	if !word.HasPrefix(b, " ") {
 		l.unpadded = l.unpadded || len(b) > 0
 		return b
 	}
@@ -80,11 +80,11 @@ func (l *Line) unpad(b []byte) []byte {
 
 // structuredData returns the length of `-` or `[id k="v"][id2]`, or 0.
 func structuredData(b []byte) int {
-	if word.Has(b, "-") {
+	if word.HasPrefix(b, "-") {
 		return 1
 	}
 	n := 0
-	for word.Has(b[n:], "[") {
+	for word.HasPrefix(b[n:], "[") {
 		for ; n < len(b) && b[n] != ']'; n++ {
 			if b[n] == '"' {
 				size := quote.Skip(b[n:])

@@ -143,7 +143,7 @@ func (s *Scanner) fail(problem string) bool {
 // with, or 0.
 func Scalar(b []byte) int {
 	n := 0
-	if word.Has(b, "-") {
+	if word.HasPrefix(b, "-") {
 		n++
 	}
 	switch {
@@ -151,9 +151,9 @@ func Scalar(b []byte) int {
 		n++
 	case n < len(b) && word.IsDigit(b[n]):
 		n = digits(b, n)
-	case word.Has(b, "true"), word.Has(b, "null"):
+	case word.HasPrefix(b, "true"), word.HasPrefix(b, "null"):
 		return 4
-	case word.Has(b, "false"):
+	case word.HasPrefix(b, "false"):
 		return 5
 	default:
 		return 0

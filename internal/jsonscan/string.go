@@ -14,7 +14,7 @@ import (
 // what came before that.
 func (s *Scanner) String(buf *[]byte) []byte {
 	start := s.Pos + 1
-	end := word.IndexSpecial(s.Src, start)
+	end := word.IndexNeedsEscape(s.Src, start)
 	if end < len(s.Src) && s.Src[end] == '"' {
 		s.Pos = end + 1
 		return s.Src[start:end:end]
@@ -39,10 +39,10 @@ func (s *Scanner) escaped(start, i int, buf *[]byte) []byte {
 			out = utf8.AppendRune(append(out, src[from:i]...), r)
 		}
 		from = i + size
-		i = word.IndexSpecial(s.Src, from)
+		i = word.IndexNeedsEscape(s.Src, from)
 	}
 	switch s.Pos = i; {
-	case i >= len(src)-1 && !word.Has(src[i:], `"`):
+	case i >= len(src)-1 && !word.HasPrefix(src[i:], `"`):
 		s.Problem = CutOff
 	case src[i] == '"':
 		s.Pos++
@@ -81,7 +81,7 @@ func unescape(b []byte) (r rune, n int) {
 }
 
 func codeUnit(b []byte) (rune, bool) {
-	if len(b) < 6 || !word.Has(b, `\u`) {
+	if len(b) < 6 || !word.HasPrefix(b, `\u`) {
 		return 0, false
 	}
 	v, n := number.Hex(b[2:6])
@@ -90,6 +90,6 @@ func codeUnit(b []byte) (rune, bool) {
 
 // AppendString appends the string at Pos to dst, whether it has escapes or not.
 func (s *Scanner) AppendString(dst []byte) []byte {
-	s.escaped(s.Pos+1, word.IndexSpecial(s.Src, s.Pos+1), &dst)
+	s.escaped(s.Pos+1, word.IndexNeedsEscape(s.Src, s.Pos+1), &dst)
 	return dst
 }

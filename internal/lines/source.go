@@ -66,9 +66,9 @@ func (s *source) decide(p []byte) (int, error) {
 		return 0, err
 	}
 	switch {
-	case word.Has(b, "\xff\xfe"), len(b) >= 4 && b[0] != 0 && b[1] == 0 && b[2] != 0 && b[3] == 0:
+	case word.HasPrefix(b, "\xff\xfe"), len(b) >= 4 && b[0] != 0 && b[1] == 0 && b[2] != 0 && b[3] == 0:
 		s.encoding = utf16LE
-	case word.Has(b, "\xfe\xff"), len(b) >= 4 && b[0] == 0 && b[1] != 0 && b[2] == 0 && b[3] != 0:
+	case word.HasPrefix(b, "\xfe\xff"), len(b) >= 4 && b[0] == 0 && b[1] != 0 && b[2] == 0 && b[3] != 0:
 		s.encoding = utf16BE
 	default:
 		s.encoding = asIs

@@ -9,8 +9,8 @@ import (
 // Duration reads the Go duration that b starts with, such as 1m2.5s or
 // 261.007µs, and returns its length, or 0.
 func Duration(b []byte) (d time.Duration, n int) {
-	negative := word.Has(b, "-")
-	if negative || word.Has(b, "+") {
+	negative := word.HasPrefix(b, "-")
+	if negative || word.HasPrefix(b, "+") {
 		n++
 	}
 	start := n
@@ -42,7 +42,7 @@ func durationTerm(b []byte) (ns uint64, n int) {
 	whole, n := Uint(b)
 	digits := n
 	fraction, scale := uint64(0), 1.0
-	if word.Has(b[n:], ".") {
+	if word.HasPrefix(b[n:], ".") {
 		for n++; n < len(b) && word.IsDigit(b[n]); n++ {
 			if fraction < 1<<63/10 {
 				fraction, scale = fraction*10+uint64(b[n]-'0'), scale*10
@@ -63,19 +63,19 @@ func durationTerm(b []byte) (ns uint64, n int) {
 
 func durationUnit(b []byte) (unit time.Duration, n int) {
 	switch {
-	case word.Has(b, "ms"):
+	case word.HasPrefix(b, "ms"):
 		return time.Millisecond, 2
-	case word.Has(b, "s"):
+	case word.HasPrefix(b, "s"):
 		return time.Second, 1
-	case word.Has(b, "\u00b5s"), word.Has(b, "\u03bcs"): // the micro sign, and mu
+	case word.HasPrefix(b, "\u00b5s"), word.HasPrefix(b, "\u03bcs"): // the micro sign, and mu
 		return time.Microsecond, 3
-	case word.Has(b, "us"):
+	case word.HasPrefix(b, "us"):
 		return time.Microsecond, 2
-	case word.Has(b, "ns"):
+	case word.HasPrefix(b, "ns"):
 		return time.Nanosecond, 2
-	case word.Has(b, "m"):
+	case word.HasPrefix(b, "m"):
 		return time.Minute, 1
-	case word.Has(b, "h"):
+	case word.HasPrefix(b, "h"):
 		return time.Hour, 1
 	}
 	return 0, 0

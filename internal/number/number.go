@@ -25,7 +25,7 @@ func Uint(b []byte) (v uint64, n int) {
 
 // Int is Uint with an optional minus sign.
 func Int(b []byte) (v int64, n int) {
-	if word.Has(b, "-") {
+	if word.HasPrefix(b, "-") {
 		u, n := Uint(b[1:])
 		if n == 0 || u > 1<<63 {
 			return 0, 0

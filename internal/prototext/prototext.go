@@ -49,16 +49,16 @@ func (s *Scanner) Next() Token {
 		return Close
 	}
 	n := nameBytes.Span(b)
-	if n == 0 || !word.Has(b[n:], ":") {
+	if n == 0 || !word.HasPrefix(b[n:], ":") {
 		return Bad
 	}
 	s.Name, b = b[:n], b[n+1:]
 	switch {
-	case word.Has(b, "<"), word.Has(b, "{"):
+	case word.HasPrefix(b, "<"), word.HasPrefix(b, "{"):
 		s.Rest = b[1:]
 		s.Depth++
 		return Open
-	case word.Has(b, `"`):
+	case word.HasPrefix(b, `"`):
 		if n = quote.Skip(b); n == 0 {
 			return Bad
 		}
@@ -74,7 +74,7 @@ func (s *Scanner) Next() Token {
 // Text returns the Value without quotes, and whether its escapes are all good.
 // A value that has any is appended to *buf.
 func (s *Scanner) Text(buf *[]byte) ([]byte, bool) {
-	if !word.Has(s.Value, `"`) {
+	if !word.HasPrefix(s.Value, `"`) {
 		return s.Value, true
 	}
 	text, _, problem := quote.Read(s.Value, buf)

@@ -22,12 +22,12 @@ const (
 // A string ends at the end of its line at the latest. If there is a problem,
 // the value still holds all the text, with bad escapes as they were written.
 func Read(b []byte, buf *[]byte) (value []byte, n int, problem string) {
-	n = word.IndexSpecial(b, 1)
+	n = word.IndexNeedsEscape(b, 1)
 	if n < len(b) && b[n] == '"' {
 		return b[1:n:n], n + 1, ""
 	}
 	out, start := *buf, len(*buf)
-	for from := 1; ; n = word.IndexSpecial(b, from) {
+	for from := 1; ; n = word.IndexNeedsEscape(b, from) {
 		out = append(out, b[from:n]...)
 		if n == len(b) || b[n] == '\n' {
 			problem = Unclosed
@@ -56,13 +56,13 @@ func Read(b []byte, buf *[]byte) (value []byte, n int, problem string) {
 // not close on its line.
 func Skip(b []byte) int {
 	for i := 1; i < len(b); i++ {
-		if i = word.IndexSpecial(b, i); i == len(b) || b[i] == '\n' {
+		if i = word.IndexNeedsEscape(b, i); i == len(b) || b[i] == '\n' {
 			break
 		}
 		if b[i] == '"' {
 			return i + 1
 		}
-		if b[i] == '\\' && !word.Has(b[i+1:], "\n") {
+		if b[i] == '\\' && !word.HasPrefix(b[i+1:], "\n") {
 			i++
 		}
 	}

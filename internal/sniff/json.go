@@ -15,11 +15,11 @@ func IsZap(b []byte) bool {
 
 func ofJSON(b []byte) Kind {
 	switch {
-	case IsZap(b), word.Has(b, `{"level":"error","ts":`), word.Has(b, `{"level":"debug","ts":`):
+	case IsZap(b), word.HasPrefix(b, `{"level":"error","ts":`), word.HasPrefix(b, `{"level":"debug","ts":`):
 		return Zap
-	case word.Has(b, `{"log":"`), word.Has(b, `{"__`): // Docker and the journal
+	case word.HasPrefix(b, `{"log":"`), word.HasPrefix(b, `{"__`): // Docker and the journal
 		return Unknown
-	case word.Has(b, `{"ts":`) && word.IsDigit(b[6]) && !bytes.Contains(b, []byte(`"level":"`)):
+	case word.HasPrefix(b, `{"ts":`) && word.IsDigit(b[6]) && !bytes.Contains(b, []byte(`"level":"`)):
 		return KlogJSON
 	}
 	return byKeys(b)
@@ -41,7 +41,7 @@ func byKeys(b []byte) Kind {
 			level = level || !klogOrder && (i == 0 || c == '"')
 			sorted = sorted || i > 0 && !ts && !msg // zap starts with its level
 		case "msg":
-			msg, klogOrder = true, klogOrder || epoch && word.Has(b, `{"ts":`)
+			msg, klogOrder = true, klogOrder || epoch && word.HasPrefix(b, `{"ts":`)
 		case "ts":
 			ts, epoch = true, epoch || word.IsDigit(c)
 		case "time":

@@ -44,7 +44,7 @@ func Of(b []byte) Kind {
 	case word.IsDigit(c):
 		return ofDated(b)
 	case b[3] == ' ': // most often a month
-		if b[0] == 'L' && word.Like(b, "Log file created at: "+goLogDate) {
+		if b[0] == 'L' && word.HasShape(b, "Log file created at: "+goLogDate) {
 			return KlogBanner
 		}
 	case 'A' <= c && c <= 'Z':
@@ -65,13 +65,13 @@ func IsKlog(b []byte) bool {
 }
 
 func ofDated(b []byte) Kind {
-	if word.Like(b, goLogDate) {
+	if word.HasShape(b, goLogDate) {
 		return GoLog
 	}
-	if !word.Like(b, "0000-00-00") {
+	if !word.HasShape(b, "0000-00-00") {
 		return Unknown
 	}
-	if word.Like(b[10:], " 00:00:00.000000 ") {
+	if word.HasShape(b[10:], " 00:00:00.000000 ") {
 		if rest := b[27:]; len(rest) >= 3 && string(rest[1:3]) == " |" || isCapnslogDebug(rest) {
 			return Capnslog
 		}
@@ -86,7 +86,7 @@ func ofDated(b []byte) Kind {
 func isCapnslogDebug(b []byte) bool {
 	b = b[:min(len(b), 128)]
 	end := word.Index(b, 0, ']')
-	return word.Has(b, "[") && len(b) >= end+5 && string(b[end+3:end+5]) == " |"
+	return word.HasPrefix(b, "[") && len(b) >= end+5 && string(b[end+3:end+5]) == " |"
 }
 
 func ofUpper(b []byte) Kind {
@@ -94,11 +94,11 @@ func ofUpper(b []byte) Kind {
 		return Trace
 	}
 	switch {
-	case len(b) <= 20 && severities[b[0]] && word.Like(b[1:], "0000 00:00:00.000000"[:len(b)-1]):
+	case len(b) <= 20 && severities[b[0]] && word.HasShape(b[1:], "0000 00:00:00.000000"[:len(b)-1]):
 		return KlogCut
-	case b[4] == '[' && word.Like(b[5:], "0000") && isTTYLevel(b[:4]):
+	case b[4] == '[' && word.HasShape(b[5:], "0000") && isTTYLevel(b[:4]):
 		return LogrusTTY
-	case word.Has(b, "SIG") && word.Has(b[upper.Span(b[:8]):], ": ") && isFatalSignal(b[3:upper.Span(b[:8])]):
+	case word.HasPrefix(b, "SIG") && word.HasPrefix(b[upper.Span(b[:8]):], ": ") && isFatalSignal(b[3:upper.Span(b[:8])]):
 		return Panic
 	case GoLogPrefix(b) > 0:
 		return GoLog
@@ -108,9 +108,9 @@ func ofUpper(b []byte) Kind {
 
 func ofLower(b []byte) Kind {
 	switch {
-	case word.Has(b, `time="`) && word.Like(b[6:], "0000-"), word.Has(b, "level=") && word.Has(b[6+lower.Span(b[6:]):], " msg="):
+	case word.HasPrefix(b, `time="`) && word.HasShape(b[6:], "0000-"), word.HasPrefix(b, "level=") && word.HasPrefix(b[6+lower.Span(b[6:]):], " msg="):
 		return Logrus
-	case word.Has(b, "panic: "), word.Has(b, "fatal error: "):
+	case word.HasPrefix(b, "panic: "), word.HasPrefix(b, "fatal error: "):
 		return Panic
 	case IsGoroutine(b):
 		return Goroutine
@@ -144,11 +144,11 @@ func isFatalSignal(name []byte) bool {
 
 // IsGoroutine reports whether b heads a stack in a Go crash.
 func IsGoroutine(b []byte) bool {
-	if !word.Has(b, "goroutine ") {
-		return word.Has(b, "runtime stack:")
+	if !word.HasPrefix(b, "goroutine ") {
+		return word.HasPrefix(b, "runtime stack:")
 	}
 	n := digits.Span(b[10:])
-	return n > 0 && (word.Has(b[10+n:], " [") || word.Has(b[10+n:], " gp=0x"))
+	return n > 0 && (word.HasPrefix(b[10+n:], " [") || word.HasPrefix(b[10+n:], " gp=0x"))
 }
 
 const goLogDate = "0000/00/00 00:00:00"
@@ -158,15 +158,15 @@ const goLogDate = "0000/00/00 00:00:00"
 func GoLogPrefix(b []byte) int {
 	head := b[:min(len(b), 16)]
 	n := lower.Span(head)
-	if word.Has(b, "raft ") { // late releases of etcd 3.4
+	if word.HasPrefix(b, "raft ") { // late releases of etcd 3.4
 		n++
 	} else if n == 0 {
-		if n = upper.Span(head); n == 0 || !word.Has(b[n:], ": ") {
+		if n = upper.Span(head); n == 0 || !word.HasPrefix(b[n:], ": ") {
 			return 0
 		}
 		n += 2
 	}
-	if !word.Like(b[n:], goLogDate) {
+	if !word.HasShape(b[n:], goLogDate) {
 		return 0
 	}
 	return n
@@ -178,11 +178,11 @@ var timeBytes = word.NewClass(word.Digits + "-+:.TZ")
 // The tabs around it may have become spaces, but then another column has to
 // vouch for it: "TIME info text" is also a plain line after a kubectl timestamp.
 func ConsoleLevel(b []byte) (at int, ok bool) {
-	if !word.Like(b, "0000-00-00T") {
+	if !word.HasShape(b, "0000-00-00T") {
 		return 0, false
 	}
 	end := timeBytes.Span(b[:min(len(b), 40)])
-	if at = end + 1; !word.Has(b[end:], "\t") {
+	if at = end + 1; !word.HasPrefix(b[end:], "\t") {
 		at = len(b) - len(word.SkipSpaces(b[end:]))
 	}
 	rest := b[at:]
@@ -195,7 +195,7 @@ func ConsoleLevel(b []byte) (at int, ok bool) {
 	}
 	rest = rest[len(name):]
 	return at, at > end && (b[end] == '\t' && (len(rest) == 0 || rest[0] == '\t') ||
-		word.Has(rest, "  ") || word.Has(rest, " ") && hasCaller(rest[1:]))
+		word.HasPrefix(rest, "  ") || word.HasPrefix(rest, " ") && hasCaller(rest[1:]))
 }
 
 // hasCaller reports whether one of b's first two words is a file and a line.
@@ -217,5 +217,5 @@ func IsCaller(b []byte) bool {
 	for n > 0 && word.IsDigit(b[n-1]) {
 		n--
 	}
-	return n < len(b) && (word.Ends(b[:n], ".go:") || word.Ends(b[:n], ".s:")) && word.Index(b, 0, ' ') == len(b)
+	return n < len(b) && (word.HasSuffix(b[:n], ".go:") || word.HasSuffix(b[:n], ".s:")) && word.Index(b, 0, ' ') == len(b)
 }

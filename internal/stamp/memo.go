@@ -32,7 +32,7 @@ func (m *ISOMemo) Read(b *[ISOLen]byte) (t time.Time, n int) {
 		return time.Time{}, 0
 	}
 	nsec := int64(word.Decimal(digits&((stop&-stop)>>7-1))) * 10
-	if n = 20 + word.First(stop); n == 28 && word.IsDigit(b[n]) {
+	if n = 20 + word.FirstNonZero(stop); n == 28 && word.IsDigit(b[n]) {
 		nsec, n = nsec+int64(b[n]-'0'), 29
 	}
 	if b[n] == 'Z' {
@@ -73,7 +73,7 @@ func (m *KlogMemo) Midnight(w uint64) (sec int64, ok bool) { return m.midnight, 
 // Learn returns b as a Unix time, and teaches m the date.
 func (m *KlogMemo) Learn(b *[KlogLen]byte) (sec, nsec int64, ok bool) {
 	days, ok := civil(0, two(b[:]), two(b[2:]))
-	if !ok || !word.Like(b[:], "0000 ") {
+	if !ok || !word.HasShape(b[:], "0000 ") {
 		return 0, 0, false
 	}
 	m.date, m.midnight = word.At(b[:], 0)<<24|1, days*Day

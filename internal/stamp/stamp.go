@@ -71,17 +71,17 @@ var zoneName = word.NewClass(word.Upper + word.Lower + word.Digits + "+-.=")
 //	2020-03-07 09:15:02.4 +0100 CET m=+61.500000001
 func GoString(b []byte) (t time.Time, n int) {
 	t, lacks, n := ISO(b)
-	if lacks != NoZone || !word.Has(b[n:], " ") {
+	if lacks != NoZone || !word.HasPrefix(b[n:], " ") {
 		return time.Time{}, 0
 	}
 	east, size := offset(b[n+1:])
 	if size == 0 {
 		return time.Time{}, 0
 	}
-	if n += 1 + size; word.Has(b[n:], " ") {
+	if n += 1 + size; word.HasPrefix(b[n:], " ") {
 		n += 1 + zoneName.Span(b[n+1:])
 	}
-	if word.Has(b[n:], " m=") {
+	if word.HasPrefix(b[n:], " m=") {
 		n += 1 + zoneName.Span(b[n+1:])
 	}
 	return WithOffset(t, east), n
@@ -89,7 +89,7 @@ func GoString(b []byte) (t time.Time, n int) {
 
 // DayFirst reads the date of a Trace block: 07-Mar-2025 09:15:02.400.
 func DayFirst(b []byte) (t time.Time, n int) {
-	if !word.Like(b, "00-") || !word.Like(b[min(6, len(b)):], "-0000 ") {
+	if !word.HasShape(b, "00-") || !word.HasShape(b[min(6, len(b)):], "-0000 ") {
 		return time.Time{}, 0
 	}
 	days, ok := civil(two(b[7:])*100+two(b[9:]), englishMonth(b[3:6]), two(b))
@@ -124,7 +124,7 @@ func clock(b []byte, at int) (sec, nsec int64, end int) {
 		w := text.Word(end)
 		stop := word.NonDigits(w)
 		if nsec = int64(word.Decimal(w&((stop&-stop)>>7-1))) * 10; stop != 0 {
-			return sec, nsec, end + word.First(stop)
+			return sec, nsec, end + word.FirstNonZero(stop)
 		}
 		end, scale = end+8, 1
 	}

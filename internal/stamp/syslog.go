@@ -34,10 +34,10 @@ func anyDate(b []byte) (month, day, n int) {
 	if len(b)-len(name) > 2 { // an indent, not the padding of 3月
 		return 0, 0, 0
 	}
-	if word.Has(name, "de ") { // Catalan
+	if word.HasPrefix(name, "de ") { // Catalan
 		name = name[len("de "):]
 	}
-	if word.Has(name, "Thg ") { // Vietnamese, which numbers its months
+	if word.HasPrefix(name, "Thg ") { // Vietnamese, which numbers its months
 		name = name[len("Thg "):]
 	} else if !monthLike(name[:word.Index(name, 0, ' ')]) {
 		return 0, 0, 0
@@ -45,7 +45,7 @@ func anyDate(b []byte) (month, day, n int) {
 	end := word.Index(name, 0, ' ')
 	rest := word.SkipSpaces(name[end:])
 	day, size := number.Small(rest)
-	if size == 0 || size > 2 || !word.Has(rest[size:], " ") {
+	if size == 0 || size > 2 || !word.HasPrefix(rest[size:], " ") {
 		return 0, 0, 0
 	}
 	return localMonth(name[:end]), day, len(b) - len(rest) + size + 1
@@ -127,7 +127,7 @@ func localMonth(name []byte) int {
 	if len(name) == 3 && englishMonth(name) > 0 {
 		return englishMonth(name)
 	}
-	if word.Ends(name, ".") {
+	if word.HasSuffix(name, ".") {
 		name = name[:len(name)-1]
 	}
 	return months[string(name)]
@@ -135,7 +135,7 @@ func localMonth(name []byte) int {
 
 // MonthFirst reads stern's short form, 03-07 09:15:02.
 func MonthFirst(b []byte) (t time.Time, n int) {
-	if !word.Like(b, "00-00 ") {
+	if !word.HasShape(b, "00-00 ") {
 		return time.Time{}, 0
 	}
 	days, ok := civil(0, two(b), two(b[3:]))

@@ -78,9 +78,9 @@ func Abbreviation(b []byte) (east int, known bool, n int) {
 	switch {
 	case string(name) == "UTC", string(name) == "GMT":
 		return 0, true, n
-	case n == 3 && word.Like(name, "+00"):
+	case n == 3 && word.HasShape(name, "+00"):
 		return two(name[1:]) * 3600, true, n
-	case n == 3 && word.Like(name, "-00"):
+	case n == 3 && word.HasShape(name, "-00"):
 		return -two(name[1:]) * 3600, true, n
 	}
 	east, size := offset(name)

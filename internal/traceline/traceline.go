@@ -14,11 +14,11 @@ import (
 
 // Prefix reads "Trace[42]: " and returns what follows.
 func Prefix(b []byte) (id int64, rest []byte, ok bool) {
-	if !word.Has(b, "Trace[") {
+	if !word.HasPrefix(b, "Trace[") {
 		return 0, nil, false
 	}
 	u, n := number.Uint(b[6:])
-	if id, rest = int64(u), b[6+n:]; n == 0 || id < 0 || !word.Has(rest, "]: ") {
+	if id, rest = int64(u), b[6+n:]; n == 0 || id < 0 || !word.HasPrefix(rest, "]: ") {
 		return 0, nil, false
 	}
 	return id, rest[3:], true
@@ -28,7 +28,7 @@ func Prefix(b []byte) (id int64, rest []byte, ok bool) {
 // have no prefix because a field held a newline.
 func Item(text []byte) (first, whole, rest []byte) {
 	first, rest, _ = bytes.Cut(text, []byte{'\n'})
-	for whole = first; len(rest) > 0 && !word.Has(rest, "Trace["); {
+	for whole = first; len(rest) > 0 && !word.HasPrefix(rest, "Trace["); {
 		var line []byte
 		line, rest, _ = bytes.Cut(rest, []byte{'\n'})
 		whole = text[:len(whole)+1+len(line)]
@@ -38,7 +38,7 @@ func Item(text []byte) (first, whole, rest []byte) {
 
 // IsEnd reports whether rest, which follows a prefix, is "[1s] [1s] END".
 func IsEnd(rest []byte) bool {
-	return word.Ends(TrimRight(rest), "] END") && rest[0] == '['
+	return word.HasSuffix(TrimRight(rest), "] END") && rest[0] == '['
 }
 
 // TrimRight removes the spaces that pasting leaves at the end of a line.
@@ -75,11 +75,11 @@ func StartYear(block []byte) (year int, december, ok bool) {
 		block = block[:end]
 	}
 	at := word.LastIndex(block, '(')
-	if at < start || !word.Has(block[at-2:], ") (total time: ") {
+	if at < start || !word.HasPrefix(block[at-2:], ") (total time: ") {
 		return 0, false, false
 	}
 	b := block[at-start : at]
-	year, digits := word.Trailing(binary.LittleEndian.Uint32(b[8:]))
+	year, digits := word.TrailingNumber(binary.LittleEndian.Uint32(b[8:]))
 	return year, b[4] == 'D', digits == 4 && b[0] == '(' && b[3] == '-' && b[7] == '-'
 }
 
@@ -87,13 +87,13 @@ func StartYear(block []byte) (year int, december, ok bool) {
 func (h *Header) parse(b []byte) bool {
 	b, total := lastGroup(TrimRight(b), "):")
 	b, start := lastGroup(b, ") ")
-	if !word.Has(total, "total time: ") {
+	if !word.HasPrefix(total, "total time: ") {
 		return false
 	}
 	total = total[len("total time: "):]
 	var n, m int
 	h.Total, n = number.Duration(total)
-	if h.Flat = word.Has(start, "started: "); h.Flat {
+	if h.Flat = word.HasPrefix(start, "started: "); h.Flat {
 		start = start[len("started: "):]
 		h.Start, m = stamp.GoString(start)
 	} else {
@@ -106,7 +106,7 @@ func (h *Header) parse(b []byte) bool {
 // lastGroup splits "before(inside" followed by closer.
 func lastGroup(b []byte, closer string) (before, inside []byte) {
 	open := word.LastIndex(b, '(')
-	if open < 0 || !word.Ends(b, closer) {
+	if open < 0 || !word.HasSuffix(b, closer) {
 		return nil, nil
 	}
 	return b[:open], b[open+1 : len(b)-len(closer)]

@@ -16,7 +16,7 @@ var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "_-")
 // KeyLen returns the length of the key in the "key:" that b starts with, or 0.
 func KeyLen(b []byte) int {
 	n := keyBytes.Span(b)
-	if n == 0 || b[0]|0x20-'a' >= 26 || !word.Has(b[n:], ":") {
+	if n == 0 || b[0]|0x20-'a' >= 26 || !word.HasPrefix(b[n:], ":") {
 		return 0
 	}
 	return n
@@ -34,11 +34,11 @@ func Head(e *kubelog.Event) (id int64, operation []byte, ok bool) {
 
 // prefix reads "trace[77] ".
 func prefix(b []byte) (id int64, rest []byte, ok bool) {
-	if !word.Has(b, "trace[") {
+	if !word.HasPrefix(b, "trace[") {
 		return 0, b, false
 	}
 	id, n := number.Int(b[6:])
-	if n == 0 || !word.Has(b[6+n:], "] ") {
+	if n == 0 || !word.HasPrefix(b[6+n:], "] ") {
 		return 0, b, false
 	}
 	return id, b[8+n:], true
@@ -53,15 +53,15 @@ func Step(b []byte) (name, fields []byte, took time.Duration, ok bool) {
 	const label = "(duration: "
 	_, b, _ = prefix(b)
 	at := bytes.LastIndexByte(b, '(')
-	if at < 0 || !word.Has(b[at:], label) || !word.Has(b, "'") {
+	if at < 0 || !word.HasPrefix(b[at:], label) || !word.HasPrefix(b, "'") {
 		return b, nil, 0, false
 	}
 	took, n := number.Duration(b[at+len(label):])
-	for name = b[1:at]; word.Ends(name, " "); {
+	for name = b[1:at]; word.HasSuffix(name, " "); {
 		name = name[:len(name)-1]
 	}
 	// A name can hold an apostrophe, so it ends at the one before the fields.
-	if !word.Ends(name, "'") {
+	if !word.HasSuffix(name, "'") {
 		if end := bytes.Index(name, []byte("' {")); end >= 0 {
 			return name[:end], name[end+2:], took, n > 0
 		}
@@ -74,7 +74,7 @@ type Fields []byte
 
 // Braced returns the Fields in b, which has none unless it starts with a brace.
 func Braced(b []byte) Fields {
-	if !word.Has(b, "{") {
+	if !word.HasPrefix(b, "{") {
 		return nil
 	}
 	return bytes.TrimSuffix(b[1:], []byte{'}'})
@@ -85,7 +85,7 @@ func (f *Fields) Next() (key, value []byte) {
 	b := []byte(*f)
 	// An etcd key may hold "; " too.
 	end := word.Index(b, 0, ';')
-	for end < len(b) && string(b[end:]) != "; " && (!word.Has(b[end:], "; ") || KeyLen(b[end+2:]) == 0) {
+	for end < len(b) && string(b[end:]) != "; " && (!word.HasPrefix(b[end:], "; ") || KeyLen(b[end+2:]) == 0) {
 		end = word.Index(b, end+1, ';')
 	}
 	*f = b[min(end+2, len(b)):]

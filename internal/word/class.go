@@ -40,8 +40,8 @@ func SkipSpaces(b []byte) []byte {
 	return b
 }
 
-// Like reports whether b starts with pattern, in which 0 stands for any digit.
-func Like(b []byte, pattern string) bool {
+// HasShape reports whether b starts with pattern, in which 0 stands for any digit.
+func HasShape(b []byte, pattern string) bool {
 	if len(b) < len(pattern) {
 		return false
 	}

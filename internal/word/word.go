@@ -16,12 +16,12 @@ const (
 // At returns b[i:i+8].
 func At(b []byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i : i+8]) }
 
-// Has reports whether b starts with s. Where s is a constant, the compiler
+// HasPrefix reports whether b starts with s. Where s is a constant, the compiler
 // compares whole words and makes no call.
-func Has(b []byte, s string) bool { return len(b) >= len(s) && string(b[:len(s)]) == s }
+func HasPrefix(b []byte, s string) bool { return len(b) >= len(s) && string(b[:len(s)]) == s }
 
-// Ends reports whether b ends with s.
-func Ends(b []byte, s string) bool { return len(b) >= len(s) && string(b[len(b)-len(s):]) == s }
+// HasSuffix reports whether b ends with s.
+func HasSuffix(b []byte, s string) bool { return len(b) >= len(s) && string(b[len(b)-len(s):]) == s }
 
 // NonDigits sets the high bit of each byte of w that is no ASCII digit.
 func NonDigits(w uint64) uint64 {
@@ -35,14 +35,14 @@ func NonLetters(w uint64) uint64 {
 	return (^(lower + Ones*(0x80-'a')) | (lower + Ones*(0x7f-'z')) | w) & Highs
 }
 
-// Equal sets the high bit of the first byte of w that is c, and of none before it.
-func Equal(w uint64, c byte) uint64 {
+// markFirst sets the high bit of the first byte of w that is c, and of none before it.
+func markFirst(w uint64, c byte) uint64 {
 	w ^= Ones * uint64(c)
 	return (w - Ones) &^ w & Highs
 }
 
-// First returns the index of the first byte of w that is not zero, or 8.
-func First(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
+// FirstNonZero returns the index of the first byte of w that is not zero, or 8.
+func FirstNonZero(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
 
 // Decimal returns the number spelled by the low halves of w's eight bytes.
 func Decimal(w uint64) uint64 {
@@ -51,9 +51,9 @@ func Decimal(w uint64) uint64 {
 	return w & 0x0000ffff0000ffff * (10000<<32 + 1) >> 32
 }
 
-// Trailing returns the number that the four bytes of w end with, and how many
+// TrailingNumber returns the number that the four bytes of w end with, and how many
 // digits it has.
-func Trailing(w uint32) (value, digits int) {
+func TrailingNumber(w uint32) (value, digits int) {
 	w ^= 0x30303030
 	stop := (w&0x7f7f7f7f + 0x76767676 | w) >> 7 // the low bit of each byte that is no digit
 	stop |= stop >> 8                            // and of all before it: a bit scan is slower
@@ -66,8 +66,8 @@ func Trailing(w uint32) (value, digits int) {
 // beats bytes.IndexByte when c is a few words away.
 func Index(b []byte, i int, c byte) int {
 	for ; i+8 <= len(b); i += 8 {
-		if found := Equal(At(b, i), c); found != 0 {
-			return i + First(found)
+		if found := markFirst(At(b, i), c); found != 0 {
+			return i + FirstNonZero(found)
 		}
 	}
 	for i < len(b) && b[i] != c {
@@ -80,8 +80,8 @@ func Index(b []byte, i int, c byte) int {
 func LastIndex(b []byte, c byte) int {
 	i := len(b)
 	for ; i >= 8; i -= 8 {
-		if found := Equal(bits.ReverseBytes64(At(b, i-8)), c); found != 0 {
-			return i - 1 - First(found)
+		if found := markFirst(bits.ReverseBytes64(At(b, i-8)), c); found != 0 {
+			return i - 1 - FirstNonZero(found)
 		}
 	}
 	for i--; i >= 0 && b[i] != c; {
@@ -90,13 +90,13 @@ func LastIndex(b []byte, c byte) int {
 	return i
 }
 
-// IndexSpecial is Index for a quote, a backslash or a control character.
-func IndexSpecial(b []byte, i int) int {
+// IndexNeedsEscape is Index for a quote, a backslash or a control character.
+func IndexNeedsEscape(b []byte, i int) int {
 	for ; i+8 <= len(b); i += 8 {
 		// Flipping bit 1 moves the quote to just above the control characters.
 		w := At(b, i)
 		if found := ((w ^ Ones*2 - Ones*0x21) | (w ^ Ones*'\\' - Ones)) &^ w & Highs; found != 0 {
-			return i + First(found)
+			return i + FirstNonZero(found)
 		}
 	}
 	for i < len(b) && b[i] >= ' ' && b[i] != '"' && b[i] != '\\' {

@@ -11,14 +11,14 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-func TestTrailing(t *testing.T) {
+func TestTrailingNumber(t *testing.T) {
 	const alphabet = "0179/:a\x00\xb0\xff" // digits, their neighbours, and bytes that could carry
 	for i := range 10_000 {
 		text := []byte{alphabet[i%10], alphabet[i/10%10], alphabet[i/100%10], alphabet[i/1000]}
 		number := text[len(strings.TrimRight(string(text), word.Digits)):]
 		want, err := strconv.Atoi("0" + string(number))
 		require.NoError(t, err)
-		value, digits := word.Trailing(binary.LittleEndian.Uint32(text))
+		value, digits := word.TrailingNumber(binary.LittleEndian.Uint32(text))
 		require.Equal(t, [2]int{want, len(number)}, [2]int{value, digits}, "%q", text)
 	}
 }
