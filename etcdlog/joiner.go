@@ -5,8 +5,8 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/etcdtrace"
 	"github.com/kubelog/kubelog/internal/intern"
-	"github.com/kubelog/kubelog/internal/tracetext"
 )
 
 const (
@@ -72,7 +72,7 @@ func (j *Joiner) Add(e *kubelog.Event) error {
 		return err
 	}
 	// The read loop serves all reads at once, and is no request itself.
-	if _, operation, ok := tracetext.Head(e); ok && string(operation) != "linearizableReadLoop" {
+	if _, operation, ok := cursor.EtcdTrace(e); ok && string(operation) != "linearizableReadLoop" {
 		return j.addTrace(e, operation)
 	}
 	return kubelog.ErrFormat
@@ -105,7 +105,7 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 	r.reset()
 	r.setOperation(operation)
 	var key []byte
-	for fields := tracetext.Braced(c.Text("detail")); len(fields) > 0; {
+	for fields := etcdtrace.Braced(c.Text("detail")); len(fields) > 0; {
 		switch name, value := fields.Next(); string(name) {
 		case "key", "range_begin":
 			key = value
@@ -127,7 +127,7 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 			break
 		}
 		r.buf = step.AppendTo(r.buf[:0])
-		name, _, took, ok := tracetext.Step(r.buf)
+		name, _, took, ok := etcdtrace.Step(r.buf)
 		if !ok {
 			c.Fail("steps", r.buf)
 		}

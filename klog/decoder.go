@@ -8,7 +8,7 @@ import (
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
-	"github.com/kubelog/kubelog/internal/traceline"
+	"github.com/kubelog/kubelog/internal/traceblock"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -61,7 +61,7 @@ func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 	case sniff.Klog:
 		return d.frameHeader(line)
 	case sniff.Trace:
-		id, rest, _ := traceline.Prefix(line)
+		id, rest, _ := traceblock.Prefix(line)
 		return kubelog.Frame{Part: tracePart(rest), ID: id, Format: FormatText}
 	case sniff.KlogJSON:
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatJSON}
@@ -76,7 +76,7 @@ func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 
 func (d *Decoder) frameHeader(line []byte) kubelog.Frame {
 	message := line[min(word.Index(line, afterTime, ']')+len("] "), len(line)):]
-	if id, rest, ok := traceline.Prefix(message); ok {
+	if id, rest, ok := traceblock.Prefix(message); ok {
 		if word.HasSuffix(rest, "] END") { // a whole block, from rsyslog's #012 or a shipper
 			return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatText}
 		}
@@ -93,7 +93,7 @@ func tracePart(item []byte) kubelog.Part {
 	switch {
 	case word.HasPrefix(item, `"`): // -skip_headers
 		return kubelog.PartFirst
-	case traceline.IsEnd(item):
+	case traceblock.IsEnd(item):
 		return kubelog.PartLast
 	default:
 		return kubelog.PartMiddle

@@ -9,7 +9,7 @@ import (
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/stamp"
-	"github.com/kubelog/kubelog/internal/traceline"
+	"github.com/kubelog/kubelog/internal/traceblock"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -134,7 +134,7 @@ var february = time.Date(0, time.February, 1, 0, 0, 0, 0, time.UTC)
 // dateByTrace takes the year from the header of a Trace block, and the zone if
 // that has one.
 func dateByTrace(e *kubelog.Event) {
-	if year, december, ok := traceline.StartYear(e.Message); ok {
+	if year, december, ok := traceblock.StartYear(e.Message); ok {
 		if december && e.Time.Before(february) {
 			year++
 		}
@@ -143,8 +143,8 @@ func dateByTrace(e *kubelog.Event) {
 			return
 		}
 	}
-	var h traceline.Header
-	_, text, _ := traceline.Prefix(e.Message)
+	var h traceblock.Header
+	_, text, _ := traceblock.Prefix(e.Message)
 	if _, ok := h.Parse(text); !ok {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/quote"
 	"github.com/kubelog/kubelog/internal/stamp"
-	"github.com/kubelog/kubelog/internal/traceline"
+	"github.com/kubelog/kubelog/internal/traceblock"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -34,7 +34,7 @@ type block struct {
 //
 //	Trace[41]: [500.1ms] [500ms] About to write a response
 func (t *Trace) parseBlock(e *kubelog.Event) error {
-	id, first, ok := traceline.Prefix(e.Message)
+	id, first, ok := traceblock.Prefix(e.Message)
 	if !ok {
 		return kubelog.ErrFormat
 	}
@@ -45,7 +45,7 @@ func (t *Trace) parseBlock(e *kubelog.Event) error {
 	}
 	for len(text) > 0 {
 		var line, whole []byte
-		line, whole, text = traceline.Item(text)
+		line, whole, text = traceblock.Item(text)
 		if !b.item(line) && (len(whole) == len(line) || !b.item(whole)) {
 			t.scratch.bad(e, "step", line)
 		}
@@ -90,11 +90,11 @@ func (b *block) finish() error {
 
 // header fills in the root and returns the items after it.
 func (b *block) header(text []byte) []byte {
-	var h traceline.Header
+	var h traceblock.Header
 	root := &b.Spans[0]
 	rest, ok := h.Parse(text)
 	if !ok {
-		line, _, _ := traceline.Item(text)
+		line, _, _ := traceblock.Item(text)
 		b.title(root, line)
 		b.scratch.bad(b.event, "total time", line[max(0, len(line)-80):])
 		return rest
@@ -119,8 +119,8 @@ func (b *block) title(s *Span, text []byte) {
 
 // item reads a line after the header, and reports whether it made sense.
 func (b *block) item(line []byte) bool {
-	_, text, _ := traceline.Prefix(line)
-	switch text = traceline.TrimRight(word.SkipSpaces(text)); {
+	_, text, _ := traceblock.Prefix(line)
+	switch text = traceblock.TrimRight(word.SkipSpaces(text)); {
 	case word.HasPrefix(text, `---"`):
 		return b.dashed(KindStep, text[len("---"):])
 	case word.HasPrefix(text, `["`):

@@ -2,15 +2,16 @@ package trace
 
 import (
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/tracetext"
+	"github.com/kubelog/kubelog/internal/etcdtrace"
 )
 
 // parseEtcd reads an event such as "trace[77] range", with these fields:
 //
 //	"detail":"{range_begin:/a; }","duration":"412ms","start":"...","end":"...","steps":["..."]
 func (t *Trace) parseEtcd(e *kubelog.Event) error {
-	id, operation, ok := tracetext.Head(e)
+	id, operation, ok := cursor.EtcdTrace(e)
 	if !ok {
 		return kubelog.ErrFormat
 	}
@@ -33,7 +34,7 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 		}
 		from := len(c.buf)
 		c.buf = step.AppendTo(c.buf)
-		name, fields, took, ok := tracetext.Step(c.buf[from:])
+		name, fields, took, ok := etcdtrace.Step(c.buf[from:])
 		s.Name, s.Duration = decode.Clip(name), took
 		if c.bracedFields(s, fields); !ok {
 			c.bad(e, "steps", c.buf[from:])

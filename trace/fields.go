@@ -5,7 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/tracetext"
+	"github.com/kubelog/kubelog/internal/etcdtrace"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -54,7 +54,7 @@ func (c *scratch) commaFields(s *Span, b []byte) {
 
 func valueEnd(b []byte) int {
 	end := word.Index(b, 0, ',')
-	for end < len(b) && tracetext.KeyLen(b[end+1:]) == 0 {
+	for end < len(b) && etcdtrace.KeyLen(b[end+1:]) == 0 {
 		end = word.Index(b, end+1, ',')
 	}
 	return end
@@ -97,7 +97,7 @@ func clientValueEnd(key, b []byte) (end int, searched bool) {
 // cutFlatFields splits "Writing http response done count:12".
 func cutFlatFields(b []byte) (name, fields []byte) {
 	for i := word.Index(b, 0, ' '); i < len(b); i = word.Index(b, i+1, ' ') {
-		if n := tracetext.KeyLen(b[i+1:]); n > 0 && i+n+2 < len(b) && b[i+n+2] != ' ' && !word.HasPrefix(b[i+n+2:], "//") {
+		if n := etcdtrace.KeyLen(b[i+1:]); n > 0 && i+n+2 < len(b) && b[i+n+2] != ' ' && !word.HasPrefix(b[i+n+2:], "//") {
 			return b[:i], b[i+1:]
 		}
 	}
@@ -109,7 +109,7 @@ func (c *scratch) bracedFields(s *Span, b []byte) {
 	if word.HasPrefix(b, "{") {
 		s.RawFields = decode.Clip(b)
 	}
-	for fields := tracetext.Braced(b); len(fields) > 0; {
+	for fields := etcdtrace.Braced(b); len(fields) > 0; {
 		if key, value := fields.Next(); !c.addField(s, key, value) {
 			return
 		}

@@ -5,7 +5,7 @@
 package sniff
 
 import (
-	"github.com/kubelog/kubelog/internal/traceline"
+	"github.com/kubelog/kubelog/internal/traceblock"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -90,7 +90,7 @@ func isCapnslogDebug(b []byte) bool {
 }
 
 func ofUpper(b []byte) Kind {
-	if _, _, ok := traceline.Prefix(b); ok {
+	if _, _, ok := traceblock.Prefix(b); ok {
 		return Trace
 	}
 	switch {

@@ -1,12 +1,14 @@
-// Package tracetext reads the text of etcd's traces, for package trace and for
-// etcdlog's Joiner, and the keys that they share with the traces of Kubernetes.
-package tracetext
+// Package etcdtrace scans the steps and fields of etcd's traces:
+//
+//	trace[77] 'range keys from bolt db' {req_type:range; } (duration: 156ms)
+//
+// The traces of Kubernetes are package traceblock's.
+package etcdtrace
 
 import (
 	"bytes"
 	"time"
 
-	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -14,6 +16,7 @@ import (
 var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "_-")
 
 // KeyLen returns the length of the key in the "key:" that b starts with, or 0.
+// Kubernetes spells the keys of its traces in the same way.
 func KeyLen(b []byte) int {
 	n := keyBytes.Span(b)
 	if n == 0 || b[0]|0x20-'a' >= 26 || !word.HasPrefix(b[n:], ":") {
@@ -22,18 +25,8 @@ func KeyLen(b []byte) int {
 	return n
 }
 
-// Head reports whether e is an etcd trace. Its message is "trace[77] range", or
-// from 3.7 "trace" with the fields trace_id and operation.
-func Head(e *kubelog.Event) (id int64, operation []byte, ok bool) {
-	if string(e.Message) == "trace" {
-		id, ok = e.Fields.Get("trace_id").Int64()
-		return id, e.Fields.Get("operation").Text(), ok
-	}
-	return prefix(e.Message)
-}
-
-// prefix reads "trace[77] ".
-func prefix(b []byte) (id int64, rest []byte, ok bool) {
+// Prefix reads "trace[77] " and returns what follows, or all of b.
+func Prefix(b []byte) (id int64, rest []byte, ok bool) {
 	if !word.HasPrefix(b, "trace[") {
 		return 0, b, false
 	}
@@ -51,7 +44,7 @@ func prefix(b []byte) (id int64, rest []byte, ok bool) {
 // The name of one that makes no sense is all its text.
 func Step(b []byte) (name, fields []byte, took time.Duration, ok bool) {
 	const label = "(duration: "
-	_, b, _ = prefix(b)
+	_, b, _ = Prefix(b)
 	at := bytes.LastIndexByte(b, '(')
 	if at < 0 || !word.HasPrefix(b[at:], label) || !word.HasPrefix(b, "'") {
 		return b, nil, 0, false

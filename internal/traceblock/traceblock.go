@@ -1,6 +1,10 @@
-// Package traceline reads the parts of a Trace block that both its decoder and
-// its parser need: the prefix of each line, and the header.
-package traceline
+// Package traceblock scans the lines of a Trace block, which Kubernetes prints:
+//
+//	Trace[42]: "Get" url:/api (07-Mar-2025 09:15:02.400) (total time: 700ms):
+//	Trace[42]: [700ms] [700ms] END
+//
+// The traces of etcd are package etcdtrace's.
+package traceblock
 
 import (
 	"bytes"
@@ -18,7 +22,8 @@ func Prefix(b []byte) (id int64, rest []byte, ok bool) {
 		return 0, nil, false
 	}
 	u, n := number.Uint(b[6:])
-	if id, rest = int64(u), b[6+n:]; n == 0 || id < 0 || !word.HasPrefix(rest, "]: ") {
+	id, rest = int64(u), b[6+n:]
+	if n == 0 || id < 0 || !word.HasPrefix(rest, "]: ") {
 		return 0, nil, false
 	}
 	return id, rest[3:], true
@@ -93,7 +98,8 @@ func (h *Header) parse(b []byte) bool {
 	total = total[len("total time: "):]
 	var n, m int
 	h.Total, n = number.Duration(total)
-	if h.Flat = word.HasPrefix(start, "started: "); h.Flat {
+	h.Flat = word.HasPrefix(start, "started: ")
+	if h.Flat {
 		start = start[len("started: "):]
 		h.Start, m = stamp.GoString(start)
 	} else {
