@@ -112,7 +112,9 @@ func TestFieldsGet(t *testing.T) {
 
 func TestNoAllocationsInValue(t *testing.T) {
 	object := jsonValue(`{"n":[1,2.5,"3ms",true,"2025-03-07T10:15:02+01:00"]}`)
-	escaped, buf, converted := jsonValue(`"a\nb"`), make([]byte, 0, 8), 0
+	escaped := jsonValue(`"a\nb"`)
+	buf := make([]byte, 0, 8)
+	converted := 0
 	count := func(ok bool) {
 		if ok {
 			converted++

@@ -84,7 +84,8 @@ func (t *Trace) leafEnd(i int, verbose bool) time.Time {
 	depth := s.Depth
 	for j := i + 1; j < min(len(t.Spans), i+searched); j++ {
 		next := &t.Spans[j]
-		if depth = min(depth, next.Depth); next.Kind == KindStep && next.Depth == depth {
+		depth = min(depth, next.Depth)
+		if next.Kind == KindStep && next.Depth == depth {
 			cut(next.Start, shortest)
 			cut(next.End, shortest)
 			break

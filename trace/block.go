@@ -67,12 +67,14 @@ func (t *Trace) parseUnnumbered(e *kubelog.Event) error {
 	root, b := t.begin(0, e), block{Trace: t, event: e}
 	b.title(root, header[:name])
 	started := header[name+len(" (started "):]
-	if b.wall, _ = stamp.GoString(started); b.wall.IsZero() {
+	b.wall, _ = stamp.GoString(started)
+	if b.wall.IsZero() {
 		t.scratch.bad(e, "started", started)
 	}
 	root.Start = b.wall
 	for line := range bytes.Lines(text) {
-		if line = bytes.TrimRight(line, " \t\n"); !b.flat(line) {
+		line = bytes.TrimRight(line, " \t\n")
+		if !b.flat(line) {
 			t.scratch.bad(e, "step", line)
 		}
 	}
@@ -100,8 +102,10 @@ func (b *block) header(text []byte) []byte {
 		return rest
 	}
 	b.title(root, h.Title)
-	root.Start, root.Duration = h.Start, h.Total
-	if b.wall = h.Start; !h.Flat && !b.event.Time.IsZero() {
+	root.Start = h.Start
+	root.Duration = h.Total
+	b.wall = h.Start
+	if !h.Flat && !b.event.Time.IsZero() {
 		// The block is in local time, and was printed when it ended.
 		ahead := h.Start.Add(h.Total).Sub(b.event.Time).Round(stamp.Quarter * time.Second)
 		root.Start = h.Start.Add(-ahead).In(b.event.Time.Location())
@@ -120,7 +124,8 @@ func (b *block) title(s *Span, text []byte) {
 // item reads a line after the header, and reports whether it made sense.
 func (b *block) item(line []byte) bool {
 	_, text, _ := traceblock.Prefix(line)
-	switch text = traceblock.TrimRight(word.SkipSpaces(text)); {
+	text = traceblock.TrimRight(word.SkipSpaces(text))
+	switch {
 	case word.HasPrefix(text, `---"`):
 		return b.dashed(KindStep, text[len("---"):])
 	case word.HasPrefix(text, `["`):
@@ -208,7 +213,8 @@ func (b *block) flat(text []byte) bool {
 	var times [2]time.Duration
 	for i := range times {
 		var n int
-		if times[i], n = number.Duration(text[min(1, len(text)):]); n == 0 || text[0] != '[' || !word.HasPrefix(text[1+n:], "]") {
+		times[i], n = number.Duration(text[min(1, len(text)):])
+		if n == 0 || text[0] != '[' || !word.HasPrefix(text[1+n:], "]") {
 			return false
 		}
 		text = bytes.TrimPrefix(text[n+len("[]"):], []byte{' '})
@@ -216,14 +222,16 @@ func (b *block) flat(text []byte) bool {
 	root := &b.Spans[0]
 	if string(text) == "END" {
 		// The dashed header has only whole milliseconds.
-		if b.ended = true; root.Duration%time.Millisecond == 0 {
+		b.ended = true
+		if root.Duration%time.Millisecond == 0 {
 			root.Duration = times[0]
 		}
 		return true
 	}
 	if s := b.add(KindStep, 0); s != nil {
 		name, fields := cutFlatFields(text)
-		s.Name, s.Duration = decode.Clip(name), times[1]
+		s.Name = decode.Clip(name)
+		s.Duration = times[1]
 		b.scratch.commaFields(s, fields)
 		if !b.wall.IsZero() {
 			s.Start = b.Spans[0].Start.Add(times[0] - times[1])

@@ -19,10 +19,12 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 	root.Name = decode.Clip(operation)
 	c.bracedFields(root, e.Fields.Get("detail").Text())
 	duration, start := e.Fields.Get("duration"), e.Fields.Get("start")
-	if root.Duration, ok = duration.Duration(); !ok {
+	root.Duration, ok = duration.Duration()
+	if !ok {
 		c.bad(e, "duration", duration.Text())
 	}
-	if root.Start, ok = start.Time(); !ok {
+	root.Start, ok = start.Time()
+	if !ok {
 		c.bad(e, "start", start.Text())
 	}
 
@@ -35,12 +37,15 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 		from := len(c.buf)
 		c.buf = step.AppendTo(c.buf)
 		name, fields, took, ok := etcdtrace.Step(c.buf[from:])
-		s.Name, s.Duration = decode.Clip(name), took
-		if c.bracedFields(s, fields); !ok {
+		s.Name = decode.Clip(name)
+		s.Duration = took
+		c.bracedFields(s, fields)
+		if !ok {
 			c.bad(e, "steps", c.buf[from:])
 		}
 		if !at.IsZero() {
-			s.Start, at = at, at.Add(s.Duration)
+			s.Start = at
+			at = at.Add(s.Duration)
 		}
 	}
 	t.Complete = c.err == nil && (steps.Kind() == kubelog.KindArray || e.Err == nil)

@@ -18,7 +18,8 @@ func (c *scratch) addField(s *Span, key, value []byte) bool {
 	c.fields = append(c.fields, kubelog.Field{})
 	n := len(c.fields)
 	f := &c.fields[n-1] // filled in place, which is much faster than a copy
-	f.Key, f.Value = decode.Clip(key), kubelog.StringValue(value)
+	f.Key = decode.Clip(key)
+	f.Value = kubelog.StringValue(value)
 	s.Fields = c.fields[n-len(s.Fields)-1 : n : n]
 	return true
 }
@@ -36,7 +37,8 @@ func (c *scratch) commaFields(s *Span, b []byte) {
 		end := -1
 		if searches < len(chosenByClients) {
 			var searched bool
-			if end, searched = clientValueEnd(key, rest); searched {
+			end, searched = clientValueEnd(key, rest)
+			if searched {
 				searches++
 			}
 		}
@@ -82,7 +84,8 @@ func clientValueEnd(key, b []byte) (end int, searched bool) {
 				break
 			}
 			// Only the server's own values follow the user agent.
-			if end = bytes.Index(b, []byte(next)); end >= 0 && known.key == "user-agent" {
+			end = bytes.Index(b, []byte(next))
+			if end >= 0 && known.key == "user-agent" {
 				end = bytes.LastIndex(b, []byte(next))
 			}
 			if end >= 0 {

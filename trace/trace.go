@@ -135,7 +135,9 @@ func (t *Trace) SlowestStep() *Span {
 func (t *Trace) Clone() *Trace {
 	c := &Trace{ID: t.ID, Format: t.Format, Complete: t.Complete}
 	for _, s := range t.Spans {
-		s.Name, s.Fields, s.RawFields = bytes.Clone(s.Name), s.Fields.Clone(), bytes.Clone(s.RawFields)
+		s.Name = bytes.Clone(s.Name)
+		s.Fields = s.Fields.Clone()
+		s.RawFields = bytes.Clone(s.RawFields)
 		c.Spans = append(c.Spans, s)
 	}
 	return c
@@ -147,8 +149,12 @@ func (t *Trace) begin(id int64, e *kubelog.Event) *Span {
 		t.scratch = new(scratch)
 	}
 	s := t.scratch
-	s.fields, s.buf, s.err = s.fields[:0], s.buf[:0], nil
-	t.ID, t.Format, t.Complete = id, e.Format, false
+	s.fields = s.fields[:0]
+	s.buf = s.buf[:0]
+	s.err = nil
+	t.ID = id
+	t.Format = e.Format
+	t.Complete = false
 	t.Spans = append(t.Spans[:0], Span{Parent: -1})
 	return &t.Spans[0]
 }
@@ -164,7 +170,9 @@ func (t *Trace) add(kind Kind, parent int) *Span {
 	default:
 		t.Spans = append(t.Spans, Span{})
 		s := &t.Spans[len(t.Spans)-1]
-		s.Kind, s.Parent, s.Depth = kind, parent, depth
+		s.Kind = kind
+		s.Parent = parent
+		s.Depth = depth
 		return s
 	}
 	return nil

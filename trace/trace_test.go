@@ -112,7 +112,9 @@ func TestClone(t *testing.T) {
 	var tr trace.Trace
 	e := recordtest.Event(t, nested)
 	require.NoError(t, tr.Parse(e))
-	clone, want, fields := tr.Clone(), outline(&tr), tr.Spans[0].RawFields.String()
+	clone := tr.Clone()
+	want := outline(&tr)
+	fields := tr.Spans[0].RawFields.String()
 	clear(e.Message)
 	require.NoError(t, tr.Parse(recordtest.Event(t, etcdCases[0].log)))
 	require.Equal(t, want, outline(clone))

@@ -76,7 +76,8 @@ func (s *Scanner) Key(buf *[]byte) (key []byte, ok bool) {
 	if s.Peek() != '"' {
 		return nil, s.fail("JSON lacks a key")
 	}
-	if key = s.String(buf); s.Problem != "" || s.Peek() != ':' {
+	key = s.String(buf)
+	if s.Problem != "" || s.Peek() != ':' {
 		return nil, s.fail("JSON lacks a colon")
 	}
 	s.Pos++
@@ -87,7 +88,8 @@ func (s *Scanner) Key(buf *[]byte) (key []byte, ok bool) {
 func (s *Scanner) Raw() []byte {
 	s.Peek()
 	start := s.Pos
-	if s.skip(0); s.Problem != "" {
+	s.skip(0)
+	if s.Problem != "" {
 		return nil
 	}
 	return s.Src[start:s.Pos:s.Pos]
@@ -98,7 +100,8 @@ func (s *Scanner) End() {
 	if s.Problem != "" {
 		return
 	}
-	if s.Peek(); s.Pos < len(s.Src) {
+	s.Peek() // skips spaces
+	if s.Pos < len(s.Src) {
 		s.fail("text follows the JSON")
 	}
 }
@@ -132,7 +135,8 @@ func (s *Scanner) skip(depth int) {
 // fail notes the first problem. It returns false for its callers to return.
 func (s *Scanner) fail(problem string) bool {
 	if s.Problem == "" {
-		if s.Problem = problem; s.Pos >= len(s.Src) {
+		s.Problem = problem
+		if s.Pos >= len(s.Src) {
 			s.Problem = CutOff
 		}
 	}
@@ -159,12 +163,14 @@ func Scalar(b []byte) int {
 		return 0
 	}
 	if n < len(b) && b[n] == '.' {
-		if n = digits(b, n+1); n == 0 {
+		n = digits(b, n+1)
+		if n == 0 {
 			return 0
 		}
 	}
 	if n < len(b) && b[n]|0x20 == 'e' {
-		if n++; n < len(b) && (b[n] == '+' || b[n] == '-') {
+		n++
+		if n < len(b) && (b[n] == '+' || b[n] == '-') {
 			n++
 		}
 		return digits(b, n)

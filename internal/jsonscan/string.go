@@ -41,7 +41,8 @@ func (s *Scanner) escaped(start, i int, buf *[]byte) []byte {
 		from = i + size
 		i = word.IndexNeedsEscape(s.Src, from)
 	}
-	switch s.Pos = i; {
+	s.Pos = i
+	switch {
 	case i >= len(src)-1 && !word.HasPrefix(src[i:], `"`):
 		s.Problem = CutOff
 	case src[i] == '"':
@@ -74,7 +75,8 @@ func unescape(b []byte) (r rune, n int) {
 		return r, 6
 	}
 	low, _ := codeUnit(b[6:])
-	if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
+	r = utf16.DecodeRune(r, low)
+	if r != utf8.RuneError {
 		return r, 12
 	}
 	return r, 6

@@ -118,7 +118,9 @@ func BenchmarkDecoder(b *testing.B, d kubelog.Decoder, cases []Case) {
 		if c.Want.Err == "" {
 			record := []byte(c.Record)
 			first, _, _ := bytes.Cut(record, []byte{'\n'})
-			records, firstLines, size = append(records, record), append(firstLines, first), size+int64(len(record))
+			records = append(records, record)
+			firstLines = append(firstLines, first)
+			size += int64(len(record))
 		}
 	}
 	b.SetBytes(size)

@@ -54,7 +54,8 @@ func Hex(b []byte) (v uint64, n int) {
 	for ; n < len(b); n++ {
 		d := b[n] - '0'
 		if d > 9 {
-			if d = b[n] | 0x20 - 'a'; d > 5 {
+			d = b[n] | 0x20 - 'a'
+			if d > 5 {
 				break
 			}
 			d += 10

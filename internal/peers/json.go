@@ -71,7 +71,8 @@ func withJSONParser() lineParser {
 			if kind != jsonparser.String {
 				value = nil
 			} else if bytes.IndexByte(value, '\\') >= 0 {
-				if value, err = jsonparser.Unescape(value, free); err != nil {
+				value, err = jsonparser.Unescape(value, free)
+				if err != nil {
 					return err
 				}
 				free = free[len(value):]
@@ -162,7 +163,8 @@ func withJSONText() lineParser {
 		_, err := d.ReadToken()
 		for err == nil && d.PeekKind() != '}' {
 			var key, value string
-			if key, err = next(); err == nil {
+			key, err = next()
+			if err == nil {
 				value, err = next()
 			}
 			if err == nil {

@@ -32,9 +32,16 @@ func library(d kubelog.Decoder) func([]byte, *sink) error {
 					s.field(view(f.Key), "")
 				}
 			}
-			r.Time, r.Received, r.Level, r.Message = e.Time, e.Received, e.Level.String(), view(e.Message)
-			r.Host, r.Program, r.PID = e.Origin.Host, e.Origin.Program, e.Origin.PID
-			r.Thread, r.File, r.Line = e.Thread, view(e.Caller.File), e.Caller.Line
+			r.Time = e.Time
+			r.Received = e.Received
+			r.Level = e.Level.String()
+			r.Message = view(e.Message)
+			r.Host = e.Origin.Host
+			r.Program = e.Origin.Program
+			r.PID = e.Origin.PID
+			r.Thread = e.Thread
+			r.File = view(e.Caller.File)
+			r.Line = e.Caller.Line
 			s.record(r)
 		}
 		return reader.Err()

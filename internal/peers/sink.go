@@ -34,7 +34,8 @@ type sink struct {
 
 // field takes a field of the next record.
 func (s *sink) field(key, value string) {
-	if s.sum += len(key) + len(value); s.keep {
+	s.sum += len(key) + len(value)
+	if s.keep {
 		s.keepField(key, value)
 	}
 }
@@ -56,7 +57,8 @@ func (s *sink) record(r *record) {
 	for _, text := range []*string{&k.Record.Host, &k.Record.Program, &k.Record.Level, &k.Record.File, &k.Record.Message} {
 		*text = strings.Clone(*text)
 	}
-	s.kept, s.fields = append(s.kept, k), nil
+	s.kept = append(s.kept, k)
+	s.fields = nil
 }
 
 // view spares every parser the copies that strings would cost.

@@ -39,9 +39,12 @@ func setHeader(r *record, letter, when, thread, file, number, message string) bo
 	if err != nil || level < 0 {
 		return false
 	}
-	r.Time, r.Level = t.AddDate(year, 0, 0), [...]string{"info", "warn", "error", "fatal"}[level]
-	r.File, r.Message = file, message
-	if r.Thread, err = strconv.Atoi(thread); err != nil {
+	r.Time = t.AddDate(year, 0, 0)
+	r.Level = [...]string{"info", "warn", "error", "fatal"}[level]
+	r.File = file
+	r.Message = message
+	r.Thread, err = strconv.Atoi(thread)
+	if err != nil {
 		return false
 	}
 	r.Line, err = strconv.Atoi(number)
@@ -63,7 +66,8 @@ func byKlogRecord(parse klogParser) func([]byte, *sink) error {
 				if message >= 0 {
 					s.record(held)
 				}
-				held, next, message = next, held, end-len(next.Message)
+				message = end - len(next.Message)
+				held, next = next, held
 			case message >= 0:
 				held.Message = text[message:end]
 			default:
@@ -105,7 +109,8 @@ func syslogByCut(inner lineParser) lineParser {
 		sender, pid, _ := strings.Cut(prefix[afterTime+1:], "[")
 		r.Received = t.AddDate(year, 0, 0)
 		r.Host, r.Program, _ = strings.Cut(sender, " ")
-		if r.PID, err = strconv.Atoi(pid); err != nil {
+		r.PID, err = strconv.Atoi(pid)
+		if err != nil {
 			return err
 		}
 		return inner(line[len(line)-len(message):], r, s)
@@ -124,8 +129,11 @@ func withGoSyslog(inner lineParser) lineParser {
 		if m.Timestamp == nil || m.Hostname == nil || m.Appname == nil || m.ProcID == nil || m.Message == nil {
 			return errLine
 		}
-		r.Received, r.Host, r.Program = *m.Timestamp, *m.Hostname, *m.Appname
-		if r.PID, err = strconv.Atoi(*m.ProcID); err != nil {
+		r.Received = *m.Timestamp
+		r.Host = *m.Hostname
+		r.Program = *m.Appname
+		r.PID, err = strconv.Atoi(*m.ProcID)
+		if err != nil {
 			return err
 		}
 		return inner(line[len(line)-len(*m.Message):], r, s)

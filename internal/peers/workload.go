@@ -107,7 +107,8 @@ func (w workload) compare(data []byte) error {
 func splitLike(want, got kept) kept {
 	if quoted, err := strconv.QuotedPrefix(got.Record.Message); err == nil && got.Record.Thread != 0 && got.Record.Message != want.Record.Message {
 		message, _ := strconv.Unquote(quoted)
-		got.Record.Message, got.Fields = strings.TrimRight(message, "\n"), want.Fields
+		got.Record.Message = strings.TrimRight(message, "\n")
+		got.Fields = want.Fields
 	}
 	return got
 }

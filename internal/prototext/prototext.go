@@ -52,14 +52,16 @@ func (s *Scanner) Next() Token {
 	if n == 0 || !word.HasPrefix(b[n:], ":") {
 		return Bad
 	}
-	s.Name, b = b[:n], b[n+1:]
+	s.Name = b[:n]
+	b = b[n+1:]
 	switch {
 	case word.HasPrefix(b, "<"), word.HasPrefix(b, "{"):
 		s.Rest = b[1:]
 		s.Depth++
 		return Open
 	case word.HasPrefix(b, `"`):
-		if n = quote.Skip(b); n == 0 {
+		n = quote.Skip(b)
+		if n == 0 {
 			return Bad
 		}
 	default:
@@ -67,7 +69,8 @@ func (s *Scanner) Next() Token {
 			n++
 		}
 	}
-	s.Value, s.Rest = b[:n:n], b[n:]
+	s.Value = b[:n:n]
+	s.Rest = b[n:]
 	return Field
 }
 

@@ -39,7 +39,8 @@ func Read(b []byte, buf *[]byte) (value []byte, n int, problem string) {
 		}
 		size := 0
 		if b[n] == '\\' {
-			if out, size = appendEscape(out, b[n:]); size == 0 {
+			out, size = appendEscape(out, b[n:])
+			if size == 0 {
 				problem = BadEscape
 			}
 		}
@@ -56,7 +57,8 @@ func Read(b []byte, buf *[]byte) (value []byte, n int, problem string) {
 // not close on its line.
 func Skip(b []byte) int {
 	for i := 1; i < len(b); i++ {
-		if i = word.IndexNeedsEscape(b, i); i == len(b) || b[i] == '\n' {
+		i = word.IndexNeedsEscape(b, i)
+		if i == len(b) || b[i] == '\n' {
 			break
 		}
 		if b[i] == '"' {

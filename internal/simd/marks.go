@@ -54,7 +54,11 @@ func markGo(dst, src []byte) uint64 {
 		return markGo(dst, padded[:]) & (1<<size - 1)
 	}
 	// As variables these stay in registers; constants are built anew for every word.
-	low, flip, control, backslash, gather := masks.low, masks.flip, masks.control, masks.backslash, masks.gather
+	low := masks.low
+	flip := masks.flip
+	control := masks.control
+	backslash := masks.backslash
+	gather := masks.gather
 	special := func(w uint64) uint64 {
 		// Flipping bit 1 moves the quote to just above the control characters.
 		flipped := w&low ^ flip

@@ -51,7 +51,8 @@ func ints(offsets []uint16) (all []int) {
 func randomText(rng *rand.Rand, size int) []byte {
 	b := make([]byte, size)
 	for i := range b {
-		if b[i] = byte(rng.Uint32()); rng.IntN(4) == 0 {
+		b[i] = byte(rng.Uint32())
+		if rng.IntN(4) == 0 {
 			b[i] = "\n\"\\ !\x1f\xa2\xdc"[rng.IntN(8)]
 		}
 	}

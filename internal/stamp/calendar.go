@@ -53,7 +53,8 @@ func InYear(t time.Time, year int) (time.Time, bool) {
 
 // LatestLeapYear returns the last year up to the given one that has a 29 February.
 func LatestLeapYear(year int) int {
-	if year -= year % 4; year%100 == 0 && year%400 != 0 {
+	year -= year % 4
+	if year%100 == 0 && year%400 != 0 {
 		return year - 4
 	}
 	return year
@@ -71,7 +72,8 @@ func NearestYear(t, ref time.Time) time.Time {
 		for y := year - away; y <= year+away; y += max(2*away, 1) {
 			moved, ok := InYear(t, y)
 			d := moved.Unix() - ref.Unix()
-			if d = max(d, -d); ok && (gap < 0 || d < gap) {
+			d = max(d, -d)
+			if ok && (gap < 0 || d < gap) {
 				best, gap = moved, d
 			}
 		}

@@ -30,7 +30,8 @@ func Epoch(b []byte) (t time.Time, n int) {
 		return time.Time{}, 0
 	}
 	if n < len(b) && b[n]|0x20 == 'e' {
-		if n++; word.HasPrefix(b[n:], "+") {
+		n++
+		if word.HasPrefix(b[n:], "+") {
 			n++
 		}
 		exponent, size := number.Small(b[n:])

@@ -32,7 +32,8 @@ func (m *ISOMemo) Read(b *[ISOLen]byte) (t time.Time, n int) {
 		return time.Time{}, 0
 	}
 	nsec := int64(word.Decimal(digits&((stop&-stop)>>7-1))) * 10
-	if n = 20 + word.FirstNonZero(stop); n == 28 && word.IsDigit(b[n]) {
+	n = 20 + word.FirstNonZero(stop)
+	if n == 28 && word.IsDigit(b[n]) {
 		nsec, n = nsec+int64(b[n]-'0'), 29
 	}
 	if b[n] == 'Z' {
@@ -46,14 +47,19 @@ func (m *ISOMemo) Read(b *[ISOLen]byte) (t time.Time, n int) {
 
 // Learn is ISO that also teaches m the date and the zone.
 func (m *ISOMemo) Learn(b []byte) (t time.Time, lacks Lacks, n int) {
-	if t, lacks, n = ISO(b); n == 0 || lacks != 0 {
+	t, lacks, n = ISO(b)
+	if n == 0 || lacks != 0 {
 		return t, lacks, n
 	}
 	sec, _, end := dateAndClock(b, '-')
-	m.head, m.tail, m.midnight = word.At(b, 0), word.At(b, 3), sec-Seconds(word.At(b, 11))
+	m.head = word.At(b, 0)
+	m.tail = word.At(b, 3)
+	m.midnight = sec - Seconds(word.At(b, 11))
 	if size := n - end; size > len("Z") {
-		m.zoneText, m.zoneLen = word.At(b, n-8)>>(64-8*size)<<(64-8*size), size
-		m.east, m.zone = sec-t.Unix(), t.Location()
+		m.zoneText = word.At(b, n-8) >> (64 - 8*size) << (64 - 8*size)
+		m.zoneLen = size
+		m.east = sec - t.Unix()
+		m.zone = t.Location()
 	}
 	return t, lacks, n
 }
@@ -76,7 +82,8 @@ func (m *KlogMemo) Learn(b *[KlogLen]byte) (sec, nsec int64, ok bool) {
 	if !ok || !word.HasShape(b[:], "0000 ") {
 		return 0, 0, false
 	}
-	m.date, m.midnight = word.At(b[:], 0)<<24|1, days*Day
+	m.date = word.At(b[:], 0)<<24 | 1
+	m.midnight = days * Day
 	sec = Seconds(word.At(b[:], len("0307 ")))
 	nsec, ok = Micros(word.At(b[:], KlogLen-8))
 	return m.midnight + sec, nsec, ok && sec < Day
@@ -102,8 +109,10 @@ func (m *SyslogMemo) Midnight(w uint64) (sec int64, ok bool) { return m.midnight
 
 // Learn is Syslog that also teaches m the date.
 func (m *SyslogMemo) Learn(b []byte) (t time.Time, lacks Lacks, n int) {
-	if t, lacks, n = Syslog(b); n == SyslogLen && lacks&NoMonth == 0 && b[6] == ' ' && b[9] == ':' {
-		m.date, m.midnight = word.At(b, 0)<<8|1, t.Unix()-SinceMidnight(t)
+	t, lacks, n = Syslog(b)
+	if n == SyslogLen && lacks&NoMonth == 0 && b[6] == ' ' && b[9] == ':' {
+		m.date = word.At(b, 0)<<8 | 1
+		m.midnight = t.Unix() - SinceMidnight(t)
 	}
 	return t, lacks, n
 }

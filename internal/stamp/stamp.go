@@ -58,9 +58,10 @@ func dateAndClock(b []byte, sep byte) (sec, nsec int64, n int) {
 		return 0, 0, 0
 	}
 	days, ok := civil(two(b)*100+two(b[2:]), two(b[5:]), two(b[8:]))
-	if sec, nsec, n = clock(b, 11); !ok {
+	if !ok {
 		return 0, 0, 0
 	}
+	sec, nsec, n = clock(b, 11)
 	return days*Day + sec, nsec, n
 }
 
@@ -78,7 +79,8 @@ func GoString(b []byte) (t time.Time, n int) {
 	if size == 0 {
 		return time.Time{}, 0
 	}
-	if n += 1 + size; word.HasPrefix(b[n:], " ") {
+	n += 1 + size
+	if word.HasPrefix(b[n:], " ") {
 		n += 1 + zoneName.Span(b[n+1:])
 	}
 	if word.HasPrefix(b[n:], " m=") {
@@ -110,20 +112,24 @@ func Clock(b []byte) (d time.Duration, n int) {
 // count. It returns where they end, or 0.
 func clock(b []byte, at int) (sec, nsec int64, end int) {
 	text := simd.ViewOf(b)
-	if end = at + 8; end > len(b) {
+	end = at + 8
+	if end > len(b) {
 		return 0, 0, 0
 	}
-	if sec = Seconds(text.Word(at)); sec >= Day {
+	sec = Seconds(text.Word(at))
+	if sec >= Day {
 		return 0, 0, 0
 	}
 	if end+2 > len(b) || text.Byte(end) != '.' || !word.IsDigit(text.Byte(end+1)) {
 		return sec, 0, end
 	}
 	scale := int64(1e8)
-	if end++; end+8 <= len(b) {
+	end++
+	if end+8 <= len(b) {
 		w := text.Word(end)
 		stop := word.NonDigits(w)
-		if nsec = int64(word.Decimal(w&((stop&-stop)>>7-1))) * 10; stop != 0 {
+		nsec = int64(word.Decimal(w&((stop&-stop)>>7-1))) * 10
+		if stop != 0 {
 			return sec, nsec, end + word.FirstNonZero(stop)
 		}
 		end, scale = end+8, 1
@@ -141,7 +147,8 @@ func Seconds(w uint64) int64 {
 		zero  = 0x30303a30303a3030 // "00:00:00"
 		spare = 0x767a7f767a7f767d // what takes each byte of "29:59:59" to 0x7f
 	)
-	if w ^= zero; (w+spare|w)&word.Highs != 0 {
+	w ^= zero
+	if (w+spare|w)&word.Highs != 0 {
 		return Day
 	}
 	w = w*10 + w>>8

@@ -15,7 +15,8 @@ func Syslog(b []byte) (t time.Time, lacks Lacks, n int) {
 	if n == 0 {
 		return time.Time{}, 0, 0
 	}
-	if lacks = NoYear | NoZone; month == 0 {
+	lacks = NoYear | NoZone
+	if month == 0 {
 		month, lacks = 1, lacks|NoMonth
 	}
 	days, ok := civil(0, month, day)

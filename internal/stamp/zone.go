@@ -64,7 +64,8 @@ func offset(b []byte) (east, n int) {
 	if hours > 24 || minutes > 59 {
 		return 0, 0
 	}
-	if east = hours*3600 + minutes*60; b[0] == '-' {
+	east = hours*3600 + minutes*60
+	if b[0] == '-' {
 		east = -east
 	}
 	return east, n
