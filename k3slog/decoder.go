@@ -97,7 +97,8 @@ func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 //	goroutine 57 [running]:
 func decodePanic(kind sniff.Kind, record []byte, e *kubelog.Event) {
 	decode.Begin(e, FormatGoPanic)
-	switch e.Message = decode.Message(record); {
+	e.Message = decode.Message(record)
+	switch {
 	case word.HasPrefix(record, "panic: "):
 		e.Level = kubelog.LevelPanic
 	case kind == sniff.Panic: // a fatal error or a signal

@@ -45,14 +45,18 @@ func (d *Decoder) pairs(record []byte, at int) (err error) {
 		}
 		key := b[:n]
 		var value kubelog.Value
-		if b = b[n+1:]; word.HasPrefix(b, `"`) {
+		b = b[n+1:]
+		if word.HasPrefix(b, `"`) {
 			text, size, problem := quote.Read(b, &d.scratch.Buf)
-			if value, b = kubelog.StringValue(text), b[size:]; err == nil {
+			value = kubelog.StringValue(text)
+			b = b[size:]
+			if err == nil {
 				err = decode.Damage(problem, at+n+1)
 			}
 		} else {
 			size := word.Index(b, 0, ' ')
-			value, b = decode.Bare(b[:size]), b[size:]
+			value = decode.Bare(b[:size])
+			b = b[size:]
 		}
 		if !d.scratch.Add(key, value) {
 			return decode.ErrFields
@@ -72,7 +76,8 @@ func (d *Decoder) decodeTerminal(record []byte, e *kubelog.Event) (err error) {
 		return decode.Damage("logrus header is cut off", end)
 	}
 	t, lacks, _ := stamp.ISO(record[bracket:end])
-	e.Time, e.Assumed = t, kubelog.Assumed(lacks)
+	e.Time = t
+	e.Assumed = kubelog.Assumed(lacks)
 
 	record = decode.Message(record)
 	message := bytes.TrimPrefix(record[end+1:], []byte{' '})

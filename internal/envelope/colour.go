@@ -15,7 +15,8 @@ func colour(l *Line) bool {
 	}
 	start := len(l.buf)
 	var ok bool
-	if l.buf, ok = AppendUncoloured(l.buf, l.Text); ok {
+	l.buf, ok = AppendUncoloured(l.buf, l.Text)
+	if ok {
 		l.whole -= len(l.Text) - (len(l.buf) - start)
 		l.rewrite(start, fromColour)
 	}
@@ -36,7 +37,8 @@ func AppendUncoloured(dst, b []byte) ([]byte, bool) {
 		escape := i + next
 		i = escape + 2 + colourParameters.Span(b[escape+2:])
 		if word.HasPrefix(b[i:], "m") || word.HasPrefix(b[i:], "K") {
-			dst, from = append(dst, b[from:escape]...), i+1
+			dst = append(dst, b[from:escape]...)
+			from = i + 1
 		}
 	}
 	if from == 0 {

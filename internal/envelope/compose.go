@@ -9,10 +9,12 @@ var serviceBytes = word.NewClass(word.Lower + word.Upper + word.Digits + ".-_")
 //	etcd-1  | MSG
 func compose(l *Line) (habit []byte, ok bool) {
 	name, rest := token(l.Text)
-	if rest = word.SkipSpaces(rest); len(name) == 0 || !word.HasPrefix(rest, "|") || serviceBytes.Span(name) < len(name) {
+	rest = word.SkipSpaces(rest)
+	if len(name) == 0 || !word.HasPrefix(rest, "|") || serviceBytes.Span(name) < len(name) {
 		return nil, false
 	}
-	if rest, ok = afterSpace(rest[1:]); !ok {
+	rest, ok = afterSpace(rest[1:])
+	if !ok {
 		return nil, false
 	}
 	names := l.names()

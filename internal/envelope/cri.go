@@ -27,7 +27,8 @@ func cri(l *Line) bool {
 	}
 	l.onStream(stream)
 	l.received(t, 0)
-	l.Text, l.Partial = rest, flags[0] == 'P'
+	l.Text = rest
+	l.Partial = flags[0] == 'P'
 	return true
 }
 
@@ -38,8 +39,10 @@ func (l *Line) onStream(stream []byte) {
 	if known.inner == nil || known.outer != l.From || known.inner.Stream != string(stream) {
 		names, outer := l.names(), l.From
 		names.Stream = l.name(stream)
-		if l.sentBy(&names); !l.probing {
-			known.outer, known.inner = outer, l.From
+		l.sentBy(&names)
+		if !l.probing {
+			known.outer = outer
+			known.inner = l.From
 		}
 		return
 	}
@@ -49,7 +52,7 @@ func (l *Line) onStream(stream []byte) {
 // leadingTime is stamp.ISO of Text.
 func (l *Line) leadingTime() (t time.Time, lacks stamp.Lacks, n int) {
 	if len(l.Text) >= stamp.ISOLen {
-		if t, n = l.isoDates.Read((*[stamp.ISOLen]byte)(l.Text)); n > 0 {
+		if t, n := l.isoDates.Read((*[stamp.ISOLen]byte)(l.Text)); n > 0 {
 			return t, 0, n
 		}
 	}

@@ -75,44 +75,35 @@ const (
 	fromNoBreak
 )
 
-// A Line takes the envelopes off one line after another, and remembers what
-// earlier lines taught it. The zero value is ready.
+// A Line takes the envelopes off one line after another. The zero value is ready.
+//
+// Its fields are of three kinds. Begin sets those that describe the line in hand. The
+// Memory is all that one line teaches the next. The rest are caches, which change
+// no result. Text always lies in the caller's line or, if Rewritten, in buf.
 type Line struct {
 	Contents
+	whole        int    // length of the line with its envelopes
+	hangingAbove int    // the width of the hang that the line before left, or 0
+	buf          []byte // rewritten text
+	probing      bool   // only trying a guess: name no sender, and learn nothing
 
-	whole      int    // length of the line with its envelopes
-	buf        []byte // rewritten text
-	probing    bool   // only trying a guess: name no sender
-	section    *Sender
-	lastPeeled func(*Line) bool // the last envelope that came off,
-	lastFirst  byte             // and the byte that it started with
+	memory Memory
 
 	senders
-	habits
+	habitIndex  habitIndex
 	isoDates    stamp.ISOMemo
 	syslogDates stamp.SyslogMemo
-	hanging     hang
-	unpadded    bool // see unpad
-}
-
-// Reset forgets what earlier lines taught, and keeps the memory.
-func (l *Line) Reset() {
-	l.section, l.hanging, l.unpadded = nil, hang{}, false
-	l.forget()
-}
-
-// Inherit lets l go on where other is, inside a paste or a section.
-func (l *Line) Inherit(other *Line) {
-	l.section, l.unpadded, l.hanging = other.section, other.unpadded, other.hanging
-	l.mark, l.markFrom = append(l.mark[:0], other.mark...), other.markFrom
+	lastPeeled  func(*Line) bool // the last envelope that came off,
+	lastFirst   byte             // and the byte that it started with
 }
 
 // Begin starts on a line.
 func (l *Line) Begin(text []byte) {
-	l.Text, l.From, l.Lacks, l.Streams = text, l.section, stamp.NoTime, 0
-	l.Partial, l.Problem, l.layers, l.decoded, l.marked = false, "", 0, 0, false
-	l.whole, l.buf = len(text), l.buf[:0]
-	l.hanging.previous, l.hanging.width = l.hanging.width, 0
+	l.Contents = Contents{Text: text, From: l.memory.section, Time: l.Time, Lacks: stamp.NoTime}
+	l.whole = len(text)
+	l.buf = l.buf[:0]
+	l.hangingAbove = l.memory.hanging.width
+	l.memory.hanging.width = 0
 }
 
 // Peel takes off one envelope that is evident from the line itself.
@@ -123,7 +114,8 @@ func (l *Line) Peel() bool {
 	first := l.Text[0]
 	for _, peel := range evident[first] {
 		if peel(l) {
-			l.lastPeeled, l.lastFirst = peel, first
+			l.lastPeeled = peel
+			l.lastFirst = first
 			l.layers++
 			return true
 		}
@@ -139,7 +131,8 @@ func (l *Line) Rewritten() bool { return l.decoded != 0 }
 // unless it says less.
 func (l *Line) received(t time.Time, lacks stamp.Lacks) {
 	if lacks <= l.Lacks {
-		l.Time, l.Lacks = t, lacks
+		l.Time = t
+		l.Lacks = lacks
 	}
 }
 
@@ -149,7 +142,8 @@ func (l *Line) timed() bool { return l.Lacks != stamp.NoTime }
 
 // rewrite makes what was appended to buf since start the text.
 func (l *Line) rewrite(start int, by decoding) {
-	l.Text, l.decoded = l.buf[start:len(l.buf):len(l.buf)], l.decoded|by
+	l.Text = l.buf[start:len(l.buf):len(l.buf)]
+	l.decoded |= by
 }
 
 func byteOrderMark(l *Line) bool {

@@ -30,64 +30,43 @@ var guesses = [...]guess{
 	{noBreak, false}, // last, as a message may have them by right
 }
 
-// A Judge says whether text starts a record, besides those that sniff knows.
-type Judge interface{ StartsRecord(text []byte) bool }
-
-// habits are the prefixes that have stood before a record.
-type habits struct {
-	seen     map[habit]bool
-	mark     []byte // the paste mark of the last record
-	markFrom *Sender
-}
-
-type habit struct {
-	outer  *Sender
-	guess  int
-	prefix string
-}
-
-func (h *habits) forget() {
-	clear(h.seen)
-	h.mark = h.mark[:0]
-}
+// A Recognizer says whether text starts a record, besides those that sniff knows.
+type Recognizer interface{ StartsRecord(text []byte) bool }
 
 // Guess takes off one prefix that has stood before a record, or does so now.
-func (l *Line) Guess(j Judge) bool {
+func (l *Line) Guess(r Recognizer) bool {
 	if len(l.Text) == 0 {
 		return false
 	}
-	found := l.habitual()
-	if found < 0 {
-		if found = l.beforeRecord(j, 0); found < 0 {
-			return false
-		}
+	if found := l.habitual(); found >= 0 {
+		guesses[found].peel(l)
+		return true
 	}
-	outer := l.From
+	found := l.beforeRecord(r, 0)
+	if found < 0 {
+		return false
+	}
+	outer := l.names()
 	prefix, _ := guesses[found].peel(l)
-	if guesses[found].words && !l.seen[habit{outer, found, string(prefix)}] {
-		if l.seen == nil {
-			l.seen = map[habit]bool{}
-		} else if len(l.seen) == maxSenders {
-			clear(l.seen)
-		}
-		l.seen[habit{outer, found, l.words.String(prefix)}] = true
+	if guesses[found].words {
+		l.learnHabit(habit{outer, found, l.words.String(prefix)})
 	}
 	return true
 }
 
 // habitual returns the guess whose habit the line has, or -1.
 func (l *Line) habitual() int {
-	if len(l.seen) == 0 {
+	if l.memory.habits == nil {
 		return -1
 	}
 	for i, g := range &guesses {
 		if !g.words {
 			continue
 		}
-		undo := l.probe()
+		before := l.startProbe()
 		prefix, ok := g.peel(l)
-		l.restore(&undo)
-		if ok && l.seen[habit{l.From, i, string(prefix)}] {
+		l.endProbe(&before)
+		if ok && l.hasHabit(i, prefix) {
 			return i
 		}
 	}
@@ -95,24 +74,25 @@ func (l *Line) habitual() int {
 }
 
 // beforeRecord returns the guess that a record follows, or -1.
-func (l *Line) beforeRecord(j Judge, depth int) int {
+func (l *Line) beforeRecord(r Recognizer, depth int) int {
 	for i, g := range &guesses {
-		undo := l.probe()
+		before := l.startProbe()
 		_, ok := g.peel(l)
-		ok = ok && l.leadsToRecord(j, g.words, depth)
-		if l.restore(&undo); ok {
+		ok = ok && l.leadsToRecord(r, g.words, depth)
+		l.endProbe(&before)
+		if ok {
 			return i
 		}
 	}
 	return -1
 }
 
-func (l *Line) leadsToRecord(j Judge, afterWords bool, depth int) bool {
+func (l *Line) leadsToRecord(r Recognizer, afterWords bool, depth int) bool {
 	for range MaxLayers {
 		switch kind := sniff.Of(l.Text); {
 		case kind == sniff.Panic && afterWords: // "recovered from panic: ..."
 			return false
-		case kind != sniff.Unknown, len(l.Text) > 0 && j.StartsRecord(l.Text):
+		case kind != sniff.Unknown, len(l.Text) > 0 && r.StartsRecord(l.Text):
 			return true
 		case len(l.Text) == 0:
 			return false
@@ -120,7 +100,7 @@ func (l *Line) leadsToRecord(j Judge, afterWords bool, depth int) bool {
 		case cri(l), docker(l):
 			return true
 		case !l.Peel():
-			return !afterWords && depth < 2 && l.beforeRecord(j, depth+1) >= 0
+			return !afterWords && depth < 2 && l.beforeRecord(r, depth+1) >= 0
 		case !afterWords:
 			return true
 		}
@@ -136,27 +116,34 @@ func secondTime(l *Line) (habit []byte, ok bool) {
 	}
 	t, lacks := l.Time, l.Lacks
 	l.Lacks = stamp.NoTime
-	if ok = l.Peel(); !ok || l.Lacks > lacks {
-		l.Time, l.Lacks = t, lacks
+	ok = l.Peel()
+	if !ok || l.Lacks > lacks {
+		l.Time = t
+		l.Lacks = lacks
 	}
 	return nil, ok
 }
 
-// A checkpoint is what a guess may change.
-type checkpoint struct {
+// A snapshot is all that an envelope may change while a guess is only tried.
+type snapshot struct {
 	Contents
 	hanging           hang
 	whole, buf        int
 	probing, unpadded bool
 }
 
-func (l *Line) probe() checkpoint {
-	c := checkpoint{l.Contents, l.hanging, l.whole, len(l.buf), l.probing, l.unpadded}
+// startProbe lets envelopes come off on trial, until endProbe puts them back.
+func (l *Line) startProbe() snapshot {
+	before := snapshot{l.Contents, l.memory.hanging, l.whole, len(l.buf), l.probing, l.memory.unpadded}
 	l.probing = true
-	return c
+	return before
 }
 
-func (l *Line) restore(c *checkpoint) {
-	l.Contents, l.hanging, l.whole, l.buf = c.Contents, c.hanging, c.whole, l.buf[:c.buf]
-	l.probing, l.unpadded = c.probing, c.unpadded
+func (l *Line) endProbe(before *snapshot) {
+	l.Contents = before.Contents
+	l.whole = before.whole
+	l.buf = l.buf[:before.buf]
+	l.probing = before.probing
+	l.memory.hanging = before.hanging
+	l.memory.unpadded = before.unpadded
 }

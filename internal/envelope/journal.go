@@ -22,7 +22,8 @@ func fullTime(b []byte) (t time.Time, lacks stamp.Lacks, n int) {
 		return t, 0, 0
 	}
 	t, lacks, n = stamp.ISO(b[weekday:])
-	if n += weekday; lacks != stamp.NoZone || !word.HasPrefix(b[n:], " ") {
+	n += weekday
+	if lacks != stamp.NoZone || !word.HasPrefix(b[n:], " ") {
 		return t, 0, 0
 	}
 	east, known, size := stamp.Abbreviation(b[n+1:])
@@ -61,17 +62,19 @@ func journalMonotonic(l *Line) bool {
 
 // A hang is the prefix under which journalctl hangs the later lines of an entry.
 type hang struct {
-	width, previous int // on this line and on the one before; 0 if there was none
-	from            *Sender
+	width int // 0 if the line had none
+	from  *Sender
 }
 
 // journalHanging is a later line of an entry that holds newlines, which has
 // spaces in place of the prefix. The time is on the entry's first line.
 func journalHanging(l *Line) bool {
-	width := l.hanging.previous
+	width := l.hangingAbove
 	if width == 0 || len(l.Text) != l.whole || len(l.Text) < width || len(word.SkipSpaces(l.Text[:width])) > 0 {
 		return false
 	}
-	l.Text, l.From, l.hanging.width = l.Text[width:], l.hanging.from, width
+	l.Text = l.Text[width:]
+	l.From = l.memory.hanging.from
+	l.memory.hanging.width = width
 	return true
 }

@@ -13,7 +13,7 @@ func kubectlPrefix(l *Line) bool {
 	if !word.HasPrefix(l.Text, "[pod/") {
 		return false
 	}
-	n := l.recognise(l.Text, ']')
+	n := l.recallPrefix(l.Text, ']')
 	if n == 0 {
 		head := l.Text[:min(len(l.Text), 2*maxName)]
 		path, _, closed := bytes.Cut(head[len("[pod/"):], []byte{']'})
@@ -23,8 +23,9 @@ func kubectlPrefix(l *Line) bool {
 		}
 		n = len("[pod/]") + len(path)
 		names := l.names()
-		names.Pod, names.Container = l.name(pod), l.name(container)
-		l.spelledBy(&names, l.Text[:n])
+		names.Pod = l.name(pod)
+		names.Container = l.name(container)
+		l.rememberPrefix(&names, l.Text[:n])
 	}
 	l.Text = bytes.TrimPrefix(l.Text[n:], []byte{' '})
 	return true

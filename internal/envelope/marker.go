@@ -35,10 +35,10 @@ func (l *Line) Marker() Marker {
 		path, _ := token(bytes.TrimPrefix(rest, []byte("of pod ")))
 		namespace, pod, _ := bytes.Cut(path, []byte{'/'})
 		l.sentBy(&Names{Namespace: l.name(namespace), Pod: l.name(pod), Container: l.name(container)})
-		l.section = l.From
+		l.memory.section = l.From
 		return Remark
 	case word.HasPrefix(b, "==== END logs for container "):
-		l.section = nil
+		l.memory.section = nil
 		return Remark
 	}
 	return NoMarker

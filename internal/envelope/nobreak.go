@@ -13,7 +13,8 @@ func noBreak(l *Line) (habit []byte, ok bool) {
 	for rest, more := l.Text, true; more; {
 		var before []byte
 		before, rest, more = bytes.Cut(rest, []byte(space))
-		if l.buf = append(l.buf, before...); more {
+		l.buf = append(l.buf, before...)
+		if more {
 			l.buf = append(l.buf, ' ')
 		}
 	}

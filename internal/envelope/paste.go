@@ -2,6 +2,7 @@ package envelope
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -27,9 +28,11 @@ func paste(l *Line) (habit []byte, ok bool) {
 		return nil, false
 	}
 	if !l.probing {
-		l.mark, l.markFrom = append(l.mark[:0], b[:n]...), l.From
+		l.memory.mark = l.words.String(b[:n])
+		l.memory.markFrom = l.From
 	}
-	l.Text, l.marked = b[n:], true
+	l.Text = b[n:]
+	l.marked = true
 	return nil, true
 }
 
@@ -46,26 +49,31 @@ func markLen(b []byte) int {
 // Unmarked returns Text without the paste mark of the last record, and whether
 // Text has that mark.
 func (l *Line) Unmarked() (text []byte, ok bool) {
-	if len(l.mark) == 0 || l.marked || l.markFrom != l.From {
+	mark := l.memory.mark
+	if mark == "" || l.marked || !sameSender(l.memory.markFrom, l.From) {
 		return l.Text, false
 	}
-	if len(l.Text) > 0 && bytes.Equal(l.Text, bytes.TrimRight(l.mark, " ")) { // a quoted blank line
+	if len(l.Text) > 0 && string(l.Text) == strings.TrimRight(mark, " ") { // a quoted blank line
 		return nil, true
 	}
-	return bytes.CutPrefix(l.Text, l.mark)
+	if !word.HasPrefix(l.Text, mark) {
+		return l.Text, false
+	}
+	return l.Text[len(mark):], true
 }
 
 // Unmark takes off the paste mark of the last record, if Text has it.
 func (l *Line) Unmark() bool {
 	text, ok := l.Unmarked()
-	l.Text, l.marked = text, l.marked || ok
+	l.Text = text
+	l.marked = l.marked || ok
 	return ok
 }
 
-// StartsRecord tells l that the line does. If it had no paste mark, the paste
-// is over.
-func (l *Line) StartsRecord() {
+// NoteRecord tells l that the line is part of a known record. If it had no paste
+// mark, the paste is over.
+func (l *Line) NoteRecord() {
 	if !l.marked {
-		l.mark = l.mark[:0]
+		l.memory.mark = ""
 	}
 }

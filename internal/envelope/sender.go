@@ -17,15 +17,21 @@ type Names struct {
 	PID                                              int
 }
 
-// A Sender is a Names that lines can share and compare by address. It never
-// changes.
+func (n *Names) strings() [6]*string {
+	return [...]*string{&n.Host, &n.Program, &n.Stream, &n.Namespace, &n.Pod, &n.Container}
+}
+
+// A Sender is a Names that lines can share. It never changes. The same names nearly
+// always have the same address, so that is a good key for a cache, but no more.
 type Sender struct {
 	Names
 	Serial uint // a hash for the caller's own caches
 }
 
-// senders finds Senders by their names, or faster by the prefix that spelled
-// them on a recent line.
+func sameSender(a, b *Sender) bool { return a == b || a != nil && b != nil && a.Names == b.Names }
+
+// senders is a cache that finds Senders by their names, or faster by the prefix that
+// spelled them on a recent line.
 type senders struct {
 	words        intern.Table
 	byName       map[Names]*Sender
@@ -63,7 +69,8 @@ func (l *Line) sentBy(n *Names) {
 	if l.probing {
 		return
 	}
-	if l.From = l.byName[*n]; l.From != nil {
+	l.From = l.byName[*n]
+	if l.From != nil {
 		return
 	}
 	if l.byName == nil {
@@ -76,25 +83,27 @@ func (l *Line) sentBy(n *Names) {
 	l.byName[*n] = l.From
 }
 
-// spelledBy is sentBy that also remembers the prefix, for recognise. No two
+// rememberPrefix is sentBy that also keeps the prefix, for recallPrefix. No two
 // kinds of envelope may share a prefix that they remember.
-func (l *Line) spelledBy(n *Names, prefix []byte) {
+func (l *Line) rememberPrefix(n *Names, prefix []byte) {
 	if l.probing {
 		return
 	}
 	s := &l.recent[l.oldest%uint(len(l.recent))]
 	l.oldest++
-	s.prefix, s.outer = append(s.prefix[:0], prefix...), l.From
-	if s.tagEnd = 0; l.From == nil && len(prefix) >= 8 && word.HasSuffix(prefix, ":") {
+	s.prefix = append(s.prefix[:0], prefix...)
+	s.outer = l.From
+	s.tagEnd = 0
+	if l.From == nil && len(prefix) >= 8 && word.HasSuffix(prefix, ":") {
 		s.tagEnd = word.At(prefix, len(prefix)-8)>>8 | ' '<<56
 	}
 	l.sentBy(n)
 	s.inner = l.From
 }
 
-// recognise looks for a remembered prefix that ends in last at the start of b.
+// recallPrefix looks for a remembered prefix that ends in last at the start of b.
 // It sets the sender and returns the prefix's length, or 0.
-func (l *Line) recognise(b []byte, last byte) int {
+func (l *Line) recallPrefix(b []byte, last byte) int {
 	for i := range l.recent {
 		s := &l.recent[i]
 		n := len(s.prefix)

@@ -29,7 +29,9 @@ func (l *Line) podAndContainer(namespace, b []byte) (habit []byte, ok bool) {
 	}
 	habit = l.Text[:len(l.Text)-len(b)+len(pod)+1+len(container)]
 	names := l.names()
-	names.Namespace, names.Pod, names.Container = l.name(namespace), l.name(pod), l.name(container)
+	names.Namespace = l.name(namespace)
+	names.Pod = l.name(pod)
+	names.Container = l.name(container)
 	l.sentBy(&names)
 	if t, n := stamp.MonthFirst(rest); n > 0 && word.HasPrefix(rest[n:], " ") { // --timestamps=short
 		l.received(t, stamp.NoYear|stamp.NoZone)

@@ -26,16 +26,18 @@ func (l *Line) tagged(b []byte, t time.Time, lacks stamp.Lacks) bool {
 		return false
 	}
 	b = b[1:]
-	n := l.recognise(b, ':')
+	n := l.recallPrefix(b, ':')
 	if n == 0 {
 		var ok bool
-		if n, ok = l.hostAndTag(b); !ok {
+		n, ok = l.hostAndTag(b)
+		if !ok {
 			return false
 		}
 	}
 	l.received(t, lacks)
 	b = bytes.TrimPrefix(b[n:], []byte{' '})
-	l.Text, l.hanging.from, l.hanging.width = b, l.From, l.whole-len(b)
+	l.Text = b
+	l.memory.hanging = hang{l.whole - len(b), l.From}
 	if len(b) > 0 && mayBeEscaped(b) {
 		l.unescapeOctal()
 	}
@@ -57,7 +59,8 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 	program, pid, size := tag(rest)
 	var host []byte
 	if size == 0 {
-		if host, rest = token(rest); len(host) == 0 || hostBytes.Span(host) < len(host) {
+		host, rest = token(rest)
+		if len(host) == 0 || hostBytes.Span(host) < len(host) {
 			return 0, false
 		}
 		if sniff.Of(rest) != sniff.Unknown || word.HasPrefix(rest, "last message repeated ") {
@@ -66,17 +69,19 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 			return len(b) - len(rest), true
 		}
 		rest = word.SkipSpaces(rest)
-		if program, pid, size = tag(rest); size == 0 {
+		program, pid, size = tag(rest)
+		if size == 0 {
 			return 0, false
 		}
 		names.Host = l.name(host)
 	}
-	names.Program, names.PID = l.name(program), pid
+	names.Program = l.name(program)
+	names.PID = pid
 	n = len(b) - len(rest) + size
 	if n > 4*maxName || host == nil && pid == 0 { // "fe80:" would match the host fe80::1
 		l.sentBy(&names)
 	} else {
-		l.spelledBy(&names, b[:n])
+		l.rememberPrefix(&names, b[:n])
 	}
 	return n, true
 }
@@ -113,7 +118,8 @@ func bareTag(l *Line) (habit []byte, ok bool) {
 		return nil, false
 	}
 	names := l.names()
-	names.Program, names.PID = l.name(program), pid
+	names.Program = l.name(program)
+	names.PID = pid
 	l.sentBy(&names)
 	l.Text = rest
 	return nil, true // one such tag vouches for all others
@@ -124,13 +130,15 @@ func bareTag(l *Line) (habit []byte, ok bool) {
 // escapes and can have had only a carriage return at its end.
 func (l *Line) unescapeOctal() {
 	b := bytes.TrimSuffix(l.Text, []byte("#015"))
-	if l.Text = b; word.HasPrefix(b, `{"`) || l.decoded&fromOctal != 0 {
+	l.Text = b
+	if word.HasPrefix(b, `{"`) || l.decoded&fromOctal != 0 {
 		return
 	}
 	start, from := len(l.buf), 0
 	for i := 0; ; i++ {
 		next := bytes.IndexByte(b[i:], '#')
-		if i += next; next < 0 || i+4 > len(b) {
+		i += next
+		if next < 0 || i+4 > len(b) {
 			break
 		}
 		switch string(b[i : i+4]) {

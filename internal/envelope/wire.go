@@ -26,7 +26,8 @@ func wire(l *Line) bool {
 	if n == 0 || n > 3 || priority > 191 || !word.HasPrefix(b[1+n:], ">") {
 		return false
 	}
-	if b = b[n+2:]; word.HasPrefix(b, "1 ") {
+	b = b[n+2:]
+	if word.HasPrefix(b, "1 ") {
 		return l.rfc5424(b[2:])
 	}
 	t, lacks, n := stamp.Syslog(b)
@@ -39,7 +40,8 @@ func wire(l *Line) bool {
 func (l *Line) rfc5424(b []byte) bool {
 	var part [5][]byte // time, host, app, process id, message id
 	for i := range part {
-		if part[i], b = token(b); len(part[i]) == 0 {
+		part[i], b = token(b)
+		if len(part[i]) == 0 {
 			return false
 		}
 		if string(part[i]) == "-" {
@@ -56,7 +58,8 @@ func (l *Line) rfc5424(b []byte) bool {
 		l.received(t, lacks)
 	}
 	names := l.names()
-	names.Host, names.Program = l.name(part[1]), l.name(part[2])
+	names.Host = l.name(part[1])
+	names.Program = l.name(part[2])
 	names.PID, _ = number.Small(part[3])
 	l.sentBy(&names)
 	l.Text = l.unpad(bytes.TrimPrefix(b, []byte("\ufeff")))
@@ -69,10 +72,13 @@ func (l *Line) rfc5424(b []byte) bool {
 // the last line that left no doubt.
 func (l *Line) unpad(b []byte) []byte {
 	if !word.HasPrefix(b, " ") {
-		l.unpadded = l.unpadded || len(b) > 0
+		l.memory.unpadded = l.memory.unpadded || len(b) > 0
 		return b
 	}
-	if l.unpadded = l.unpadded && sniff.Of(b[1:]) == sniff.Unknown; l.unpadded {
+	if sniff.Of(b[1:]) != sniff.Unknown {
+		l.memory.unpadded = false
+	}
+	if l.memory.unpadded {
 		return b
 	}
 	return b[1:]
@@ -94,7 +100,8 @@ func structuredData(b []byte) int {
 				n += size - 1
 			}
 		}
-		if n++; n > len(b) {
+		n++
+		if n > len(b) {
 			return 0
 		}
 	}

@@ -161,7 +161,8 @@ func GoLogPrefix(b []byte) int {
 	if word.HasPrefix(b, "raft ") { // late releases of etcd 3.4
 		n++
 	} else if n == 0 {
-		if n = upper.Span(head); n == 0 || !word.HasPrefix(b[n:], ": ") {
+		n = upper.Span(head)
+		if n == 0 || !word.HasPrefix(b[n:], ": ") {
 			return 0
 		}
 		n += 2
@@ -182,7 +183,8 @@ func ConsoleLevel(b []byte) (at int, ok bool) {
 		return 0, false
 	}
 	end := timeBytes.Span(b[:min(len(b), 40)])
-	if at = end + 1; !word.HasPrefix(b[end:], "\t") {
+	at = end + 1
+	if !word.HasPrefix(b[end:], "\t") {
 		at = len(b) - len(word.SkipSpaces(b[end:]))
 	}
 	rest := b[at:]

@@ -7,20 +7,20 @@ import (
 	"github.com/kubelog/kubelog/internal/stamp"
 )
 
-// Steady reports whether the line had one evident envelope or none, and no earlier
-// line bears on the next, which is then likely to be the same.
-func (l *Line) Steady() bool {
-	return l.layers <= 1 && l.decoded == 0 && l.section == nil && len(l.mark) == 0 &&
+// AllowsFastPath reports whether the line had one evident envelope or none, and no
+// earlier line bears on the next, which is then likely to be the same.
+func (l *Line) AllowsFastPath() bool {
+	return l.layers <= 1 && l.decoded == 0 && l.memory.section == nil && l.memory.mark == "" &&
 		(l.layers == 1) == (len(l.Text) < l.whole)
 }
 
-// Enveloped reports whether a Steady line had an envelope.
+// Enveloped reports whether a line that AllowsFastPath had an envelope.
 func (l *Line) Enveloped() bool { return l.layers > 0 }
 
-// BeginAgain is the fast path of Begin and Peel, for the line after an Enveloped one.
+// BeginFast is the fast path of Begin and Peel, for the line after an Enveloped one.
 // It reports whether that has the same envelope around a whole line, and if not,
 // Begin must start over.
-func (l *Line) BeginAgain(b []byte) bool {
+func (l *Line) BeginFast(b []byte) bool {
 	// Syslog has a path of its own, for when a recent line had its date and sender.
 	const after = stamp.SyslogLen + len(" ")
 	text := simd.ViewOf(b)
@@ -39,8 +39,12 @@ func (l *Line) BeginAgain(b []byte) bool {
 			continue
 		}
 		message := text.Slice(n, len(b)-n)
-		l.Lacks, l.whole, l.hanging.width = stamp.NoYear|stamp.NoZone, len(b), n
-		l.Time, l.Text, l.From, l.hanging.from = time.Unix(midnight+sec, 0).UTC(), message, s.inner, s.inner
+		l.Text = message
+		l.From = s.inner
+		l.Time = time.Unix(midnight+sec, 0).UTC()
+		l.Lacks = stamp.NoYear | stamp.NoZone
+		l.whole = len(b)
+		l.memory.hanging = hang{n, s.inner}
 		if mayBeEscaped(message) {
 			l.unescapeOctal()
 		}
@@ -49,15 +53,21 @@ func (l *Line) BeginAgain(b []byte) bool {
 	return l.peelAgain(b)
 }
 
+// peelAgain tries the envelope of the line before, and no other.
 func (l *Line) peelAgain(b []byte) bool {
-	if b[0] != l.lastFirst {
+	if b[0] != l.lastFirst || l.lastPeeled == nil {
 		return false
 	}
-	l.Text, l.From, l.Lacks, l.Streams, l.whole = b, nil, stamp.NoTime, 0, len(b)
-	l.hanging.previous, l.hanging.width = l.hanging.width, 0
+	l.Text = b
+	l.From = nil
+	l.Lacks = stamp.NoTime
+	l.Streams = 0
+	l.whole = len(b)
+	l.hangingAbove = l.memory.hanging.width
+	l.memory.hanging.width = 0
 	if l.lastPeeled(l) && !l.Partial && l.decoded == 0 {
 		return true
 	}
-	l.hanging.width = l.hanging.previous
+	l.memory.hanging.width = l.hangingAbove
 	return false
 }
