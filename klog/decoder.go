@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/traceblock"
@@ -26,11 +25,8 @@ type Decoder struct {
 
 	// What recent lines had, since the next is likely to have it too.
 	dates   stamp.KlogMemo
-	threads [16]thread
-	trace   struct { // the last block that began
-		prefix []byte
-		id     int64
-	}
+	threads threadMemo
+	trace   traceMemo
 }
 
 // NewReader returns a Reader of a Kubernetes component's log. The lines that
@@ -42,21 +38,8 @@ func NewReader(src io.Reader, opts *kubelog.Options) *kubelog.Reader {
 // multiLineID is the ID of a record with a multi-line value. No trace has it.
 const multiLineID = -1
 
-// Frame implements [kubelog.Decoder]. Trace blocks are blocks, and so are records
-// with a multi-line value.
-func (d *Decoder) Frame(line []byte) kubelog.Frame {
-	// Few lines need their header read to tell that they start no block.
-	if len(line) > usualCaller+5 && sniff.IsKlog(line) && line[usualCaller-1] == ' ' &&
-		string(line[usualCaller:usualCaller+4]) != "trac" && line[len(line)-1] != ':' && line[len(line)-1] != '<' {
-		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
-	}
-	return d.frameOther(line)
-}
-
-func (d *Decoder) frameOther(line []byte) kubelog.Frame {
-	if n := len(d.trace.prefix); 0 < n && n <= len(line) && simd.HasPrefix(line, d.trace.prefix) {
-		return kubelog.Frame{Part: tracePart(line[n:]), ID: d.trace.id, Format: FormatText}
-	}
+// frame is the slow path of Frame.
+func (d *Decoder) frame(line []byte) kubelog.Frame {
 	switch sniff.Of(line) {
 	case sniff.Klog:
 		return d.frameHeader(line)
@@ -74,13 +57,23 @@ func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 	}
 }
 
+// startsNoBlock reports whether a line with a header, whose caller is in the usual
+// column, is neither from trace.go nor ends as the first line of a block does.
+func startsNoBlock(line []byte) bool {
+	return len(line) > usualCaller+5 && line[usualCaller-1] == ' ' && string(line[usualCaller:usualCaller+4]) != "trac" &&
+		line[len(line)-1] != ':' && line[len(line)-1] != '<'
+}
+
 func (d *Decoder) frameHeader(line []byte) kubelog.Frame {
+	if startsNoBlock(line) {
+		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
+	}
 	message := line[min(word.Index(line, afterTime, ']')+len("] "), len(line)):]
 	if id, rest, ok := traceblock.Prefix(message); ok {
 		if word.HasSuffix(rest, "] END") { // a whole block, from rsyslog's #012 or a shipper
 			return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatText}
 		}
-		d.trace.prefix, d.trace.id = append(d.trace.prefix[:0], message[:len(message)-len(rest)]...), id
+		d.trace.learn(message[:len(message)-len(rest)], id)
 		return kubelog.Frame{Part: kubelog.PartFirst, ID: id, Format: FormatText}
 	}
 	if word.HasPrefix(message, `"`) && word.HasSuffix(message, "=<") {
@@ -100,8 +93,8 @@ func tracePart(item []byte) kubelog.Part {
 	}
 }
 
-// decodeOther is Decode for all but the usual header.
-func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
+// decode is the slow path of Decode.
+func (d *Decoder) decode(record []byte, e *kubelog.Event) error {
 	switch sniff.Of(record) {
 	case sniff.Klog:
 		return d.decodeText(record, e)

@@ -23,18 +23,23 @@ func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) erro
 	s.Reset()
 	message, n, logger := plainPairs(s, record, at)
 	if n == len(record) && !logger {
-		e.Message, e.Fields = message, slices.Clip(s.Fields)
+		e.Message = message
+		e.Fields = slices.Clip(s.Fields)
 		return nil
 	}
-	var p pairs
-	if p.scratch, p.record, p.at = s, record, n; n == 0 {
+	p := pairReader{scratch: s, record: record, at: n}
+	if n == 0 {
 		var problem string
-		if message, n, problem = quote.Read(record[at:], &s.Buf); problem != "" {
+		message, n, problem = quote.Read(record[at:], &s.Buf)
+		if problem != "" {
 			return nil
 		}
 		p.at = at + n
 	}
-	if p.at < len(record) && (len(s.Fields) == 0 && !startsPairs(record[p.at:]) || !p.read()) {
+	if len(s.Fields) == 0 && !startsPairs(record[p.at:]) {
+		return nil
+	}
+	if structured := p.read(); !structured {
 		return nil
 	}
 	e.Message = decode.Message(message)
@@ -85,8 +90,8 @@ func startsPairs(b []byte) bool {
 	return n > 0 && word.HasPrefix(rest[n:], `="`) && bytes.Count(rest[:n], []byte{' '}) <= 2
 }
 
-// pairs reads the pairs of a record into a scratch.
-type pairs struct {
+// A pairReader reads the pairs of a record into a scratch.
+type pairReader struct {
 	scratch *decode.Scratch
 	record  []byte
 	at      int
@@ -99,10 +104,11 @@ type pairs struct {
 
 // read stops at the end of the line with the last pair. It reports false if the
 // text turns out to be prose.
-func (p *pairs) read() bool {
+func (p *pairReader) read() bool {
 	for {
 		b := word.SkipSpaces(p.record[p.at:])
-		if p.at = len(p.record) - len(b); len(b) == 0 || b[0] == '\n' {
+		p.at = len(p.record) - len(b)
+		if len(b) == 0 || b[0] == '\n' {
 			return true
 		}
 		n := word.Index(b[:min(len(b), maxKey)], 0, '=')
@@ -120,13 +126,14 @@ func (p *pairs) read() bool {
 	}
 }
 
-func (p *pairs) fail(problem string) {
+func (p *pairReader) fail(problem string) {
 	if p.problem == "" {
-		p.problem, p.problemAt = problem, p.at
+		p.problem = problem
+		p.problemAt = p.at
 	}
 }
 
-func (p *pairs) value() kubelog.Value {
+func (p *pairReader) value() kubelog.Value {
 	b := p.record[p.at:]
 	if word.HasPrefix(b, `"`) {
 		text, n, problem := quote.Read(b, &p.scratch.Buf)
@@ -150,18 +157,20 @@ func (p *pairs) value() kubelog.Value {
 }
 
 // multiLine reads the indented lines in b up to the " >" that closes them.
-func (p *pairs) multiLine(b []byte) kubelog.Value {
+func (p *pairReader) multiLine(b []byte) kubelog.Value {
 	buf := &p.scratch.Buf
 	start := len(*buf)
 	var indent []byte
 	for len(b) > 0 && !word.HasPrefix(b, "\n >") && !word.HasPrefix(b, "\n>") {
 		line := b[1:word.Index(b, 1, '\n')]
-		if b = b[1+len(line):]; len(indent) == 0 {
+		b = b[1+len(line):]
+		if len(indent) == 0 {
 			indent = indentOf(line)
 		}
 		*buf = append(append(*buf, bytes.TrimPrefix(line, indent)...), '\n')
 	}
-	if p.at = len(p.record) - len(b); len(b) == 0 {
+	p.at = len(p.record) - len(b)
+	if len(b) == 0 {
 		p.fail("multi-line value is cut off")
 	} else {
 		p.at += word.Index(b, 0, '>') + 1

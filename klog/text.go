@@ -7,7 +7,6 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/number"
-	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/traceblock"
 	"github.com/kubelog/kubelog/internal/word"
@@ -31,64 +30,23 @@ var levels = [256]kubelog.Level{
 	'F': kubelog.LevelFatal,
 }
 
-// Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
-// in e.
-func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
-	// I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
-	if len(record) <= usualCaller {
-		return d.decodeOther(record, e)
-	}
-	text := simd.ViewOf(record)
-	end := usualCaller + bytes.IndexByte(text.Slice(usualCaller, len(record)-usualCaller), ']')
-	message := end + len("] ")
-	if end < usualCaller+4 || message >= len(record) || text.Byte(end+1) != ' ' || text.Byte(len(record)-1) == '\n' {
-		return d.decodeOther(record, e)
-	}
-	midnight, dated := d.dates.Midnight(text.Word(len("I")))
-	sec := stamp.Seconds(text.Word(len("I0307 ")))
-	nsec, ok := stamp.Micros(text.Word(afterTime - 8))
-	level := levels[text.Byte(0)]
-	if level == 0 || !dated || sec >= stamp.Day || !ok {
-		return d.decodeOther(record, e)
-	}
-	e.Level, e.Time, e.Assumed = level, time.Unix(midnight+sec, nsec).UTC(), undated
-
-	padded := text.Word(afterTime)
-	known := &d.threads[threadSlot(padded)]
-	if e.Thread = known.id; known.padded != padded+1 || text.Byte(usualCaller-1) != ' ' {
-		return d.decodeText(record, e)
-	}
-	line, digits := word.TrailingNumber(text.Uint32(end - 4))
-	colon := end - digits - 1
-	if digits == 0 || text.Byte(colon) != ':' {
-		return d.decodeText(record, e)
-	}
-	e.Caller.Line, e.Format, e.Logger, e.Fields = line, FormatText, nil, nil
-	e.Caller.File, e.Message = text.Slice(usualCaller, colon-usualCaller), text.Slice(message, len(record)-message)
-	if c := text.Byte(message); c == '"' || c == 'T' {
-		return d.decodeMessage(record, message, e)
-	}
-	return nil
-}
-
-// A thread remembers the number in eight columns of a header, since a log has few.
-type thread struct {
-	padded uint64 // plus one, so that no header matches an unused entry
-	id     int
-}
-
-func threadSlot(padded uint64) uint64 { return padded * 0x9e3779b97f4a7c15 >> 60 }
-
-// decodeText is the slow path of Decode, and teaches that the date and the thread.
+// decodeText reads
+//
+//	I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
+//
+// and teaches the fast path its date and its thread.
+//
 // Pasting collapses the padding, C++ prints ten digits or more, and the journal
 // trims the space before an empty message.
 func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
 	decode.Begin(e, FormatText)
 	sec, nsec, ok := d.dates.Learn((*[stamp.KlogLen]byte)(record[1:]))
-	if e.Level = levels[record[0]]; !ok {
+	e.Level = levels[record[0]]
+	if !ok {
 		return damagedHeader(record, 0, "impossible time", e)
 	}
-	e.Time, e.Assumed = time.Unix(sec, nsec).UTC(), undated
+	e.Time = time.Unix(sec, nsec).UTC()
+	e.Assumed = undated
 
 	record = record[:max(len(decode.Message(record)), afterTime)]
 	rest := bytes.TrimLeft(record[afterTime:], " \u00a0") // web pages pad with no-break spaces
@@ -96,17 +54,18 @@ func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
 	e.Thread = int(id)
 	at := len(record) - len(rest) + n
 	if at == usualCaller-1 && record[afterTime] == ' ' {
-		padded := word.At(record, afterTime)
-		d.threads[threadSlot(padded)] = thread{padded + 1, e.Thread}
+		d.threads.learn(word.At(record, afterTime), e.Thread)
 	}
 	if word.HasPrefix(record[at:], " ") {
 		at++
 	}
 	end := word.Index(record, at, ']')
-	if decode.SetCaller(e, record[at:end]); end == len(record) || len(e.Caller.File) == end-at {
+	decode.SetCaller(e, record[at:end])
+	if end == len(record) || len(e.Caller.File) == end-at {
 		return damagedHeader(record, at, cutHeader, e)
 	}
-	if at = end + 1; word.HasPrefix(record[at:], " ") {
+	at = end + 1
+	if word.HasPrefix(record[at:], " ") {
 		at++
 	}
 	e.Message = decode.Clip(record[at:])
@@ -114,7 +73,8 @@ func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
 }
 
 func damagedHeader(record []byte, at int, problem string, e *kubelog.Event) error {
-	e.Caller, e.Message = kubelog.Caller{}, decode.Message(record[at:])
+	e.Caller = kubelog.Caller{}
+	e.Message = decode.Message(record[at:])
 	return decode.Damage(problem, at)
 }
 
@@ -139,7 +99,8 @@ func dateByTrace(e *kubelog.Event) {
 			year++
 		}
 		if t, ok := stamp.InYear(e.Time, year); ok {
-			e.Time, e.Assumed = t, kubelog.AssumedZone
+			e.Time = t
+			e.Assumed = kubelog.AssumedZone
 			return
 		}
 	}
@@ -148,14 +109,16 @@ func dateByTrace(e *kubelog.Event) {
 	if _, ok := h.Parse(text); !ok {
 		return
 	}
-	e.Time, e.Assumed = stamp.NearestYear(e.Time, h.Start.Add(h.Total)), kubelog.AssumedZone
+	e.Time = stamp.NearestYear(e.Time, h.Start.Add(h.Total))
+	e.Assumed = kubelog.AssumedZone
 	if h.Flat {
 		// The clocks may have changed since the start, so the end tells better.
 		east, ok := stamp.OffsetBetween(e.Time, h.Start.Add(h.Total))
 		if !ok {
 			_, east = h.Start.Zone()
 		}
-		e.Time, e.Assumed = stamp.WithOffset(e.Time, east), 0
+		e.Time = stamp.WithOffset(e.Time, east)
+		e.Assumed = 0
 	}
 }
 
@@ -171,6 +134,7 @@ func decodeBanner(record []byte, e *kubelog.Event) error {
 	if n == 0 {
 		return decode.Damage("impossible time", at)
 	}
-	e.Time, e.Assumed = t, kubelog.AssumedZone
+	e.Time = t
+	e.Assumed = kubelog.AssumedZone
 	return nil
 }

@@ -26,12 +26,21 @@ func startEtcd(t *testing.T, format string) (member *embed.Etcd, client *clientv
 	loopback := []url.URL{{Scheme: "http", Host: "127.0.0.1:0"}}
 	logFile := filepath.Join(t.TempDir(), "etcd.log")
 	cfg := embed.NewConfig()
-	cfg.Name, cfg.Dir, cfg.UnsafeNoFsync = "cp-1", t.TempDir(), true
-	cfg.ListenClientUrls, cfg.AdvertiseClientUrls, cfg.ListenPeerUrls, cfg.AdvertisePeerUrls = loopback, loopback, loopback, loopback
-	cfg.InitialCluster, cfg.EnableGRPCGateway = cfg.InitialClusterFromName(cfg.Name), false
-	cfg.LogOutputs, cfg.LogFormat = []string{logFile}, format
-	cfg.WarningApplyDuration, cfg.WarningUnaryRequestDuration = time.Nanosecond, time.Nanosecond
-	cfg.SnapshotCount, cfg.SnapshotCatchUpEntries = 5, 1
+	cfg.Name = "cp-1"
+	cfg.Dir = t.TempDir()
+	cfg.UnsafeNoFsync = true
+	cfg.ListenClientUrls = loopback
+	cfg.AdvertiseClientUrls = loopback
+	cfg.ListenPeerUrls = loopback
+	cfg.AdvertisePeerUrls = loopback
+	cfg.InitialCluster = cfg.InitialClusterFromName(cfg.Name)
+	cfg.EnableGRPCGateway = false
+	cfg.LogOutputs = []string{logFile}
+	cfg.LogFormat = format
+	cfg.WarningApplyDuration = time.Nanosecond
+	cfg.WarningUnaryRequestDuration = time.Nanosecond
+	cfg.SnapshotCount = 5
+	cfg.SnapshotCatchUpEntries = 1
 
 	member, err := embed.StartEtcd(cfg)
 	require.NoError(t, err)

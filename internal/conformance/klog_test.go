@@ -89,13 +89,15 @@ type logrCall struct {
 }
 
 var anyLogrCall = rapid.Custom(func(t *rapid.T) (c logrCall) {
-	c.names, c.message = rapid.SliceOfN(anyKey, 0, 2).Draw(t, "names"), anyText.Draw(t, "message")
+	c.names = rapid.SliceOfN(anyKey, 0, 2).Draw(t, "names")
+	c.message = anyText.Draw(t, "message")
 	if rapid.Bool().Draw(t, "failed") {
 		c.err = errors.New(anyText.Draw(t, "err"))
 	}
 	pairs := pairsOf(anyText, true).Draw(t, "pairs")
 	n := rapid.IntRange(0, len(pairs)).Draw(t, "stored")
-	c.stored, c.pairs = pairs[:n], pairs[n:]
+	c.stored = pairs[:n]
+	c.pairs = pairs[n:]
 	return c
 })
 
@@ -103,7 +105,8 @@ func (c logrCall) log(logger logr.Logger) {
 	for _, name := range c.names {
 		logger = logger.WithName(name)
 	}
-	if logger = logger.WithValues(keysAndValues(c.stored)...); c.err != nil {
+	logger = logger.WithValues(keysAndValues(c.stored)...)
+	if c.err != nil {
 		logger.Error(c.err, c.message, keysAndValues(c.pairs)...)
 	} else {
 		logger.V(2).Info(c.message, keysAndValues(c.pairs)...)

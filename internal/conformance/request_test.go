@@ -62,11 +62,15 @@ func drawCompare(t *rapid.T) (*pb.Compare, request) {
 	c := &pb.Compare{Key: []byte(want.key), RangeEnd: []byte(want.rangeEnd), Result: pb.Compare_CompareResult(rapid.Int32Range(0, 3).Draw(t, "result"))}
 	switch n := rapid.Int64().Draw(t, "operand"); rapid.IntRange(0, 2).Draw(t, "target") {
 	case 0:
-		c.Target, c.TargetUnion, want.modRevision = pb.Compare_MOD, &pb.Compare_ModRevision{ModRevision: n}, n
+		c.Target = pb.Compare_MOD
+		c.TargetUnion = &pb.Compare_ModRevision{ModRevision: n}
+		want.modRevision = n
 	case 1:
-		c.Target, c.TargetUnion = pb.Compare_VERSION, &pb.Compare_Version{Version: n}
+		c.Target = pb.Compare_VERSION
+		c.TargetUnion = &pb.Compare_Version{Version: n}
 	default:
-		c.Target, c.TargetUnion = pb.Compare_VALUE, &pb.Compare_Value{Value: []byte("secret")}
+		c.Target = pb.Compare_VALUE
+		c.TargetUnion = &pb.Compare_Value{Value: []byte("secret")}
 	}
 	return c, want
 }
@@ -76,21 +80,27 @@ func drawTxn(t *rapid.T) (*pb.TxnRequest, request) {
 	var parts, successes []request
 	for range rapid.IntRange(0, 2).Draw(t, "compares") {
 		c, part := drawCompare(t)
-		txn.Compare, parts = append(txn.Compare, c), append(parts, part)
+		txn.Compare = append(txn.Compare, c)
+		parts = append(parts, part)
 	}
 	for range rapid.IntRange(0, 2).Draw(t, "successes") {
 		op, part := drawOp(t, true)
-		txn.Success, parts, successes = append(txn.Success, op), append(parts, part), append(successes, part)
+		txn.Success = append(txn.Success, op)
+		parts = append(parts, part)
+		successes = append(successes, part)
 	}
 	for range rapid.IntRange(0, 2).Draw(t, "failures") {
 		op, part := drawOp(t, false)
-		txn.Failure, parts = append(txn.Failure, op), append(parts, part)
+		txn.Failure = append(txn.Failure, op)
+		parts = append(parts, part)
 	}
 	var want request
 	if i := slices.IndexFunc(parts, func(r request) bool { return r.key != "" }); i >= 0 {
 		want = parts[i]
 	}
-	want.op, want.then, want.valueSize = etcdlog.OpTxn, "", 0
+	want.op = etcdlog.OpTxn
+	want.then = ""
+	want.valueSize = 0
 	if len(successes) > 0 {
 		want.then = successes[0].op
 	}
@@ -131,7 +141,8 @@ func drawApply(t *rapid.T) (prefix string, text fmt.Stringer, want request) {
 	case want.op == etcdlog.OpTxn && rapid.Bool().Draw(t, "read-only"):
 		return "read-only txn ", pb.NewLoggableTxnRequest(raft.Txn), want
 	}
-	want.id, want.user = rapid.Uint64().Draw(t, "id"), asJSONHasIt(anyText.Draw(t, "user"))
+	want.id = rapid.Uint64().Draw(t, "id")
+	want.user = asJSONHasIt(anyText.Draw(t, "user"))
 	raft.Header = &pb.RequestHeader{ID: want.id, Username: want.user, AuthRevision: 1}
 	return "", &pb.InternalRaftStringer{Request: raft}, want
 }

@@ -38,7 +38,8 @@ func spansOf(t *trace.Trace) (spans []span) {
 			got.Fields = append(got.Fields, f.Key.String(), f.Value.String())
 		}
 		if s.Kind == trace.KindStep {
-			got.From, got.To = s.Start.Sub(t.Spans[0].Start), s.End.Sub(t.Spans[0].Start)
+			got.From = s.Start.Sub(t.Spans[0].Start)
+			got.To = s.End.Sub(t.Spans[0].Start)
 		}
 		spans = append(spans, got)
 	}

@@ -31,7 +31,10 @@ type Scratch struct {
 }
 
 // Reset makes the memory free for the next record.
-func (s *Scratch) Reset() { s.Fields, s.Buf = s.Fields[:0], s.Buf[:0] }
+func (s *Scratch) Reset() {
+	s.Fields = s.Fields[:0]
+	s.Buf = s.Buf[:0]
+}
 
 // Mark returns the marks of b, which are valid until the next record.
 func (s *Scratch) Mark(b []byte) simd.Marks { return s.marker.Mark(b) }
@@ -47,8 +50,15 @@ func (s *Scratch) Add(key []byte, v kubelog.Value) bool {
 
 // Begin empties the parts of e that come from a record.
 func Begin(e *kubelog.Event, f kubelog.Format) {
-	e.Format, e.Time, e.Assumed, e.Level, e.Thread = f, time.Time{}, 0, 0, 0
-	e.Message, e.Logger, e.Caller, e.Fields = nil, nil, kubelog.Caller{}, nil
+	e.Format = f
+	e.Time = time.Time{}
+	e.Assumed = 0
+	e.Level = 0
+	e.Thread = 0
+	e.Message = nil
+	e.Logger = nil
+	e.Caller = kubelog.Caller{}
+	e.Fields = nil
 }
 
 // Damage returns the error for a problem at an offset in the record, or nil.

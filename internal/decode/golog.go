@@ -23,7 +23,8 @@ func GoLog(record []byte, e *kubelog.Event) error {
 	Begin(e, FormatGoLog)
 	at := sniff.GoLogPrefix(record)
 	prefix := bytes.TrimRight(record[:at], ": ")
-	if e.Level = Level(prefix); e.Level == kubelog.LevelUnknown && at > 0 {
+	e.Level = Level(prefix)
+	if e.Level == kubelog.LevelUnknown && at > 0 {
 		e.Logger = Clip(prefix)
 	}
 	t, n := stamp.Slashed(record[at:])
@@ -31,7 +32,8 @@ func GoLog(record []byte, e *kubelog.Event) error {
 		e.Message = Message(record[at:])
 		return Damage("impossible time", at)
 	}
-	e.Time, e.Assumed = t, kubelog.AssumedZone
+	e.Time = t
+	e.Assumed = kubelog.AssumedZone
 
 	rest := bytes.TrimPrefix(record[at+n:], []byte{' '})
 	if first, after := firstWord(rest); word.HasSuffix(first, ":") && sniff.IsCaller(first[:len(first)-1]) {
@@ -40,7 +42,8 @@ func GoLog(record []byte, e *kubelog.Event) error {
 	}
 	first, after := firstWord(rest)
 	if name := bytes.Trim(first, "[]:"); len(name) < len(first) && len(name) > 0 && name[0] <= 'Z' && e.Level == kubelog.LevelUnknown {
-		if e.Level = Level(name); e.Level != kubelog.LevelUnknown {
+		e.Level = Level(name)
+		if e.Level != kubelog.LevelUnknown {
 			rest = after
 		}
 	}

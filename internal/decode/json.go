@@ -13,7 +13,7 @@ func (s *Scratch) Object(record []byte, at int) error {
 		scan.End()
 		return Damage(scan.Problem, scan.Pos)
 	}
-	return s.members(record, s.compact(record, s.marker.Mark(record), scan.Pos))
+	return s.members(record, s.compactMembers(record, s.marker.Mark(record), scan.Pos))
 }
 
 // members is Object from the member at record[at] on, however it is written.
@@ -30,8 +30,11 @@ func (s *Scratch) members(record []byte, at int) error {
 		var v kubelog.Value
 		if scan.Peek() == '"' {
 			v = kubelog.StringValue(scan.String(&s.Buf))
-		} else if v = kubelog.JSONValue(scan.Raw()); scan.Problem != "" {
-			break
+		} else {
+			v = kubelog.JSONValue(scan.Raw())
+			if scan.Problem != "" {
+				break
+			}
 		}
 		if !s.Add(key, v) {
 			return ErrFields

@@ -28,10 +28,15 @@ func (s *Scratch) Lift(e *kubelog.Event, keys Keys) {
 	fields, kept := s.Fields, 0
 	for i := range fields {
 		f := &fields[i]
-		if key := keyOf(f.Key) & keys; key == 0 || !place(e, key, f.Value) {
+		key := keyOf(f.Key) & keys
+		placed := key != 0 && place(e, key, f.Value)
+		if !placed {
 			fields[kept] = *f
 			kept++
-		} else if keys &^= key; keys&^(KeyLogger|KeyCaller) == 0 && kept == 0 {
+			continue
+		}
+		keys &^= key
+		if keys&^(KeyLogger|KeyCaller) == 0 && kept == 0 {
 			// The logger has written its own keys. The rest are its caller's.
 			e.Fields = fields[i+1 : len(fields) : len(fields)]
 			return
@@ -60,6 +65,7 @@ func keyOf(name []byte) Keys {
 	return 0
 }
 
+// place sets the part of e that key names, and reports whether v made sense there.
 func place(e *kubelog.Event, key Keys, v kubelog.Value) bool {
 	switch text := v.Text(); key {
 	case KeyMsg:
@@ -91,14 +97,16 @@ func setTime(e *kubelog.Event, v kubelog.Value) bool {
 	if n == 0 || n < len(text) {
 		return false
 	}
-	e.Time, e.Assumed = t, kubelog.Assumed(lacks)
+	e.Time = t
+	e.Assumed = kubelog.Assumed(lacks)
 	return true
 }
 
 // SetCaller splits "file:line".
 func SetCaller(e *kubelog.Event, b []byte) {
 	file, line := SplitCaller(b)
-	e.Caller.File, e.Caller.Line = b[:file:file], line
+	e.Caller.File = b[:file:file]
+	e.Caller.Line = line
 }
 
 // SplitCaller returns the length of the file in "file:line", and the line. With

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/fastpath"
 )
 
 // A Case is a record and the event that a Decoder must make of it.
@@ -54,11 +55,13 @@ func FuzzDecoder(f *testing.F, d kubelog.Decoder, cases ...[]Case) {
 	f.Fuzz(func(t *testing.T, record []byte) { CheckDecoder(t, d, record) })
 }
 
-// CheckDecoder checks what every Decoder promises for any input.
+// CheckDecoder checks what every Decoder promises for any input, and holds its fast
+// paths against its slow ones.
 func CheckDecoder(t *testing.T, d kubelog.Decoder, input []byte) {
 	t.Helper()
 	// With no spare capacity, a read past the end panics.
 	record := bytes.Clone(input)[:len(input):len(input)]
+	checkFastPaths(t, d, record)
 	frame := d.Frame(record[:bytes.IndexByte(append(record, '\n'), '\n')])
 	var e kubelog.Event
 	e.Err = d.Decode(record, &e)
@@ -82,6 +85,28 @@ func CheckDecoder(t *testing.T, d kubelog.Decoder, input []byte) {
 	}
 	again.Err = d.Decode(append(record, `"}] END`...)[:len(record)], &again)
 	Equal(t, first, Flatten(&again)) // neither an old event nor the bytes beyond the record count
+}
+
+// checkFastPaths checks that d makes the same of a record with its fast paths as
+// without them. The slow paths go first, as they teach the fast ones.
+func checkFastPaths(t *testing.T, d kubelog.Decoder, record []byte) {
+	t.Helper()
+	type result struct {
+		Frames []kubelog.Frame
+		Event  Event
+	}
+	read := func() (r result) {
+		for line := range bytes.SplitSeq(record, []byte{'\n'}) {
+			r.Frames = append(r.Frames, d.Frame(line))
+		}
+		var e kubelog.Event
+		e.Err = d.Decode(record, &e)
+		r.Event = Flatten(&e)
+		return r
+	}
+	var slow result
+	fastpath.Without(func() { slow = read() })
+	Equal(t, slow, read())
 }
 
 // CheckEvent checks what holds for every Event.

@@ -3,6 +3,7 @@ package klog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
@@ -15,8 +16,12 @@ import (
 //
 //	"Starting controller" name="ca-bundle" workers=5
 func plainPairs(s *decode.Scratch, b []byte, at int) (message []byte, n int, logger bool) {
+	if fastpath.Disabled {
+		return nil, 0, false
+	}
 	text, marks := simd.ViewOf(b), s.Mark(b)
-	if n = marks.Next(at + 1); n == len(b) || text.Byte(n) != '"' {
+	n = marks.Next(at + 1)
+	if n == len(b) || text.Byte(n) != '"' {
 		return nil, 0, false
 	}
 	message, n = text.Slice(at+1, n-at-1), n+1
@@ -31,14 +36,16 @@ func plainPairs(s *decode.Scratch, b []byte, at int) (message []byte, n int, log
 			v, next = kubelog.StringValue(text.Slice(value+1, end-value-2)), afterKey(b, end)
 		} else {
 			end = value + jsonscan.Scalar(b[value:])
-			if next = afterKey(b, end); end == value || next == 0 && end < len(b) { // "1 of 2" is one value
+			next = afterKey(b, end)
+			if end == value || next == 0 && end < len(b) { // "1 of 2" is one value
 				break
 			}
 			v = kubelog.JSONValue(text.Slice(value, end-value))
 		}
 		s.Fields = append(s.Fields, kubelog.Field{})
 		f := &s.Fields[len(s.Fields)-1]
-		f.Key, f.Value = text.Slice(n+1, value-n-2), v
+		f.Key = text.Slice(n+1, value-n-2)
+		f.Value = v
 		logger = logger || text.Uint32(n) == ' '|'l'<<8|'o'<<16|'g'<<24
 		n, value = end, next
 	}
@@ -47,7 +54,9 @@ func plainPairs(s *decode.Scratch, b []byte, at int) (message []byte, n int, log
 
 // afterKey returns where the value starts if b[i:] is " key=value", and otherwise 0.
 func afterKey(b []byte, i int) int {
-	text, end, limit := simd.ViewOf(b), i+1, min(len(b)-2, i+maxKey)
+	text := simd.ViewOf(b)
+	end := i + 1
+	limit := min(len(b)-2, i+maxKey)
 	// Most keys are a few letters, and a loop's end could not be predicted.
 	if end+16 <= limit {
 		first, second := word.FirstNonZero(word.NonLetters(text.Word(end))), word.FirstNonZero(word.NonLetters(text.Word(end+8)))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -15,16 +16,20 @@ import (
 //	"logger":"raft","caller":"raft.go:77","msg":"became leader","term":2}
 func (s *Scratch) AfterTime(record []byte, at int, e *kubelog.Event) error {
 	const before, between = len(`"caller":"`), len(`","msg":"`)
-	if s.Reset(); len(record)-at < 2*before {
+	s.Reset()
+	if fastpath.Disabled || len(record)-at < 2*before {
 		return s.anyOrder(record, at, e)
 	}
 	b := simd.ViewOf(record).Slice(at, len(record)-at)
-	text, marks, i := simd.ViewOf(b), s.marker.Mark(b), before
+	text := simd.ViewOf(b)
+	marks := s.marker.Mark(b)
+	i := before
 
 	var logger []byte
 	if string(text.Slice(0, before)) != `"caller":"` {
 		end := marks.Next(before)
-		if i = end + 2 + before; i > len(b) ||
+		i = end + 2 + before
+		if i > len(b) ||
 			string(text.Slice(0, before)) != `"logger":"` || string(text.Slice(end, 2+before)) != `","caller":"` {
 			return s.anyOrder(record, at, e)
 		}
@@ -39,8 +44,11 @@ func (s *Scratch) AfterTime(record []byte, at int, e *kubelog.Event) error {
 	if last+2 > len(b) {
 		return s.anyOrder(record, at, e)
 	}
-	e.Caller.Line, e.Caller.File = line, text.Slice(i, end-digits-1-i)
-	e.Logger, e.Message, e.Fields = logger, text.Slice(message, last-message), nil
+	e.Caller.Line = line
+	e.Caller.File = text.Slice(i, end-digits-1-i)
+	e.Logger = logger
+	e.Message = text.Slice(message, last-message)
+	e.Fields = nil
 
 	switch after := text.Uint32(last-2) >> 16; {
 	case after == '"'|'}'<<8 && last+2 == len(b):
@@ -49,16 +57,20 @@ func (s *Scratch) AfterTime(record []byte, at int, e *kubelog.Event) error {
 		return s.anyOrder(record, at, e)
 	}
 	var err error
-	if i = s.compact(b, marks, last+2); i != closed {
+	i = s.compactMembers(b, marks, last+2)
+	if i != closed {
 		err = s.members(record, at+i)
 	}
 	e.Fields = slices.Clip(s.Fields)
 	return err
 }
 
+// anyOrder is AfterTime for any other keys.
 func (s *Scratch) anyOrder(record []byte, at int, e *kubelog.Event) error {
-	e.Logger, e.Caller, e.Message = nil, kubelog.Caller{}, nil
-	err := s.members(record, s.compact(record, s.marker.Mark(record), at))
+	e.Logger = nil
+	e.Caller = kubelog.Caller{}
+	e.Message = nil
+	err := s.members(record, s.compactMembers(record, s.marker.Mark(record), at))
 	s.Lift(e, KeyLogger|KeyCaller|KeyMsg)
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
@@ -26,16 +27,17 @@ const (
 	thenNextKey = '"' | ','<<8 | '"'<<16
 )
 
-// compact adds the members from b[i] on, and returns where it stopped, or closed.
-func (s *Scratch) compact(b []byte, marks simd.Marks, i int) int {
+// compactMembers adds the members from b[i] on, and returns where it stopped, or closed.
+func (s *Scratch) compactMembers(b []byte, marks simd.Marks, i int) int {
 	text := simd.ViewOf(b)
-	if i >= len(b) || text.Byte(i) != '"' {
+	if fastpath.Disabled || i >= len(b) || text.Byte(i) != '"' {
 		return i
 	}
 	room, n := s.Fields[:min(cap(s.Fields), MaxFields)], len(s.Fields)
 	for i++; ; n++ {
 		var value int
-		if n, i, value = plainMembers(room, n, text, marks, i, len(b)-4); value == 0 {
+		n, i, value = plainMembers(room, n, text, marks, i, len(b)-4)
+		if value == 0 {
 			break
 		}
 		end := s.otherValue(b, marks, value, &room[n].Value)
@@ -74,7 +76,8 @@ func plainMembers(room []kubelog.Field, n int, text simd.View, marks simd.Marks,
 
 		if text.Uint32(quote)&threeBytes == thenString {
 			var end int
-			if w &= w - 1; w&(w-1) != 0 { // the window reaches the value's end too
+			w &= w - 1
+			if w&(w-1) != 0 { // the window reaches the value's end too
 				end = i + bits.TrailingZeros64(w&(w-1))
 			} else {
 				end = marks.Next(quote + 3)
@@ -140,7 +143,8 @@ func anyValue(b []byte, at int, v *kubelog.Value) int {
 	if b[at] <= ' ' {
 		return unusual
 	}
-	if *v = kubelog.JSONValue(scan.Raw()); scan.Problem != "" {
+	*v = kubelog.JSONValue(scan.Raw())
+	if scan.Problem != "" {
 		return unusual
 	}
 	return scan.Pos
@@ -153,11 +157,13 @@ func (s *Scratch) unescape(b []byte, marks simd.Marks, at int, v *kubelog.Value)
 	}
 	out := simd.ViewOf(s.Buf[len(s.Buf):cap(s.Buf)])
 	if n, end := dropBackslashes(out, simd.ViewOf(b), marks, at+1, len(b)); end > 0 {
-		s.Buf, *v = s.Buf[:len(s.Buf)+n], kubelog.StringValue(out.Slice(0, n))
+		s.Buf = s.Buf[:len(s.Buf)+n]
+		*v = kubelog.StringValue(out.Slice(0, n))
 		return end
 	}
 	scan := jsonscan.Scanner{Src: b, Pos: at}
-	if *v = kubelog.StringValue(scan.String(&s.Buf)); scan.Problem != "" {
+	*v = kubelog.StringValue(scan.String(&s.Buf))
+	if scan.Problem != "" {
 		return unusual
 	}
 	return scan.Pos
@@ -171,7 +177,8 @@ const copyStep = 32
 func dropBackslashes(out, text simd.View, marks simd.Marks, from, size int) (n, end int) {
 	for end = marks.Next(from); end+2 <= size; end = marks.Next(end + 2) {
 		shift := n - from
-		for n += end - from; from < end && from+copyStep <= size; from += copyStep {
+		n += end - from
+		for ; from < end && from+copyStep <= size; from += copyStep {
 			out.Put32(from+shift, text, from)
 		}
 		for ; from < end; from++ {

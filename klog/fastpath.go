@@ -1,0 +1,113 @@
+package klog
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/simd"
+	"github.com/kubelog/kubelog/internal/sniff"
+	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// Frame and Decode start with the fast paths for the usual line, which saves that
+// line a call. Their slow paths, which define what they do, are in decoder.go.
+
+// Frame implements [kubelog.Decoder]. Trace blocks are blocks, and so are records
+// with a multi-line value.
+func (d *Decoder) Frame(line []byte) kubelog.Frame {
+	if !fastpath.Disabled && startsNoBlock(line) && sniff.IsKlog(line) {
+		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
+	}
+	return d.frameInTrace(line)
+}
+
+// frameInTrace is the fast path for a line of the last Trace block that began.
+func (d *Decoder) frameInTrace(line []byte) kubelog.Frame {
+	n := len(d.trace.prefix)
+	if fastpath.Disabled || n == 0 || n > len(line) || !simd.HasPrefix(line, d.trace.prefix) {
+		return d.frame(line)
+	}
+	return kubelog.Frame{Part: tracePart(line[n:]), ID: d.trace.id, Format: FormatText}
+}
+
+// A traceMemo remembers the "Trace[42]: " that starts each line of a block.
+type traceMemo struct {
+	prefix []byte
+	id     int64
+}
+
+func (m *traceMemo) learn(prefix []byte, id int64) {
+	if word.HasSuffix(prefix, " ") { // or else a longer prefix could start with it
+		m.prefix = append(m.prefix[:0], prefix...)
+		m.id = id
+	}
+}
+
+// Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
+// in e.
+func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
+	// I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
+	if fastpath.Disabled || len(record) <= usualCaller {
+		return d.decode(record, e)
+	}
+	text := simd.ViewOf(record)
+	end := usualCaller + bytes.IndexByte(text.Slice(usualCaller, len(record)-usualCaller), ']')
+	message := end + len("] ")
+	if end < usualCaller+4 || message >= len(record) || text.Byte(end+1) != ' ' || text.Byte(len(record)-1) == '\n' {
+		return d.decode(record, e)
+	}
+	midnight, dated := d.dates.Midnight(text.Word(len("I")))
+	sec := stamp.Seconds(text.Word(len("I0307 ")))
+	nsec, ok := stamp.Micros(text.Word(afterTime - 8))
+	level := levels[text.Byte(0)]
+	if level == 0 || !dated || sec >= stamp.Day || !ok {
+		return d.decode(record, e)
+	}
+	e.Level = level
+	e.Time = time.Unix(midnight+sec, nsec).UTC()
+	e.Assumed = undated
+
+	thread, known := d.threads.lookUp(text.Word(afterTime))
+	if !known || text.Byte(usualCaller-1) != ' ' {
+		return d.decodeText(record, e)
+	}
+	e.Thread = thread
+	line, digits := word.TrailingNumber(text.Uint32(end - 4))
+	colon := end - digits - 1
+	if digits == 0 || text.Byte(colon) != ':' {
+		return d.decodeText(record, e)
+	}
+	e.Caller.Line = line
+	e.Format = FormatText
+	e.Logger = nil
+	e.Fields = nil
+	e.Caller.File = text.Slice(usualCaller, colon-usualCaller)
+	e.Message = text.Slice(message, len(record)-message)
+	if c := text.Byte(message); c == '"' || c == 'T' {
+		return d.decodeMessage(record, message, e)
+	}
+	return nil
+}
+
+// A threadMemo remembers the numbers that stood in the eight columns after a header's
+// time, since a log has few.
+type threadMemo [16]struct {
+	columns uint64 // plus one, so that no header matches an unused entry
+	thread  int
+}
+
+func threadSlot(columns uint64) uint64 { return columns * 0x9e3779b97f4a7c15 >> 60 }
+
+func (m *threadMemo) learn(columns uint64, thread int) {
+	entry := &m[threadSlot(columns)]
+	entry.columns = columns + 1
+	entry.thread = thread
+}
+
+func (m *threadMemo) lookUp(columns uint64) (thread int, known bool) {
+	entry := &m[threadSlot(columns)]
+	return entry.thread, entry.columns == columns+1
+}
