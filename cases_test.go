@@ -94,7 +94,6 @@ func TestCases(t *testing.T) {
 			}
 			for _, want := range g.Events {
 				line := fmt.Sprint(want["line"])
-				delete(want, "record") // typed records are tested in their own packages
 				require.Contains(t, byLine, line)
 				assertContained(t, "line "+line, want, byLine[line])
 			}
@@ -131,10 +130,48 @@ func asJSON(t *testing.T, e *kubelog.Event) (printed object) {
 		}
 		event["trace"] = object{"id": tr.ID, "complete": tr.Complete, "spans": spans}
 	}
+	var records k3slog.Records
+	if record, err := records.Parse(e); record != nil {
+		members := attrsAsJSON(record)
+		members["type"] = record.RecordType()
+		if err != nil {
+			members["problem"] = err.Error()
+		}
+		event["record"] = members
+	}
 	b, err := json.Marshal(withoutZeros(event))
 	require.NoError(t, err)
 	unmarshal(t, b, &printed)
 	return printed
+}
+
+func attrsAsJSON(parent kubelog.Attrs) object {
+	members := object{}
+	for _, a := range parent.AppendAttrs(nil) {
+		members[a.Key] = attrAsJSON(&a)
+	}
+	return members
+}
+
+func attrAsJSON(a *kubelog.Attr) any {
+	switch a.Kind() {
+	case kubelog.AttrInt, kubelog.AttrDuration:
+		return a.Int64()
+	case kubelog.AttrUint:
+		return a.Uint64()
+	case kubelog.AttrBool:
+		return a.Bool()
+	case kubelog.AttrGroup:
+		return attrsAsJSON(a)
+	case kubelog.AttrList:
+		var elems []any
+		for _, elem := range a.AppendAttrs(nil) {
+			elems = append(elems, attrAsJSON(&elem))
+		}
+		return elems
+	default:
+		return string(a.AppendTo(nil))
+	}
 }
 
 func fieldsAsJSON(fields kubelog.Fields) object {

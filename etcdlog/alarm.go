@@ -2,6 +2,8 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -68,26 +70,44 @@ var alarmWordings = cursor.NewTable(map[string]alarmWording{
 	"Detected compaction hash mismatch":            {AlarmDetected, AlarmCorrupt},
 })
 
+var alarmCues = catalog.Cues{Start: alarmWordings.Phrases(), AfterFirstWord: []string{"hash "}}
+
 // Parse fills in a from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (a *Alarm) Parse(e *kubelog.Event) error {
 	w, n := alarmWordings.Match(e.Message)
 	if n == 0 {
 		// capnslog: "a1b2c3d4e5f60718's hash 1 != b7e1f00d42c9a35's hash 2 (...)"
-		if n = hexDigits.Span(e.Message); n == 0 || !word.HasPrefix(e.Message[n:], "'s hash ") {
+		n = hexDigits.Span(e.Message)
+		if n == 0 || n > len("a1b2c3d4e5f60718") || !word.HasPrefix(e.Message[n:], "'s hash ") {
 			return kubelog.ErrFormat
 		}
 		w = alarmWording{AlarmDetected, AlarmCorrupt}
 	}
 	c := textAfter(e, n)
 	*a = Alarm{Action: w.action, Kind: w.kind, Error: c.Text("error")}
-	a.Member, a.Quota = member(c.Optional("from")), c.Optional("quota-size-bytes").Int()
+	a.Member = memberID(c.Optional("from"))
+	a.Quota = c.Optional("quota-size-bytes").Int()
 	if c.Skip(" by peer ") {
-		a.Member = member(c.Next("from"))
+		a.Member = memberID(c.Next("from"))
 	}
 	if a.Kind == "" {
 		a.readKind(&c)
 	}
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*Alarm) RecordType() string { return "Alarm" }
+
+// AppendAttrs implements [kubelog.Record].
+func (a *Alarm) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(a.Action))
+	list.String("alarm", string(a.Kind))
+	a.Member.addTo(&list, "member")
+	list.Int("quota", a.Quota)
+	list.Error(a.Error)
+	return list
 }
 
 // readKind reads "NOSPACE" or "memberID:255 alarm:NOSPACE ", from the field or

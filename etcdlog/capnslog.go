@@ -35,12 +35,15 @@ func decodeCapnslog(record []byte, e *kubelog.Event) error {
 	e.Level = capnslogLevels[rest[0]]
 	rest = bytes.TrimPrefix(rest[len("W |"):], []byte{' '})
 	if n := packageBytes.Span(rest); n > 0 && (word.HasPrefix(rest[n:], ": ") || string(rest[n:]) == ":") {
-		e.Logger, rest = decode.Clip(rest[:n]), rest[min(n+2, len(rest)):]
+		e.Logger = decode.Clip(rest[:n])
+		rest = rest[min(n+2, len(rest)):]
 	}
 	e.Message = decode.Message(rest)
 
 	t, lacks, n := stamp.ISO(record)
-	if e.Time, e.Assumed = t, kubelog.Assumed(lacks); n == 0 {
+	e.Time = t
+	e.Assumed = kubelog.Assumed(lacks)
+	if n == 0 {
 		return decode.Damage("impossible time", 0)
 	}
 	return nil

@@ -2,6 +2,7 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 )
 
@@ -23,24 +24,42 @@ type ClientRetry struct {
 	Error, Code kubelog.Text
 }
 
+const retryWording = "retrying of unary invoker failed"
+
 // Parse fills in r from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (r *ClientRetry) Parse(e *kubelog.Event) error {
-	if string(e.Message) != "retrying of unary invoker failed" {
+	if !cursor.IsFirstLine(e.Message, retryWording) {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, e.Fields.Get("error").Text())
-	*r = ClientRetry{Target: c.Text("target"), Remote: address(e), Method: c.Text("method")}
-	r.Attempt, r.Error = c.Field("attempt").Small(), c.Need("error", c.Tail())
+	*r = ClientRetry{Target: c.Text("target"), Remote: peerAddress(e), Method: c.Text("method")}
+	r.Attempt = c.Field("attempt").Small()
+	r.Error = c.Need("error", c.Tail())
 	if c.Skip("rpc error: code = ") {
 		r.Code = c.Until(" ")
 	}
 	return c.Err
 }
 
-// address reads the field in which gRPC describes a connection:
+// RecordType implements [kubelog.Record].
+func (*ClientRetry) RecordType() string { return "ClientRetry" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *ClientRetry) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Text("target", r.Target)
+	list.Text("remote", r.Remote)
+	list.Text("method", r.Method)
+	list.Add(kubelog.IntAttr("attempt", int64(r.Attempt)))
+	list.Text("code", r.Code)
+	list.Error(r.Error)
+	return list
+}
+
+// peerAddress reads the field in which gRPC describes a connection:
 //
 //	Peer{Addr: '192.0.2.2:2379', LocalAddr: '192.0.2.9:40112', AuthInfo: 'tls'}
-func address(e *kubelog.Event) kubelog.Text {
+func peerAddress(e *kubelog.Event) kubelog.Text {
 	c := cursor.At(e, e.Fields.Get("peer").Text())
 	if c.Skip("Peer") && !c.Skip("{Addr: '") { // there was none
 		return nil

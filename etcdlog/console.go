@@ -41,17 +41,22 @@ func (d *Decoder) decodeConsole(record []byte, e *kubelog.Event) error {
 		// The fields end the message, so any line after them is the stack's.
 		last := word.Index(head, n, '\n')
 		err = d.scratch.Object(record[:last], n)
-		if head, stack = record[:n-1], record[min(last+1, len(record)):]; tab[0] == ' ' {
+		head = record[:n-1]
+		stack = record[min(last+1, len(record)):]
+		if tab[0] == ' ' {
 			head = bytes.TrimRight(head, " ")
 		}
 	}
-	if stack = decode.Message(stack); len(stack) > 0 && !d.addStack(stack) {
+	stack = decode.Message(stack)
+	if len(stack) > 0 && !d.addStack(stack) {
 		err = decode.ErrFields
 	}
 	d.scratch.Lift(e, 0)
 	e.Message = decode.Message(readNames(head[end:], tab, e))
 	t, lacks, n := stamp.ISO(record)
-	if e.Time, e.Assumed = t, kubelog.Assumed(lacks); n == 0 {
+	e.Time = t
+	e.Assumed = kubelog.Assumed(lacks)
+	if n == 0 {
 		return decode.Damage("impossible time", 0)
 	}
 	return err
@@ -118,7 +123,8 @@ func fieldsStart(record []byte, from int, tab []byte) int {
 		s := jsonscan.Scanner{Src: record[from:word.Index(record, from, '\n')]}
 		s.Raw()
 		spaced := bytes.HasSuffix(record[:from], tab) || bytes.Contains(s.Src, []byte(`": `))
-		if s.End(); spaced && (s.Problem == "" || s.Problem == jsonscan.CutOff) {
+		s.End()
+		if spaced && (s.Problem == "" || s.Problem == jsonscan.CutOff) {
 			return from
 		}
 	}

@@ -90,16 +90,22 @@ func (j *Joiner) Flush() {
 // traces and stats of all that waited together are in.
 func (j *Joiner) addApply(e *kubelog.Event) {
 	a, p := &j.apply, j.hold(e)
-	p.ApplyLine, p.ApplyTook, p.Response, p.Assumed = e.Line, a.Took, a.Response, e.Assumed
+	p.ApplyLine = e.Line
+	p.ApplyTook = a.Took
+	p.Response = a.Response
+	p.Assumed = e.Assumed
 	p.buf = p.Request.copyFrom(&a.Request, p.buf)
-	p.Error = keep(&p.buf, a.Error)
-	if p.Took = a.Took; !e.Time.IsZero() {
+	p.Error = keepText(&p.buf, a.Error)
+	p.Took = a.Took
+	if !e.Time.IsZero() {
 		p.setTime(e.Time.Add(-a.Took), a.Took)
 	}
 }
 
 func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
-	c, r, p := cursor.At(e, nil), &j.request, j.hold(e)
+	c := cursor.At(e, nil)
+	r := &j.request
+	p := j.hold(e)
 	p.TraceLine = e.Line
 	p.setTime(c.Field("start").Time(), c.Field("duration").Duration())
 	r.reset()
@@ -160,11 +166,12 @@ func (j *Joiner) addStats(e *kubelog.Event) bool {
 		p = j.hold(e)
 		p.Response.Count = s.Response.Count
 	}
-	p.StatsLine, p.Response.Size = e.Line, s.Response.Size
+	p.StatsLine = e.Line
+	p.Response.Size = s.Response.Size
 	if p.TraceLine == 0 || s.Request.Op != OpCompaction { // of which the stats say nothing
 		p.buf = p.Request.copyFrom(&s.Request, p.buf[:0])
 	}
-	p.Remote = keep(&p.buf, s.Remote)
+	p.Remote = keepText(&p.buf, s.Remote)
 	p.setTime(s.Start, s.Took)
 	return true
 }
@@ -175,11 +182,13 @@ func (j *Joiner) hold(e *kubelog.Event) *pending {
 		j.yield()
 	}
 	if j.head > len(j.held)/2 {
-		j.held, j.head = j.held[:copy(j.held, j.held[j.head:])], 0
+		j.held = j.held[:copy(j.held, j.held[j.head:])]
+		j.head = 0
 	}
 	var p *pending
 	if last := len(j.free) - 1; last >= 0 {
-		p, j.free = j.free[last], j.free[:last]
+		p = j.free[last]
+		j.free = j.free[:last]
 	} else {
 		p = new(pending)
 	}
@@ -200,8 +209,8 @@ func (j *Joiner) yield() {
 		return
 	}
 	if p.ApplyLine != 0 {
-		if rest := j.restOf(p); rest != nil {
-			p.take(rest)
+		if rest := j.requestAround(p); rest != nil {
+			p.absorb(rest)
 		}
 	}
 	j.emit(&p.SlowRequest)

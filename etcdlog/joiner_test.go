@@ -99,7 +99,9 @@ func TestJoinerMergesLines(t *testing.T) {
 }
 
 func TestJoinerGroupsLines(t *testing.T) {
-	inner, middle, outer := period{40, 400_000}, period{20, 400_100}, period{0, 400_200}
+	inner := period{40, 400_000}
+	middle := period{20, 400_100}
+	outer := period{0, 400_200}
 	on := func(host, line string) string { return "2025-03-07T09:15:01+00:00 " + host + " etcd[1]: " + line }
 	for name, c := range map[string]struct {
 		lines []string

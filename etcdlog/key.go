@@ -122,7 +122,8 @@ func (k *Key) split(path []byte, list bool) {
 	case list:
 		k.Namespace = first
 	case len(first) < len(rest):
-		k.Namespace, k.Name = first, decode.Clip(name)
+		k.Namespace = first
+		k.Name = decode.Clip(name)
 	default:
 		k.Name = first
 	}

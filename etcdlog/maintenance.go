@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 )
 
@@ -31,7 +32,7 @@ type Compaction struct {
 	DBSize, DBSizeInUse int64
 }
 
-var compactionWordings = wordings(map[string]stage{
+var compactionWordings = newWordings(map[string]stage{
 	"compact tree index":            started,
 	"finished scheduled compaction": finished,
 }, map[string]stage{
@@ -49,16 +50,32 @@ func (r *Compaction) Parse(e *kubelog.Event) error {
 	*r = Compaction{Finished: w.action == finished}
 	switch {
 	case w.inText && r.Finished:
-		r.Revision, r.Took = c.Next("revision").Int(), c.After("(took ", "took").Duration()
+		r.Revision = c.Next("revision").Int()
+		r.Took = c.After("(took ", "took").Duration()
 	case w.inText:
 		r.Revision = c.Next("revision").Int()
 	case r.Finished:
-		r.Revision, r.Took = c.Field("compact-revision").Int(), c.Field("took").Duration()
+		r.Revision = c.Field("compact-revision").Int()
+		r.Took = c.Field("took").Duration()
 		r.DBSize, r.DBSizeInUse = dbSizes(&c)
 	default:
 		r.Revision = c.Field("revision").Int()
 	}
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*Compaction) RecordType() string { return "Compaction" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *Compaction) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Bool("finished", r.Finished)
+	list.Duration("took_ns", r.Took)
+	list.Int("db_size", r.DBSize)
+	list.Int("db_size_in_use", r.DBSizeInUse)
+	list.Int("revision", r.Revision)
+	return list
 }
 
 func dbSizes(c *cursor.Cursor) (size, inUse int64) {
@@ -80,7 +97,7 @@ type Defrag struct {
 	Freed int64
 }
 
-var defragWordings = wordings(map[string]stage{
+var defragWordings = newWordings(map[string]stage{
 	"defragmenting":                    started,
 	"finished defragmenting directory": finished,
 	"defragmented":                     finished,
@@ -92,16 +109,32 @@ var defragWordings = wordings(map[string]stage{
 // Parse fills in d from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (d *Defrag) Parse(e *kubelog.Event) error {
 	w, n := defragWordings.Match(e.Message)
-	if n == 0 || !w.inText && n < len(e.Message) {
+	if n == 0 || !w.inText && !endsLine(e.Message, n) {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, nil)
 	*d = Defrag{Finished: w.action == finished, Path: c.Text("path")}
 	if d.Finished && !w.inText {
-		d.Took, d.Freed = c.Field("took").Duration(), -c.Optional("current-db-size-bytes-diff").Int()
+		d.Took = c.Field("took").Duration()
+		d.Freed = -c.Optional("current-db-size-bytes-diff").Int()
 	}
 	d.DBSize, d.DBSizeInUse = dbSizes(&c)
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*Defrag) RecordType() string { return "Defrag" }
+
+// AppendAttrs implements [kubelog.Record].
+func (d *Defrag) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Bool("finished", d.Finished)
+	list.Duration("took_ns", d.Took)
+	list.Int("db_size", d.DBSize)
+	list.Int("db_size_in_use", d.DBSizeInUse)
+	list.Int("freed", d.Freed)
+	list.Text("path", d.Path)
+	return list
 }
 
 // A Snapshot is a step in saving, sending or applying a copy of a member's state.
@@ -137,7 +170,7 @@ const (
 	SnapshotDownloaded   SnapshotAction = "downloaded" // by a client, as a backup
 )
 
-var snapshotWordings = wordings(map[string]SnapshotAction{
+var snapshotWordings = newWordings(map[string]SnapshotAction{
 	"triggering snapshot":                           SnapshotTriggered,
 	"saved snapshot":                                SnapshotSaved,
 	"saved snapshot to disk":                        SnapshotSaved,
@@ -160,7 +193,7 @@ var snapshotWordings = wordings(map[string]SnapshotAction{
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *Snapshot) Parse(e *kubelog.Event) error {
 	w, n := snapshotWordings.Match(e.Message)
-	if n == 0 || !w.inText && n < len(e.Message) {
+	if n == 0 || !w.inText && !endsLine(e.Message, n) {
 		return kubelog.ErrFormat
 	}
 	c := textAfter(e, n)
@@ -170,10 +203,28 @@ func (s *Snapshot) Parse(e *kubelog.Event) error {
 	*s = Snapshot{Action: w.action}
 	if !w.inText {
 		s.readFields(&c)
-	} else if s.Index = c.Next("index").Uint(); c.Skip(", to ") || c.Skip(", to: ") {
-		s.Peer = member(c.Next("to"))
+		return c.Err
+	}
+	s.Index = c.Next("index").Uint()
+	if c.Skip(", to ") || c.Skip(", to: ") {
+		s.Peer = memberID(c.Next("to"))
 	}
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*Snapshot) RecordType() string { return "Snapshot" }
+
+// AppendAttrs implements [kubelog.Record].
+func (s *Snapshot) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(s.Action))
+	list.Uint("index", s.Index)
+	s.Member.addTo(&list, "member")
+	s.Peer.addTo(&list, "peer")
+	list.Int("size", s.Size)
+	list.Duration("took_ns", s.Took)
+	return list
 }
 
 func (s *Snapshot) readFields(c *cursor.Cursor) {
@@ -186,7 +237,9 @@ func (s *Snapshot) readFields(c *cursor.Cursor) {
 	case SnapshotLogCompacted:
 		s.Index = c.Field("compact-index").Uint()
 	case SnapshotSending, SnapshotSent:
-		s.Index, s.Peer, s.Size = c.Field("snapshot-index").Uint(), member(c.Field("remote-peer-id")), c.Optional("bytes").Int()
+		s.Index = c.Field("snapshot-index").Uint()
+		s.Peer = memberID(c.Field("remote-peer-id"))
+		s.Size = c.Optional("bytes").Int()
 	case SnapshotApplying, SnapshotApplied:
 		s.Index = c.Field("incoming-leader-snapshot-index").Uint()
 	case SnapshotDownloaded:

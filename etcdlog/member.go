@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 )
 
@@ -31,8 +33,26 @@ func (id *MemberID) UnmarshalText(b []byte) error {
 	return nil
 }
 
-// member reads the value that c has chosen.
-func member(c *cursor.Cursor) MemberID { return MemberID(c.Hex()) }
+func (id MemberID) addTo(list *attrs.List, key string) { list.ID(key, uint64(id), 16) }
+
+// memberIDs is a list of ids as [kubelog.Attrs].
+type memberIDs []MemberID
+
+func (ids *memberIDs) addTo(list *attrs.List, key string) {
+	if len(*ids) > 0 {
+		list.Add(kubelog.ListAttr(key, ids))
+	}
+}
+
+func (ids *memberIDs) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	for _, id := range *ids {
+		dst = append(dst, kubelog.IDAttr("", uint64(id), 16))
+	}
+	return dst
+}
+
+// memberID reads the value that c has chosen.
+func memberID(c *cursor.Cursor) MemberID { return MemberID(c.Hex()) }
 
 // localMember reads the field in which zap lines name their writer.
-func localMember(c *cursor.Cursor) MemberID { return member(c.Optional("local-member-id")) }
+func localMember(c *cursor.Cursor) MemberID { return memberID(c.Optional("local-member-id")) }

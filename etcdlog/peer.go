@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 )
 
@@ -44,7 +45,7 @@ const (
 	PeerRemoved      PeerAction = "removed"
 )
 
-var peerWordings = wordings(map[string]PeerAction{
+var peerWordings = newWordings(map[string]PeerAction{
 	"peer became active":   PeerActive,
 	"peer became inactive": PeerInactive,
 	"established TCP streaming connection with remote peer": PeerConnected,
@@ -89,23 +90,41 @@ func (p *Peer) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	*p = Peer{Action: w.action, Member: localMember(&c), Error: c.Text("error")}
-	p.RTT, p.Drift = c.Optional("rtt").Duration(), c.Optional("clock-drift").Duration()
+	p.RTT = c.Optional("rtt").Duration()
+	p.Drift = c.Optional("clock-drift").Duration()
 	switch w.action {
 	case PeerActive, PeerInactive:
-		p.Peer = member(c.Field("peer-id"))
+		p.Peer = memberID(c.Field("peer-id"))
 	case PeerAdded:
-		p.Peer = member(c.Field("added-peer-id"))
+		p.Peer = memberID(c.Field("added-peer-id"))
 	case PeerRemoved:
-		p.Peer = member(c.Field("removed-remote-peer-id"))
+		p.Peer = memberID(c.Field("removed-remote-peer-id"))
 	case PeerRejected:
 		p.Remote = c.Text("remote-addr")
 	default:
 		// Of a message that it received and dropped, etcd calls the addressee remote.
-		if p.Peer = member(c.Field("remote-peer-id")); w.action == PeerDropped && p.Peer == p.Member {
-			p.Peer = member(c.Field("from"))
+		p.Peer = memberID(c.Field("remote-peer-id"))
+		if w.action == PeerDropped && p.Peer == p.Member {
+			p.Peer = memberID(c.Field("from"))
 		}
 	}
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*Peer) RecordType() string { return "Peer" }
+
+// AppendAttrs implements [kubelog.Record].
+func (p *Peer) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(p.Action))
+	p.Member.addTo(&list, "member")
+	p.Peer.addTo(&list, "peer")
+	list.Text("remote", p.Remote)
+	list.Duration("rtt_ns", p.RTT)
+	list.Duration("drift_ns", p.Drift)
+	list.Error(p.Error)
+	return list
 }
 
 // parseText reads capnslog's wordings, most of which go on with the peer's id.
@@ -128,8 +147,9 @@ func (p *Peer) parseText(c *cursor.Cursor, action PeerAction, typed bool) error 
 		p.Error = c.Until(`", ServerName `)
 		return nil
 	}
-	p.Peer = member(c.Next("peer"))
-	switch c.TrimFrom(` (prober "`); {
+	p.Peer = memberID(c.Next("peer"))
+	c.TrimFrom(` (prober "`)
+	switch {
 	case action == PeerClockDrift:
 		p.Drift = c.After("[", "clock-drift").Duration()
 	case c.Skip(" could not connect: "):

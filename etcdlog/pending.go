@@ -30,9 +30,12 @@ type pending struct {
 }
 
 func (p *pending) setTime(start time.Time, took time.Duration) {
-	if p.Took = took; !start.IsZero() {
-		p.Start, p.End = start, start.Add(took)
-		p.from, p.to = p.Start.UnixMicro(), p.End.UnixMicro()
+	p.Took = took
+	if !start.IsZero() {
+		p.Start = start
+		p.End = start.Add(took)
+		p.from = p.Start.UnixMicro()
+		p.to = p.End.UnixMicro()
 	}
 }
 
@@ -70,8 +73,8 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *pending) {
 	return best
 }
 
-// restOf returns the trace and stats of the request that a applied, or nil.
-func (j *Joiner) restOf(a *pending) (best *pending) {
+// requestAround returns the trace and stats of the request that a applied, or nil.
+func (j *Joiner) requestAround(a *pending) (best *pending) {
 	if a.Start.IsZero() {
 		return nil
 	}
@@ -106,16 +109,16 @@ func (p *pending) fit(a *pending) (f fit, ok bool) {
 		return fit{0, int64((p.Took - a.Took).Abs())}, true
 	case a.Request.Op != OpTxn || len(p.Request.Key.Raw) > 0:
 		return fit{0, after}, true
-	case p.worked() > a.Took/2:
-		return fit{1, int64((p.worked() - a.Took).Abs())}, true
+	case p.ownWork() > a.Took/2:
+		return fit{1, int64((p.ownWork() - a.Took).Abs())}, true
 	default:
 		// All txns that waited behind a slow one cover it, and have later revisions.
 		return fit{2, p.Revision}, after < wakeUp
 	}
 }
 
-// worked returns the time of the steps of a write that were not waiting for raft.
-func (p *pending) worked() (sum time.Duration) {
+// ownWork returns the time of the steps of a write that were not waiting for raft.
+func (p *pending) ownWork() (sum time.Duration) {
 	for _, s := range p.Steps {
 		if s.Name != "process raft request" {
 			sum += s.Took
@@ -145,18 +148,26 @@ func sameKey(a, b []byte) bool {
 	for len(a) > 0 && len(b) > 0 {
 		x, n := utf8.DecodeRune(a)
 		y, m := utf8.DecodeRune(b)
-		if a, b = a[n:], b[m:]; x != y {
+		a = a[n:]
+		b = b[m:]
+		if x != y {
 			return false
 		}
 	}
 	return len(a) == len(b)
 }
 
-// take adds what rest, a trace or stats or both, says to p, which is an apply.
+// absorb adds what rest, a trace or stats or both, says to p, which is an apply.
 // rest stays in the queue, so its text outlasts the call to emit.
-func (p *pending) take(rest *pending) {
+func (p *pending) absorb(rest *pending) {
 	rest.taken = true
-	p.TraceLine, p.StatsLine, p.Revision, p.Remote = rest.TraceLine, rest.StatsLine, rest.Revision, rest.Remote
-	p.Start, p.End, p.Took, p.Assumed = rest.Start, rest.End, rest.Took, 0
+	p.TraceLine = rest.TraceLine
+	p.StatsLine = rest.StatsLine
+	p.Revision = rest.Revision
+	p.Remote = rest.Remote
+	p.Start = rest.Start
+	p.End = rest.End
+	p.Took = rest.Took
+	p.Assumed = 0
 	p.Steps = append(p.Steps, rest.Steps...)
 }

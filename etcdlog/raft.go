@@ -3,9 +3,12 @@ package etcdlog
 import (
 	"bytes"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/word"
@@ -27,8 +30,10 @@ type Raft struct {
 	Leader MemberID
 	// Peer is the other party, as the Action's comment says.
 	Peer MemberID
-	// Term is Member's, if the line says.
-	Term uint64
+	// Term is Member's, if the line says. TermMissing marks a damaged line that should
+	// have said, since 0 is a term too.
+	Term        uint64
+	TermMissing bool
 	// PreVote marks the votes of a trial election, which leaves the term as it is.
 	PreVote bool
 	// Took is set for RaftTransferred.
@@ -95,6 +100,11 @@ var raftWordings = cursor.NewTable(map[string]RaftAction{
 	"switched to configuration ":              RaftConfigured,
 })
 
+var raftCues = catalog.Cues{
+	Start:          []string{"raft.node: ", "leadership transfer finished"},
+	AfterFirstWord: append(raftWordings.Phrases(), "[logterm", "[term"),
+}
+
 // Parse fills in r from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (r *Raft) Parse(e *kubelog.Event) error {
 	message := []byte(e.Message)
@@ -104,14 +114,42 @@ func (r *Raft) Parse(e *kubelog.Event) error {
 	if id, n := number.Hex(message); n > 0 && word.HasPrefix(message[n:], " ") {
 		return r.parseText(e, MemberID(id), len(e.Message)-len(message)+n+1)
 	}
-	if string(message) != "leadership transfer finished" {
+	if !cursor.IsFirstLine(message, "leadership transfer finished") {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, nil)
 	r.reset(RaftTransferred, localMember(&c))
-	r.Peer, r.Leader = member(c.Field("old-leader-member-id")), member(c.Field("new-leader-member-id"))
+	r.Peer = memberID(c.Field("old-leader-member-id"))
+	r.Leader = memberID(c.Field("new-leader-member-id"))
 	r.Took = c.Field("took").Duration()
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*Raft) RecordType() string { return "Raft" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *Raft) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(r.Action))
+	r.Member.addTo(&list, "member")
+	r.Leader.addTo(&list, "leader")
+	r.Peer.addTo(&list, "peer")
+	if r.hasTerm() {
+		list.Add(kubelog.UintAttr("term", r.Term))
+	}
+	if strings.HasPrefix(string(r.Action), "vote_") {
+		list.Bool("pre_vote", r.PreVote)
+	}
+	list.Duration("took_ns", r.Took)
+	(*memberIDs)(&r.Voters).addTo(&list, "voters")
+	(*memberIDs)(&r.Learners).addTo(&list, "learners")
+	return list
+}
+
+// hasTerm tells the term 0 of a new member from a line that names none.
+func (r *Raft) hasTerm() bool {
+	return r.Action != RaftConfigured && r.Action != RaftSteppedDown && r.Action != RaftTransferred && !r.TermMissing
 }
 
 func (r *Raft) reset(action RaftAction, id MemberID) {
@@ -124,7 +162,7 @@ func (r *Raft) reset(action RaftAction, id MemberID) {
 func (r *Raft) parseText(e *kubelog.Event, id MemberID, at int) error {
 	c := textAfter(e, at)
 	var state []byte
-	if word.HasPrefix(c.Rest, "[") {
+	if word.HasPrefix(c.Rest, "[logterm") || word.HasPrefix(c.Rest, "[term") {
 		state = c.Until("] ")
 	}
 	action, n := raftWordings.Match(c.Rest)
@@ -132,7 +170,8 @@ func (r *Raft) parseText(e *kubelog.Event, id MemberID, at int) error {
 		return kubelog.ErrFormat
 	}
 	r.reset(action, id)
-	r.PreVote, c.Rest = bytes.Contains(c.Rest[:n], []byte("MsgPreVote")), c.Rest[n:]
+	r.PreVote = bytes.Contains(c.Rest[:n], []byte("MsgPreVote"))
+	c.Rest = c.Rest[n:]
 	r.readParties(&c)
 	switch action {
 	case RaftSteppedDown:
@@ -146,6 +185,7 @@ func (r *Raft) parseText(e *kubelog.Event, id MemberID, at int) error {
 	default:
 		r.Term = c.After(" at term ", "term").Uint()
 	}
+	r.TermMissing = r.hasTerm() && r.Term == 0 && c.Err != nil
 	return c.Err
 }
 
@@ -154,13 +194,14 @@ func (r *Raft) readParties(c *cursor.Cursor) {
 	case RaftBecameLeader:
 		r.Leader = r.Member
 	case RaftLeaderElected, RaftLeaderLost:
-		r.Leader = member(c.Next("leader"))
+		r.Leader = memberID(c.Next("leader"))
 	case RaftLeaderChanged, RaftTransferred:
-		r.Peer, r.Leader = member(c.Next("former leader")), member(c.After(" to ", "leader"))
+		r.Peer = memberID(c.Next("former leader"))
+		r.Leader = memberID(c.After(" to ", "leader"))
 	case RaftHigherTerm:
-		r.Peer = member(c.After(" from ", "peer"))
+		r.Peer = memberID(c.After(" from ", "peer"))
 	case RaftTransferring, RaftVoteRequested, RaftVoteWon, RaftVoteLost, RaftVoteCast, RaftVoteRefused:
-		r.Peer = member(c.Next("peer"))
+		r.Peer = memberID(c.Next("peer"))
 	}
 }
 
@@ -180,7 +221,8 @@ func (r *Raft) readConfiguration(c *cursor.Cursor) {
 	var buf [16]byte
 	voters, own := c.Rest[:word.Index(c.Rest, 0, ')')], strconv.AppendUint(buf[:0], uint64(r.Member), 16)
 	hex := bytes.ContainsAny(voters, "abcdef") || len(own) > 8 && bytes.Contains(voters, own)
-	if r.Voters = readIDs(c, "voters", hex, r.Voters); c.Past("learners=(") {
+	r.Voters = readIDs(c, "voters", hex, r.Voters)
+	if c.Past("learners=(") {
 		r.Learners = readIDs(c, "learners", hex, r.Learners)
 	}
 }

@@ -2,6 +2,7 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/prototext"
@@ -71,6 +72,29 @@ type Response struct {
 
 func (r *Request) reset() { *r = Request{Key: Key{names: r.Key.names}, buf: r.buf[:0]} }
 
+func (r *Request) addTo(list *attrs.List) {
+	list.String("op", string(r.Op))
+	list.Text("key", r.Key.Raw)
+	list.Object(r.Key.Group, r.Key.Resource, r.Key.Namespace, r.Key.Name)
+	list.Text("range_end", r.RangeEnd)
+	list.Int("limit", r.Limit)
+	list.Int("revision", r.Revision)
+	if r.Op == OpRange || r.Then == OpRange {
+		list.Bool("count_only", r.CountOnly)
+		list.Bool("keys_only", r.KeysOnly)
+	}
+	list.String("then", string(r.Then))
+	list.Int("mod_revision", r.ModRevision)
+	list.Int("value_size", r.ValueSize)
+	list.ID("request_id", r.ID, 10)
+	list.Text("user", r.User)
+}
+
+func (r *Response) addTo(list *attrs.List) {
+	list.Int("response_count", r.Count)
+	list.Int("response_size", r.Size)
+}
+
 // A requestReader reads the text of a request in one pass.
 type requestReader struct {
 	prototext.Scanner
@@ -122,7 +146,8 @@ func (p *requestReader) open(r *Request) {
 		fallthrough
 	case "txn", "compare", "success":
 		// 3.3 and 3.4 announce a read-only txn as a range.
-		r.Op, p.firstKey = OpTxn, false
+		r.Op = OpTxn
+		p.firstKey = false
 		return
 	case "request_range":
 		then = OpRange
@@ -131,18 +156,21 @@ func (p *requestReader) open(r *Request) {
 	case "request_delete_range":
 		then = OpDeleteRange
 	case "request_txn":
-		then, p.nested = OpTxn, true
+		then = OpTxn
+		p.nested = true
 	default:
 		if r.Op == "" {
 			r.Op = Op(r.Key.intern(p.Name))
-			p.firstKey, p.inPut = true, r.Op == OpPut
+			p.firstKey = true
+			p.inPut = r.Op == OpPut
 			if !p.inPut && r.Op != OpRange && r.Op != OpDeleteRange && r.Op != OpCompaction {
 				p.stop() // the others have no key, and some hold user names without quotes
 			}
 		}
 		return
 	}
-	if p.inPut = then == OpPut && p.failure == 0 && !p.sized; r.Then == "" && p.failure == 0 {
+	p.inPut = then == OpPut && p.failure == 0 && !p.sized
+	if r.Then == "" && p.failure == 0 {
 		r.Then = then
 	}
 }
@@ -152,7 +180,9 @@ func (p *requestReader) stop() { p.Scanner = prototext.Scanner{} }
 
 func (p *requestReader) close() {
 	p.sized = p.sized || p.inPut
-	p.inHeader, p.inPut, p.firstKey = false, false, false
+	p.inHeader = false
+	p.inPut = false
+	p.firstKey = false
 	if p.Depth < p.failure {
 		p.failure = 0
 	}
@@ -162,18 +192,19 @@ func (p *requestReader) close() {
 func (p *requestReader) field(r *Request) (ok bool) {
 	switch name := p.Name; {
 	case string(name) == "key":
-		if p.firstKey = p.key == nil; p.firstKey {
+		p.firstKey = p.key == nil
+		if p.firstKey {
 			p.key, ok = p.Text(&r.buf)
 			return ok
 		}
 	case p.inHeader && string(name) == "ID":
-		r.ID, ok = all(p.Value, number.Uint)
+		r.ID, ok = wholeNumber(p.Value, number.Uint)
 		return ok
 	case p.inHeader && string(name) == "username":
 		r.User, ok = p.Text(&r.buf)
 		return ok
 	case p.inPut && string(name) == "value_size":
-		r.ValueSize, ok = all(p.Value, number.Int)
+		r.ValueSize, ok = wholeNumber(p.Value, number.Int)
 		return ok
 	case p.inPut && string(name) == "value": // before 3.3.8
 		value, ok := p.Text(&r.buf)
@@ -192,11 +223,11 @@ func (p *requestReader) besideKey(r *Request) bool {
 	case "range_end":
 		r.RangeEnd, ok = p.Text(&r.buf)
 	case "limit":
-		r.Limit, ok = all(p.Value, number.Int)
+		r.Limit, ok = wholeNumber(p.Value, number.Int)
 	case "revision":
-		r.Revision, ok = all(p.Value, number.Int)
+		r.Revision, ok = wholeNumber(p.Value, number.Int)
 	case "mod_revision":
-		r.ModRevision, ok = all(p.Value, number.Int)
+		r.ModRevision, ok = wholeNumber(p.Value, number.Int)
 	case "count_only":
 		r.CountOnly, ok = kubelog.StringValue(p.Value).Bool()
 	case "keys_only":
@@ -218,19 +249,20 @@ func (r *Response) read(c *cursor.Cursor, text []byte) {
 		switch {
 		case token != prototext.Field:
 		case string(s.Name) == "size":
-			r.Size, ok = all(s.Value, number.Int)
+			r.Size, ok = wholeNumber(s.Value, number.Int)
 		case string(s.Name) == "range_response_count":
-			n, ok = all(s.Value, number.Int)
+			n, ok = wholeNumber(s.Value, number.Int)
 		}
-		if r.Count += n; !ok {
+		r.Count += n
+		if !ok {
 			c.Fail("response", text)
 			return
 		}
 	}
 }
 
-// all returns the number that b is, and whether it is one.
-func all[T int64 | uint64](b []byte, read func([]byte) (T, int)) (T, bool) {
+// wholeNumber returns the number that b is, and whether it is one.
+func wholeNumber[T int64 | uint64](b []byte, read func([]byte) (T, int)) (T, bool) {
 	if v, n := read(b); n > 0 && n == len(b) {
 		return v, true
 	}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -60,13 +62,32 @@ func (s *SlowApply) Parse(e *kubelog.Event) error {
 	return s.parse(e, w, n)
 }
 
+// RecordType implements [kubelog.Record].
+func (*SlowApply) RecordType() string { return "SlowApply" }
+
+// AppendAttrs implements [kubelog.Record].
+func (s *SlowApply) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Duration("took_ns", s.Took)
+	list.Duration("expected_ns", s.Expected)
+	s.Request.addTo(&list)
+	s.Response.addTo(&list)
+	list.Bool("rejected", s.Rejected)
+	list.Error(s.Error)
+	return list
+}
+
 func (s *SlowApply) parse(e *kubelog.Event, w applyWording, n int) error {
 	c := textAfter(e, n)
 	// Anyone might start a message with `request "`.
 	if w == applyText && n == len(`request "`) && !word.HasPrefix(c.Rest, "header:") && !bytes.Contains(c.Rest, []byte(`" took too long (`)) {
 		return kubelog.ErrFormat
 	}
-	s.Took, s.Expected, s.Response, s.Error, s.Rejected = 0, 0, Response{}, nil, w == applyRejected
+	s.Took = 0
+	s.Expected = 0
+	s.Response = Response{}
+	s.Error = nil
+	s.Rejected = w == applyRejected
 	s.Request.reset()
 	switch {
 	case w == applyEntries:
@@ -78,8 +99,10 @@ func (s *SlowApply) parse(e *kubelog.Event, w applyWording, n int) error {
 	case c.Skip(" "):
 		s.readText(&c)
 	default:
-		s.Took, s.Expected = c.Field("took").Duration(), c.Optional("expected-duration").Duration()
-		s.Request.Op, s.Error = opOfPrefix(c.Text("prefix")), c.Text("error")
+		s.Took = c.Field("took").Duration()
+		s.Expected = c.Optional("expected-duration").Duration()
+		s.Request.Op = opOfPrefix(c.Text("prefix"))
+		s.Error = c.Text("error")
 		if e.Fields.Get("request").Kind() == kubelog.KindMissing {
 			c.Fail("request", nil)
 		}
@@ -102,7 +125,8 @@ func (s *SlowApply) readText(c *cursor.Cursor) {
 			s.Response.read(c, result)
 		}
 	}
-	if s.Took = c.After("(", "took").Duration(); c.Past(", err is ") {
+	s.Took = c.After("(", "took").Duration()
+	if c.Past(", err is ") {
 		s.Error = c.Tail()
 	}
 }
@@ -137,12 +161,30 @@ type RequestStats struct {
 	Response    Response
 }
 
+var statsCues = catalog.Cues{Start: []string{"request stats", "start time = "}}
+
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *RequestStats) Parse(e *kubelog.Event) error {
-	if string(e.Message) != "request stats" && !word.HasPrefix(e.Message, "start time = ") {
+	if !cursor.IsFirstLine(e.Message, "request stats") && !word.HasPrefix(e.Message, "start time = ") {
 		return kubelog.ErrFormat
 	}
 	return s.parse(e)
+}
+
+// RecordType implements [kubelog.Record].
+func (*RequestStats) RecordType() string { return "RequestStats" }
+
+// AppendAttrs implements [kubelog.Record].
+func (s *RequestStats) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Time("start", s.Start)
+	list.Duration("took_ns", s.Took)
+	s.Request.addTo(&list)
+	s.Response.addTo(&list)
+	list.Int("request_size", s.RequestSize)
+	list.Text("method", s.Method)
+	list.Text("remote", s.Remote)
+	return list
 }
 
 func (s *RequestStats) parse(e *kubelog.Event) error {
@@ -152,9 +194,11 @@ func (s *RequestStats) parse(e *kubelog.Event) error {
 		if !bytes.Contains(c.Rest, []byte(", time spent = ")) {
 			return kubelog.ErrFormat
 		}
-		s.Start, s.Took = c.Next("start time").Time(), c.After("time spent = ", "time spent").Duration()
+		s.Start = c.Next("start time").Time()
+		s.Took = c.After("time spent = ", "time spent").Duration()
 		c.Skip(", remote = ")
-		s.Remote, s.Method = c.Until(", response type = "), c.Until(", ")
+		s.Remote = c.Until(", response type = ")
+		s.Method = c.Until(", ")
 		s.RequestSize = c.After("request size = ", "request size").Int()
 		s.Response.Count = c.After("response count = ", "response count").Int()
 		s.Response.Size = c.After("response size = ", "response size").Int()
@@ -162,13 +206,19 @@ func (s *RequestStats) parse(e *kubelog.Event) error {
 			content = c.Rest
 		}
 	} else {
-		s.Start, s.Took = c.Field("start time").Time(), c.Field("time spent").Duration()
-		s.Remote, s.Method, content = c.Text("remote"), c.Text("response type"), c.Text("request content")
+		s.Start = c.Field("start time").Time()
+		s.Took = c.Field("time spent").Duration()
+		s.Remote = c.Text("remote")
+		s.Method = c.Text("response type")
+		content = c.Text("request content")
 		s.RequestSize = c.Optional("request size").Int()
-		s.Response.Count, s.Response.Size = c.Optional("response count").Int(), c.Optional("response size").Int()
+		s.Response.Count = c.Optional("response count").Int()
+		s.Response.Size = c.Optional("response size").Int()
 	}
 	// etcd logs -1 for what it does not measure.
-	s.RequestSize, s.Response.Count, s.Response.Size = max(s.RequestSize, 0), max(s.Response.Count, 0), max(s.Response.Size, 0)
+	s.RequestSize = max(s.RequestSize, 0)
+	s.Response.Count = max(s.Response.Count, 0)
+	s.Response.Size = max(s.Response.Size, 0)
 	s.Request.reset()
 	s.Request.setMethod(c.Need("response type", s.Method))
 	s.Request.read(&c, "request content", content)
@@ -198,7 +248,8 @@ func (r *Request) setMethod(method []byte) {
 func appendSnakeCase(dst, camel []byte) []byte {
 	for i, c := range camel {
 		if 'A' <= c && c <= 'Z' {
-			if c += 'a' - 'A'; i > 0 && camel[i-1] >= 'a' {
+			c += 'a' - 'A'
+			if i > 0 && camel[i-1] >= 'a' {
 				dst = append(dst, '_')
 			}
 		}

@@ -64,15 +64,17 @@ func (r *SlowRequest) Line() int64 {
 func (r *SlowRequest) Clone() *SlowRequest {
 	c := *r
 	c.Request.copyFrom(&r.Request, nil)
-	c.Steps, c.Error, c.Remote = slices.Clone(r.Steps), bytes.Clone(r.Error), bytes.Clone(r.Remote)
+	c.Steps = slices.Clone(r.Steps)
+	c.Error = bytes.Clone(r.Error)
+	c.Remote = bytes.Clone(r.Remote)
 	return &c
 }
 
 // maxText is how much a Joiner keeps of a key, an error or any other text.
 const maxText = 1024
 
-// keep appends text to *buf, and returns the copy.
-func keep(buf *[]byte, text []byte) kubelog.Text {
+// keepText appends text to *buf, and returns the copy.
+func keepText(buf *[]byte, text []byte) kubelog.Text {
 	if len(text) == 0 {
 		return nil
 	}
@@ -84,9 +86,10 @@ func keep(buf *[]byte, text []byte) kubelog.Text {
 // copyFrom makes r a copy of from, with its text appended to buf, which it returns.
 func (r *Request) copyFrom(from *Request, buf []byte) []byte {
 	*r = *from
-	r.buf, r.Key.names = nil, nil
+	r.buf = nil
+	r.Key.names = nil
 	for _, text := range [...]*kubelog.Text{&r.Key.Raw, &r.Key.Namespace, &r.Key.Name, &r.RangeEnd, &r.User} {
-		*text = keep(&buf, *text)
+		*text = keepText(&buf, *text)
 	}
 	// A name that is too long to be real is not interned, and not to be held either.
 	for _, name := range [...]*string{&r.Key.Group, &r.Key.Resource, (*string)(&r.Op)} {

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -17,18 +19,33 @@ type SlowFdatasync struct {
 	Took, Expected time.Duration
 }
 
+var fdatasyncCues = catalog.Cues{Start: []string{"slow fdatasync", "sync duration of "}}
+
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *SlowFdatasync) Parse(e *kubelog.Event) error {
-	if string(e.Message) != "slow fdatasync" && !word.HasPrefix(e.Message, "sync duration of ") {
+	if !cursor.IsFirstLine(e.Message, "slow fdatasync") && !word.HasPrefix(e.Message, "sync duration of ") {
 		return kubelog.ErrFormat
 	}
 	c := textAfter(e, 0)
 	if c.Skip("sync duration of ") {
-		s.Took, s.Expected = c.Next("took").Duration(), c.After("less than ", "expected-duration").Duration()
+		s.Took = c.Next("took").Duration()
+		s.Expected = c.After("less than ", "expected-duration").Duration()
 	} else {
-		s.Took, s.Expected = c.Field("took").Duration(), c.Optional("expected-duration").Duration()
+		s.Took = c.Field("took").Duration()
+		s.Expected = c.Optional("expected-duration").Duration()
 	}
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*SlowFdatasync) RecordType() string { return "SlowFdatasync" }
+
+// AppendAttrs implements [kubelog.Record].
+func (s *SlowFdatasync) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Duration("took_ns", s.Took)
+	list.Duration("expected_ns", s.Expected)
+	return list
 }
 
 // A LateHeartbeat is a heartbeat that the leader sent late. etcd blames the disk,
@@ -46,6 +63,8 @@ type LateHeartbeat struct {
 	Interval, Exceeded time.Duration
 }
 
+var heartbeatCues = catalog.Cues{Start: []string{"leader failed to", "failed to send out"}}
+
 // Parse fills in h from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (h *LateHeartbeat) Parse(e *kubelog.Event) error {
 	if !word.HasPrefix(e.Message, "leader failed to") && !word.HasPrefix(e.Message, "failed to send o") {
@@ -57,7 +76,7 @@ func (h *LateHeartbeat) Parse(e *kubelog.Event) error {
 		*h = LateHeartbeat{
 			Exceeded: c.Field("exceeded-duration").Duration(),
 			Interval: c.Optional("heartbeat-interval").Duration(),
-			Peer:     member(c.Optional("to")),
+			Peer:     memberID(c.Optional("to")),
 		}
 	case c.Skip("failed to send out heartbeat on time (deadline exceeded for "):
 		*h = LateHeartbeat{Exceeded: c.Next("exceeded-duration").Duration()}
@@ -67,12 +86,24 @@ func (h *LateHeartbeat) Parse(e *kubelog.Event) error {
 			Exceeded: c.After("timeout for ", "exceeded-duration").Duration(),
 		}
 		if c.Skip(", to ") {
-			h.Peer = member(c.Next("to"))
+			h.Peer = memberID(c.Next("to"))
 		}
 	default:
 		return kubelog.ErrFormat
 	}
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*LateHeartbeat) RecordType() string { return "LateHeartbeat" }
+
+// AppendAttrs implements [kubelog.Record].
+func (h *LateHeartbeat) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	h.Peer.addTo(&list, "peer")
+	list.Duration("interval_ns", h.Interval)
+	list.Duration("took_ns", h.Exceeded)
+	return list
 }
 
 // A SlowReadIndex is a wait for the leader to confirm that reads are current.
@@ -114,13 +145,28 @@ func (s *SlowReadIndex) Parse(e *kubelog.Event) error {
 	*s = SlowReadIndex{Action: action}
 	switch {
 	case c.Past("(sent-request-id: "):
-		s.RequestID, s.Timeout = c.Next("sent-request-id").Uint(), c.After("retry-timeout: ", "retry-timeout").Duration()
+		s.RequestID = c.Next("sent-request-id").Uint()
+		s.Timeout = c.After("retry-timeout: ", "retry-timeout").Duration()
 	case c.Past(", got "):
 		s.RequestID = c.Next("received-request-id").Uint()
 	case action == ReadIndexRetried:
-		s.RequestID, s.Timeout = c.Optional("sent-request-id").Uint(), c.Optional("retry-timeout").Duration()
+		s.RequestID = c.Optional("sent-request-id").Uint()
+		s.Timeout = c.Optional("retry-timeout").Duration()
 	default:
-		s.RequestID, s.Timeout = c.Optional("received-request-id").Uint(), c.Optional("timeout").Duration()
+		s.RequestID = c.Optional("received-request-id").Uint()
+		s.Timeout = c.Optional("timeout").Duration()
 	}
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*SlowReadIndex) RecordType() string { return "SlowReadIndex" }
+
+// AppendAttrs implements [kubelog.Record].
+func (s *SlowReadIndex) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(s.Action))
+	list.Duration("timeout_ns", s.Timeout)
+	list.ID("request_id", s.RequestID, 10)
+	return list
 }

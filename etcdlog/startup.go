@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 )
 
@@ -37,7 +38,7 @@ const (
 	StartupReady     StartupAction = "ready"     // for clients
 )
 
-var startupWordings = wordings(map[string]StartupAction{
+var startupWordings = newWordings(map[string]StartupAction{
 	"starting an etcd server":        StartupBegan,
 	"starting local member":          StartupCreated,
 	"restarting local member":        StartupRestarted,
@@ -74,9 +75,25 @@ func (s *Startup) Parse(e *kubelog.Event) error {
 		if w.action == StartupServing {
 			s.Version = c.Text("local-server-version")
 		}
-		s.Member, s.Cluster = localMember(&c), member(c.Optional("cluster-id"))
+		s.Member = localMember(&c)
+		s.Cluster = memberID(c.Optional("cluster-id"))
 	}
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*Startup) RecordType() string { return "Startup" }
+
+// AppendAttrs implements [kubelog.Record].
+func (s *Startup) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(s.Action))
+	s.Member.addTo(&list, "member")
+	s.Cluster.addTo(&list, "cluster")
+	list.Text("member_name", s.Name)
+	list.Text("version", s.Version)
+	list.Text("path", s.DataDir)
+	return list
 }
 
 func (s *Startup) readText(c *cursor.Cursor) {
@@ -86,6 +103,7 @@ func (s *Startup) readText(c *cursor.Cursor) {
 	case StartupBegan, StartupServing:
 		s.Version = c.Need("version", c.Until(","))
 	default:
-		s.Member, s.Cluster = member(c.Next("member")), member(c.After(" in cluster ", "cluster"))
+		s.Member = memberID(c.Next("member"))
+		s.Cluster = memberID(c.After(" in cluster ", "cluster"))
 	}
 }

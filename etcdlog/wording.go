@@ -18,6 +18,9 @@ func textAfter(e *kubelog.Event, n int) cursor.Cursor {
 	return c
 }
 
+// endsLine reports whether n bytes are the whole first line of message.
+func endsLine(message []byte, n int) bool { return n == len(message) || message[n] == '\n' }
+
 // A wording is one way in which etcd words an action. With zap the values are
 // in fields, and with capnslog they are in the text.
 type wording[A ~string] struct {
@@ -25,8 +28,8 @@ type wording[A ~string] struct {
 	inText bool
 }
 
-// wordings returns the table of the messages of zap and of capnslog.
-func wordings[A ~string](zap, capnslog map[string]A) *cursor.Table[wording[A]] {
+// newWordings returns the table of the messages of zap and of capnslog.
+func newWordings[A ~string](zap, capnslog map[string]A) *cursor.Table[wording[A]] {
 	all := map[string]wording[A]{}
 	for phrase, action := range zap {
 		all[phrase] = wording[A]{action, false}

@@ -15,7 +15,8 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	if len(record) < start+stamp.ISOLen || !sniff.IsZap(record) {
 		return d.decodeOther(record, e)
 	}
-	if e.Level = kubelog.LevelInfo; string(record[10:14]) == "warn" {
+	e.Level = kubelog.LevelInfo
+	if string(record[10:14]) == "warn" {
 		e.Level = kubelog.LevelWarn
 	} else if string(record[10:14]) != "info" {
 		return d.decodeZap(record, e)
@@ -25,7 +26,10 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 		d.dates.Learn(record[start:])
 		return d.decodeZap(record, e)
 	}
-	e.Format, e.Time, e.Assumed, e.Thread = FormatZap, t, 0, 0
+	e.Format = FormatZap
+	e.Time = t
+	e.Assumed = 0
+	e.Thread = 0
 	return d.scratch.AfterTime(record, start+n+2, e)
 }
 

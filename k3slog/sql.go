@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/word"
@@ -36,22 +37,27 @@ type SlowSQL struct {
 	Key etcdlog.Key
 }
 
+const slowSQLWording = "Slow SQL"
+
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *SlowSQL) Parse(e *kubelog.Event) error {
-	if !word.HasPrefix(e.Message, "Slow SQL") {
+	c := cursor.At(e, cursor.Message(e))
+	if !c.Skip(slowSQLWording) {
 		return kubelog.ErrFormat
 	}
-	c := cursor.At(e, e.Message[len("Slow SQL"):])
 	switch {
 	case c.Skip(" (started: "):
-		s.Start, s.Took = c.Next("started").Time(), c.After("(total time: ", "total time").Duration()
+		s.Start = c.Next("started").Time()
+		s.Took = c.After("(total time: ", "total time").Duration()
 		c.Past("):")
 	case c.Skip(":"):
-		s.Start, s.Took = c.Optional("started").Time(), duration(e, &c)
+		s.Start = c.Optional("started").Time()
+		s.Took = durationField(e, &c)
 	default:
 		return kubelog.ErrFormat
 	}
-	s.Name, s.Statement = c.Text("name"), decode.Clip(bytes.TrimSpace(c.Until(" : [")))
+	s.Name = c.Text("name")
+	s.Statement = decode.Clip(bytes.TrimSpace(c.Until(" : [")))
 	if len(c.Rest) == 0 {
 		c.Rest = c.Text("args")
 	}
@@ -65,8 +71,23 @@ func (s *SlowSQL) Parse(e *kubelog.Event) error {
 	return c.Err
 }
 
-// duration reads the field of that name, which logrus's JSON has in nanoseconds.
-func duration(e *kubelog.Event, c *cursor.Cursor) time.Duration {
+// RecordType implements [kubelog.Record].
+func (*SlowSQL) RecordType() string { return "SlowSQL" }
+
+// AppendAttrs implements [kubelog.Record]. It leaves out Args, which can hold a Secret.
+func (s *SlowSQL) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Time("start", s.Start)
+	list.Duration("took_ns", s.Took)
+	list.Text("statement", s.Statement)
+	list.Text("statement_name", s.Name)
+	list.Text("key", s.Key.Raw)
+	list.Object(s.Key.Group, s.Key.Resource, s.Key.Namespace, s.Key.Name)
+	return list
+}
+
+// durationField reads the field "duration", which logrus's JSON has in nanoseconds.
+func durationField(e *kubelog.Event, c *cursor.Cursor) time.Duration {
 	if e.Fields.Get("duration").Kind() == kubelog.KindNumber {
 		return time.Duration(c.Field("duration").Int())
 	}

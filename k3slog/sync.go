@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/word"
@@ -30,20 +31,40 @@ type HandlerFailure struct {
 	Handler, Error kubelog.Text
 }
 
+// AppendAttrs implements [kubelog.Attrs].
+func (f *HandlerFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Text("handler", f.Handler)
+	list.Error(f.Error)
+	return list
+}
+
+// handlerFailures is a list of them as [kubelog.Attrs].
+type handlerFailures []HandlerFailure
+
+func (all *handlerFailures) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	for i := range *all {
+		dst = append(dst, kubelog.GroupAttr("", &(*all)[i]))
+	}
+	return dst
+}
+
 // maxOthers bounds SyncError.Others. The last Error holds any that are left.
 const maxOthers = 64
 
+const syncWording = "error syncing '"
+
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *SyncError) Parse(e *kubelog.Event) error {
-	message := cursor.Message(e)
-	if !word.HasPrefix(message, "error syncing '") {
+	c := cursor.At(e, cursor.Message(e))
+	if !c.Skip(syncWording) {
 		return kubelog.ErrFormat
 	}
-	c := cursor.At(e, message[len("error syncing '"):])
 	c.TrimFrom(", requeuing")
 	*s = SyncError{Name: c.Until("': "), Others: s.Others[:0]}
 	if namespace, name, ok := bytes.Cut(s.Name, []byte{'/'}); ok {
-		s.Namespace, s.Name = decode.Clip(namespace), name
+		s.Namespace = decode.Clip(namespace)
+		s.Name = name
 	}
 	if !startsHandler(c.Rest) {
 		s.Error = c.Need("error", c.Tail())
@@ -55,6 +76,21 @@ func (s *SyncError) Parse(e *kubelog.Event) error {
 		s.Others = append(s.Others, HandlerFailure{Handler: handler, Error: cause})
 	}
 	return nil
+}
+
+// RecordType implements [kubelog.Record].
+func (*SyncError) RecordType() string { return "SyncError" }
+
+// AppendAttrs implements [kubelog.Record].
+func (s *SyncError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Object("", "", s.Namespace, s.Name)
+	list.Text("handler", s.Handler)
+	list.Error(s.Error)
+	if len(s.Others) > 0 {
+		list.Add(kubelog.ListAttr("others", (*handlerFailures)(&s.Others)))
+	}
+	return list
 }
 
 // nextFailure reads "handler NAME: CAUSE". A cause can hold anything, so it ends

@@ -2,6 +2,7 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 )
 
@@ -84,17 +85,31 @@ func (l *LeaderElection) Parse(e *kubelog.Event) error {
 	*l = LeaderElection{Action: w.action}
 	switch w.rest {
 	case restFields:
-		l.Lock, l.Error = c.Text("lock"), c.Text("err")
+		l.Lock = c.Text("lock")
+		l.Error = c.Text("err")
 	case restLock:
 		c.Skip(" ") // 1.17 to 1.19 print two
 		if w.action == ElectionAcquiring || w.action == ElectionAcquired {
 			c.Rest = c.Until("\n")
 			c.TrimFrom("...")
 		}
-		l.Lock, l.Error = c.Need("lock", c.Until(": ")), c.Tail()
+		l.Lock = c.Need("lock", c.Until(": "))
+		l.Error = c.Tail()
 	case restError:
 		c.TrimFrom(", falling back to slow path")
 		l.Error = c.Tail()
 	}
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*LeaderElection) RecordType() string { return "LeaderElection" }
+
+// AppendAttrs implements [kubelog.Record].
+func (l *LeaderElection) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(l.Action))
+	list.Text("lock", l.Lock)
+	list.Error(l.Error)
+	return list
 }

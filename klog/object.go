@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/intern"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -51,15 +52,24 @@ func (o *Object) parse(url []byte) {
 	if len(resource) == 0 {
 		return
 	}
-	o.Name, o.Subresource = p.next(), p.next()
+	o.Name = p.next()
+	o.Subresource = p.next()
 	if sub := o.Subresource; string(resource) == "namespaces" && len(sub) > 0 && string(sub) != "status" && string(sub) != "finalize" {
-		o.Namespace, resource = o.Name, sub
-		o.Name, o.Subresource = p.next(), p.next()
+		o.Namespace = o.Name
+		resource = sub
+		o.Name = p.next()
+		o.Subresource = p.next()
 	}
 	if o.names == nil {
 		o.names = new(intern.Table)
 	}
-	o.Group, o.Resource = o.names.String(group), o.names.String(resource)
+	o.Group = o.names.String(group)
+	o.Resource = o.names.String(resource)
+}
+
+func (o *Object) addTo(list *attrs.List) {
+	list.Object(o.Group, o.Resource, o.Namespace, o.Name)
+	list.Text("subresource", o.Subresource)
 }
 
 // A path is segments with slashes between them.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/word"
@@ -60,9 +61,9 @@ func (r *HTTPRequest) Parse(e *kubelog.Event) error {
 	if n == 0 {
 		return kubelog.ErrFormat
 	}
-	c := cursor.At(e, e.Message)
+	c := cursor.At(e, cursor.Message(e))
 	switch {
-	case w == httpStructured && (n == len(c.Rest) || c.Rest[n] == '\n') && len(e.Fields) > 0:
+	case w == httpStructured && cursor.IsFirstLine(c.Rest, "HTTP") && len(e.Fields) > 0:
 		r.reset()
 		r.readFields(&c)
 	case w == httpPairs && bytes.Contains(c.Rest, []byte(`" URI="`)):
@@ -70,12 +71,33 @@ func (r *HTTPRequest) Parse(e *kubelog.Event) error {
 		r.readPairs(&c)
 	case w == httpProse && isRequestLine(c.Rest[n:]):
 		r.reset()
-		r.readProse(&c)
+		r.readProse(&c, e.Message[word.Index(e.Message, 0, '\n'):])
 	default:
 		return kubelog.ErrFormat
 	}
 	r.Object.parse(r.URI)
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*HTTPRequest) RecordType() string { return "HTTPRequest" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *HTTPRequest) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Duration("took_ns", r.Took)
+	list.Text("verb", r.Verb)
+	list.Text("uri", r.URI)
+	r.Object.addTo(&list)
+	list.Int("status", int64(r.Status))
+	list.Bool("hijacked", r.Hijacked)
+	list.Text("user_agent", r.UserAgent)
+	list.Text("remote", r.Remote)
+	list.Text("audit_id", r.AuditID)
+	list.Text("priority_level", r.PriorityLevel)
+	list.Text("flow_schema", r.FlowSchema)
+	list.Duration("execution_ns", r.Execution)
+	return list
 }
 
 func (r *HTTPRequest) reset() {
@@ -89,17 +111,24 @@ func isRequestLine(b []byte) bool {
 }
 
 func (r *HTTPRequest) readFields(c *cursor.Cursor) {
-	r.Verb, r.URI = c.Need("verb", c.Text("verb")), c.Need("URI", c.Text("URI"))
-	r.Took, r.Execution = c.Field("latency").Duration(), c.Optional("apf_execution_time").Duration()
-	r.UserAgent, r.Remote, r.AuditID = c.Text("userAgent"), c.Text("srcIP"), c.Text("audit-ID")
-	r.PriorityLevel, r.FlowSchema = c.Text("apf_pl"), c.Text("apf_fs")
-	if r.Hijacked = string(c.Text("hijacked")) == "true"; !r.Hijacked {
+	r.Verb = c.Need("verb", c.Text("verb"))
+	r.URI = c.Need("URI", c.Text("URI"))
+	r.Took = c.Field("latency").Duration()
+	r.Execution = c.Optional("apf_execution_time").Duration()
+	r.UserAgent = c.Text("userAgent")
+	r.Remote = c.Text("srcIP")
+	r.AuditID = c.Text("audit-ID")
+	r.PriorityLevel = c.Text("apf_pl")
+	r.FlowSchema = c.Text("apf_fs")
+	r.Hijacked = string(c.Text("hijacked")) == "true"
+	if !r.Hijacked {
 		r.Status = c.Field("resp").Small()
 	}
 }
 
 func (r *HTTPRequest) readPairs(c *cursor.Cursor) {
-	r.Verb, r.URI = c.After("verb=", "verb").Quoted(&r.buf), c.After(" URI=", "URI").Quoted(&r.buf)
+	r.Verb = c.After("verb=", "verb").Quoted(&r.buf)
+	r.URI = c.After(" URI=", "URI").Quoted(&r.buf)
 	r.Took = c.After(" latency=", "latency").Duration()
 	if c.Skip(" resp=") {
 		r.Status = c.Next("resp").Small()
@@ -109,22 +138,29 @@ func (r *HTTPRequest) readPairs(c *cursor.Cursor) {
 	r.Hijacked = c.Skip(": hijacked")
 }
 
-func (r *HTTPRequest) readProse(c *cursor.Cursor) {
-	r.Verb, r.URI = c.Until(" "), c.Until(": (")
+// readProse reads the oldest wording. joined holds the lines after its first.
+func (r *HTTPRequest) readProse(c *cursor.Cursor, joined []byte) {
+	r.Verb = c.Until(" ")
+	r.URI = c.Until(": (")
 	r.Took = c.Next("latency").Duration()
-	if r.Hijacked = c.Skip(") hijacked"); !r.Hijacked {
+	r.Hijacked = c.Skip(") hijacked")
+	if !r.Hijacked {
 		r.Status = c.After(") ", "resp").Small()
 	}
-	// A stack can come between the status and the client, which is on the last line.
-	line := c.Rest[bytes.LastIndexByte(c.Rest, '\n')+1:]
+	line := c.Rest
+	if len(line) == 0 || line[0] == '\n' { // a stack comes between the status and the client
+		start := bytes.Index(joined, []byte("\n ["))
+		if start < 0 && len(joined) > 0 {
+			return // a blank line after the stack ends the record before the client
+		}
+		line = joined[start+1 : word.Index(joined, start+1, '\n')]
+	}
 	_, client, ok := bytes.Cut(line, []byte(" ["))
 	space := bytes.LastIndexByte(client, ' ')
 	if !ok || space < 0 || !word.HasSuffix(client, "]") {
-		// A blank line after the stack ends the record before the client.
-		if len(line) == len(c.Rest) {
-			c.Fail("srcIP", line)
-		}
+		c.Fail("srcIP", line)
 		return
 	}
-	r.UserAgent, r.Remote = decode.Clip(client[:space]), decode.Clip(client[space+1:len(client)-1])
+	r.UserAgent = decode.Clip(client[:space])
+	r.Remote = decode.Clip(client[space+1 : len(client)-1])
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 )
 
@@ -36,13 +37,17 @@ var throttleWordings = cursor.NewTable(map[string]bool{
 
 // Parse fills in t from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (t *Throttle) Parse(e *kubelog.Event) error {
-	structured, n := throttleWordings.Match(e.Message)
+	message := cursor.Message(e)
+	structured, n := throttleWordings.Match(message)
 	if n == 0 {
 		return kubelog.ErrFormat
 	}
-	c := cursor.At(e, e.Message[n:])
+	c := cursor.At(e, message[n:])
 	if structured {
-		t.Took, t.Reason, t.Verb, t.URL = c.Field("delay").Duration(), c.Text("reason"), c.Text("verb"), c.Text("URL")
+		t.Took = c.Field("delay").Duration()
+		t.Reason = c.Text("reason")
+		t.Verb = c.Text("verb")
+		t.URL = c.Text("URL")
 	} else {
 		request := cursor.At(e, c.TrimFrom(" request: "))
 		if len(request.Rest) == 0 {
@@ -51,8 +56,24 @@ func (t *Throttle) Parse(e *kubelog.Event) error {
 		t.Took = c.Next("delay").Duration()
 		c.Skip(" due to")
 		c.Rest = bytes.Trim(c.Rest, " ,-")
-		t.Reason, t.Verb, t.URL = c.Tail(), request.Until(":"), request.Until("\n")
+		t.Reason = c.Tail()
+		t.Verb = request.Until(":")
+		t.URL = request.Until("\n")
 	}
 	t.Object.parse(t.URL)
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*Throttle) RecordType() string { return "Throttle" }
+
+// AppendAttrs implements [kubelog.Record].
+func (t *Throttle) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Duration("took_ns", t.Took)
+	list.Text("verb", t.Verb)
+	list.Text("uri", t.URL)
+	t.Object.addTo(&list)
+	list.Text("reason", t.Reason)
+	return list
 }

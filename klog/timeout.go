@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
 )
 
@@ -58,9 +59,14 @@ func (t *Timeout) Parse(e *kubelog.Event) error {
 	*t = Timeout{Action: action, Object: Object{names: t.Object.names}, buf: t.buf[:0]}
 	switch structured := message[0] == 'T' || message[0] == 'P'; {
 	case structured && action == TimeoutAborted:
-		t.Verb, t.URI, t.AuditID = c.Text("method"), c.Need("URI", c.Text("URI")), c.Text("auditID")
+		t.Verb = c.Text("method")
+		t.URI = c.Need("URI", c.Text("URI"))
+		t.AuditID = c.Text("auditID")
 	case structured:
-		t.Took, t.Verb, t.URI, t.Error = c.Field("timeElapsed").Duration(), c.Text("method"), c.Text("path"), c.Text("result")
+		t.Took = c.Field("timeElapsed").Duration()
+		t.Verb = c.Text("method")
+		t.URI = c.Text("path")
+		t.Error = c.Text("result")
 	default:
 		t.readText(&c)
 	}
@@ -69,6 +75,22 @@ func (t *Timeout) Parse(e *kubelog.Event) error {
 	}
 	t.Object.parse(t.URI)
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*Timeout) RecordType() string { return "Timeout" }
+
+// AppendAttrs implements [kubelog.Record].
+func (t *Timeout) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(t.Action))
+	list.Duration("took_ns", t.Took)
+	list.Text("verb", t.Verb)
+	list.Text("uri", t.URI)
+	t.Object.addTo(&list)
+	list.Text("audit_id", t.AuditID)
+	list.Error(t.Error)
+	return list
 }
 
 // readText reads what follows the first words of

@@ -2,6 +2,8 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -55,17 +57,15 @@ var (
 		"cacher (":                             watchCacher,
 		"Terminating all watchers from cacher": watchTerminating,
 	})
-	// These follow the reflector's name.
+	// These follow the reflector's name and a colon.
 	reflectorWordings = cursor.NewTable(map[string]WatchAction{
-		": Failed to watch ": WatchFailed,
-		": failed to list ":  WatchListFailed,
-		": Failed to list ":  WatchListFailed,
-		": watch of ":        WatchEnded,
+		"Failed to watch ": WatchFailed,
+		"failed to list ":  WatchListFailed,
+		"Failed to list ":  WatchListFailed,
+		"watch of ":        WatchEnded,
 	})
+	watchCues = catalog.Cues{Start: watchWordings.Phrases(), AfterFirstWord: reflectorWordings.Phrases()}
 )
-
-// maxReflector is how far into a message the end of a reflector's name is sought.
-const maxReflector = 512
 
 // Parse fills in w from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (w *WatchFailure) Parse(e *kubelog.Event) error {
@@ -73,15 +73,16 @@ func (w *WatchFailure) Parse(e *kubelog.Event) error {
 	if wording, n := watchWordings.Match(message); n > 0 {
 		return w.parseFixed(e, wording, message[n:])
 	}
-	colon := word.Index(message[:min(len(message), maxReflector)], 0, ' ') - 1
-	if colon < 1 || message[colon] != ':' {
+	colon := word.Index(message[:min(len(message), cursor.MaxFirstWord)], 0, ' ') - 1
+	if colon < 1 || colon+1 == cursor.MaxFirstWord || !word.HasPrefix(message[colon:], ": ") {
 		return kubelog.ErrFormat
 	}
-	action, n := reflectorWordings.Match(message[colon:])
+	rest := message[colon+len(": "):]
+	action, n := reflectorWordings.Match(rest)
 	if n == 0 {
 		return kubelog.ErrFormat
 	}
-	c, separator := cursor.At(e, message[colon+n:]), ": "
+	c, separator := cursor.At(e, rest[n:]), ": "
 	if action == WatchEnded {
 		separator = " ended with: "
 	}
@@ -93,6 +94,19 @@ func (w *WatchFailure) Parse(e *kubelog.Event) error {
 	return nil
 }
 
+// RecordType implements [kubelog.Record].
+func (*WatchFailure) RecordType() string { return "WatchFailure" }
+
+// AppendAttrs implements [kubelog.Record].
+func (w *WatchFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(w.Action))
+	list.Text("reflector", w.Reflector)
+	list.Text("watched", w.Type)
+	list.Error(w.Error)
+	return list
+}
+
 // parseFixed reads the wordings that do not start with the reflector's name.
 func (w *WatchFailure) parseFixed(e *kubelog.Event, wording watchWording, rest []byte) error {
 	c := cursor.At(e, rest)
@@ -100,7 +114,8 @@ func (w *WatchFailure) parseFixed(e *kubelog.Event, wording watchWording, rest [
 	case watchChannel:
 		*w = WatchFailure{Action: WatchEnded, Error: c.Tail()}
 	case watchTerminating:
-		if *w = (WatchFailure{Action: WatchCacheFailed, Type: c.Text("resource")}); c.Skip(" ") {
+		*w = (WatchFailure{Action: WatchCacheFailed, Type: c.Text("resource")})
+		if c.Skip(" ") {
 			w.Type = c.Until("\n")
 		}
 	case watchCacher:

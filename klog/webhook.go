@@ -2,8 +2,8 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/word"
 )
 
 // A WebhookFailure is a call to an admission webhook that got no usable answer.
@@ -20,21 +20,37 @@ type WebhookFailure struct {
 	Error    kubelog.Text
 }
 
+// The value is FailOpen.
+var webhookWordings = cursor.NewTable(map[string]bool{
+	"Failed calling webhook, failing open":   true,
+	"Failed calling webhook, failing closed": false,
+})
+
 // Parse fills in w from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (w *WebhookFailure) Parse(e *kubelog.Event) error {
 	message := cursor.Message(e)
-	if !word.HasPrefix(message, "Failed calling w") {
+	open, n := webhookWordings.Match(message)
+	if n == 0 {
 		return kubelog.ErrFormat
 	}
-	c := cursor.At(e, message)
-	open := c.Skip("Failed calling webhook, failing open")
-	if !open && !c.Skip("Failed calling webhook, failing closed") {
-		return kubelog.ErrFormat
-	}
+	c := cursor.At(e, message[n:])
 	*w = WebhookFailure{FailOpen: open, Webhook: c.Text("webhook"), Error: c.Text("err")}
 	if c.Skip(" ") {
-		w.Webhook, w.Error = c.Until(": "), c.Tail()
+		w.Webhook = c.Until(": ")
+		w.Error = c.Tail()
 	}
 	c.Need("webhook", w.Webhook)
 	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*WebhookFailure) RecordType() string { return "WebhookFailure" }
+
+// AppendAttrs implements [kubelog.Record].
+func (w *WebhookFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Text("webhook", w.Webhook)
+	list.Bool("fail_open", w.FailOpen)
+	list.Error(w.Error)
+	return list
 }

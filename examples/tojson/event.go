@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/trace"
 )
 
@@ -13,10 +14,13 @@ import (
 type printer struct {
 	jsonWriter
 	trace   trace.Trace
-	records records
+	records k3slog.Records
 	last    lastOrigin
 	order   []int          // scratch for distinct
 	kept    kubelog.Fields // its result
+
+	attrStack []kubelog.Attr // those of a record, and then of the list or group at hand
+	attrText  []byte
 }
 
 func newPrinter(out io.Writer) *printer { return &printer{jsonWriter: jsonWriter{out: out}} }

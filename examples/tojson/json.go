@@ -89,25 +89,6 @@ func (w *jsonWriter) always(name string, n int64) {
 	w.buf = append(appendInt(w.buf, n), ',')
 }
 
-func (w *jsonWriter) uint(name string, n uint64) {
-	w.name(name)
-	w.buf = append(strconv.AppendUint(w.buf, n, 10), ',')
-}
-
-func (w *jsonWriter) duration(name string, d time.Duration) { w.int(name, int64(d)) }
-
-// id writes a string, since many readers of JSON round numbers of 64 bits.
-func (w *jsonWriter) id(name string, id uint64, base int) {
-	if id != 0 {
-		w.name(name)
-		w.digits(id, base)
-	}
-}
-
-func (w *jsonWriter) digits(id uint64, base int) {
-	w.buf = append(strconv.AppendUint(append(w.buf, '"'), id, base), '"', ',')
-}
-
 func (w *jsonWriter) bool(name string, b bool) {
 	w.name(name)
 	w.buf = append(strconv.AppendBool(w.buf, b), ',')

@@ -72,7 +72,8 @@ func (c *Cursor) Until(s string) kubelog.Text {
 // TrimFrom drops the last s and all that follows it, which it returns.
 func (c *Cursor) TrimFrom(s string) (after kubelog.Text) {
 	if i := bytes.LastIndex(c.Rest, []byte(s)); i >= 0 {
-		c.Rest, after = c.Rest[:i], decode.Clip(c.Rest[i+len(s):])
+		after = decode.Clip(c.Rest[i+len(s):])
+		c.Rest = c.Rest[:i]
 	}
 	return after
 }
@@ -104,7 +105,9 @@ func (c *Cursor) Optional(key string) *Cursor { return c.choose(key, c.Text(key)
 func (c *Cursor) Value(name string, text []byte) *Cursor { return c.choose(name, text, inField) }
 
 func (c *Cursor) choose(name string, value []byte, from source) *Cursor {
-	c.name, c.value, c.source = name, value, from
+	c.name = name
+	c.value = value
+	c.source = from
 	return c
 }
 

@@ -20,7 +20,7 @@ import (
 // A Parser is a pointer to a typed record.
 type Parser[R any] interface {
 	*R
-	Parse(*kubelog.Event) error
+	kubelog.Record
 }
 
 // A Case is a record as logged, and what Parse must make of it.
@@ -61,7 +61,8 @@ func Events(log string) []*kubelog.Event {
 		e := r.Event().Clone()
 		e.Message = slices.Clip(e.Message)
 		for i, f := range e.Fields { // as tight as the Reader's, so that Clipped means something
-			if e.Fields[i].Value = kubelog.JSONValue(f.Value.Text()); f.Value.Kind() == kubelog.KindString {
+			e.Fields[i].Value = kubelog.JSONValue(f.Value.Text())
+			if f.Value.Kind() == kubelog.KindString {
 				e.Fields[i].Value = kubelog.StringValue(f.Value.Text())
 			}
 		}
@@ -93,7 +94,8 @@ func Equal[T any](tb testing.TB, want, got T, about string) {
 }
 
 // Run checks each case, with one record for all so that leftovers show. It also
-// checks that the others are not taken for records of this type.
+// checks that the others are not taken for records of this type, that Records finds
+// each case, and that an unknown line after a case changes nothing.
 func Run[R any, P Parser[R]](t *testing.T, cases []Case[R], others ...string) {
 	t.Helper()
 	var record R
@@ -102,7 +104,8 @@ func Run[R any, P Parser[R]](t *testing.T, cases []Case[R], others ...string) {
 		err := P(&record).Parse(e)
 		if c.Bad == "" {
 			require.NoError(t, err, c.Log)
-			require.Zero(t, testing.AllocsPerRun(10, func() { _ = P(&record).Parse(e) }), "allocations for %s", c.Log)
+			checkLookUp(t, P(&record), e)
+			checkUnknownLine[R, P](t, c)
 		} else {
 			var bad *kubelog.FieldError
 			require.ErrorAs(t, err, &bad, c.Log)
@@ -115,6 +118,30 @@ func Run[R any, P Parser[R]](t *testing.T, cases []Case[R], others ...string) {
 		Equal(t, c.Want, record, "after ErrFormat")
 		checkCuts[R, P](t, e)
 	}
+}
+
+// checkLookUp checks that Records finds record, which is that of e, and that
+// neither this nor its Attrs allocate.
+func checkLookUp(t *testing.T, record kubelog.Record, e *kubelog.Event) {
+	t.Helper()
+	var records k3slog.Records
+	found, err := records.Parse(e)
+	require.NoError(t, err, "%s", e.Raw)
+	Equal(t, record, found, string(e.Raw))
+	var list []kubelog.Attr
+	require.Zero(t, testing.AllocsPerRun(10, func() {
+		found, _ = records.Parse(e)
+		list = found.AppendAttrs(list[:0])
+	}), "allocations for %s", e.Raw)
+}
+
+// checkUnknownLine parses c with a line after it that a Reader may join to it.
+func checkUnknownLine[R any, P Parser[R]](t *testing.T, c Case[R]) {
+	t.Helper()
+	var record R
+	log := c.Log + "\nFlag --port has been deprecated: see (1s) [a b], requeuing"
+	require.NoError(t, P(&record).Parse(Events(log)[0]), log)
+	Equal(t, c.Want, record, log)
 }
 
 // checkCuts parses e with its message, and then each of its fields, cut at every
@@ -136,7 +163,7 @@ func checkCuts[R any, P Parser[R]](t *testing.T, whole *kubelog.Event) {
 }
 
 // Check parses any event into record, and checks the error and the texts.
-func Check(tb testing.TB, record interface{ Parse(*kubelog.Event) error }, e *kubelog.Event) {
+func Check(tb testing.TB, record kubelog.Record, e *kubelog.Event) {
 	tb.Helper()
 	err := record.Parse(e)
 	if err == kubelog.ErrFormat {

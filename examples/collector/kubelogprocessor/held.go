@@ -33,14 +33,16 @@ func (h *held) memory() int { return lineCost*h.count() + textCost*h.text }
 // add takes the contents of record, since the Collector may recycle its batch.
 func (h *held) add(record plog.LogRecord) {
 	if 2*h.taken >= len(h.lines) {
-		h.lines, h.taken = slices.Delete(h.lines, 0, h.taken), 0
+		h.lines = slices.Delete(h.lines, 0, h.taken)
+		h.taken = 0
 	}
 	line := h.spare
 	if line == (plog.LogRecord{}) {
 		line = plog.NewLogRecord()
 	}
 	record.MoveTo(line)
-	h.lines, h.spare = append(h.lines, line), plog.LogRecord{}
+	h.lines = append(h.lines, line)
+	h.spare = plog.LogRecord{}
 	h.last++
 	h.text += len(line.Body().Str())
 }

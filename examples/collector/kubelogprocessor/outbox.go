@@ -35,7 +35,8 @@ type outbox struct {
 func (o *outbox) add(src *source, size int) plog.LogRecord {
 	if o.places == nil || o.room < size {
 		o.batches = append(o.batches, plog.NewLogs())
-		o.room, o.places = batchBytes, map[*source]plog.LogRecordSlice{}
+		o.room = batchBytes
+		o.places = map[*source]plog.LogRecordSlice{}
 	}
 	o.room -= size
 	records, ok := o.places[src]
@@ -61,7 +62,8 @@ func (o *outbox) send(ctx context.Context) (refusal, rejection error) {
 			o.keep(err)
 			return err, rejection
 		}
-		o.batches, o.refused = slices.Delete(o.batches, 0, 1), false
+		o.batches = slices.Delete(o.batches, 0, 1)
+		o.refused = false
 	}
 	return nil, rejection
 }

@@ -72,6 +72,7 @@ func TestParse(t *testing.T) {
 				"kubelog.format": "capnslog", "kubelog.logger": "etcdserver", "kubelog.assumed": "zone",
 				"kubelog.record.type": "SlowApply", "kubelog.record.took_ns": int64(1500 * time.Millisecond), "kubelog.record.rejected": false,
 				"kubelog.record.op": "range", "kubelog.record.key": "/registry/minions/a", "kubelog.record.resource": "nodes", "kubelog.record.name": "a",
+				"kubelog.record.count_only": false, "kubelog.record.keys_only": false,
 				"kubelog.record.response_count": int64(1), "kubelog.record.response_size": int64(52),
 			}},
 		},
@@ -136,8 +137,11 @@ func TestYearAndZone(t *testing.T) {
 		assumed  any
 	}{
 		"from the receiver": {time.Date(2021, 3, 7, 14, 15, 3, 0, time.UTC), func(*Config) {}, "2021-03-07T14:15:02Z", nil},
-		"from the settings": {time.Unix(0, 0), func(c *Config) { c.Year, c.Timezone = 2023, "+05:30" }, "2023-03-07T03:45:02Z", nil},
-		"assumed":           {time.Unix(0, 0), func(*Config) {}, "1999-03-07T09:15:02Z", "year,zone"}, // the fake clock starts in 2000
+		"from the settings": {time.Unix(0, 0), func(c *Config) {
+			c.Year = 2023
+			c.Timezone = "+05:30"
+		}, "2023-03-07T03:45:02Z", nil},
+		"assumed": {time.Unix(0, 0), func(*Config) {}, "1999-03-07T09:15:02Z", "year,zone"}, // the fake clock starts in 2000
 	} {
 		batch := batchOf("a", klogLine("m"))
 		recordsOf(batch)[0].SetTimestamp(pcommon.NewTimestampFromTime(c.received))

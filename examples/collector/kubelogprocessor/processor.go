@@ -117,7 +117,8 @@ func (p *logsProcessor) Shutdown(ctx context.Context) error {
 	var rejections error
 	for {
 		refusal, rejection := p.outbox.send(ctx)
-		if rejections = errors.Join(rejections, rejection); refusal == nil {
+		rejections = errors.Join(rejections, rejection)
+		if refusal == nil {
 			return rejections
 		}
 		if !pause(ctx, shutdownPause) {

@@ -52,11 +52,13 @@ func (s *stream) push(record plog.LogRecord) {
 	if record.Timestamp() != 0 {
 		line.Time = record.Timestamp().AsTime()
 	}
-	if s.held.add(record); s.held.memory() > s.peakBytes {
+	s.held.add(record)
+	if s.held.memory() > s.peakBytes {
 		t.weight += s.held.memory() - s.peakBytes
 		s.peakBytes = s.held.memory()
 	}
-	if s.assembler.Push(&line); s.held.size() > t.cfg.MaxRecordBytes {
+	s.assembler.Push(&line)
+	if s.held.size() > t.cfg.MaxRecordBytes {
 		s.flush()
 	}
 }

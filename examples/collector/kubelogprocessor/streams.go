@@ -106,7 +106,9 @@ func (t *streams) push(batch plog.Logs) {
 	for key, in := range t.keyed(batch) {
 		if s == nil || s.key != string(key) {
 			s = t.use(key, in)
-			s.used, s.awaited, s.fresh = now, time.Time{}, true
+			s.used = now
+			s.awaited = time.Time{}
+			s.fresh = true
 		}
 		s.push(in.record)
 		for t.weight > t.cfg.MaxStateBytes && t.byUse.Len() > 1 {

@@ -178,7 +178,10 @@ func TestStateIsBoundedAsPodsComeAndGo(t *testing.T) {
 				assert.Greater(t, c.pods-sent, c.pods/30, "the latest pods still have their blocks open")
 				r.stop()
 				assert.Equal(t, c.pods, sent)
-			}, func(c *Config) { c.MaxRecordBytes, c.MaxStateBytes = 1<<20, limit })
+			}, func(c *Config) {
+				c.MaxRecordBytes = 1 << 20
+				c.MaxStateBytes = limit
+			})
 		})
 	}
 }
@@ -191,7 +194,10 @@ func TestLeastRecentlyUsedStreamIsEvicted(t *testing.T) {
 		r.feed("c", klogLine("open"))
 		r.feed("a", end)
 		assert.Equal(t, []string{"evicted", block}, r.bodies())
-	}, func(c *Config) { c.MaxRecordBytes, c.MaxStateBytes = 4<<10, 3*streamCost })
+	}, func(c *Config) {
+		c.MaxRecordBytes = 4 << 10
+		c.MaxStateBytes = 3 * streamCost
+	})
 }
 
 func heapBytes() int64 {

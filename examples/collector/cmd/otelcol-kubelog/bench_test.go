@@ -94,7 +94,9 @@ type cost struct {
 
 func (w workload) run(b *testing.B, side string) cost {
 	b.Helper()
-	args, want, counts := []string{"--config=" + benchConfig + ".yaml"}, w.lines, func(plog.LogRecord) bool { return true }
+	args := []string{"--config=" + benchConfig + ".yaml"}
+	want := w.lines
+	counts := func(plog.LogRecord) bool { return true }
 	if side != "unparsed" {
 		args, want = append(args, "--config="+benchConfig+"-"+side+".yaml"), w.records
 		counts = func(r plog.LogRecord) bool { return r.Timestamp() != 0 && r.SeverityNumber() != 0 }
@@ -121,7 +123,8 @@ func (w workload) run(b *testing.B, side string) cost {
 func count(r *http.Request, counts func(plog.LogRecord) bool) (n int64, err error) {
 	body := io.Reader(r.Body)
 	if r.Header.Get("Content-Encoding") == "gzip" {
-		if body, err = gzip.NewReader(body); err != nil {
+		body, err = gzip.NewReader(body)
+		if err != nil {
 			return 0, err
 		}
 	}

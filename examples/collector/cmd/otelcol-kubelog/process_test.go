@@ -50,7 +50,9 @@ func launch(tb testing.TB, env []string, args ...string) *collector {
 	defer log.Close()
 
 	c := &collector{tb, exec.CommandContext(tb.Context(), self, args...), log.Name(), make(chan struct{})}
-	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr = moduleDir, log, log
+	c.cmd.Dir = moduleDir
+	c.cmd.Stdout = log
+	c.cmd.Stderr = log
 	c.cmd.Env = append(append(os.Environ(), asCollector+"=1", "GOCOVERDIR="+tb.TempDir()), env...)
 	require.NoError(tb, c.cmd.Start())
 	go func() {
@@ -58,7 +60,8 @@ func launch(tb testing.TB, env []string, args ...string) *collector {
 		close(c.exited)
 	}()
 	tb.Cleanup(func() {
-		if <-c.exited; tb.Failed() {
+		<-c.exited
+		if tb.Failed() {
 			tb.Logf("%v logged:\n%s", args, c.log())
 		}
 	})

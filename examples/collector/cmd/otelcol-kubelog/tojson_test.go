@@ -5,7 +5,6 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"math"
 	"os/exec"
 	"path/filepath"
@@ -19,12 +18,6 @@ import (
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/plog"
 )
-
-// recordKeys are the keys of a typed record that become attributes, unless they are 0.
-var recordKeys = strings.Fields(`type problem took_ns error action
-	op key range_end group resource namespace name revision response_count response_size rejected
-	member leader peer term remote finished db_size alarm version code
-	verb uri status user_agent audit_id webhook fail_open lock watched statement handler`)
 
 // An event is what tojson and the Collector must agree on.
 type event struct {
@@ -54,7 +47,6 @@ func tojson(t *testing.T, paths ...string) (events []event) {
 	for line := range bytes.Lines(out) {
 		var e event
 		require.NoError(t, json.Unmarshal(line, &e))
-		maps.DeleteFunc(e.Record, func(key string, value any) bool { return !slices.Contains(recordKeys, key) || value == 0.0 })
 		roundIDs(e.Fields)
 		for i, s := range e.Trace.Spans {
 			if s.Kind == "nested" { // printed too long, and corrected in its span
@@ -92,7 +84,8 @@ func eventOf(t *testing.T, record plog.LogRecord) event {
 		Line: line.Int(), Time: record.Timestamp().AsTime(), Level: record.SeverityText(), Msg: record.Body().Str(),
 		Format: text(m, "kubelog.format"), Fields: under(t, m, "kubelog.field."), Record: under(t, m, "kubelog.record."),
 	}
-	if roundIDs(e.Fields); e.Format == "" {
+	roundIDs(e.Fields)
+	if e.Format == "" {
 		e.Format = "plain"
 	}
 	if file := text(m, "code.file.path"); file != "" {

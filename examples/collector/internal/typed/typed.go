@@ -3,13 +3,13 @@
 package typed
 
 import (
-	"time"
+	"math"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/examples/collector/internal/attr"
+	"github.com/kubelog/kubelog/k3slog"
 )
 
 const (
@@ -18,87 +18,66 @@ const (
 	AuditID = prefix + "audit_id"
 )
 
-// Records holds one record of each type, to be parsed into again and again.
+// Records finds the typed records of events, for one goroutine.
 type Records struct {
-	kinds []kind
+	records k3slog.Records
+	attrs   []kubelog.Attr
+	text    []byte
+	names   map[string]string // the name of the attribute for each key, of which there are few
 }
 
 // NewRecords returns Records for one goroutine.
-func NewRecords() *Records { return &Records{append(etcdKinds(), kubernetesKinds()...)} }
+func NewRecords() *Records { return &Records{names: map[string]string{}} }
 
-// AddTo adds the typed record of e, if it has one, to m.
+// AddTo adds the typed record of e, if it has one, to m. It replaces no attribute.
 func (r *Records) AddTo(m pcommon.Map, e *kubelog.Event) {
-	for _, add := range r.kinds {
-		if add(m, e) {
-			return
+	record, err := r.records.Parse(e)
+	if record == nil {
+		return
+	}
+	r.attrs = record.AppendAttrs(r.attrs[:0])
+	m.EnsureCapacity(m.Len() + len(r.attrs) + 8 + min(len(e.Fields), attr.MaxFields)) // for the rest of e too
+	attr.AddString(m, prefix+"type", record.RecordType())
+	for i := range r.attrs {
+		if value, had := m.GetOrPutEmpty(r.name(r.attrs[i].Key)); !had {
+			r.set(value, &r.attrs[i])
 		}
 	}
+	if err != nil {
+		attr.AddString(m, prefix+"problem", err.Error())
+	}
 }
 
-// A kind adds the attributes of e if that is of its type, and reports whether it was.
-type kind func(m pcommon.Map, e *kubelog.Event) bool
+func (r *Records) name(key string) string {
+	name, ok := r.names[key]
+	if !ok {
+		name = prefix + key
+		r.names[key] = name
+	}
+	return name
+}
 
-// kindOf returns the kind that parses into a T and has write say what that holds.
-func kindOf[T any, P interface {
-	*T
-	Parse(*kubelog.Event) error
-}](name string, write func(writer, P)) kind {
-	record := P(new(T))
-	return func(m pcommon.Map, e *kubelog.Event) bool {
-		err := record.Parse(e)
-		if err == kubelog.ErrFormat {
-			return false
+// set gives the empty dst the value of a. What fits no type of OTLP becomes text.
+func (r *Records) set(dst pcommon.Value, a *kubelog.Attr) {
+	switch kind := a.Kind(); {
+	case kind == kubelog.AttrInt, kind == kubelog.AttrDuration:
+		dst.SetInt(a.Int64())
+	case kind == kubelog.AttrUint && a.Uint64() <= math.MaxInt64:
+		dst.SetInt(int64(a.Uint64()))
+	case kind == kubelog.AttrBool:
+		dst.SetBool(a.Bool())
+	case kind == kubelog.AttrList:
+		elems := dst.SetEmptySlice()
+		for _, elem := range a.AppendAttrs(nil) {
+			r.set(elems.AppendEmpty(), &elem)
 		}
-		m.EnsureCapacity(m.Len() + 16 + min(len(e.Fields), attr.MaxFields)) // for the rest of e too
-		w := writer{m}
-		w.string("type", name)
-		write(w, record)
-		if err != nil {
-			w.string("problem", err.Error())
+	case kind == kubelog.AttrGroup:
+		members := dst.SetEmptyMap()
+		for _, member := range a.AppendAttrs(nil) {
+			r.set(members.PutEmpty(member.Key), &member)
 		}
-		return true
+	default:
+		r.text = a.AppendTo(r.text[:0])
+		dst.SetStr(attr.String(r.text))
 	}
-}
-
-// A writer leaves out a value that has nothing to say, and never replaces one.
-type writer struct{ m pcommon.Map }
-
-func (w writer) string(key, s string) {
-	if s != "" {
-		attr.AddString(w.m, prefix+key, s)
-	}
-}
-
-func (w writer) text(key string, t kubelog.Text) { w.string(key, string(t)) }
-
-func (w writer) int(key string, n int64) {
-	if n != 0 {
-		attr.AddInt(w.m, prefix+key, n)
-	}
-}
-
-func (w writer) bool(key string, b bool) {
-	if v, had := w.m.GetOrPutEmpty(prefix + key); !had {
-		v.SetBool(b)
-	}
-}
-
-func (w writer) took(d time.Duration) { w.int("took_ns", int64(d)) }
-
-func (w writer) member(key string, id etcdlog.MemberID) {
-	if id != 0 {
-		w.string(key, id.String())
-	}
-}
-
-func (w writer) object(group, resource string, namespace, name kubelog.Text) {
-	w.string("group", group)
-	w.string("resource", resource)
-	w.text("namespace", namespace)
-	w.text("name", name)
-}
-
-func (w writer) key(k *etcdlog.Key) {
-	w.text("key", k.Raw)
-	w.object(k.Group, k.Resource, k.Namespace, k.Name)
 }

@@ -1,0 +1,78 @@
+// Package attrs is what the AppendAttrs methods of the typed records are written in.
+package attrs
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog"
+)
+
+// A List gathers Attrs. Apart from Add and Bool, its methods leave out a value
+// that is empty or zero.
+type List []kubelog.Attr
+
+// Add adds a, whatever its value.
+func (l *List) Add(a kubelog.Attr) { *l = append(*l, a) }
+
+// Bool adds b, since false says something too.
+func (l *List) Bool(key string, b bool) { l.Add(kubelog.BoolAttr(key, b)) }
+
+// Text adds text.
+func (l *List) Text(key string, text kubelog.Text) {
+	if len(text) > 0 {
+		l.Add(kubelog.TextAttr(key, text))
+	}
+}
+
+// String adds s.
+func (l *List) String(key, s string) {
+	if s != "" {
+		l.Add(kubelog.StringAttr(key, s))
+	}
+}
+
+// Int adds n.
+func (l *List) Int(key string, n int64) {
+	if n != 0 {
+		l.Add(kubelog.IntAttr(key, n))
+	}
+}
+
+// Uint adds n.
+func (l *List) Uint(key string, n uint64) {
+	if n != 0 {
+		l.Add(kubelog.UintAttr(key, n))
+	}
+}
+
+// ID adds id as a string in that base.
+func (l *List) ID(key string, id uint64, base int) {
+	if id != 0 {
+		l.Add(kubelog.IDAttr(key, id, base))
+	}
+}
+
+// Duration adds d. Its key should end in "_ns".
+func (l *List) Duration(key string, d time.Duration) {
+	if d != 0 {
+		l.Add(kubelog.DurationAttr(key, d))
+	}
+}
+
+// Time adds t.
+func (l *List) Time(key string, t time.Time) {
+	if !t.IsZero() {
+		l.Add(kubelog.TimeAttr(key, t))
+	}
+}
+
+// Object adds the parts of the name of a Kubernetes object or list.
+func (l *List) Object(group, resource string, namespace, name kubelog.Text) {
+	l.String("group", group)
+	l.String("resource", resource)
+	l.Text("namespace", namespace)
+	l.Text("name", name)
+}
+
+// Error adds the error that a line reports.
+func (l *List) Error(text kubelog.Text) { l.Text("error", text) }

@@ -1,0 +1,184 @@
+// Package catalog finds the typed record of an event without trying every type.
+//
+// Each type comes with [Cues]: cheap signs that an event may be of that type. A
+// look-up gathers the types whose cues are there, and calls Parse on those alone.
+// Parse has the last word, so a cue may be too wide, but never too narrow: the
+// result must be that of trying all types in order, and a fuzzer holds it to that.
+package catalog
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"math/bits"
+	"slices"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// Cues say which events can be of a type. Any one of them is enough.
+type Cues struct {
+	// Start holds what the message can start with, and AfterFirstWord what can
+	// follow its first space. Each phrase has four bytes or more.
+	Start, AfterFirstWord []string
+	// Format is one whose events are all of this type.
+	Format kubelog.Format
+	// Search is set for a type that any event with an error can be of.
+	Search Search
+}
+
+// A Search says what a type looks for in errors. Where an event fits several types,
+// the one with the lowest Search gets it, and then the one that was declared first.
+type Search uint8
+
+// The searches.
+const (
+	NoSearch    Search = iota // the type knows a line by its wording
+	SearchExit                // for what ends a program
+	SearchCause               // for a cause that any line can pass on
+)
+
+// Starts returns the cues of a type whose messages all start with a phrase of t.
+func Starts[T any](t *cursor.Table[T]) Cues { return Cues{Start: t.Phrases()} }
+
+// A Type is an entry in a package's list of records.
+type Type struct {
+	Cues
+	new func() kubelog.Record
+}
+
+// Of returns the entry for the record R.
+func Of[R any, P interface {
+	*R
+	kubelog.Record
+}](cues Cues) Type {
+	return Type{cues, func() kubelog.Record { return P(new(R)) }}
+}
+
+// declared holds the types of all packages that have been initialized.
+var declared []Type
+
+// Declare returns the Index of a package's types. It is for the declaration of a
+// package-level variable.
+func Declare(types ...Type) *Index {
+	declared = append(declared, types...)
+	return newIndex(types)
+}
+
+// DeclareLast is Declare for the package that imports all others with records. Its
+// Index has their types too.
+func DeclareLast(types ...Type) *Index { return newIndex(slices.Concat(declared, types)) }
+
+// A typeSet has bit i set for Index.types[i].
+type typeSet uint64
+
+const (
+	maxTypes   = 64
+	bucketBits = 10
+)
+
+// An Index leads from cues to types. It never changes.
+type Index struct {
+	types                 []Type // in the order in which they are tried
+	start, afterFirstWord phraseIndex
+	byFormat, searching   typeSet
+}
+
+// A phraseIndex has, for the hash of four bytes, the types with a phrase that starts so.
+type phraseIndex [1 << bucketBits]typeSet
+
+func bucket(text []byte) uint32 {
+	return binary.LittleEndian.Uint32(text) * 0x9e3779b1 >> (32 - bucketBits)
+}
+
+func (p *phraseIndex) add(phrases []string, t typeSet) {
+	for _, phrase := range phrases {
+		cursor.CheckPhrase(phrase)
+		p[bucket([]byte(phrase))] |= t
+	}
+}
+
+func (p *phraseIndex) find(text []byte) typeSet {
+	if len(text) < cursor.MinPhrase {
+		return 0
+	}
+	return p[bucket(text)]
+}
+
+func newIndex(types []Type) *Index {
+	if len(types) > maxTypes {
+		panic(fmt.Sprintf("catalog: %d types of record, but a typeSet holds %d", len(types), maxTypes))
+	}
+	x := &Index{types: slices.Clone(types)}
+	slices.SortStableFunc(x.types, func(a, b Type) int { return cmp.Compare(a.Search, b.Search) })
+	for i, t := range x.types {
+		bit := typeSet(1) << i
+		x.start.add(t.Start, bit)
+		x.afterFirstWord.add(t.AfterFirstWord, bit)
+		if t.Format != kubelog.FormatPlain {
+			x.byFormat |= bit
+		}
+		if t.Search != NoSearch {
+			x.searching |= bit
+		}
+	}
+	return x
+}
+
+// cued returns the types that e's format or the first words of its message point to.
+func (x *Index) cued(e *kubelog.Event) typeSet {
+	for set := x.byFormat; set != 0; set &= set - 1 {
+		if i := bits.TrailingZeros64(uint64(set)); x.types[i].Format == e.Format {
+			return 1 << i
+		}
+	}
+	message := cursor.WholeMessage(e)
+	space := word.Index(message[:min(len(message), cursor.MaxFirstWord)], 0, ' ')
+	return x.start.find(message) | x.afterFirstWord.find(message[min(space+1, len(message)):])
+}
+
+// A Set holds one record of each type of an Index, which must be the same in every
+// call. The zero value is ready.
+type Set struct {
+	records []kubelog.Record
+}
+
+func (s *Set) fill(x *Index) {
+	for _, t := range x.types[len(s.records):] {
+		s.records = append(s.records, t.new())
+	}
+}
+
+// All yields the records in the order in which they are tried.
+func (s *Set) All(x *Index) iter.Seq[kubelog.Record] {
+	s.fill(x)
+	return slices.Values(s.records)
+}
+
+// Parse returns the record of e and what its Parse returned, or else ErrFormat.
+func (s *Set) Parse(x *Index, e *kubelog.Event) (kubelog.Record, error) {
+	if s.records == nil {
+		s.fill(x)
+	}
+	cued := x.cued(e)
+	if record, err := s.try(cued&^x.searching, e); record != nil {
+		return record, err
+	}
+	if cursor.HasErrorText(e) {
+		return s.try(x.searching, e)
+	}
+	return s.try(cued&x.searching, e)
+}
+
+func (s *Set) try(set typeSet, e *kubelog.Event) (kubelog.Record, error) {
+	for ; set != 0; set &= set - 1 {
+		record := s.records[bits.TrailingZeros64(uint64(set))]
+		if err := record.Parse(e); err != kubelog.ErrFormat {
+			return record, err
+		}
+	}
+	return nil, kubelog.ErrFormat
+}

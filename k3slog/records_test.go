@@ -1,0 +1,161 @@
+package k3slog_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/klog"
+)
+
+// sampleEvents returns the events of the test data.
+func sampleEvents(tb testing.TB) (events []*kubelog.Event) {
+	tb.Helper()
+	cases, err := filepath.Glob("../testdata/cases/*/*.log")
+	require.NoError(tb, err)
+	for _, path := range append(cases, "../testdata/k3s.log", "../testdata/etcd.log") {
+		log, err := os.ReadFile(path)
+		require.NoError(tb, err)
+		events = append(events, recordtest.Events(string(log))...)
+	}
+	return events
+}
+
+// TestRecords holds each type on the list to what all records promise.
+func TestRecords(t *testing.T) {
+	var records k3slog.Records
+	samples := map[string][]*kubelog.Event{}
+	for _, e := range sampleEvents(t) {
+		checkLookUp(t, e)
+		if record, err := records.Parse(e); err == nil {
+			samples[record.RecordType()] = append(samples[record.RecordType()], e)
+		}
+	}
+	documented := documentedKeys(t)
+	for record := range records.All() {
+		name := record.RecordType()
+		assert.Equal(t, reflect.TypeOf(record).Elem().Name(), name)
+		assert.NotEmpty(t, samples[name], "testdata/cases has no %s", name)
+		assert.Contains(t, documented, name, "docs/records.md has no row for it")
+
+		var list []kubelog.Attr
+		for _, e := range samples[name] {
+			assert.Zero(t, testing.AllocsPerRun(3, func() {
+				_, _ = records.Parse(e)
+				list = record.AppendAttrs(list[:0])
+			}), "allocations for %s", e.Raw)
+			assert.True(t, inOrder(list, documented[name]), "docs/records.md gives %s the keys %v, but here is %v", name, documented[name], list)
+		}
+		delete(documented, name)
+	}
+	assert.Empty(t, documented, "rows of docs/records.md without a type")
+}
+
+// inOrder reports whether the keys of list are among keys, in the same order.
+func inOrder(list []kubelog.Attr, keys []string) bool {
+	for _, a := range list {
+		i := slices.Index(keys, a.Key)
+		if i < 0 {
+			return false
+		}
+		keys = keys[i+1:]
+	}
+	return true
+}
+
+// documentedKeys returns the keys of each type in the manual's tables.
+func documentedKeys(t *testing.T) map[string][]string {
+	t.Helper()
+	page, err := os.ReadFile("../docs/records.md")
+	require.NoError(t, err)
+	_, manual, _ := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), "\n## The types\n")
+	manual, _, _ = strings.Cut(manual, "\n### Lines that are no record\n")
+	for _, group := range regexp.MustCompile(`(?m)^(\*\w+\*) stands for (.*)\.$`).FindAllStringSubmatch(manual, -1) {
+		manual = strings.ReplaceAll(manual, group[1], group[2])
+	}
+	keys := map[string][]string{}
+	for _, row := range regexp.MustCompile("(?m)^\\| `([A-Z]\\w+)` \\|.*\\|(.*)\\|$").FindAllStringSubmatch(manual, -1) {
+		keys[row[1]] = strings.Fields(strings.ReplaceAll(row[2], "`", ""))
+	}
+	return keys
+}
+
+func TestEachPackageHasItsOwnRecords(t *testing.T) {
+	var all k3slog.Records
+	byPackage := map[string][]kubelog.Record{}
+	for record := range all.All() {
+		name := filepath.Base(reflect.TypeOf(record).Elem().PkgPath())
+		byPackage[name] = append(byPackage[name], record)
+	}
+	assert.Equal(t, byPackage["etcdlog"], slices.Collect(new(etcdlog.Records).All()))
+	assert.Equal(t, byPackage["klog"], slices.Collect(new(klog.Records).All()))
+
+	e := recordtest.Event(t, recordtest.Zap("slow fdatasync", `"took":"2s"`))
+	record, err := new(etcdlog.Records).Parse(e)
+	require.NoError(t, err)
+	assert.IsType(t, new(etcdlog.SlowFdatasync), record)
+	record, err = new(klog.Records).Parse(e)
+	assert.True(t, record == nil && err == kubelog.ErrFormat)
+}
+
+// checkLookUp holds the look-up against trying every type in order.
+func checkLookUp(t *testing.T, e *kubelog.Event) {
+	t.Helper()
+	var fast, slow k3slog.Records
+	var want kubelog.Record
+	wantErr := kubelog.ErrFormat
+	for record := range slow.All() {
+		recordtest.Check(t, record, e)
+		if err := record.Parse(e); want == nil && err != kubelog.ErrFormat {
+			want = record
+			wantErr = err
+		}
+	}
+	got, err := fast.Parse(e)
+	require.Equal(t, wantErr, err, "%s", e.Raw)
+	if want != nil {
+		require.Equal(t, want.RecordType(), got.RecordType(), "%s", e.Raw)
+		require.Equal(t, want.AppendAttrs(nil), got.AppendAttrs(nil), "%s", e.Raw)
+	}
+}
+
+func FuzzRecords(f *testing.F) {
+	var records k3slog.Records
+	seeds := map[string]int{}
+	for _, e := range sampleEvents(f) {
+		if record, _ := records.Parse(e); record != nil && seeds[record.RecordType()] < 8 {
+			seeds[record.RecordType()]++
+			f.Add([]byte(e.Raw))
+		}
+	}
+	f.Fuzz(func(t *testing.T, log []byte) {
+		for r := k3slog.NewReader(bytes.NewReader(log), nil); r.Scan(); {
+			checkLookUp(t, r.Event())
+		}
+	})
+}
+
+func BenchmarkLookUp(b *testing.B) {
+	var records k3slog.Records
+	var untyped []*kubelog.Event
+	for _, e := range recordtest.File(b, "k3s.log") {
+		if record, _ := records.Parse(e); record == nil {
+			untyped = append(untyped, e)
+		}
+	}
+	for i := 0; b.Loop(); i++ {
+		_, _ = records.Parse(untyped[i%len(untyped)])
+	}
+}

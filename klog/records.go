@@ -1,0 +1,36 @@
+package klog
+
+import (
+	"iter"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/catalog"
+)
+
+// recordTypes is the list of this package's records.
+var recordTypes = catalog.Declare(
+	catalog.Of[HTTPRequest](catalog.Starts(httpWordings)),
+	catalog.Of[WebhookFailure](catalog.Starts(webhookWordings)),
+	catalog.Of[Timeout](catalog.Starts(timeoutWordings)),
+	catalog.Of[Throttle](catalog.Starts(throttleWordings)),
+	catalog.Of[LeaderElection](catalog.Starts(electionWordings)),
+	catalog.Of[WatchFailure](watchCues),
+)
+
+// Records finds the typed record of an event among all types of this package,
+// with one look-up and no allocation. k3slog.Records knows those of every package.
+//
+// It holds one record of each type, and reuses it. The zero value is ready. It is
+// not safe for concurrent use, and must not be copied once used.
+type Records struct {
+	_   struct{}
+	set catalog.Set
+}
+
+// Parse returns the record of e, which is valid while e is and until the next Parse.
+// It returns nil and [kubelog.ErrFormat] if e has none. With a [*kubelog.FieldError],
+// the record has the values that could be read.
+func (r *Records) Parse(e *kubelog.Event) (kubelog.Record, error) { return r.set.Parse(recordTypes, e) }
+
+// All yields r's record of each type. Later versions will have more.
+func (r *Records) All() iter.Seq[kubelog.Record] { return r.set.All(recordTypes) }
