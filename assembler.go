@@ -1,7 +1,12 @@
 package kubelog
 
 import (
+	"bytes"
+	"cmp"
+
+	"github.com/kubelog/kubelog/internal/clock"
 	"github.com/kubelog/kubelog/internal/envelope"
+	"github.com/kubelog/kubelog/internal/join"
 	"github.com/kubelog/kubelog/internal/stamp"
 )
 
@@ -14,25 +19,17 @@ import (
 // idle one takes a few kilobytes, and several may share a Decoder if they take
 // turns. An Assembler is not safe for concurrent use.
 type Assembler struct {
-	opts    Options
-	decoder Decoder
-	emit    func(*Event)
+	opts   Options
+	emit   func(*Event)
+	number int64 // of the last line
 
-	// The line in hand, and the stream that its envelopes add their names to.
-	line           envelope.Line
-	base           *stream
-	number, offset int64
-	cut            bool // the line was too long to read whole
-	steady         bool // the next line may take the fast path
+	// The stages, in the order in which a record passes them.
+	joiner  join.Joiner
+	decoder framer
+	clock   clock.Clock
+	event   Event
 
-	queue    queue
-	streams  streams
-	partials int // lines of which a part has arrived
-	clock    clock
-
-	event      Event
-	uncoloured []byte
-	reader     *Reader // that a is part of, if any
+	uncoloured []byte // see salvage
 }
 
 // NewAssembler returns an Assembler that calls emit with each event, in the
@@ -41,22 +38,21 @@ type Assembler struct {
 func NewAssembler(d Decoder, opts *Options, emit func(*Event)) *Assembler {
 	a := &Assembler{emit: emit}
 	a.init(d, opts)
+	a.reset()
 	return a
 }
 
 func (a *Assembler) init(d Decoder, opts *Options) {
-	a.decoder, a.opts = d, opts.withDefaults()
-	a.reset()
+	a.opts = opts.withDefaults()
+	a.decoder = framer{d}
+	a.joiner.Init(&a.decoder, join.Limits{RecordBytes: a.opts.MaxRecordBytes, OpenRecords: a.opts.MaxOpenRecords})
 }
 
 // reset forgets all input and keeps the memory.
 func (a *Assembler) reset() {
-	a.line.Reset()
-	a.queue.reset()
-	a.streams.reset()
-	a.clock = clock{opts: &a.opts}
-	a.number, a.partials, a.steady = 0, 0, false
-	a.base = a.streamOf(Origin{Source: a.opts.Source})
+	a.number = 0
+	a.joiner.Reset()
+	a.clock.Reset(clock.Options{Year: a.opts.Year, Location: a.opts.Location, Now: a.opts.Now})
 	a.event.Reset()
 }
 
@@ -64,48 +60,119 @@ func (a *Assembler) reset() {
 // of l. Envelopes that are still on l.Text come off. A Text that holds newlines is
 // still one line, and a line starts at most one event.
 func (a *Assembler) Push(l *Line) {
-	origin := l.Origin
-	if origin.Source == "" {
-		origin.Source = a.opts.Source
+	a.number = cmp.Or(l.Number, a.number+1)
+	text, outer := l.contents()
+	if outer.Source == a.opts.Source {
+		outer.Source = ""
 	}
-	if origin != a.base.origin {
-		a.base = a.streamOf(origin)
-	}
-	if a.number++; l.Number != 0 {
-		a.number = l.Number
-	}
-	a.offset, a.cut = l.Offset, false
-	if l.Partial {
-		a.line.Begin(l.Text)
-	} else {
-		a.line.Begin(trimLineEnd(l.Text))
-	}
-	if a.line.Partial = l.Partial; !l.Time.IsZero() {
-		a.line.Time, a.line.Lacks = l.Time, stamp.Lacks(l.Assumed&(AssumedYear|AssumedZone))
-	}
-	a.unwrap(0)
-	a.relieve()
-	a.drain()
-	a.queue.copyBorrowed()
+	a.joiner.AddFrom(&outer, text, join.Place{Number: a.number, Offset: l.Offset})
+	a.emitReady()
+	a.joiner.CopyBorrowed()
 }
 
 // FlushIdle closes the records that have got no line since its previous call,
 // and emits what is then complete. Call it on a timer: without it, the last
 // record of a quiet stream waits for that stream's next.
 func (a *Assembler) FlushIdle() {
-	a.closeOpen(true)
-	a.drain()
+	a.joiner.CloseIdle()
+	a.emitReady()
 }
 
 // Flush closes all records and emits them. The Assembler can be used again, and
 // still knows the year and the zone.
 func (a *Assembler) Flush() {
-	a.closeOpen(false)
-	a.drain()
+	a.joiner.CloseAll()
+	a.emitReady()
 }
 
-func (a *Assembler) drain() {
-	for a.next() {
+func (a *Assembler) emitReady() {
+	for a.joiner.Ready() {
+		record := a.joiner.First()
+		a.decode(record)
+		if settled := a.settleAlike(record); !settled {
+			a.settle(record)
+		}
+		a.joiner.Pop()
 		a.emit(&a.event)
 	}
+}
+
+// decode sets the event to all that r says itself.
+func (a *Assembler) decode(r *join.Record) {
+	e := &a.event
+	e.empty()
+	e.Raw = r.Text()
+	e.Origin.set(a.opts.Source, &r.Stream.Sender)
+	e.Line = r.Number
+	e.Offset = r.Offset
+	if r.Damaged() {
+		e.Err = damageError(a.joiner.Damage(r), r)
+	}
+	if r.Plain {
+		e.Message = e.Raw
+	} else if err := a.decoder.Decode(e.Raw, e); err != nil {
+		a.salvage(err)
+	}
+}
+
+// salvage makes the best of an event that Decode returned err for.
+func (a *Assembler) salvage(err error) {
+	e := &a.event
+	// grep --color leaves escapes in the middle of a record.
+	if err != ErrFormat && bytes.IndexByte(e.Raw, '\x1b') >= 0 {
+		raw, coloured := envelope.AppendUncoloured(a.uncoloured[:0], e.Raw)
+		a.uncoloured = raw
+		if coloured {
+			*e = Event{Raw: raw[:len(raw):len(raw)], Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err}
+			err = a.decoder.Decode(e.Raw, e)
+		}
+	}
+	if err == ErrFormat {
+		*e = Event{Message: e.Raw, Raw: e.Raw, Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err}
+	} else if e.Err == nil { // a limit is the cause of whatever else is wrong
+		e.Err = err
+	}
+}
+
+// settleAlike is the fast path of settle. It reports whether it applied.
+func (a *Assembler) settleAlike(r *join.Record) (settled bool) {
+	e := &a.event
+	return a.clock.SettleAlike(r.Stream.Writer, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &r.Received, r.Offset)
+}
+
+// settle completes the times of the event, which is that of r.
+func (a *Assembler) settle(r *join.Record) {
+	e := &a.event
+	if r.Plain {
+		if end, ok := envelope.JournalEnd(e.Raw); ok {
+			a.clock.EndsAt(end)
+		}
+	}
+	times := a.clock.Settle(a.writerOf(r), a.timesOf(r), r.Offset)
+	e.Time = times.Time
+	e.Received = times.Received
+	e.Assumed = Assumed(times.Assumed)
+}
+
+// foresee shows the clock a record that comes no earlier than the current one.
+func (a *Assembler) foresee(r, current *join.Record) {
+	a.decode(r)
+	a.clock.Foresee(a.writerOf(r), a.timesOf(r), r.Offset, current.Offset)
+}
+
+// timesOf returns the times that r was written with. The event must be r's.
+func (a *Assembler) timesOf(r *join.Record) clock.Times {
+	own := clock.Moment{Time: a.event.Time, Lacks: stamp.Lacks(a.event.Assumed & (AssumedYear | AssumedZone))}
+	if own.IsZero() {
+		own.Lacks = stamp.NoTime
+	}
+	return clock.Times{Own: own, Carrier: r.Received}
+}
+
+func (a *Assembler) writerOf(r *join.Record) *clock.Writer {
+	s := r.Stream
+	if !a.clock.Remembers(s.Writer) {
+		s.Writer = a.clock.Writer(s.Source, s.Names)
+	}
+	return s.Writer
 }

@@ -1,5 +1,7 @@
 package kubelog
 
+import "github.com/kubelog/kubelog/internal/join"
+
 // A Decoder knows one or more formats. It sees text whose envelopes are off, so
 // a Decoder for a format of your own works in every envelope. The interface will
 // never gain a method.
@@ -53,3 +55,11 @@ const (
 	// PartLast is a PartMiddle that ends the block.
 	PartLast
 )
+
+// A framer shows a Decoder to package join, which cannot import this one.
+type framer struct{ Decoder }
+
+func (d *framer) Frame(line []byte) join.Frame {
+	f := d.Decoder.Frame(line)
+	return join.Frame{Part: join.Part(f.Part), ID: f.ID, Format: string(f.Format)}
+}

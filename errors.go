@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/kubelog/kubelog/internal/envelope"
+	"github.com/kubelog/kubelog/internal/join"
 )
 
 var (
@@ -29,6 +30,24 @@ var (
 	errLayers      = fmt.Errorf("%w: more than %d envelopes", ErrTooLong, envelope.MaxLayers)
 	errClosedEarly = fmt.Errorf("%w: split because too much else arrived before its end (Options.MaxOpenRecords)", ErrTooLong)
 )
+
+// damageError returns the error for what joining found wrong with r, or nil.
+func damageError(d join.Damage, r *join.Record) error {
+	switch d {
+	case join.Cut:
+		return errCut
+	case join.Unfinished:
+		return &SyntaxError{Offset: len(r.Text()), Msg: "a failure to read has cut the line off"}
+	case join.BadEnvelope:
+		return &SyntaxError{Offset: r.ProblemAt, Msg: "envelope: " + r.Problem}
+	case join.TooManyLayers:
+		return errLayers
+	case join.SplitByLimit:
+		return errClosedEarly
+	default:
+		return nil
+	}
+}
 
 // A SyntaxError says where and why a record is damaged.
 type SyntaxError struct {

@@ -50,10 +50,27 @@ type Event struct {
 // Reset empties e and keeps the storage of its Fields.
 func (e *Event) Reset() { *e = Event{Fields: e.Fields[:0]} }
 
+// empty is Reset for an event whose Raw, Origin, Line and Offset are about to be set.
+func (e *Event) empty() {
+	e.Time = time.Time{}
+	e.Received = time.Time{}
+	e.Assumed = 0
+	e.Level = 0
+	e.Format = ""
+	e.Message = nil
+	e.Logger = nil
+	e.Caller = Caller{}
+	e.Thread = 0
+	e.Fields = e.Fields[:0]
+	e.Err = nil
+}
+
 // Clone returns a copy of e that shares no memory that could change.
 func (e *Event) Clone() *Event {
 	c := *e
-	c.Message, c.Logger, c.Raw = bytes.Clone(e.Message), bytes.Clone(e.Logger), bytes.Clone(e.Raw)
+	c.Message = bytes.Clone(e.Message)
+	c.Logger = bytes.Clone(e.Logger)
+	c.Raw = bytes.Clone(e.Raw)
 	c.Caller.File = bytes.Clone(e.Caller.File)
 	c.Fields = e.Fields.Clone()
 	return &c

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/envelope"
+	"github.com/kubelog/kubelog/internal/join"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 )
@@ -28,6 +29,15 @@ type Line struct {
 	Number, Offset int64
 
 	envelopes *envelope.Line
+	parsed    parsed
+}
+
+// parsed is what the last Parse was given and what it made of that. While a Line still
+// says the same, Push goes back to the whole: what its envelopes mean can depend on the
+// lines before it, which only the Assembler has seen.
+type parsed struct {
+	whole []byte
+	envelope.Contents
 }
 
 // Parse takes the envelopes off b and reports whether it had any. It sets all of
@@ -43,7 +53,7 @@ func (l *Line) Parse(b []byte) bool {
 		l.envelopes = new(envelope.Line)
 	}
 	p := l.envelopes
-	p.Begin(trimLineEnd(b))
+	p.Begin(join.TrimLineEnd(b))
 	read, layers := p.Contents, 0
 	for ; layers < envelope.MaxLayers && sniff.Of(p.Text) == sniff.Unknown && p.Peel(); layers++ {
 		if p.Problem != "" || p.Lacks&stamp.NoMonth != 0 {
@@ -51,18 +61,39 @@ func (l *Line) Parse(b []byte) bool {
 		}
 		read = p.Contents
 	}
-	l.Origin = Origin{Source: l.Origin.Source}.with(read.From)
-	l.Text, l.Partial = read.Text[:len(read.Text):len(read.Text)], read.Partial
-	l.Time, l.Assumed = time.Time{}, 0
+	l.parsed = parsed{b, read}
+	sender := join.Sender{}.With(read.From)
+	l.Origin.set(l.Origin.Source, &sender)
+	l.Text = read.Text[:len(read.Text):len(read.Text)]
+	l.Partial = read.Partial
+	l.Time = time.Time{}
+	l.Assumed = 0
 	if read.Lacks != stamp.NoTime {
-		l.Time, l.Assumed = read.Time, Assumed(read.Lacks)
+		l.Time = read.Time
+		l.Assumed = Assumed(read.Lacks)
 	}
 	return layers > 0
 }
 
-func trimLineEnd(b []byte) []byte {
-	for len(b) > 0 && (b[len(b)-1] == '\r' || b[len(b)-1] == '\n') {
-		b = b[:len(b)-1]
+// contents returns the text for the joiner, and what has come off it.
+func (l *Line) contents() (text []byte, outer join.Envelope) {
+	outer = join.Envelope{Lacks: stamp.NoTime, Partial: l.Partial}
+	outer.Source = l.Origin.Source
+	outer.Names = l.Origin.names()
+	if !l.Time.IsZero() {
+		outer.Time = l.Time
+		outer.Lacks = stamp.Lacks(l.Assumed & (AssumedYear | AssumedZone))
 	}
-	return b
+	if p := &l.parsed; p.whole != nil && p.agreesWith(l.Text, &outer) {
+		return p.whole, join.Envelope{Sender: outer.Without(p.From), Lacks: stamp.NoTime}
+	}
+	return l.Text, outer
+}
+
+// agreesWith reports whether the caller has changed nothing that Parse found. Names that
+// it did not find may have been added.
+func (p *parsed) agreesWith(text []byte, outer *join.Envelope) bool {
+	sameText := len(text) == len(p.Text) && (len(text) == 0 || &text[0] == &p.Text[0])
+	sameTime := outer.Lacks == p.Lacks && (p.Lacks == stamp.NoTime || outer.Time == p.Time)
+	return sameText && sameTime && outer.Partial == p.Partial && outer.With(p.From) == outer.Sender
 }

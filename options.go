@@ -40,7 +40,6 @@ const (
 	defaultMaxRecordBytes = 16 << 20
 	largestRecord         = 1 << 30
 	defaultMaxOpenRecords = 1024
-	leastWaitingBytes     = 4 << 20
 	defaultLookahead      = 1 << 20
 )
 

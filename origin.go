@@ -1,12 +1,12 @@
 package kubelog
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kubelog/kubelog/internal/envelope"
+	"github.com/kubelog/kubelog/internal/join"
 )
 
 // An Origin says where a record came from, as far as its envelopes tell. Lines
@@ -40,16 +40,24 @@ func (o Origin) String() string {
 	return join(" ", o.Source, o.Host, o.Program, join("/", o.Namespace, o.Pod, o.Container), o.Stream)
 }
 
-// with returns o with the names that an envelope gave.
-func (o Origin) with(s *envelope.Sender) Origin {
-	if s == nil {
-		return o
+// set makes o the Origin of a sender, which is in source unless it names another.
+func (o *Origin) set(source string, s *join.Sender) {
+	if s.Source != "" {
+		source = s.Source
 	}
-	o.Host, o.Program, o.Stream = cmp.Or(s.Host, o.Host), cmp.Or(s.Program, o.Program), cmp.Or(s.Stream, o.Stream)
-	o.Namespace, o.Pod = cmp.Or(s.Namespace, o.Namespace), cmp.Or(s.Pod, o.Pod)
-	o.Container = cmp.Or(s.Container, o.Container)
-	if s.Program != "" || s.PID != 0 {
-		o.PID = s.PID
+	o.Source = source
+	o.Host = s.Host
+	o.Program = s.Program
+	o.Stream = s.Stream
+	o.Namespace = s.Namespace
+	o.Pod = s.Pod
+	o.Container = s.Container
+	o.PID = s.PID
+}
+
+func (o *Origin) names() envelope.Names {
+	return envelope.Names{
+		Host: o.Host, Program: o.Program, Stream: o.Stream,
+		Namespace: o.Namespace, Pod: o.Pod, Container: o.Container, PID: o.PID,
 	}
-	return o
 }

@@ -3,6 +3,7 @@ package kubelog
 import (
 	"io"
 
+	"github.com/kubelog/kubelog/internal/join"
 	"github.com/kubelog/kubelog/internal/lines"
 )
 
@@ -17,10 +18,12 @@ const envelopeRoom = 4 << 10
 // The input is UTF-8, or UTF-16 as Windows saves it; lines end in "\n" or "\r\n".
 // A Reader does its own buffering, and is not safe for concurrent use.
 type Reader struct {
+	// The Reader drives: it moves lines from the source to the Assembler's joiner, and
+	// records from there to its decoder and its clock. None of them calls back.
 	assembler Assembler
-	scout     scout
 	src       io.Reader
-	err       error
+	err       error // ended the source, whose lines have all been joined
+	lookahead lookahead
 	lines     lines.Splitter
 }
 
@@ -29,7 +32,6 @@ type Reader struct {
 func NewReader(src io.Reader, d Decoder, opts *Options) *Reader {
 	r := new(Reader)
 	r.assembler.init(d, opts)
-	r.assembler.reader = r
 	r.Reset(src)
 	return r
 }
@@ -37,16 +39,32 @@ func NewReader(src io.Reader, d Decoder, opts *Options) *Reader {
 // Reset starts afresh on src, with the same Decoder and Options. It keeps the
 // memory that r has grown.
 func (r *Reader) Reset(src io.Reader) {
-	r.src, r.err = src, nil
 	r.assembler.reset()
-	r.scout.reset()
+	r.src = src
+	r.err = nil
+	r.lookahead = lookahead{seen: -1}
 	r.lines.Reset(src)
 }
 
 // Scan advances to the next event. It returns false when the input has ended or
 // failed, and all that was read before has been returned. A damaged record does
 // not stop it: see Event.Err.
-func (r *Reader) Scan() bool { return r.assembler.next() }
+func (r *Reader) Scan() bool {
+	a := &r.assembler
+	for !a.joiner.Ready() {
+		if r.err != nil {
+			return false
+		}
+		r.advance()
+	}
+	record := a.joiner.First()
+	a.decode(record)
+	if settled := a.settleAlike(record); !settled {
+		r.settle(record)
+	}
+	a.joiner.Pop()
+	return true
+}
 
 // Event returns the event that Scan advanced to. It belongs to r, and is valid
 // until the next Scan or Reset.
@@ -60,46 +78,144 @@ func (r *Reader) Err() error {
 	return r.err
 }
 
-// read takes lines until a record is complete, and reports whether one is.
-func (r *Reader) read() bool {
+// advance takes one step: it joins some lines, reads more, or closes the last records.
+func (r *Reader) advance() {
+	joiner := &r.assembler.joiner
+	switch err := r.lines.Err(); {
+	case r.lines.Ready():
+		r.joinLines()
+	case err == nil:
+		if idle := r.fill(); idle && !r.lines.Ready() {
+			joiner.CloseIdle()
+		}
+	case err == io.EOF:
+		r.err = err
+		joiner.CloseAll()
+	default:
+		r.err = err
+		joiner.CloseFailed()
+	}
+}
+
+// joinLines hands at least one line to the joiner.
+func (r *Reader) joinLines() {
 	a := &r.assembler
-	for ; ; a.relieve() {
-		switch {
-		case a.queue.ready():
-			return true
-		case r.lines.Ready():
-			if !a.steady || !r.readUsual() {
-				a.read(r.lines.Next())
-			}
-		case r.err != nil:
-			return false
-		default:
-			r.fill()
+	if a.joiner.ExpectsAlike() {
+		batch := r.lines.Batch()
+		if taken := a.joiner.AddAlike(&batch, a.number+1); taken > 0 {
+			r.lines.Take(taken)
+			a.number += int64(taken)
+			return
 		}
 	}
+	a.number++
+	text, offset := r.lines.Next()
+	at := join.Place{Number: a.number, Offset: offset}
+	if len(text) > r.maxLine() {
+		text = text[:r.maxLine()]
+		at.Damage = join.Cut
+	} else if r.lines.CutShort() {
+		at.Damage = join.Unfinished
+	}
+	a.joiner.Add(text, at)
 }
 
-// fill reads more input, or closes the open records if there is none.
-func (r *Reader) fill() {
+func (r *Reader) maxLine() int { return r.assembler.opts.MaxRecordBytes + envelopeRoom }
+
+// fill reads from the source once, and reports whether that was idle.
+func (r *Reader) fill() (idle bool) {
+	r.assembler.joiner.CopyBorrowed()
+	if !r.lines.Ready() {
+		r.lines.Shorten(r.maxLine())
+	}
+	return r.lines.Fill(ErrIdle)
+}
+
+// settle completes the times of the event, which is that of record, after showing the
+// clock later records if it wants them.
+func (r *Reader) settle(record *join.Record) {
 	a := &r.assembler
-	if r.err = r.lines.Err(); r.err != nil {
-		a.closeOpen(false)
-		return
+	if a.clock.WantsEvidence(a.writerOf(record), a.timesOf(record)) && r.reach() > 0 {
+		r.lookAhead(record)
+		a.writerOf(record).LookedAhead()
+		a.decode(record) // again, since the event and the Decoder have served for the others
 	}
-	a.queue.copyBorrowed()
-	r.lines.Shorten(a.opts.MaxRecordBytes + envelopeRoom)
-	if idle := r.lines.Fill(ErrIdle); idle && !r.lines.Ready() {
-		a.closeOpen(true)
-	}
+	a.settle(record)
 }
 
-// read takes the next line of a stream, whatever it is.
-func (a *Assembler) read(line []byte, offset int64) {
-	a.number, a.offset = a.number+1, offset
-	limit := a.opts.MaxRecordBytes + envelopeRoom
-	if a.cut = len(line) > limit; a.cut {
-		line = line[:limit]
+// maxLinesAhead bounds the memory of the records that a lookahead holds, however short
+// their lines are.
+const maxLinesAhead = 32 << 10
+
+// A lookahead is how far a Reader has looked for evidence of the year and the zone. It
+// shows the clock no record twice, so it costs at most a second decoding of each.
+type lookahead struct {
+	reach int   // in bytes; 0 until first needed, negative for none
+	seen  int64 // the offset of the last record that the clock has foreseen, or -1
+	live  bool  // the source has been idle, so it is not waited for
+}
+
+// reach returns how far to look ahead. By default that is only done in files, where it
+// cannot block for long.
+func (r *Reader) reach() int {
+	if r.lookahead.reach != 0 {
+		return r.lookahead.reach
 	}
-	a.line.Begin(trimLineEnd(line))
-	a.steady = a.unwrap(0) && a.line.Steady() && a.partials == 0 && !a.cut
+	r.lookahead.reach = r.assembler.opts.Lookahead
+	if r.lookahead.reach == 0 {
+		r.lookahead.reach = -1
+		if canSeek(r.src) {
+			r.lookahead.reach = defaultLookahead
+		}
+	}
+	return r.lookahead.reach
+}
+
+func canSeek(src io.Reader) bool {
+	seeker, ok := src.(io.Seeker)
+	if !ok {
+		return false
+	}
+	_, err := seeker.Seek(0, io.SeekCurrent)
+	return err == nil
+}
+
+// lookAhead shows the clock the records that start within reach of the current one. They
+// wait in the joiner as any others do, and each is complete before it is shown, so what
+// the clock learns does not depend on how the input was split into reads.
+func (r *Reader) lookAhead(current *join.Record) {
+	a, ahead := &r.assembler, &r.lookahead
+	horizon := current.Offset + int64(ahead.reach)
+	lastLine := current.Number + int64(max(maxLinesAhead, ahead.reach/32))
+	// With all of it in the buffer first, the records can borrow their text.
+	for r.lines.End() < horizon && r.lines.Err() == nil && !ahead.live {
+		ahead.live = r.fill()
+	}
+
+	shown := current
+	if current.Offset > ahead.seen {
+		a.foresee(current, current)
+		ahead.seen = current.Offset
+	} else {
+		shown = a.joiner.At(ahead.seen)
+	}
+	for {
+		next := a.joiner.Next(shown)
+		switch {
+		case next != nil && (next.Offset >= horizon || next.Number > lastLine):
+			return
+		case next != nil && next.Closed():
+			a.foresee(next, current)
+			ahead.seen = next.Offset
+			shown = next
+		case r.err != nil, next == nil && r.lines.Offset() >= horizon:
+			return
+		case r.lines.Ready() || r.lines.Err() != nil:
+			r.advance()
+		case ahead.live:
+			return
+		default:
+			ahead.live = r.fill()
+		}
+	}
 }

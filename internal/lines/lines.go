@@ -16,26 +16,38 @@ var errBadCount = errors.New("kubelog: the reader returned an impossible count")
 
 // A Splitter holds part of a stream. Next takes lines from that part, and only
 // Fill moves it.
+//
+// buf[:pos] has been taken and the rest has not. The newlines in buf[:indexed] are
+// known, and those of them that are still to come are in ends.
 type Splitter struct {
 	src source
 	err error // ended the stream
+	// unterminated means that the stream ended inside a line, so the last "\n" in buf
+	// is not from there.
+	unterminated bool
 
-	buf     []byte
+	buf []byte
+	cursor
+	ends simd.Offsets
+}
+
+// A cursor is where a Splitter is in its buffer.
+type cursor struct {
 	pos     int   // start of the next line
 	origin  int64 // offset in the stream of buf[0], as seen from pos
 	dropped int64 // bytes left out of the line at pos
 
 	window, indexed int // ends describes buf[window:indexed]
 	next, count     int // ends[next:count] are still to come
-	ends            simd.Offsets
 }
 
 // Reset starts on a new stream and keeps the buffers.
 func (s *Splitter) Reset(r io.Reader) {
 	s.src.reset(r)
-	s.buf, s.err = s.buf[:0], nil
-	s.pos, s.origin, s.dropped = 0, 0, 0
-	s.window, s.indexed, s.next, s.count = 0, 0, 0, 0
+	s.err = nil
+	s.unterminated = false
+	s.buf = s.buf[:0]
+	s.cursor = cursor{}
 }
 
 // Ready reports whether there is a next line.
@@ -49,32 +61,52 @@ func (s *Splitter) Next() (line []byte, offset int64) {
 	return s.buf[start : s.pos-1], s.origin + int64(start)
 }
 
-// Batch returns some of the next lines without taking them: a text and its offset in
-// the stream, where in it the first starts, and where each ends.
-func (s *Splitter) Batch() (text []byte, ends []uint16, start int, offset int64) {
-	if s.pos < s.window || s.window < 0 { // the line began before the window, or Fill moved that
-		return nil, nil, 0, 0
+// CutShort reports whether the line that was just taken is the last of a stream that
+// failed in the middle of it.
+func (s *Splitter) CutShort() bool { return s.unterminated && s.err != io.EOF && s.pos == len(s.buf) }
+
+// A Batch is some of the next lines. Each ended in "\n" in the stream.
+type Batch struct {
+	Text   []byte   // its capacity runs on over the lines that follow
+	Offset int64    // of Text in the stream
+	Start  int      // where in Text the first line starts,
+	Ends   []uint16 // and where each ends
+}
+
+// Batch returns some of the next lines, or none, without taking them. A line must be Ready.
+func (s *Splitter) Batch() Batch {
+	if s.pos < s.window || s.window < 0 || s.dropped > 0 { // the line began before the window, or Fill moved that
+		return Batch{}
 	}
-	return s.buf[s.window:], s.ends[s.next:s.count], s.pos - s.window, s.origin + int64(s.window)
+	ends := s.ends[s.next:s.count]
+	if s.unterminated && s.indexed == len(s.buf) {
+		ends = ends[:len(ends)-1]
+	}
+	return Batch{s.buf[s.window:s.indexed], s.origin + int64(s.window), s.pos - s.window, ends}
 }
 
 // Take takes the next n lines, which must be in the Batch if there are several.
 func (s *Splitter) Take(n int) {
-	if s.next += n; n > 0 {
+	if n > 0 {
+		s.next += n
 		s.pos = s.window + int(s.ends[s.next-1]) + 1
 	}
 }
 
+// index finds more newlines, and reports whether there were any.
 func (s *Splitter) index() bool {
 	s.passDropped()
 	for s.indexed < len(s.buf) {
-		if s.window = s.indexed; s.indexed-s.pos < simd.Window/8 {
+		s.window = s.indexed
+		if s.indexed-s.pos < simd.Window/8 {
 			s.window = s.pos // so that the line is in a Batch
 		}
 		s.indexed = min(s.window+simd.Window, len(s.buf))
-		s.next, s.count = 0, simd.Newlines(&s.ends, s.buf[s.window:s.indexed])
+		s.next = 0
+		s.count = simd.Newlines(&s.ends, s.buf[s.window:s.indexed])
 		if s.count > 0 && s.dropped > 0 { // the next lines are further on in the stream
-			s.count, s.indexed = 1, s.window+int(s.ends[0])+1
+			s.count = 1
+			s.indexed = s.window + int(s.ends[0]) + 1
 		}
 		if s.count > 0 {
 			return true
@@ -86,16 +118,19 @@ func (s *Splitter) index() bool {
 // passDropped counts what was dropped from a line, once that has been taken.
 func (s *Splitter) passDropped() {
 	if s.pos == s.indexed {
-		s.origin, s.dropped = s.origin+s.dropped, 0
+		s.origin += s.dropped
+		s.dropped = 0
 	}
 }
 
-// Unread returns what the buffer holds beyond the lines already taken, and its
-// offset in the stream.
-func (s *Splitter) Unread() (text []byte, offset int64) {
+// Offset returns the offset in the stream of the next line.
+func (s *Splitter) Offset() int64 {
 	s.passDropped()
-	return s.buf[s.pos:], s.origin + int64(s.pos)
+	return s.origin + int64(s.pos)
 }
+
+// End returns the offset in the stream up to which it has been read.
+func (s *Splitter) End() int64 { return s.origin + s.dropped + int64(len(s.buf)) }
 
 // Err returns what ended the stream, io.EOF included.
 func (s *Splitter) Err() error { return s.err }
@@ -107,7 +142,8 @@ func (s *Splitter) Shorten(limit int) {
 	if len(s.buf)-s.pos-1 > limit {
 		keep := s.pos + limit + 1
 		s.dropped += int64(len(s.buf) - keep)
-		s.buf, s.indexed = s.buf[:keep], keep
+		s.buf = s.buf[:keep]
+		s.indexed = keep
 	}
 }
 
@@ -121,7 +157,9 @@ func (s *Splitter) Fill(pause error) (paused bool) {
 	if err == nil || errors.Is(err, pause) {
 		return err != nil
 	}
-	if s.err = err; len(s.buf) > s.pos && s.buf[len(s.buf)-1] != '\n' {
+	s.err = err
+	s.unterminated = len(s.buf) > s.pos && s.buf[len(s.buf)-1] != '\n'
+	if s.unterminated {
 		s.buf = append(s.buf, '\n')
 	}
 	return false

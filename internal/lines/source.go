@@ -25,7 +25,7 @@ type source struct {
 	held     []byte // read, but not yet delivered
 }
 
-func (s *source) reset(r io.Reader) { s.r, s.encoding, s.held = r, undecided, s.held[:0] }
+func (s *source) reset(r io.Reader) { *s = source{r: r, held: s.held[:0]} }
 
 // read fills some of p, which holds readSize bytes. It may deliver nothing
 // while it waits for the rest of a character.
@@ -87,14 +87,17 @@ func (s *source) transcode(p []byte, err error) int {
 			if len(in) < 4 {
 				break
 			}
-			if r = utf16.DecodeRune(r, s.unit(in[2:])); r != utf8.RuneError {
+			r = utf16.DecodeRune(r, s.unit(in[2:]))
+			if r != utf8.RuneError {
 				size = 4
 			}
 		}
-		out, in = utf8.AppendRune(out, r), in[size:]
+		out = utf8.AppendRune(out, r)
+		in = in[size:]
 	}
 	if err == io.EOF && len(in) > 0 {
-		out, in = utf8.AppendRune(out, utf8.RuneError), nil
+		out = utf8.AppendRune(out, utf8.RuneError)
+		in = nil
 	}
 	s.held = append(s.held[:0], in...)
 	return len(out)

@@ -1,0 +1,84 @@
+package clock
+
+import (
+	"math"
+	"time"
+
+	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/stamp"
+)
+
+// A shift is what Settle did to a Writer's last record of one kind. It would do the same
+// to any record that is written alike in the same quarter of an hour, and learn nothing
+// from it, until the Clock's version moves on or a foreseen fact is reached.
+type shift struct {
+	version uint64
+	until   int64  // the position of that fact
+	from    int64  // the first wall clock that it holds for, in seconds,
+	span    uint64 // and how many
+
+	own, carrier move
+	carrierLacks stamp.Lacks
+	assumed      stamp.Lacks
+}
+
+// A move takes a time as it was written to the time that was meant.
+type move struct {
+	seconds  int64
+	from, to *time.Location
+}
+
+func moveBetween(written, meant time.Time) move {
+	return move{meant.Unix() - written.Unix(), written.Location(), meant.Location()}
+}
+
+// keepShift keeps what Settle made of a record that has a time of its own.
+func (c *Clock) keepShift(w *Writer, written *Times, r *Result, position int64) {
+	own, carrier := written.Own, written.Carrier
+	carried := carrier.Lacks != stamp.NoTime
+	if fastpath.Disabled || carried && (carrier.Lacks&stamp.NoMonth != 0 || distance(r.Time.Unix(), r.Received.Unix()) > transit) {
+		return
+	}
+	s := &w.shifts[own.Lacks]
+	*s = shift{
+		version: c.version, until: math.MaxInt64, span: stamp.Quarter,
+		own: moveBetween(own.Time, r.Time), carrier: moveBetween(carrier.Time, r.Received),
+		carrierLacks: carrier.Lacks, assumed: r.Assumed,
+	}
+	switch {
+	case !c.opts.complete():
+		s.until = c.nextFactAt(w, position)
+	case c.calendar.started():
+		s.span = stamp.Day // nothing is left to learn but the day
+	}
+	s.from = floor(own.Unix(), int64(s.span))
+}
+
+// SettleAlike is the fast path of WantsEvidence and Settle. If w, which may be nil or
+// forgotten, has just had a record like this one, it completes *own, sets *received, and
+// turns *lacks from what own lacked into what is assumed. Otherwise it changes nothing.
+func (c *Clock) SettleAlike(w *Writer, own, received *time.Time, lacks *stamp.Lacks, carrier *Moment, position int64) (settled bool) {
+	if w == nil {
+		return false
+	}
+	s, wall := &w.shifts[*lacks&(stamp.NoYear|stamp.NoZone)], own.Unix()
+	if uint64(wall-s.from) >= s.span || s.version != c.version || position >= s.until ||
+		carrier.Lacks != s.carrierLacks || own.Location() != s.own.from {
+		return false
+	}
+	unix := wall + s.own.seconds
+	if carrier.Lacks != stamp.NoTime {
+		arrival := carrier.Unix() + s.carrier.seconds
+		if uint64(arrival-unix+transit) > 2*transit || carrier.Location() != s.carrier.from {
+			return false
+		}
+		*received = time.Unix(arrival, int64(carrier.Nanosecond())).In(s.carrier.to)
+	}
+	if *lacks != 0 {
+		*own = time.Unix(unix, int64(own.Nanosecond())).In(s.own.to)
+		*lacks = s.assumed
+	}
+	w.last = unix
+	c.latest = unix
+	return true
+}

@@ -1,0 +1,84 @@
+package clock
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/stamp"
+)
+
+// WantsEvidence reports whether to look ahead before w's record is settled: when w first
+// needs a year or a zone, and when its clock jumps, as one does for daylight saving.
+func (c *Clock) WantsEvidence(w *Writer, written Times) bool {
+	times := c.reconciled(written)
+	lacks := times.first().Lacks
+	needsYear := lacks&stamp.NoYear != 0 && c.opts.Year == 0
+	needsZone := lacks&stamp.NoZone != 0 && c.opts.Location == nil
+	switch {
+	case !needsYear && !needsZone:
+		return false
+	case w.jumped(written.Own):
+		return true
+	default:
+		return !w.lookedAhead && (needsYear && !w.evidence.year.past.known || needsZone && !w.evidence.zone.past.known)
+	}
+}
+
+// jumped reports whether own is about an hour or more from the last time of its kind.
+func (w *Writer) jumped(own Moment) bool {
+	if own.Lacks == stamp.NoTime || w.quarters[own.Lacks] == 0 {
+		return false
+	}
+	quarters := (quarterOf(own.Unix()) - w.quarters[own.Lacks]) / stamp.Quarter
+	return quarters <= -3 || quarters >= 4
+}
+
+// LookedAhead notes that w's wish for evidence has been met, whatever was found.
+func (w *Writer) LookedAhead() { w.lookedAhead = true }
+
+// Foresee takes w's record at position as evidence for those before it, from the one at
+// current on. It must be shown each record at most once, and in order.
+func (c *Clock) Foresee(w *Writer, written Times, position, current int64) {
+	times := c.reconciled(written)
+	first := times.first()
+	if first.Lacks == stamp.NoTime {
+		return
+	}
+	if first.Lacks&stamp.NoYear != 0 {
+		c.calendar.foresee(first.Time)
+		return
+	}
+	c.version++
+	facts := times.facts()
+	for _, scope := range c.scopes(w) {
+		for i, t := range scope.trails() {
+			if facts[i].known {
+				t.foresee(facts[i], position, current)
+			}
+		}
+	}
+}
+
+func (t *trail) foresee(f fact, position, current int64) {
+	for t.ahead[0].known && t.ahead[0].position <= current {
+		t.dropFirstAhead()
+	}
+	since := t.lastSeen
+	t.lastSeen = position
+	for i := range t.ahead {
+		if t.ahead[i].known {
+			continue
+		}
+		if i == 0 || f.east != t.ahead[i-1].east || distance(f.quarter, t.ahead[i-1].quarter) > 30*stamp.Day {
+			t.ahead[i] = foreseen{f, position, since}
+		}
+		return
+	}
+}
+
+func (t *trail) dropFirstAhead() {
+	copy(t.ahead[:], t.ahead[1:])
+	t.ahead[len(t.ahead)-1] = foreseen{}
+}
+
+// EndsAt tells c that no record is later than end, as journalctl's first line does.
+func (c *Clock) EndsAt(end time.Time) { c.calendar.end = end.Unix() }

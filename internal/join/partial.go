@@ -1,0 +1,59 @@
+package join
+
+// isPart reports whether the line in hand is a part of one that its carrier split.
+func (j *Joiner) isPart(at *arrival) bool {
+	if j.line.Partial || j.partials == 0 {
+		return j.line.Partial
+	}
+	s := j.stream(at.base)
+	return s.partial != nil && j.line.Streams >= s.partialStreams // or else an outer envelope has the same stream
+}
+
+// joinPart takes a part of a line, from inside that many layers of envelopes. The parts
+// gather in a record, which keeps their place in the queue.
+func (j *Joiner) joinPart(at *arrival, layers int) {
+	s := j.stream(at.base)
+	if s.partial == nil {
+		s.partial = j.enqueue(s, j.line.Text, at.Number, at.Offset)
+		j.noteIrregular(s.partial, &at.Place)
+		s.partial.state = partial
+		s.partialLayers = layers
+		s.partialStreams = j.line.Streams
+		j.partials++
+		return
+	}
+	j.appendLine(s.partial, "", &at.Place)
+	if !j.line.Partial {
+		j.finishPartial(s.partial)
+	}
+}
+
+// finishPartial treats the parts in r as a line that has just arrived. It removes r from
+// the queue, and returns the record that is in its place now.
+func (j *Joiner) finishPartial(r *Record) *Record {
+	s, q := r.Stream, &j.queue
+	s.partial = nil
+	r.state = closed
+	j.partials--
+
+	j.line.Begin(TrimLineEnd(r.text))
+	j.line.From = nil
+	j.line.Time = r.Received.Time
+	j.line.Lacks = r.Received.Lacks
+	j.line.Streams = s.partialStreams
+	at := arrival{Place{r.Number, r.Offset, r.damage}, s}
+	if r.damage == BadEnvelope {
+		at.Damage = Intact
+		j.line.Problem = r.Problem
+	}
+	fresh := q.end
+	j.unwrap(&at, s.partialLayers+1)
+
+	next := r.next
+	if fresh == q.end.prev && fresh.Number == r.Number { // the line has started a record
+		q.moveBefore(fresh, r)
+		next = fresh
+	}
+	q.remove(r)
+	return next
+}
