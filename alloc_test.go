@@ -40,7 +40,9 @@ type pass struct {
 func (p *pass) run() {
 	p.src.Reset(p.log)
 	p.reader.Reset(&p.src)
-	p.events, p.traces, p.damaged = 0, 0, 0
+	p.events = 0
+	p.traces = 0
+	p.damaged = 0
 	for p.reader.Scan() {
 		p.events++
 		err := p.trace.Parse(p.reader.Event())

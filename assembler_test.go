@@ -44,6 +44,11 @@ func TestAssemblerAgreesWithReader(t *testing.T) {
 	for _, c := range carriers {
 		logs = append(logs, golden{name: c.name, log: []byte(c.carry(everyRecord(), "node-a"))})
 	}
+	const syslog = "Mar  7 09:15:02 a k3s[1]: "
+	logs = append(logs,
+		golden{name: "a time under a bare record", log: []byte(join(header+"a", carrierTime+" no such file", "b"))},
+		golden{name: "damaged syslog", log: []byte(join(syslog+header+"a", "Mar  7 09:15:02 "+syslog+header+"b", syslog[:20]+syslog+"c"))},
+	)
 	opts := &kubelog.Options{Source: "a.log", Now: now, Lookahead: -1}
 	for _, g := range logs {
 		if bytes.HasPrefix(g.log, []byte("\xff\xfe")) {
@@ -63,7 +68,8 @@ func assemble(log string, d kubelog.Decoder, opts *kubelog.Options, parse bool) 
 	var l kubelog.Line
 	for line := range strings.Lines(log) {
 		b := []byte(line)
-		if l.Text = b; parse {
+		l.Text = b
+		if parse {
 			l.Parse(b)
 		}
 		a.Push(&l)
@@ -72,6 +78,32 @@ func assemble(log string, d kubelog.Decoder, opts *kubelog.Options, parse bool) 
 	}
 	a.Flush()
 	return events
+}
+
+func TestPushKeepsWhatTheCallerChangesAfterParse(t *testing.T) {
+	const prefix = "Mar  7 09:15:02 a k3s[1]: "
+	k3s := kubelog.Origin{Host: "a", Program: "k3s", PID: 1}
+	for name, c := range map[string]struct {
+		change  func(*kubelog.Line)
+		message string
+		origin  kubelog.Origin
+		minute  string
+	}{
+		"nothing":     {func(*kubelog.Line) {}, "text", k3s, "15"},
+		"a new name":  {func(l *kubelog.Line) { l.Origin.Pod = "p" }, "text", kubelog.Origin{Host: "a", Program: "k3s", PID: 1, Pod: "p"}, "15"},
+		"a name":      {func(l *kubelog.Line) { l.Origin.Host = "b" }, "text", kubelog.Origin{Host: "b", Program: "k3s", PID: 1}, "15"},
+		"the text":    {func(l *kubelog.Line) { l.Text = l.Text[:2] }, "te", k3s, "15"},
+		"the receipt": {func(l *kubelog.Line) { l.Time = l.Time.Add(time.Minute) }, "text", k3s, "16"},
+	} {
+		var l kubelog.Line
+		l.Parse([]byte(prefix + "text"))
+		c.change(&l)
+		a := newRecorder(in2024())
+		a.Push(&l)
+		when := "2024-03-07T09:" + c.minute + ":02Z"
+		want := logtest.Event{Line: 1, Time: when, Received: when, Message: c.message, Origin: c.origin}
+		assert.Equal(t, []result{{Event: want, Raw: c.message}}, a.events, name)
+	}
 }
 
 func TestPushEmitsWhatIsComplete(t *testing.T) {
@@ -129,7 +161,10 @@ func TestPushTakesWhatTheLineSays(t *testing.T) {
 		Time: "2022-03-07T09:15:02.000431+01:00", Level: kubelog.LevelInfo, Format: "klog", Message: "m", Caller: "a.go:7", Thread: 1,
 	}
 	first, second := event, event // which still knows the year and the zone
-	first.Line, first.Origin, first.Received = 70, origin, "2022-03-07T08:15:03Z"
-	second.Line, second.Origin.Source = 71, "default"
+	first.Line = 70
+	first.Origin = origin
+	first.Received = "2022-03-07T08:15:03Z"
+	second.Line = 71
+	second.Origin.Source = "default"
 	logtest.Equal(t, []result{{first, header + "m", 900}, {second, header + "m", 0}}, a.events)
 }

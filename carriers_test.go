@@ -29,9 +29,22 @@ func prefix(layout string) func(line, sender string) []string {
 	return func(line, sender string) []string { return []string{strings.ReplaceAll(layout, "@", sender) + line} }
 }
 
-func fromProcess(o *kubelog.Origin, sender string) { o.Host, o.Program, o.PID = sender, "k3s", 812 }
-func fromPod(o *kubelog.Origin, sender string)     { o.Pod, o.Container = sender, "etcd" }
-func fromStderr(o *kubelog.Origin, _ string)       { o.Stream = "stderr" }
+func fromProcess(o *kubelog.Origin, sender string) {
+	o.Host = sender
+	fromTag(o, "k3s")
+}
+
+func fromTag(o *kubelog.Origin, sender string) {
+	o.Program = sender
+	o.PID = 812
+}
+
+func fromPod(o *kubelog.Origin, sender string) {
+	o.Pod = sender
+	o.Container = "etcd"
+}
+
+func fromStderr(o *kubelog.Origin, _ string) { o.Stream = "stderr" }
 
 func journalctl(mode, stamp string) carrier {
 	return carrier{
@@ -146,9 +159,10 @@ var carriers = []carrier{
 	{name: "bullets", wrap: prefix("* "), words: true},
 	{name: "stern in colour", wrap: prefix("\x1b[32m@\x1b[0m \x1b[33metcd\x1b[0m "), origin: fromPod, words: true},
 	{name: "stern across namespaces", wrap: prefix("shop @ etcd 03-07 09:15:03 "), timed: true, words: true, origin: func(o *kubelog.Origin, s string) {
-		o.Namespace, o.Pod, o.Container = "shop", s, "etcd"
+		o.Namespace = "shop"
+		fromPod(o, s)
 	}},
-	{name: "tag alone", wrap: prefix("@[812]: "), words: true, origin: func(o *kubelog.Origin, s string) { o.Program, o.PID = s, 812 }},
+	{name: "tag alone", wrap: prefix("@[812]: "), words: true, origin: fromTag},
 	{name: "host and tag", wrap: prefix("@ k3s[812]: "), origin: fromProcess, words: true},
 	{name: "local time", wrap: prefix("2024-03-07 09:15:03 "), timed: true, words: true},
 	{name: "local time, host and tag", wrap: prefix("2024-03-07 09:15:03 @ k3s[812]: "), origin: fromProcess, timed: true, words: true},

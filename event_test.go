@@ -2,6 +2,7 @@ package kubelog_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -113,4 +114,27 @@ func TestTextInJSON(t *testing.T) {
 func TestFieldErrorNamesLineAndField(t *testing.T) {
 	assert.EqualError(t, &kubelog.FieldError{Line: 7, Field: "took"}, "line 7: took is missing")
 	assert.EqualError(t, &kubelog.FieldError{Line: 7, Field: "took", Text: "soon"}, `line 7: bad took "soon"`)
+}
+
+func TestOriginString(t *testing.T) {
+	for want, o := range map[string]kubelog.Origin{
+		"":                               {},
+		"syslog node-a k3s[812]":         {Source: "syslog", Host: "node-a", Program: "k3s", PID: 812},
+		"kube-system/etcd-0/etcd stderr": {Namespace: "kube-system", Pod: "etcd-0", Container: "etcd", Stream: "stderr"},
+		"etcd-0/etcd":                    {Pod: "etcd-0", Container: "etcd"},
+	} {
+		assert.Equal(t, want, fmt.Sprint(o))
+	}
+}
+
+func TestAssumedAsJSON(t *testing.T) {
+	all := []kubelog.Assumed{0, kubelog.AssumedYear, kubelog.AssumedZone, kubelog.AssumedYear | kubelog.AssumedZone}
+	text, err := json.Marshal(all)
+	require.NoError(t, err)
+	require.JSONEq(t, `["","year","zone","year,zone"]`, string(text))
+
+	var back []kubelog.Assumed
+	require.NoError(t, json.Unmarshal(text, &back))
+	require.Equal(t, all, back)
+	require.ErrorContains(t, json.Unmarshal([]byte(`["month"]`), &back), `"month"`)
 }

@@ -121,7 +121,8 @@ func ExampleAssembler() {
 		{"api-b", "I0307 09:15:02.000000       1 a.go:2] all is well"},
 		{"api-a", "[-]etcd failed"},
 	} {
-		line.Origin.Pod, line.Text = got.pod, kubelog.Text(got.text)
+		line.Origin.Pod = got.pod
+		line.Text = kubelog.Text(got.text)
 		a.Push(&line)
 	}
 	a.Flush()
@@ -149,12 +150,14 @@ func (backupDecoder) Decode(record []byte, e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	n := min(len(layout), len(record))
-	e.Format, e.Message = formatBackup, record[n:]
+	e.Format = formatBackup
+	e.Message = record[n:]
 	t, err := time.Parse(layout, string(record[:n]))
 	if err != nil {
 		return &kubelog.SyntaxError{Offset: len("backup "), Msg: "bad time"}
 	}
-	e.Time, e.Assumed = t, kubelog.AssumedZone
+	e.Time = t
+	e.Assumed = kubelog.AssumedZone
 	return nil
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/logtest"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
@@ -55,8 +56,9 @@ func setUp(bits uint16) (func() kubelog.Decoder, *kubelog.Options) {
 	}, opts
 }
 
-// FuzzReader checks that any input gives well-formed events in order, the same
-// ones however it is split into reads or pushed, and that no line is lost or repeated.
+// FuzzReader checks that any input gives well-formed events in order, the same ones
+// however it is split into reads, parsed or pushed, and with the fast paths off; and that
+// no line is lost or repeated.
 func FuzzReader(f *testing.F) {
 	for i, log := range seeds(f) {
 		f.Add(log, uint16(0), uint8(0), ^uint32(0))
@@ -98,6 +100,10 @@ func checkReader(t *testing.T, log string, setup uint16, readSize uint8, numbere
 	require.NoError(t, r.Err())
 	r.Reset(chunked{strings.NewReader(log), int(readSize) + 1})
 	logtest.Equal(t, whole, scanAll(r))
+	fastpath.Without(func() {
+		r.Reset(strings.NewReader(log))
+		logtest.Equal(t, whole, scanAll(r))
+	})
 
 	if head := log[:min(len(log), 4)]; strings.Contains(head, "\x00") || strings.Contains(head, "\xff") {
 		return // it may be UTF-16, whose lines are not those of the bytes
@@ -105,6 +111,7 @@ func checkReader(t *testing.T, log string, setup uint16, readSize uint8, numbere
 	checkPositions(t, log, whole)
 	if opts.Lookahead < 0 && len(log) < 4096 { // only a Reader cuts long lines before their envelopes are off
 		logtest.Equal(t, whole, assemble(log, decoder(), opts, false))
+		logtest.Equal(t, whole, assemble(log, decoder(), opts, true))
 	}
 	log, numbers := numberLines(log, numbered)
 	checkNumbers(t, r, log, numbers)
@@ -115,7 +122,8 @@ func checkPositions(t *testing.T, log string, events []result) {
 	t.Helper()
 	var line, offset int64
 	for text := range strings.Lines(log) {
-		if line++; len(events) > 0 && events[0].Line == line {
+		line++
+		if len(events) > 0 && events[0].Line == line {
 			require.Equal(t, offset, events[0].Offset, "line %d", line)
 			require.NotEmpty(t, strings.Trim(text, " \t\n\v\f\r"), "line %d is blank", line)
 			events = events[1:]

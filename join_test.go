@@ -44,8 +44,12 @@ func TestJoining(t *testing.T) {
 			[]string{"1 klog: a\n\n\tb\n\ngoroutine 1 [running]:\nc", "9 plain: prose"},
 		},
 		"after one in an envelope": {[]string{a + header + "a", a, a + "prose"}, []string{"1 klog: a", "3 plain: prose"}},
-		"a panic starts its own":   {[]string{header + "a", "panic: b"}, []string{"1 klog: a", "2 gopanic: panic: b"}},
-		"a stack alone":            {[]string{zap, "goroutine 1 [running]:", "f()"}, []string{"1 zap: z", "2 gopanic: goroutine 1 [running]:\nf()"}},
+		"a time under a bare record is text": {
+			[]string{header + `"a" code=2`, carrierTime + " no such file", "exit status 2"},
+			[]string{join("1 klog: a", carrierTime+" no such file", "exit status 2")},
+		},
+		"a panic starts its own": {[]string{header + "a", "panic: b"}, []string{"1 klog: a", "2 gopanic: panic: b"}},
+		"a stack alone":          {[]string{zap, "goroutine 1 [running]:", "f()"}, []string{"1 zap: z", "2 gopanic: goroutine 1 [running]:\nf()"}},
 		"each process by itself": {
 			[]string{a + header + "a", b + "plain", b + header + "b", a + "more"},
 			[]string{"1 klog: a\nmore", "2 plain: plain", "3 klog: b"},
@@ -126,7 +130,9 @@ func (bangs) Frame(line []byte) kubelog.Frame {
 }
 
 func (bangs) Decode(record []byte, e *kubelog.Event) error {
-	if e.Format, e.Message = "bang", record[1:]; strings.HasPrefix(string(record), "!?") {
+	e.Format = "bang"
+	e.Message = record[1:]
+	if strings.HasPrefix(string(record), "!?") {
 		return kubelog.ErrFormat
 	}
 	return nil

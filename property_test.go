@@ -111,7 +111,8 @@ func newSender(rng *rand.Rand, c carrier, name string) *sender {
 			if c.damage != nil {
 				line = c.damage(line)
 			}
-			s.bare, s.starts = append(s.bare, line), append(s.starts, len(s.wrapped))
+			s.bare = append(s.bare, line)
+			s.starts = append(s.starts, len(s.wrapped))
 			s.wrapped = append(s.wrapped, c.wrap(line, name)...)
 		}
 	}
@@ -125,7 +126,8 @@ func interleave(rng *rand.Rand, senders []*sender) string {
 		i := rng.IntN(len(busy))
 		s := busy[i]
 		lines = append(lines, s.wrapped[len(s.placed)])
-		if s.placed = append(s.placed, int64(len(lines))); len(s.placed) == len(s.wrapped) {
+		s.placed = append(s.placed, int64(len(lines)))
+		if len(s.placed) == len(s.wrapped) {
 			busy = slices.Delete(busy, i, i+1)
 		}
 	}
@@ -150,9 +152,11 @@ func TestAnyRecordInAnyEnvelope(t *testing.T) {
 				var want []result
 				for i, s := range senders {
 					for _, e := range read(t, strings.Join(s.bare, "\n"), in2024()) {
-						e.Line, e.Origin = s.placed[s.starts[e.Line-1]], c.originOf(e.Origin, names[i])
+						e.Line = s.placed[s.starts[e.Line-1]]
+						e.Origin = c.originOf(e.Origin, names[i])
 						if c.timed {
-							e.Received, e.Time = carrierTime, cmp.Or(e.Time, carrierTime)
+							e.Received = carrierTime
+							e.Time = cmp.Or(e.Time, carrierTime)
 						}
 						want = append(want, e)
 					}

@@ -52,6 +52,9 @@ func (c *Clock) keepShift(w *Writer, written *Times, r *Result, position int64) 
 		s.span = stamp.Day // nothing is left to learn but the day
 	}
 	s.from = floor(own.Unix(), int64(s.span))
+	if s.from == (time.Time{}).Unix() { // that is how an event says that it has no time
+		*s = shift{}
+	}
 }
 
 // SettleAlike is the fast path of WantsEvidence and Settle. If w, which may be nil or

@@ -178,6 +178,17 @@ func TestZone(t *testing.T) {
 			{"[pod/a/c] " + klogAt("0307 10:15:03"), "2024-03-07T10:15:03+01:00"},
 			{"[pod/a/c] " + logrusAt("2024-03-07T10:15:04+01:00"), "2024-03-07T10:15:04+01:00"},
 		}},
+		"the latest of the file": {lines: timeline{
+			{"[pod/a/c] " + logrusAt("2025-03-07T10:15:00+01:00"), "2025-03-07T10:15:00+01:00"},
+			{"[pod/b/c] " + logrusAt("2025-03-07T17:15:01+08:00"), "2025-03-07T17:15:01+08:00"},
+			{"[pod/a/c] " + logrusAt("2025-03-07T10:15:02+01:00"), "2025-03-07T10:15:02+01:00"},
+			{"[pod/k/c] " + klogAt("0307 10:15:04"), "2025-03-07T10:15:04+01:00"},
+		}},
+		"a program keeps its own when it restarts": {lines: timeline{
+			{"a etcd[1]: " + logrusAt("2024-03-07T09:15:02Z"), "2024-03-07T09:15:02Z"},
+			{"a k3s[2]: " + logrusAt("2024-03-07T10:15:03+01:00"), "2024-03-07T10:15:03+01:00"},
+			{"a etcd[3]: " + klogAt("0307 09:15:04"), "2024-03-07T09:15:04Z"},
+		}},
 		"containers in UTC on a host that is not": {lines: timeline{
 			{"Mar  7 10:15:02 a etcd[1]: " + logrusAt("2024-03-07T09:15:02Z"), "2024-03-07T09:15:02Z received 2024-03-07T10:15:02+01:00"},
 			{"Mar  7 10:15:03 a api[2]: " + klogAt("0307 09:15:03"), "2024-03-07T09:15:03Z received 2024-03-07T10:15:03+01:00"},
@@ -246,6 +257,34 @@ func TestLookahead(t *testing.T) {
 			events := scanAll(r)
 			require.Len(t, events, 3001)
 			require.Equal(t, c.want, events[0].Time)
+		})
+	}
+}
+
+// The lookahead starts wherever the Reader is, which may be inside a record.
+func TestLookaheadInsideARecord(t *testing.T) {
+	const first = "I0307 09:15:01.000000       1 a.go:1] first\n"
+	for name, c := range map[string]struct {
+		log  string
+		want int // the year, or 0 if it has to be assumed
+	}{
+		"a record quoted in a value is no evidence": {
+			first + "E0307 09:15:02.000000       1 a.go:2] \"Probe failed\" err=<\n\t2021/03/07 09:15:02 x\n >\n", 0,
+		},
+		"a header on two lines is": {
+			first + "I0307 09:15:02.000000       1 trace.go:1] Trace[1]: \"Get\" err:a\nb (07-Mar-2021 09:15:01.400) (total time: 600ms):\n", 2021,
+		},
+		"so is a record in an indented paste": {
+			"\t" + first + "\t" + first + "\t2021/03/07 09:15:02 x\n", 2021,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := k3slog.NewReader(strings.NewReader(c.log), nil)
+			require.True(t, r.Scan())
+			require.Equal(t, c.want == 0, r.Event().Assumed&kubelog.AssumedYear != 0)
+			if c.want != 0 {
+				require.Equal(t, c.want, r.Event().Time.Year())
+			}
 		})
 	}
 }
