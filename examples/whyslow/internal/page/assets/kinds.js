@@ -1,0 +1,37 @@
+// The entries of the legend, in the order of Class in model.go. A name is that of a
+// colour, and stands in the address. Kinds with a height are drawn as high as they
+// were slow, and the others at the foot of their lane.
+const KINDS = [
+  { name: "waited", label: "waited for raft or storage", mark: dot, height: true },
+  { name: "worked", label: "own work", mark: dot, height: true },
+  { name: "webhook", label: "webhook", mark: dot, height: true },
+  { name: "queued", label: "queued", mark: dot, height: true },
+  { name: "slow", label: "slow request", mark: dot, height: true },
+  { name: "stall", label: "sync, heartbeat, defrag", mark: square, height: true },
+  { name: "failure", label: "failure", mark: tick },
+  { name: "event", label: "cluster event", mark: diamond },
+  { name: "start", label: "start", mark: triangle },
+  { name: "exit", label: "exit", mark: cross },
+];
+
+function dot(pen, x, y) {
+  pen.beginPath();
+  pen.arc(x, y, 3.3, 0, 2 * Math.PI);
+  pen.fill();
+}
+
+function square(pen, x, y) { pen.fillRect(x - 3.5, y - 3.5, 7, 7); }
+function tick(pen, x, y) { pen.fillRect(x - 1, y - 4, 2, 8); }
+function diamond(pen, x, y) { polygon(pen, x, y, [[0, -4.5], [4.5, 0], [0, 4.5], [-4.5, 0]]); }
+function triangle(pen, x, y) { polygon(pen, x, y, [[-3, -6], [7, 0], [-3, 6]]); }
+
+function cross(pen, x, y) {
+  polygon(pen, x, y, [[-6, -4], [-4, -6], [6, 4], [4, 6]]);
+  polygon(pen, x, y, [[6, -4], [4, -6], [-6, 4], [-4, 6]]);
+}
+
+function polygon(pen, x, y, corners) {
+  pen.beginPath();
+  for (const [dx, dy] of corners) pen.lineTo(x + dx, y + dy);
+  pen.fill();
+}

@@ -1,0 +1,85 @@
+package page
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog/examples/internal/cli"
+)
+
+// Duration writes d with as many digits as a person takes in: 731ms, 10.9s, 2m34s,
+// 3h5m, 6d23h. It starts from whole milliseconds, which is all that the page keeps,
+// so that its twin in assets/format.js always writes the same.
+func Duration(d time.Duration) string {
+	ms := millis(d)
+	tenths := (ms + 50) / 100
+	seconds := (ms + 500) / 1000
+	minutes := seconds / 60
+	hours := minutes / 60
+	switch {
+	case ms < 1000:
+		return fmt.Sprintf("%dms", ms)
+	case tenths < 600:
+		return fmt.Sprintf("%d.%ds", tenths/10, tenths%10)
+	case minutes < 60:
+		return fmt.Sprintf("%dm%ds", minutes, seconds%60)
+	case hours < 48:
+		return fmt.Sprintf("%dh%dm", hours, minutes%60)
+	}
+	return fmt.Sprintf("%dd%dh", hours/24, hours%24)
+}
+
+// millis cuts d to whole milliseconds. A damaged log can give a negative duration.
+func millis(d time.Duration) int64 { return max(d.Milliseconds(), 0) }
+
+// Thousands writes a count with commas.
+func Thousands[N int | int64](n N) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// printable spells out the controls and bidi overrides in s, but for its newlines
+// and tabs.
+func printable(s string) string {
+	var b strings.Builder
+	for {
+		i := strings.IndexAny(s, "\n\t")
+		if i < 0 {
+			return b.String() + cli.Printable(s)
+		}
+		b.WriteString(cli.Printable(s[:i]))
+		b.WriteByte(s[i])
+		s = s[i+1:]
+	}
+}
+
+// A text is a string that is made printable on its way into JSON.
+type text string
+
+func (t text) MarshalText() ([]byte, error) { return []byte(printable(string(t))), nil }
+
+// longID matches a pod's UID or a container's id, and captures its start.
+var longID = regexp.MustCompile(`([0-9a-f]{6})[0-9a-f-]{24,}`)
+
+// shortPath shortens the ids in a path, and then leaves out folders from the front
+// until it fits a line of a phone.
+func shortPath(path string) string {
+	const room = 56
+	short := longID.ReplaceAllString(path, "$1…")
+	dots := ""
+	for len(short) > room {
+		i := strings.IndexAny(short, `/\`)
+		if i < 0 {
+			break
+		}
+		dots = "…/"
+		short = short[i+1:]
+	}
+	return dots + short
+}
