@@ -39,6 +39,12 @@
 // envelope, the [Options] or other events, later ones included. What it had to
 // guess is flagged in Event.Assumed.
 //
+// # Passing events on
+//
+// [Event.AppendPattern] gives a key for events of the same kind, and
+// [Event.SlogRecord] a record for any handler of log/slog. An Event can also be
+// marshalled to JSON and back.
+//
 // # Beyond files
 //
 // An [Assembler] is the same machine for lines that are pushed to it, and a

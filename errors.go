@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/kubelog/kubelog/internal/damage"
 	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/join"
 )
@@ -26,9 +27,9 @@ var (
 )
 
 var (
-	errCut         = fmt.Errorf("%w: cut at Options.MaxRecordBytes", ErrTooLong)
-	errLayers      = fmt.Errorf("%w: more than %d envelopes", ErrTooLong, envelope.MaxLayers)
-	errClosedEarly = fmt.Errorf("%w: split because too much else arrived before its end (Options.MaxOpenRecords)", ErrTooLong)
+	errCut         = damage.Errorf("%w: cut at Options.MaxRecordBytes", ErrTooLong)
+	errLayers      = damage.Errorf("%w: more than %d envelopes", ErrTooLong, envelope.MaxLayers)
+	errClosedEarly = damage.Errorf("%w: split because too much else arrived before its end (Options.MaxOpenRecords)", ErrTooLong)
 )
 
 // damageError returns the error for what joining found wrong with r, or nil.

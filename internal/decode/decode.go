@@ -6,10 +6,10 @@
 package decode
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/damage"
 	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/simd"
 )
@@ -19,8 +19,8 @@ const MaxFields = 4096
 
 var (
 	// ErrFields is the error of a record with more than MaxFields.
-	ErrFields = fmt.Errorf("%w: more than %d fields", kubelog.ErrTooLong, MaxFields)
-	errDepth  = fmt.Errorf("%w: JSON nested more than %d deep", kubelog.ErrTooLong, jsonscan.MaxDepth)
+	ErrFields = damage.Errorf("%w: more than %d fields", kubelog.ErrTooLong, MaxFields)
+	errDepth  = damage.Errorf("%w: JSON nested more than %d deep", kubelog.ErrTooLong, jsonscan.MaxDepth)
 )
 
 // A Scratch is the memory that an event points into, besides its record.
