@@ -2,6 +2,7 @@ package pattern_test
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -164,24 +165,26 @@ func FuzzAppend(f *testing.F) {
 	for _, message := range allMessages() {
 		f.Add(message)
 	}
-	f.Fuzz(func(t *testing.T, message []byte) {
-		original := bytes.Clone(message)
-		for _, appendPattern := range appenders {
-			got := appendPattern(nil, message)
-			require.LessOrEqual(t, len(got), pattern.MaxLen)
-			require.NotContains(t, string(got), "\n")
-			require.Equal(t, len(bytes.Trim(message, " \t\r\n")) == 0, len(got) == 0, "only a blank message has no pattern")
-			require.True(t, utf8.Valid(got) || !utf8.Valid(message), "a character was split")
-			require.Equal(t, "1, "+string(got), string(appendPattern([]byte("1, "), message)), "dst plays no part")
-			require.Equal(t, original, message)
-			fastpath.Without(func() { require.Equal(t, got, appendPattern(nil, message)) })
-		}
+	f.Fuzz(checkProperties)
+}
 
-		// One number is as good as another.
-		one := appendPrintf(nil, append([]byte("took 1 "), message...))
-		other := appendPrintf(nil, append([]byte("took 20.5ms "), message...))
-		require.Equal(t, string(one), string(other))
-	})
+func checkProperties(t *testing.T, message []byte) {
+	original := bytes.Clone(message)
+	for _, appendPattern := range appenders {
+		got := appendPattern(nil, message)
+		require.LessOrEqual(t, len(got), pattern.MaxLen)
+		require.NotContains(t, string(got), "\n")
+		require.Equal(t, len(bytes.Trim(message, " \t\r\n")) == 0, len(got) == 0, "only a blank message has no pattern")
+		require.True(t, utf8.Valid(got) || !utf8.Valid(message), "a character was split")
+		require.Equal(t, "1, "+string(got), string(appendPattern([]byte("1, "), message)), "dst plays no part")
+		require.Equal(t, original, message)
+		fastpath.Without(func() { require.Equal(t, got, appendPattern(nil, message), "%q", message) })
+	}
+
+	// One number is as good as another.
+	one := appendPrintf(nil, append([]byte("took 1 "), message...))
+	other := appendPrintf(nil, append([]byte("took 20.5ms "), message...))
+	require.Equal(t, string(one), string(other), "%q", message)
 }
 
 func BenchmarkAppend(b *testing.B) {
@@ -189,5 +192,19 @@ func BenchmarkAppend(b *testing.B) {
 	buf := make([]byte, 0, pattern.MaxLen)
 	for i := 0; b.Loop(); i++ {
 		appendPrintf(buf, messages[i%len(messages)])
+	}
+}
+
+// The fuzzer seldom spells a word of the vocabulary, or reaches the longest pattern.
+func TestRandomPhrases(t *testing.T) {
+	pieces := strings.Split(`for|in|namespace|controller|failed|true|the|word|wordiness|GroupVersion|v1|a-b|a=|f(|1|/|"|'|(|)|[|]|\|:|,|.|-|é|`+
+		"\t|  | | | | | | | | | | | |(in words)|"+strings.Repeat("long ", 20), "|")
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var message []byte
+		for range rng.IntN(30) {
+			message = append(message, pieces[rng.IntN(len(pieces))]...)
+		}
+		checkProperties(t, message)
 	}
 }
