@@ -122,7 +122,7 @@ func plainMembers(room []kubelog.Field, n int, text simd.View, marks simd.Marks,
 func (s *Scratch) otherValue(b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
 	text := simd.ViewOf(b)
 	if text.Byte(at) == '"' {
-		return s.unescape(b, marks, at, v)
+		return s.Unescape(b, marks, at, v)
 	}
 	if text.Byte(at) == '[' && text.Byte(at+1) == '"' {
 		end := marks.Next(at + 2)
@@ -150,8 +150,9 @@ func anyValue(b []byte, at int, v *kubelog.Value) int {
 	return scan.Pos
 }
 
-// unescape is otherValue for a string.
-func (s *Scratch) unescape(b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
+// Unescape reads the JSON string at b[at] into v, and returns where it ends, or less
+// than 0 if it is damaged.
+func (s *Scratch) Unescape(b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
 	if need := len(b) - at + copyStep; cap(s.Buf)-len(s.Buf) < need {
 		s.Buf = make([]byte, 0, 2*len(s.Buf)+need) // earlier values keep the old one
 	}

@@ -1,6 +1,7 @@
 // Package simd holds all the assembly and all the unsafe code of this module: a
 // kernel that finds the ends of lines, one that finds the bytes that end a JSON
-// string, and reads without bounds checks.
+// string, one that finds the end of a JSON object, and reads without bounds
+// checks.
 //
 // The Go functions beside the kernels define what those do. They serve the
 // platforms that have no assembly, the purego build tag, and inputs shorter than a

@@ -12,3 +12,9 @@ func newlinesVector(dst *Offsets, src []byte) int
 //
 //go:noescape
 func markVector(dst *byte, src []byte) uint64
+
+// classifyVector stores the classes of each of src's blocks, of which there is at
+// least one.
+//
+//go:noescape
+func classifyVector(dst *blockClasses, src []byte)

@@ -100,3 +100,43 @@ block:
 	MOVQ AX, ret+32(FP)
 	VZEROUPPER
 	RET
+
+BYTES(quotes, 0x22)
+BYTES(backslashes, 0x5c)
+BYTES(openers, 0x7b)
+BYTES(closers, 0x7d)
+BYTES(curl, 0x20) // turns a square bracket into a curly one
+
+// CLASS stores in mem which bytes of Y7 and Y8 are those of y.
+#define CLASS(y, mem) \
+	VPCMPEQB Y7, y, Y4; \
+	VPCMPEQB Y8, y, Y5; \
+	BITS;               \
+	MOVQ     AX, mem
+
+// func classifyVector(dst *blockClasses, src []byte)
+TEXT ·classifyVector(SB), NOSPLIT, $0-32
+	MOVQ         dst+0(FP), DI
+	MOVQ         src_base+8(FP), SI
+	MOVQ         src_len+16(FP), CX
+	VPBROADCASTD quotes<>(SB), Y0
+	VPBROADCASTD backslashes<>(SB), Y1
+	VPBROADCASTD openers<>(SB), Y2
+	VPBROADCASTD closers<>(SB), Y3
+	VPBROADCASTD curl<>(SB), Y6
+
+block:
+	VMOVDQU (SI), Y7
+	VMOVDQU 32(SI), Y8
+	CLASS(Y0, (DI))
+	CLASS(Y1, 8(DI))
+	VPOR    Y6, Y7, Y7
+	VPOR    Y6, Y8, Y8
+	CLASS(Y2, 16(DI))
+	CLASS(Y3, 24(DI))
+	ADDQ    $32, DI
+	ADDQ    $64, SI
+	SUBQ    $64, CX
+	JNZ     block
+	VZEROUPPER
+	RET

@@ -96,3 +96,38 @@ block:
 	MARKS(R2)
 	MOVD R5, ret+32(FP)
 	RET
+
+// CLASS stores at R0, and moves that on, which bytes of V4 to V7 are those of v.
+#define CLASS(v) \
+	VCMEQ  v.B16, V4.B16, V0.B16; \
+	VCMEQ  v.B16, V5.B16, V1.B16; \
+	VCMEQ  v.B16, V6.B16, V2.B16; \
+	VCMEQ  v.B16, V7.B16, V3.B16; \
+	BITS;                         \
+	MOVD.P R5, 8(R0)
+
+// func classifyVector(dst *blockClasses, src []byte)
+TEXT ·classifyVector(SB), NOSPLIT, $0-32
+	MOVD  dst+0(FP), R0
+	MOVD  src_base+8(FP), R1
+	MOVD  src_len+16(FP), R2
+	WEIGHTS
+	VMOVI $0x22, V16.B16
+	VMOVI $0x5c, V17.B16
+	VMOVI $0x7b, V18.B16
+	VMOVI $0x7d, V19.B16
+	VMOVI $0x20, V21.B16 // turns a square bracket into a curly one
+
+block:
+	VLD1.P 64(R1), [V4.B16, V5.B16, V6.B16, V7.B16]
+	CLASS(V16)
+	CLASS(V17)
+	VORR   V21.B16, V4.B16, V4.B16
+	VORR   V21.B16, V5.B16, V5.B16
+	VORR   V21.B16, V6.B16, V6.B16
+	VORR   V21.B16, V7.B16, V7.B16
+	CLASS(V18)
+	CLASS(V19)
+	SUB    $64, R2
+	CBNZ   R2, block
+	RET

@@ -7,5 +7,6 @@ const vector = false
 // Nothing calls these while vector is false; they let the callers compile.
 var (
 	newlinesVector func(*Offsets, []byte) int
+	classifyVector func(*blockClasses, []byte)
 	markVector     func(*byte, []byte) uint64
 )
