@@ -46,7 +46,7 @@ func (d *Decoder) Frame(line []byte) kubelog.Frame {
 
 func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 	switch sniff.Of(line) {
-	case sniff.KlogCut, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace:
+	case sniff.KlogCut, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace, sniff.Audit, sniff.AuditText:
 		return d.klog.Frame(line)
 	case sniff.Zap, sniff.ZapConsole, sniff.Capnslog, sniff.GoLog:
 		return d.etcd.Frame(line)
@@ -75,7 +75,7 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 
 func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 	switch kind := sniff.Of(record); kind {
-	case sniff.KlogCut, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace:
+	case sniff.KlogCut, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace, sniff.Audit, sniff.AuditText:
 		return d.klog.Decode(record, e)
 	case sniff.Zap, sniff.ZapConsole, sniff.Capnslog, sniff.GoLog:
 		return d.etcd.Decode(record, e)
