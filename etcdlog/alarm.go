@@ -110,6 +110,9 @@ func (a *Alarm) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// ErrorKind returns the kind of a.Error.
+func (a *Alarm) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(a.Error) }
+
 // readKind reads "NOSPACE" or "memberID:255 alarm:NOSPACE ", from the field or
 // else from the rest of the message.
 func (a *Alarm) readKind(c *cursor.Cursor) {

@@ -56,6 +56,9 @@ func (r *ClientRetry) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// ErrorKind returns the kind of r.Error.
+func (r *ClientRetry) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
 // peerAddress reads the field in which gRPC describes a connection:
 //
 //	Peer{Addr: '192.0.2.2:2379', LocalAddr: '192.0.2.9:40112', AuthInfo: 'tls'}

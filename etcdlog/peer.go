@@ -38,6 +38,7 @@ const (
 	PeerLost         PeerAction = "lost"         // a stream broke
 	PeerDisconnected PeerAction = "disconnected" // this member closed or stopped a stream
 	PeerUnhealthy    PeerAction = "unhealthy"    // a probe failed
+	PeerUnreachable  PeerAction = "unreachable"  // it could not be asked for its version
 	PeerClockDrift   PeerAction = "clock_drift"  // over a second; a slow probe looks the same
 	PeerDropped      PeerAction = "dropped"      // a message, because a buffer was full
 	PeerRejected     PeerAction = "rejected"     // a connection; before 3.5.15, perhaps a client's
@@ -53,6 +54,7 @@ var peerWordings = newWordings(map[string]PeerAction{
 	"closed TCP streaming connection with remote peer":      PeerDisconnected,
 	"stopped TCP streaming connection with remote peer":     PeerDisconnected,
 	"prober detected unhealthy status":                      PeerUnhealthy,
+	"failed to reach the peer URL":                          PeerUnreachable,
 	"prober found high clock drift":                         PeerClockDrift,
 	"dropped internal Raft message since ":                  PeerDropped,
 	"dropped Raft message since ":                           PeerDropped,
@@ -67,6 +69,7 @@ var peerWordings = newWordings(map[string]PeerAction{
 	"closed an existing TCP streaming connection with peer ": PeerDisconnected,
 	"stopped streaming with peer ":                           PeerDisconnected,
 	"health check for peer ":                                 PeerUnhealthy,
+	"failed to reach the peerURL(":                           PeerUnreachable,
 	"the clock difference against peer ":                     PeerClockDrift,
 	"dropped internal raft message to ":                      PeerDropped,
 	"dropped internal raft message from ":                    PeerDropped,
@@ -95,6 +98,8 @@ func (p *Peer) Parse(e *kubelog.Event) error {
 	switch w.action {
 	case PeerActive, PeerInactive:
 		p.Peer = memberID(c.Field("peer-id"))
+	case PeerUnreachable:
+		p.Peer = memberID(c.Field("remote-member-id"))
 	case PeerAdded:
 		p.Peer = memberID(c.Field("added-peer-id"))
 	case PeerRemoved:
@@ -127,6 +132,9 @@ func (p *Peer) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// ErrorKind returns the kind of p.Error.
+func (p *Peer) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(p.Error) }
+
 // parseText reads capnslog's wordings, most of which go on with the peer's id.
 // If typed, the rest of a message's type and "to" or "from" come first.
 func (p *Peer) parseText(c *cursor.Cursor, action PeerAction, typed bool) error {
@@ -137,6 +145,8 @@ func (p *Peer) parseText(c *cursor.Cursor, action PeerAction, typed bool) error 
 	case action == PeerActive && !has(" became active"),
 		(action == PeerAdded || action == PeerRemoved) && !has(" cluster "):
 		return kubelog.ErrFormat
+	case action == PeerUnreachable:
+		c.Past(") of member ")
 	case typed:
 		c.Past(" ")
 		c.Past(" ")
@@ -152,6 +162,9 @@ func (p *Peer) parseText(c *cursor.Cursor, action PeerAction, typed bool) error 
 	switch {
 	case action == PeerClockDrift:
 		p.Drift = c.After("[", "clock-drift").Duration()
+	case action == PeerUnreachable && c.Skip(" ("):
+		c.TrimSuffix(")")
+		p.Error = c.Tail()
 	case c.Skip(" could not connect: "):
 		p.Error = c.Tail()
 	}

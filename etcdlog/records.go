@@ -22,6 +22,7 @@ var recordTypes = catalog.Declare(
 	catalog.Of[Alarm](alarmCues),
 	catalog.Of[Startup](catalog.Starts(startupWordings)),
 	catalog.Of[ClientRetry](catalog.Cues{Start: []string{retryWording}}),
+	catalog.Of[DataFault](dataFaultCues),
 )
 
 // Records finds the typed record of an event among all types of this package,

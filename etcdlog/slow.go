@@ -77,6 +77,9 @@ func (s *SlowApply) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// ErrorKind returns the kind of s.Error.
+func (s *SlowApply) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }
+
 func (s *SlowApply) parse(e *kubelog.Event, w applyWording, n int) error {
 	c := textAfter(e, n)
 	// Anyone might start a message with `request "`.

@@ -117,6 +117,8 @@ type SlowReadIndex struct {
 	Timeout time.Duration
 	// RequestID is that of the question, or for ReadIndexOutOfDate of the answer.
 	RequestID uint64
+	// Error is set for ReadIndexFailed.
+	Error kubelog.Text
 }
 
 // A ReadIndexAction is what became of a wait for the leader.
@@ -127,12 +129,15 @@ const (
 	ReadIndexRetried   ReadIndexAction = "retried"     // the member asks again
 	ReadIndexTimedOut  ReadIndexAction = "timed_out"   // it gives up, and the reads fail
 	ReadIndexOutOfDate ReadIndexAction = "out_of_date" // an answer came after it had asked again
+	ReadIndexFailed    ReadIndexAction = "failed"      // raft did not take the question
 )
 
 var readIndexWordings = cursor.NewTable(map[string]ReadIndexAction{
 	"waiting for ReadIndex response took too long": ReadIndexRetried,
 	"timed out waiting for read index response":    ReadIndexTimedOut,
 	"ignored out-of-date read index response":      ReadIndexOutOfDate,
+	"failed to get read index from Raft":           ReadIndexFailed,
+	"failed to get read index from raft":           ReadIndexFailed,
 })
 
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
@@ -144,6 +149,8 @@ func (s *SlowReadIndex) Parse(e *kubelog.Event) error {
 	c := textAfter(e, n)
 	*s = SlowReadIndex{Action: action}
 	switch {
+	case action == ReadIndexFailed:
+		s.Error = c.Cause()
 	case c.Past("(sent-request-id: "):
 		s.RequestID = c.Next("sent-request-id").Uint()
 		s.Timeout = c.After("retry-timeout: ", "retry-timeout").Duration()
@@ -168,5 +175,9 @@ func (s *SlowReadIndex) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.String("action", string(s.Action))
 	list.Duration("timeout_ns", s.Timeout)
 	list.ID("request_id", s.RequestID, 10)
+	list.Error(s.Error)
 	return list
 }
+
+// ErrorKind returns the kind of s.Error.
+func (s *SlowReadIndex) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }

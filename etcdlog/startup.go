@@ -2,6 +2,7 @@ package etcdlog
 
 import (
 	"bytes"
+	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/attrs"
@@ -23,6 +24,9 @@ type Startup struct {
 	// Name is the member's, and Version is etcd's.
 	Name, Version kubelog.Text
 	DataDir       kubelog.Text
+	// Timeout, if the line says, and Error are set for StartupPublishFailed.
+	Timeout time.Duration
+	Error   kubelog.Text
 }
 
 // A StartupAction is the point that a starting member has reached.
@@ -30,12 +34,13 @@ type StartupAction string
 
 // The actions of a [Startup] record, in the order in which they come.
 const (
-	StartupBegan     StartupAction = "began"     // once for each process: Version, and with zap Name and DataDir
-	StartupNamed     StartupAction = "named"     // capnslog's line for Name
-	StartupCreated   StartupAction = "created"   // with no data yet: Member and Cluster
-	StartupRestarted StartupAction = "restarted" // from its data: Member and Cluster
-	StartupServing   StartupAction = "serving"   // raft runs: Version, and with zap Member
-	StartupReady     StartupAction = "ready"     // for clients
+	StartupBegan         StartupAction = "began"          // once for each process: Version, and with zap Name and DataDir
+	StartupNamed         StartupAction = "named"          // capnslog's line for Name
+	StartupCreated       StartupAction = "created"        // with no data yet: Member and Cluster
+	StartupRestarted     StartupAction = "restarted"      // from its data: Member and Cluster
+	StartupServing       StartupAction = "serving"        // raft runs: Version, and with zap Member
+	StartupPublishFailed StartupAction = "publish_failed" // it finds no quorum, and tries again: with zap, Member
+	StartupReady         StartupAction = "ready"          // for clients
 )
 
 var startupWordings = newWordings(map[string]StartupAction{
@@ -44,8 +49,11 @@ var startupWordings = newWordings(map[string]StartupAction{
 	"restarting local member":        StartupRestarted,
 	"starting etcd server":           StartupServing,
 	"ready to serve client requests": StartupReady,
+
+	"failed to publish local member to cluster through raft": StartupPublishFailed,
 }, map[string]StartupAction{
 	"etcd Version: ":                StartupBegan,
+	"publish error: ":               StartupPublishFailed,
 	"name = ":                       StartupNamed,
 	"starting member ":              StartupCreated,
 	"restarting member ":            StartupRestarted,
@@ -75,6 +83,8 @@ func (s *Startup) Parse(e *kubelog.Event) error {
 		if w.action == StartupServing {
 			s.Version = c.Text("local-server-version")
 		}
+		s.Timeout = c.Optional("publish-timeout").Duration()
+		s.Error = c.Text("error")
 		s.Member = localMember(&c)
 		s.Cluster = memberID(c.Optional("cluster-id"))
 	}
@@ -93,11 +103,18 @@ func (s *Startup) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Text("member_name", s.Name)
 	list.Text("version", s.Version)
 	list.Text("path", s.DataDir)
+	list.Duration("timeout_ns", s.Timeout)
+	list.Error(s.Error)
 	return list
 }
 
+// ErrorKind returns the kind of s.Error.
+func (s *Startup) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }
+
 func (s *Startup) readText(c *cursor.Cursor) {
 	switch s.Action {
+	case StartupPublishFailed:
+		s.Error = c.Tail()
 	case StartupNamed:
 		s.Name = c.Tail()
 	case StartupBegan, StartupServing:

@@ -11,6 +11,13 @@ import (
 var recordTypes = catalog.DeclareLast(
 	catalog.Of[SlowSQL](catalog.Cues{Start: []string{slowSQLWording}}),
 	catalog.Of[SyncError](catalog.Cues{Start: []string{syncWording}}),
+	catalog.Of[SQLCompaction](catalog.Starts(sqlCompactionWordings)),
+	catalog.Of[SQLError](catalog.Starts(sqlErrorWordings)),
+	catalog.Of[HealthCheck](healthCues),
+	catalog.Of[OOMKill](oomCues),
+	catalog.Of[DiskError](diskCues),
+	catalog.Of[Lifecycle](lifecycleCues),
+	catalog.Of[TLSFailure](tlsCues),
 )
 
 // Records finds the typed record of an event among all types of the packages etcdlog,

@@ -21,7 +21,8 @@ type SlowSQL struct {
 	_     struct{}
 	Start time.Time
 	Took  time.Duration
-	// Statement has placeholders and no data, so it is safe to show.
+	// Statement has placeholders for its arguments. From v0.16 they are filled in: keys as
+	// they are, and an object only as its size. So it can name a Secret, but not hold one.
 	Statement kubelog.Text
 	// Name is kine's name for the statement, from v0.16.
 	Name kubelog.Text
@@ -32,8 +33,8 @@ type SlowSQL struct {
 	// The arguments of an insert are a whole object as decimal bytes, which can be
 	// a Secret. So can the event's Message and Raw. Do not show or store them.
 	Args kubelog.Text
-	// Key is the first argument, if that is a key or a pattern of keys. It leaves
-	// out the "%" that ends a pattern.
+	// Key is the first argument, if that is a key or a pattern of keys, or else the first
+	// key in the Statement. It leaves out the "%" that ends a pattern.
 	Key etcdlog.Key
 }
 
@@ -63,11 +64,7 @@ func (s *SlowSQL) Parse(e *kubelog.Event) error {
 	}
 	s.Args = trimBrackets(c.Rest)
 
-	var key []byte
-	if word.HasPrefix(s.Args, "/") {
-		key = bytes.TrimSuffix(s.Args[:word.Index(s.Args, 0, ' ')], []byte{'%'})
-	}
-	s.Key.Parse(key, nil)
+	s.readKey(e)
 	return c.Err
 }
 
@@ -84,6 +81,20 @@ func (s *SlowSQL) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Text("key", s.Key.Raw)
 	list.Object(s.Key.Group, s.Key.Resource, s.Key.Namespace, s.Key.Name)
 	return list
+}
+
+func (s *SlowSQL) readKey(e *kubelog.Event) {
+	var key, rangeEnd []byte
+	if word.HasPrefix(s.Args, "/") {
+		key = s.Args[:word.Index(s.Args, 0, ' ')]
+	} else if quote := bytes.Index(s.Statement, []byte("'/")); quote >= 0 {
+		c := cursor.At(e, s.Statement[quote+1:])
+		key = c.Until("'")
+		if c.Past("name < '") {
+			rangeEnd = c.Until("'")
+		}
+	}
+	s.Key.Parse(bytes.TrimSuffix(key, []byte{'%'}), rangeEnd)
 }
 
 // durationField reads the field "duration", which logrus's JSON has in nanoseconds.

@@ -1,8 +1,6 @@
 package k3slog
 
 import (
-	"bytes"
-
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
@@ -39,6 +37,9 @@ func (f *HandlerFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// ErrorKind returns the kind of f.Error.
+func (f *HandlerFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(f.Error) }
+
 // handlerFailures is a list of them as [kubelog.Attrs].
 type handlerFailures []HandlerFailure
 
@@ -61,11 +62,8 @@ func (s *SyncError) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	c.TrimFrom(", requeuing")
-	*s = SyncError{Name: c.Until("': "), Others: s.Others[:0]}
-	if namespace, name, ok := bytes.Cut(s.Name, []byte{'/'}); ok {
-		s.Namespace = decode.Clip(namespace)
-		s.Name = name
-	}
+	*s = SyncError{Others: s.Others[:0]}
+	s.Namespace, s.Name = cursor.SplitName(c.Until("': "))
 	if !startsHandler(c.Rest) {
 		s.Error = c.Need("error", c.Tail())
 		return c.Err
@@ -92,6 +90,9 @@ func (s *SyncError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	}
 	return list
 }
+
+// ErrorKind returns the kind of s.Error.
+func (s *SyncError) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }
 
 // nextFailure reads "handler NAME: CAUSE". A cause can hold anything, so it ends
 // only where another handler's name follows.

@@ -64,13 +64,15 @@ var electionWordings = cursor.NewTable(map[string]electionWording{
 	"error retrieving resource lock ":     {ElectionReadFailed, restLock},
 	"failed to renew lease ":              {ElectionRenewFailed, restLock},
 
+	"Failed to release lock: ":                          {ElectionWriteFailed, restError},
 	"Failed to update lock: ":                           {ElectionWriteFailed, restError},
 	"Failed to update lock optimitically: ":             {ElectionWriteFailed, restError}, // as 1.30 and 1.31 spell it
 	"Failed to update lock optimistically: ":            {ElectionWriteFailed, restError},
 	"error initially creating leader election record: ": {ElectionWriteFailed, restError},
 
-	"leaderelection lost": {ElectionLost, restNothing},
-	"Leaderelection lost": {ElectionLost, restNothing},
+	"leaderelection lost":  {ElectionLost, restNothing},
+	"leader election lost": {ElectionLost, restNothing}, // OpenShift's operators
+	"Leaderelection lost":  {ElectionLost, restNothing},
 })
 
 // Parse fills in l from e, or returns [kubelog.ErrFormat] for another kind of event.
@@ -113,3 +115,6 @@ func (l *LeaderElection) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Error(l.Error)
 	return list
 }
+
+// ErrorKind returns the kind of l.Error.
+func (l *LeaderElection) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(l.Error) }

@@ -2,6 +2,7 @@ package klog
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/attrs"
@@ -13,7 +14,8 @@ import (
 //
 //	/apis/apps/v1/namespaces/shop/deployments/web/scale
 //
-// It is empty for other paths, such as /healthz.
+// It is empty for other paths, such as /healthz. The zero value is ready for Parse. Its
+// Text is valid while the bytes that it was parsed from are; Group and Resource last.
 type Object struct {
 	_ struct{}
 
@@ -25,8 +27,8 @@ type Object struct {
 	names *intern.Table
 }
 
-// parse reads a path or a whole URL.
-func (o *Object) parse(url []byte) {
+// Parse sets o from a path or a whole URL, which it does not copy.
+func (o *Object) Parse(url []byte) {
 	*o = Object{names: o.names}
 	url = url[:word.Index(url, 0, '?')]
 	if word.HasPrefix(url, "http") {
@@ -60,6 +62,27 @@ func (o *Object) parse(url []byte) {
 		o.Name = p.next()
 		o.Subresource = p.next()
 	}
+	o.setResource(group, resource)
+}
+
+// String returns "deployments.apps shop/web/scale", or as much of that as is known.
+func (o Object) String() string {
+	resource := o.Resource
+	if o.Group != "" {
+		resource += "." + o.Group
+	}
+	var name string
+	if len(o.Namespace) > 0 {
+		name = string(o.Namespace) + "/"
+	}
+	name += string(o.Name)
+	if len(o.Subresource) > 0 {
+		name += "/" + string(o.Subresource)
+	}
+	return strings.TrimSpace(resource + " " + name)
+}
+
+func (o *Object) setResource(group, resource []byte) {
 	if o.names == nil {
 		o.names = new(intern.Table)
 	}

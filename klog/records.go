@@ -15,6 +15,14 @@ var recordTypes = catalog.Declare(
 	catalog.Of[Throttle](catalog.Starts(throttleWordings)),
 	catalog.Of[LeaderElection](catalog.Starts(electionWordings)),
 	catalog.Of[WatchFailure](watchCues),
+	catalog.Of[DialFailure](dialCues),
+	catalog.Of[AuthFailure](catalog.Cues{Start: []string{authWording}}),
+	catalog.Of[PLEG](catalog.Starts(plegWordings)),
+	catalog.Of[ProbeFailure](probeCues),
+	catalog.Of[Eviction](catalog.Starts(evictionWordings)),
+	catalog.Of[APIUnavailable](apiCues),
+	catalog.Of[RequestFailure](catalog.Cues{Search: catalog.SearchCause}),
+	catalog.Of[StorageError](storageCues),
 )
 
 // Records finds the typed record of an event among all types of this package,

@@ -75,7 +75,7 @@ func (r *HTTPRequest) Parse(e *kubelog.Event) error {
 	default:
 		return kubelog.ErrFormat
 	}
-	r.Object.parse(r.URI)
+	r.Object.Parse(r.URI)
 	return c.Err
 }
 

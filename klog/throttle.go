@@ -60,7 +60,7 @@ func (t *Throttle) Parse(e *kubelog.Event) error {
 		t.Verb = request.Until(":")
 		t.URL = request.Until("\n")
 	}
-	t.Object.parse(t.URL)
+	t.Object.Parse(t.URL)
 	return c.Err
 }
 

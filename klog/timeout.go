@@ -6,18 +6,20 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
 // A Timeout is a request that the apiserver gave up on, or work for such a request
-// that ended afterwards. One request can log all three actions.
+// that ended afterwards. One request can log several, so they are no count of requests.
 //
 //	"Timeout or abort while handling" method="GET" URI="/api/v1/pods" auditID="..."
 //	post-timeout activity - time-elapsed: 3.1ms, GET "/api/v1/pods" result: <nil>
+//	apiserver was unable to write a JSON response: http: Handler timeout
 type Timeout struct {
 	_      struct{}
 	Action TimeoutAction
-	// Verb and URI are empty for TimeoutStorageEnded. For TimeoutHandlerEnded, the
-	// URI has no query.
+	// Verb and URI are set for TimeoutAborted and TimeoutHandlerEnded. For the latter,
+	// the URI has no query.
 	Verb, URI kubelog.Text
 	Object    Object
 	// AuditID is set for TimeoutAborted, from 1.22.
@@ -38,6 +40,9 @@ const (
 	TimeoutAborted      TimeoutAction = "aborted" // the time ran out, or the client left
 	TimeoutHandlerEnded TimeoutAction = "handler_ended"
 	TimeoutStorageEnded TimeoutAction = "storage_ended"
+	TimeoutStorageStuck TimeoutAction = "storage_stuck" // the work has still not ended after Took
+	TimeoutWriteFailed  TimeoutAction = "write_failed"  // the response came too late to be sent
+	TimeoutCanceled     TimeoutAction = "canceled"      // the work ended with the request's context
 )
 
 var timeoutWordings = cursor.NewTable(map[string]TimeoutAction{
@@ -46,6 +51,10 @@ var timeoutWordings = cursor.NewTable(map[string]TimeoutAction{
 	"post-timeout activity":                TimeoutHandlerEnded,
 	"Post-timeout activity":                TimeoutHandlerEnded,
 	"FinishRequest: post-timeout activity": TimeoutStorageEnded,
+
+	"FinishRequest: post-timeout activity, waited for ": TimeoutStorageStuck,
+	"apiserver was unable to write a ":                  TimeoutWriteFailed,
+	statusWording:                                       TimeoutCanceled, // or as its error says
 })
 
 // Parse fills in t from e, or returns [kubelog.ErrFormat] for another kind of event.
@@ -56,8 +65,22 @@ func (t *Timeout) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, message[n:])
-	*t = Timeout{Action: action, Object: Object{names: t.Object.names}, buf: t.buf[:0]}
+	var cause kubelog.Text
+	if word.HasPrefix(message, statusWording) {
+		cause = statusError(c.Rest)
+		action = timeoutOf(cause)
+		if action == "" {
+			return kubelog.ErrFormat
+		}
+	}
+	*t = Timeout{Action: action, Error: cause, Object: Object{names: t.Object.names}, buf: t.buf[:0]}
 	switch structured := message[0] == 'T' || message[0] == 'P'; {
+	case cause != nil:
+	case action == TimeoutWriteFailed:
+		c.Past(" response")
+		t.Error = c.Cause()
+	case action == TimeoutStorageStuck:
+		t.Took = c.Next("waited for").Duration()
 	case structured && action == TimeoutAborted:
 		t.Verb = c.Text("method")
 		t.URI = c.Need("URI", c.Text("URI"))
@@ -73,7 +96,7 @@ func (t *Timeout) Parse(e *kubelog.Event) error {
 	if string(t.Error) == "<nil>" || string(t.Error) == "null" {
 		t.Error = nil
 	}
-	t.Object.parse(t.URI)
+	t.Object.Parse(t.URI)
 	return c.Err
 }
 
@@ -91,6 +114,20 @@ func (t *Timeout) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Text("audit_id", t.AuditID)
 	list.Error(t.Error)
 	return list
+}
+
+// ErrorKind returns the kind of t.Error.
+func (t *Timeout) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(t.Error) }
+
+// timeoutOf returns the action that the error of a handler stands for, if any.
+func timeoutOf(cause []byte) TimeoutAction {
+	switch string(cause) {
+	case "http: Handler timeout":
+		return TimeoutWriteFailed
+	case string(contextCanceled), string(deadlineExceeded):
+		return TimeoutCanceled
+	}
+	return ""
 }
 
 // readText reads what follows the first words of

@@ -5,6 +5,7 @@ import (
 	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -45,8 +46,14 @@ const (
 	watchEndedFields
 	watchChannel
 	watchCacher
+	watchUnnamedCacher
 	watchTerminating
 )
+
+type reflectorWording struct {
+	action    WatchAction
+	afterType string
+}
 
 var (
 	watchWordings = cursor.NewTable(map[string]watchWording{
@@ -55,14 +62,16 @@ var (
 		"Retrying watch after internal error":  watchEndedFields,
 		"watch chan error: ":                   watchChannel,
 		"cacher (":                             watchCacher,
+		"unexpected ListAndWatch error: ":      watchUnnamedCacher,
 		"Terminating all watchers from cacher": watchTerminating,
 	})
 	// These follow the reflector's name and a colon.
-	reflectorWordings = cursor.NewTable(map[string]WatchAction{
-		"Failed to watch ": WatchFailed,
-		"failed to list ":  WatchListFailed,
-		"Failed to list ":  WatchListFailed,
-		"watch of ":        WatchEnded,
+	reflectorWordings = cursor.NewTable(map[string]reflectorWording{
+		"Failed to watch ":   {WatchFailed, ": "},
+		"failed to list ":    {WatchListFailed, ": "},
+		"Failed to list ":    {WatchListFailed, ": "},
+		"watch of ":          {WatchEnded, " ended with: "},
+		"retrying watch of ": {WatchEnded, " internal error: "},
 	})
 	watchCues = catalog.Cues{Start: watchWordings.Phrases(), AfterFirstWord: reflectorWordings.Phrases()}
 )
@@ -73,24 +82,17 @@ func (w *WatchFailure) Parse(e *kubelog.Event) error {
 	if wording, n := watchWordings.Match(message); n > 0 {
 		return w.parseFixed(e, wording, message[n:])
 	}
-	colon := word.Index(message[:min(len(message), cursor.MaxFirstWord)], 0, ' ') - 1
-	if colon < 1 || colon+1 == cursor.MaxFirstWord || !word.HasPrefix(message[colon:], ": ") {
+	first, rest := cursor.SplitFirstWord(message)
+	wording, n := reflectorWordings.Match(rest)
+	if n == 0 || len(first) < 2 || !word.HasSuffix(first, ":") {
 		return kubelog.ErrFormat
 	}
-	rest := message[colon+len(": "):]
-	action, n := reflectorWordings.Match(rest)
-	if n == 0 {
-		return kubelog.ErrFormat
-	}
-	c, separator := cursor.At(e, rest[n:]), ": "
-	if action == WatchEnded {
-		separator = " ended with: "
-	}
-	kind := c.Until(separator)
+	c := cursor.At(e, rest[n:])
+	kind := c.Until(wording.afterType)
 	if len(c.Rest) == 0 {
 		return kubelog.ErrFormat
 	}
-	*w = WatchFailure{Action: action, Reflector: message[:colon:colon], Type: kind, Error: c.Tail()}
+	*w = WatchFailure{Action: wording.action, Reflector: decode.Clip(first[:len(first)-1]), Type: kind, Error: c.Tail()}
 	return nil
 }
 
@@ -107,6 +109,9 @@ func (w *WatchFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// ErrorKind returns the kind of w.Error.
+func (w *WatchFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(w.Error) }
+
 // parseFixed reads the wordings that do not start with the reflector's name.
 func (w *WatchFailure) parseFixed(e *kubelog.Event, wording watchWording, rest []byte) error {
 	c := cursor.At(e, rest)
@@ -114,10 +119,12 @@ func (w *WatchFailure) parseFixed(e *kubelog.Event, wording watchWording, rest [
 	case watchChannel:
 		*w = WatchFailure{Action: WatchEnded, Error: c.Tail()}
 	case watchTerminating:
-		*w = (WatchFailure{Action: WatchCacheFailed, Type: c.Text("resource")})
+		*w = WatchFailure{Action: WatchCacheFailed, Type: c.Text("resource")}
 		if c.Skip(" ") {
 			w.Type = c.Until("\n")
 		}
+	case watchUnnamedCacher:
+		*w = WatchFailure{Action: WatchCacheFailed, Error: c.Tail()}
 	case watchCacher:
 		kind := c.Until("): ")
 		if !c.Skip("unexpected ListAndWatch error: ") {

@@ -4,11 +4,13 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
 // A WebhookFailure is a call to an admission webhook that got no usable answer.
 //
 //	Failed calling webhook, failing open check.example.com: failed calling webhook "check.example.com": failed to call webhook: ...
+//	Context canceled when calling webhook check.example.com
 //
 // The error line that repeats the cause is not one, so that each failure counts
 // once. Nor is a denial: that is a webhook at work.
@@ -24,6 +26,8 @@ type WebhookFailure struct {
 var webhookWordings = cursor.NewTable(map[string]bool{
 	"Failed calling webhook, failing open":   true,
 	"Failed calling webhook, failing closed": false,
+	"Panic calling webhook, failing open":    true,
+	"Context canceled when calling webhook":  true, // the others log it as any failure
 })
 
 // Parse fills in w from e, or returns [kubelog.ErrFormat] for another kind of event.
@@ -38,6 +42,9 @@ func (w *WebhookFailure) Parse(e *kubelog.Event) error {
 	if c.Skip(" ") {
 		w.Webhook = c.Until(": ")
 		w.Error = c.Tail()
+	}
+	if word.HasPrefix(message, "Context canceled") {
+		w.Error = contextCanceled
 	}
 	c.Need("webhook", w.Webhook)
 	return c.Err
@@ -54,3 +61,6 @@ func (w *WebhookFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Error(w.Error)
 	return list
 }
+
+// ErrorKind returns the kind of w.Error.
+func (w *WebhookFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(w.Error) }

@@ -74,5 +74,10 @@ func (l *List) Object(group, resource string, namespace, name kubelog.Text) {
 	l.Text("name", name)
 }
 
-// Error adds the error that a line reports.
-func (l *List) Error(text kubelog.Text) { l.Text("error", text) }
+// Error adds the error that a line reports, and its kind.
+func (l *List) Error(text kubelog.Text) {
+	if len(text) > 0 {
+		l.Text("error", text)
+		l.String("error_kind", string(kubelog.ErrorKindOf(text)))
+	}
+}

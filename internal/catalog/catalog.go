@@ -16,7 +16,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/word"
 )
 
 // Cues say which events can be of a type. Any one of them is enough.
@@ -24,6 +23,8 @@ type Cues struct {
 	// Start holds what the message can start with, and AfterFirstWord what can
 	// follow its first space. Each phrase has four bytes or more.
 	Start, AfterFirstWord []string
+	// FirstBytes holds bytes that the message can start with, where no phrase will do.
+	FirstBytes string
 	// Format is one whose events are all of this type.
 	Format kubelog.Format
 	// Search is set for a type that any event with an error can be of.
@@ -48,6 +49,14 @@ func Starts[T any](t *cursor.Table[T]) Cues { return Cues{Start: t.Phrases()} }
 type Type struct {
 	Cues
 	new func() kubelog.Record
+}
+
+// rank orders the types that an event fits: its format counts for more than its words.
+func (t *Type) rank() int {
+	if t.Format != kubelog.FormatPlain {
+		return -1
+	}
+	return int(t.Search)
 }
 
 // Of returns the entry for the record R.
@@ -84,6 +93,7 @@ const (
 type Index struct {
 	types                 []Type // in the order in which they are tried
 	start, afterFirstWord phraseIndex
+	firstByte             [256]typeSet
 	byFormat, searching   typeSet
 }
 
@@ -113,11 +123,14 @@ func newIndex(types []Type) *Index {
 		panic(fmt.Sprintf("catalog: %d types of record, but a typeSet holds %d", len(types), maxTypes))
 	}
 	x := &Index{types: slices.Clone(types)}
-	slices.SortStableFunc(x.types, func(a, b Type) int { return cmp.Compare(a.Search, b.Search) })
+	slices.SortStableFunc(x.types, func(a, b Type) int { return cmp.Compare(a.rank(), b.rank()) })
 	for i, t := range x.types {
 		bit := typeSet(1) << i
 		x.start.add(t.Start, bit)
 		x.afterFirstWord.add(t.AfterFirstWord, bit)
+		for _, first := range []byte(t.FirstBytes) {
+			x.firstByte[first] |= bit
+		}
 		if t.Format != kubelog.FormatPlain {
 			x.byFormat |= bit
 		}
@@ -136,8 +149,11 @@ func (x *Index) cued(e *kubelog.Event) typeSet {
 		}
 	}
 	message := cursor.WholeMessage(e)
-	space := word.Index(message[:min(len(message), cursor.MaxFirstWord)], 0, ' ')
-	return x.start.find(message) | x.afterFirstWord.find(message[min(space+1, len(message)):])
+	if len(message) == 0 {
+		return 0
+	}
+	_, rest := cursor.SplitFirstWord(message)
+	return x.firstByte[message[0]] | x.start.find(message) | x.afterFirstWord.find(rest)
 }
 
 // A Set holds one record of each type of an Index, which must be the same in every

@@ -78,6 +78,18 @@ func (c *Cursor) TrimFrom(s string) (after kubelog.Text) {
 	return after
 }
 
+// TrimSuffix drops s if the rest ends with it.
+func (c *Cursor) TrimSuffix(s string) { c.Rest = bytes.TrimSuffix(c.Rest, []byte(s)) }
+
+// Cause returns the error of a wording that has it after ": " in printf text, and in
+// a field once it is structured.
+func (c *Cursor) Cause() kubelog.Text {
+	if c.Skip(": ") {
+		return c.Tail()
+	}
+	return ErrorField(c.event)
+}
+
 // Tail returns all that is left.
 func (c *Cursor) Tail() kubelog.Text { return decode.Clip(c.Rest) }
 

@@ -7,8 +7,9 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-// MaxFirstWord is how far into a message the end of its first word is sought.
-const MaxFirstWord = 512
+// MaxFirstWord is how far into a message the end of its first word is sought. The
+// longest that is known is the list of all health checks, with about 1500 bytes.
+const MaxFirstWord = 4096
 
 // Message returns the text that a record reads: e's message without the lines that
 // were joined to it, since nothing shows that the same call wrote those. From 1.31,
@@ -21,11 +22,17 @@ func Message(e *kubelog.Event) []byte {
 	if isUnhandled(e.Message) {
 		return e.Fields.Get("err").Text()
 	}
-	end := bytes.IndexByte(e.Message, '\n')
+	return OwnLine(e, e.Message)
+}
+
+// OwnLine returns text, which is a part of e's message, up to the first line that was
+// joined to it.
+func OwnLine(e *kubelog.Event, text []byte) kubelog.Text {
+	end := bytes.IndexByte(text, '\n')
 	if end < 0 || isOneLine(e) {
-		return e.Message
+		end = len(text)
 	}
-	return e.Message[:end:end]
+	return text[:end:end]
 }
 
 // WholeMessage is Message with the joined lines.
@@ -47,15 +54,13 @@ func IsFirstLine(text []byte, s string) bool {
 // message was escaped there.
 func isOneLine(e *kubelog.Event) bool { return len(e.Raw) > 0 && bytes.IndexByte(e.Raw, '\n') < 0 }
 
-// HasErrorText reports whether e is a warning or worse, or has an error among its
-// fields. It looks at no text, so it is all that a routine line pays for searches.
-func HasErrorText(e *kubelog.Event) bool { return e.Level >= kubelog.LevelWarn || errorField(e) != nil }
-
-func errorField(e *kubelog.Event) *kubelog.Field {
-	for i := len(e.Fields) - 1; i >= 0; i-- {
-		if f := &e.Fields[i]; string(f.Key) == "err" || string(f.Key) == "error" {
-			return f
-		}
+// SplitFirstWord returns what is before and after the first space of message. If
+// there is none within MaxFirstWord, both are empty.
+func SplitFirstWord(message []byte) (first kubelog.Text, rest []byte) {
+	head := message[:min(len(message), MaxFirstWord)]
+	space := word.Index(head, 0, ' ')
+	if space == len(head) {
+		return nil, nil
 	}
-	return nil
+	return message[:space:space], message[space+1:]
 }

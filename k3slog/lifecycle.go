@@ -1,0 +1,188 @@
+package k3slog
+
+import (
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/catalog"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/intern"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// Lifecycle is the start of a program, or a step to its end.
+//
+//	"Starting Kubernetes Scheduler" version="v1.32.4"
+//	"msg":"received signal; shutting down","signal":"terminated"
+//	k3s.service: Main process exited, code=killed, status=9/KILL
+//
+// Its Parse takes every event of the level fatal or panic, but [Records] gives some of
+// those to a type that says more, such as [etcdlog.DataFault]. So to find all exits, go
+// by the level too. One exit can log several: Go's own panic follows zap's, and
+// systemd's line both. etcd's start is an [etcdlog.Startup].
+type Lifecycle struct {
+	_      struct{}
+	Action LifecycleAction
+	// Program is set only where the line tells: "etcd", "kube-controller-manager",
+	// "kube-scheduler", "kubelet", "k3s" or "rke2". For LifecycleEnded it is the unit,
+	// without ".service".
+	Program string
+	// Version is set for LifecycleStarted.
+	Version kubelog.Text
+	// Signal is as printed, if it is: "terminated" by etcd, "KILL" by systemd.
+	Signal kubelog.Text
+	// Status is the exit status, for a LifecycleEnded without a Signal.
+	Status int
+	Error  kubelog.Text
+
+	units *intern.Table
+}
+
+// A LifecycleAction is what happened in a [Lifecycle] record.
+type LifecycleAction string
+
+// The actions of a [Lifecycle] record.
+const (
+	LifecycleStarted LifecycleAction = "started"
+	LifecycleSignal  LifecycleAction = "signal" // it was asked to end
+	LifecycleFatal   LifecycleAction = "fatal"  // it gives up
+	LifecyclePanic   LifecycleAction = "panic"
+	LifecycleEnded   LifecycleAction = "ended" // as systemd saw it
+)
+
+const controllerManager = "kube-controller-manager"
+
+type lifecycleWording struct {
+	action  LifecycleAction
+	program string
+}
+
+var (
+	lifecycleWordings = cursor.NewTable(map[string]lifecycleWording{
+		"Version: ":                              {LifecycleStarted, ""},
+		"Starting":                               {LifecycleStarted, controllerManager},
+		"Starting Kubernetes Scheduler":          {LifecycleStarted, "kube-scheduler"},
+		"Starting Kubernetes Scheduler version ": {LifecycleStarted, "kube-scheduler"},
+		"Kubelet version":                        {LifecycleStarted, "kubelet"},
+		"Starting k3s ":                          {LifecycleStarted, "k3s"},
+		"Starting k3s agent ":                    {LifecycleStarted, "k3s"},
+		"Starting rke2 ":                         {LifecycleStarted, "rke2"},
+		"Starting rke2 agent ":                   {LifecycleStarted, "rke2"},
+
+		"received ":                             {LifecycleSignal, "etcd"},
+		"Requested to terminate, exiting":       {LifecycleSignal, "kube-scheduler"},
+		"[graceful-termination] shutdown event": {LifecycleSignal, ""},
+
+		"command failed": {LifecycleFatal, ""}, // at the level error
+	})
+	// These follow the name of a unit and a colon.
+	unitWordings = cursor.NewTable(map[string]bool{"Main process exited, code=": true, "main process exited, code=": true})
+
+	lifecycleCues = catalog.Cues{Start: lifecycleWordings.Phrases(), AfterFirstWord: unitWordings.Phrases(), Search: catalog.SearchExit}
+)
+
+// Parse fills in l from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (l *Lifecycle) Parse(e *kubelog.Event) error {
+	message := cursor.Message(e)
+	if w, n := lifecycleWordings.Match(message); n > 0 {
+		c := cursor.At(e, message[n:])
+		found := Lifecycle{Action: w.action, Program: w.program, units: l.units}
+		if found.readWording(e, &c) {
+			*l = found
+			return nil
+		}
+	}
+	unit, rest := cursor.SplitFirstWord(message)
+	if _, n := unitWordings.Match(rest); n > 0 && word.HasSuffix(unit, ".service:") {
+		c := cursor.At(e, rest[n:])
+		l.readEnd(&c, unit[:len(unit)-len(".service:")])
+		return c.Err
+	}
+	if e.Level < kubelog.LevelFatal {
+		return kubelog.ErrFormat
+	}
+	c := cursor.At(e, cursor.ErrorText(e))
+	*l = Lifecycle{Action: LifecycleFatal, units: l.units}
+	if e.Level == kubelog.LevelPanic {
+		l.Action = LifecyclePanic
+		c.Skip("panic: ")
+	}
+	l.Error = c.Tail()
+	return nil
+}
+
+// RecordType implements [kubelog.Record].
+func (*Lifecycle) RecordType() string { return "Lifecycle" }
+
+// AppendAttrs implements [kubelog.Record].
+func (l *Lifecycle) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(l.Action))
+	list.String("program", l.Program)
+	list.Text("version", l.Version)
+	list.Text("signal", l.Signal)
+	list.Int("exit_status", int64(l.Status))
+	list.Error(l.Error)
+	return list
+}
+
+// ErrorKind returns the kind of l.Error.
+func (l *Lifecycle) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(l.Error) }
+
+// readWording reads what follows the first words, and reports whether that belongs to them.
+func (l *Lifecycle) readWording(e *kubelog.Event, c *cursor.Cursor) bool {
+	switch {
+	case l.Action == LifecycleStarted:
+		return l.readStart(e, c)
+	case l.Action == LifecycleFatal:
+		l.Error = c.Text("err")
+		return len(c.Rest) == 0 && len(l.Error) > 0
+	case l.Program == "":
+		return string(c.Text("name")) == "ShutdownInitiated"
+	case l.Program != "etcd":
+		return true
+	case c.Skip("signal; shutting down"):
+		l.Signal = c.Text("signal")
+		return true
+	default: // capnslog: "received terminated signal, shutting down..."
+		l.Signal = c.Until(" signal, ")
+		return c.Skip("shutting down...")
+	}
+}
+
+func (l *Lifecycle) readStart(e *kubelog.Event, c *cursor.Cursor) bool {
+	switch {
+	case len(c.Rest) > 0:
+		l.Version = c.Until(" ")
+	case l.Program == "kubelet":
+		l.Version = c.Text("kubeletVersion")
+	default:
+		l.Version = c.Text("version")
+	}
+	// Of these words, only the place in the source tells who wrote them.
+	fromManager := word.HasSuffix(e.Caller.File, "controllermanager.go")
+	switch l.Program {
+	case controllerManager:
+		return fromManager && word.HasShape(l.Version, "v0")
+	case "":
+		if fromManager {
+			l.Program = controllerManager
+		}
+		return word.HasPrefix(l.Version, "v1.")
+	default:
+		return word.HasShape(l.Version, "v0")
+	}
+}
+
+// readEnd reads "killed, status=9/KILL" or "exited, status=1/FAILURE".
+func (l *Lifecycle) readEnd(c *cursor.Cursor, unit []byte) {
+	if l.units == nil {
+		l.units = new(intern.Table)
+	}
+	*l = Lifecycle{Action: LifecycleEnded, Program: l.units.String(unit), units: l.units}
+	if c.Skip("exited") {
+		l.Status = c.After("status=", "status").Small()
+		return
+	}
+	c.Until("/")
+	l.Signal = c.Need("status", c.Until(" "))
+}

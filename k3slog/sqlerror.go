@@ -1,0 +1,77 @@
+package k3slog
+
+import (
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/quote"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// An SQLError is a request of the apiserver's that kine failed to carry out.
+//
+//	error while range on /registry/pods/shop/ /registry/pods/shop0: context deadline exceeded
+//	error in txn compare:<target:MOD key:"/registry/pods/shop/web-0" mod_revision:7 > success:<...> : database or disk is full
+//
+// The request in the line can hold a Secret. The record has only its key, but it is
+// still in the event's Message and Raw.
+type SQLError struct {
+	_  struct{}
+	Op etcdlog.Op
+	// Key is the request's first. Before v0.11, the line of a txn names none.
+	Key   etcdlog.Key
+	Error kubelog.Text
+
+	buf []byte // unescaped text
+}
+
+var sqlErrorWordings = cursor.NewTable(map[string]etcdlog.Op{
+	"error while range on ": etcdlog.OpRange,
+	"error in txn:":         etcdlog.OpTxn,
+	"error in txn ":         etcdlog.OpTxn,
+	"error in put ":         etcdlog.OpPut,
+	"error in compact ":     etcdlog.OpCompaction,
+})
+
+// Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (s *SQLError) Parse(e *kubelog.Event) error {
+	message := cursor.Message(e)
+	op, n := sqlErrorWordings.Match(message)
+	if n == 0 {
+		return kubelog.ErrFormat
+	}
+	s.Op = op
+	s.buf = s.buf[:0]
+	c := cursor.At(e, message[n:])
+	var key, rangeEnd []byte
+	if op == etcdlog.OpRange {
+		key = c.Until(" ")
+		rangeEnd = c.Until(": ")
+		s.Error = c.Tail()
+	} else {
+		c.Rest, s.Error, _ = cursor.CutCause(message[n-1:])
+		if c.Past("key:") && word.HasPrefix(c.Rest, `"`) {
+			key, _, _ = quote.Read(c.Rest, &s.buf) // a FieldError would quote the request
+		}
+	}
+	s.Key.Parse(key, rangeEnd)
+	c.Need("error", s.Error)
+	return c.Err
+}
+
+// RecordType implements [kubelog.Record].
+func (*SQLError) RecordType() string { return "SQLError" }
+
+// AppendAttrs implements [kubelog.Record].
+func (s *SQLError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("op", string(s.Op))
+	list.Text("key", s.Key.Raw)
+	list.Object(s.Key.Group, s.Key.Resource, s.Key.Namespace, s.Key.Name)
+	list.Error(s.Error)
+	return list
+}
+
+// ErrorKind returns the kind of s.Error.
+func (s *SQLError) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }

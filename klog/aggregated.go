@@ -1,0 +1,173 @@
+package klog
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/catalog"
+	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// APIUnavailable says that a group of the API does not answer. Mostly the server
+// behind an APIService is down; discovery also fails when the apiserver itself is.
+//
+//	v1beta1.gauges.example.com failed with: failing or missing response from https://198.51.100.4:4443/apis/...
+//	unable to retrieve the complete list of server APIs: gauges.example.com/v1beta1: the server is currently unable to handle the request
+type APIUnavailable struct {
+	_      struct{}
+	Action APIAction
+	// Group and Version are those of the API. Of several, they are the first.
+	Group, Version kubelog.Text
+	// Namespace and Name are set instead for APIProxyFailed. They name a Service.
+	Namespace, Name kubelog.Text
+	Error           kubelog.Text
+}
+
+// An APIAction is what failed in an [APIUnavailable] record.
+type APIAction string
+
+// The actions of an [APIUnavailable] record.
+const (
+	APICheckFailed     APIAction = "check_failed"     // the apiserver's own check, or the saving of its result
+	APIOpenAPIFailed   APIAction = "openapi_failed"   // the download of the schema
+	APIProxyFailed     APIAction = "proxy_failed"     // a request could not be passed on
+	APIDiscoveryFailed APIAction = "discovery_failed" // a client could not list the group's resources
+)
+
+type apiWording uint8
+
+const (
+	apiOpenAPI apiWording = iota
+	apiProxy
+	apiResourceList
+	apiResourceListFields
+	apiSomeGroups
+)
+
+const (
+	apiCheckWording = "failed with: " // after the name of the APIService
+	apiListWording  = "unable to retrieve the complete list of server APIs: "
+)
+
+var (
+	apiWordings = cursor.NewTable(map[string]apiWording{
+		`loading OpenAPI spec for "`:           apiOpenAPI,
+		`Error updating APIService "`:          apiOpenAPI,
+		"error resolving ":                     apiProxy,
+		"couldn't get resource list for ":      apiResourceList,
+		"Couldn't get resource list":           apiResourceListFields,
+		"failed to discover some groups: map[": apiSomeGroups,
+	})
+	apiCues = catalog.Cues{Start: apiWordings.Phrases(), AfterFirstWord: []string{apiCheckWording}, Search: catalog.SearchCause}
+)
+
+// Parse fills in a from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (a *APIUnavailable) Parse(e *kubelog.Event) error {
+	message := cursor.Message(e)
+	if wording, n := apiWordings.Match(message); n > 0 {
+		c := cursor.At(e, message[n:])
+		if a.parseWording(&c, wording) {
+			return c.Err
+		}
+	}
+	if service, rest := cursor.SplitFirstWord(message); word.HasPrefix(rest, apiCheckWording) {
+		// Other controllers use the same words for other keys.
+		if version, group, ok := bytes.Cut(service, []byte{'.'}); ok && isVersion(version) {
+			*a = APIUnavailable{Action: APICheckFailed, Group: group, Version: decode.Clip(version), Error: decode.Clip(rest[len(apiCheckWording):])}
+			return nil
+		}
+	}
+	text := cursor.ErrorText(e)
+	at := cursor.Find(text, apiListWording)
+	if at < 0 {
+		return kubelog.ErrFormat
+	}
+	c := cursor.At(e, text[at+len(apiListWording):])
+	a.setDiscovery(c.Until(": "))
+	a.Error = untilNextGroup(c.Rest, ", ")
+	return nil
+}
+
+// RecordType implements [kubelog.Record].
+func (*APIUnavailable) RecordType() string { return "APIUnavailable" }
+
+// AppendAttrs implements [kubelog.Record].
+func (a *APIUnavailable) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(a.Action))
+	list.Text("group", a.Group)
+	list.Text("version", a.Version)
+	list.Object("", "", a.Namespace, a.Name)
+	list.Error(a.Error)
+	return list
+}
+
+// ErrorKind returns the kind of a.Error.
+func (a *APIUnavailable) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(a.Error) }
+
+// parseWording reads what follows the first words, and reports whether that belongs
+// to them.
+func (a *APIUnavailable) parseWording(c *cursor.Cursor, wording apiWording) bool {
+	switch wording {
+	case apiOpenAPI:
+		version, group, _ := bytes.Cut(c.Until(`" `), []byte{'.'})
+		c.Past(": ")
+		*a = APIUnavailable{Action: APIOpenAPIFailed, Group: group, Version: decode.Clip(version), Error: c.Tail()}
+	case apiProxy:
+		service := c.Until(": ")
+		if bytes.Count(service, []byte{'/'}) != 1 || bytes.ContainsAny(service, ` ".:`) {
+			return false
+		}
+		*a = APIUnavailable{Action: APIProxyFailed, Error: c.Tail()}
+		a.Namespace, a.Name = cursor.SplitName(service)
+	case apiResourceList:
+		a.setDiscovery(c.Until(": "))
+		a.Error = c.Tail()
+	case apiResourceListFields:
+		groupVersion := c.Text("gv")
+		if len(groupVersion) == 0 {
+			groupVersion = c.Need("groupVersion", c.Text("groupVersion"))
+		}
+		a.setDiscovery(groupVersion)
+		a.Error = c.Text("err")
+	case apiSomeGroups:
+		a.setDiscovery(c.Until(":"))
+		c.TrimSuffix("]")
+		a.Error = untilNextGroup(c.Rest, " ")
+	}
+	return true
+}
+
+// setDiscovery starts a record about "GROUP/VERSION", or about the core group's "v1".
+func (a *APIUnavailable) setDiscovery(groupVersion []byte) {
+	*a = APIUnavailable{Action: APIDiscoveryFailed}
+	a.Group, a.Version = cursor.SplitName(groupVersion)
+}
+
+var groupVersionBytes = word.NewClass(word.Lower + word.Digits + "./-")
+
+// untilNextGroup returns the first error of a list in which the others follow a
+// separator and "GROUP/VERSION:".
+func untilNextGroup(list []byte, separator string) kubelog.Text {
+	for rest := list; ; {
+		_, after, found := bytes.Cut(rest, []byte(separator))
+		if !found {
+			return decode.Clip(list)
+		}
+		n := groupVersionBytes.Span(after)
+		if _, version := cursor.SplitName(after[:n]); isVersion(version) && word.HasPrefix(after[n:], ":") {
+			return decode.Clip(list[:len(list)-len(after)-len(separator)])
+		}
+		rest = after
+	}
+}
+
+var versionBytes = word.NewClass(word.Lower + word.Digits)
+
+// isVersion reports whether text looks like "v1" or "v2beta1".
+func isVersion(text []byte) bool {
+	return word.HasShape(text, "v0") && versionBytes.Span(text) == len(text)
+}
