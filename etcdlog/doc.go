@@ -16,6 +16,8 @@
 //
 // # Which record
 //
+// [Records] finds the one for an event, among all of these.
+//
 //   - What was slow? [SlowApply] and [RequestStats], each with a [Request] whose
 //     [Key] names the Kubernetes object. Package trace reads etcd's traces.
 //   - How many requests were? etcd logs each up to three times; a [Joiner] yields
@@ -24,6 +26,7 @@
 //     [SlowReadIndex] a wait for the leader, and [Peer] the network.
 //   - What else went on? [Raft], [Compaction], [Defrag], [Snapshot], [Alarm] and
 //     [Startup].
+//   - What broke? [DataFault], for a member's files.
 //   - What did clients see? [ClientRetry], in their logs.
 //
 // # What Parse returns

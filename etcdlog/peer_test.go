@@ -45,6 +45,10 @@ var peerCases = slices.Concat(
 		{Log: capnslogLine(`rejected connection from "192.0.2.2:4100" (error "EOF", ServerName "")`), Want: rejected},
 		{Log: zapLine("peer became active", ""), Want: etcdlog.Peer{Action: etcdlog.PeerActive}, Bad: "peer-id"},
 	},
+	[]recordtest.Case[etcdlog.Peer]{
+		{Log: zapLine("failed to reach the peer URL", `"remote-member-id":"b","error":"EOF"`), Want: etcdlog.Peer{Action: etcdlog.PeerUnreachable, Peer: 0xb, Error: text("EOF")}},
+		{Log: capnslogLine("failed to reach the peerURL(https://a:2380) of member b (EOF (x))"), Want: etcdlog.Peer{Action: etcdlog.PeerUnreachable, Peer: 0xb, Error: text("EOF (x)")}},
+	},
 )
 
 var rejected = etcdlog.Peer{Action: etcdlog.PeerRejected, Remote: text("192.0.2.2:4100"), Error: text("EOF")}

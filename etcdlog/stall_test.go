@@ -55,6 +55,8 @@ var slowReadIndexCases = []recordtest.Case[etcdlog.SlowReadIndex]{
 	{Log: zapLine(outOfDate, `"sent-request-id":9,"received-request-id":8`), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexOutOfDate, RequestID: 8}},
 	{Log: capnslogLine(outOfDate + " (request ID want 9, got 8)"), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexOutOfDate, RequestID: 8}},
 	{Log: zapLine(outOfDate, `"received-request-id":-8`), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexOutOfDate}, Bad: "received-request-id"},
+	{Log: zapLine("failed to get read index from Raft", `"error":"EOF"`), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexFailed, Error: text("EOF")}},
+	{Log: capnslogLine("failed to get read index from raft: EOF"), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexFailed, Error: text("EOF")}},
 }
 
 func TestSlowReadIndex(t *testing.T) { recordtest.Run(t, slowReadIndexCases) }

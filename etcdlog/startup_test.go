@@ -28,6 +28,11 @@ var startupCases = []recordtest.Case[etcdlog.Startup]{
 	{Log: capnslogLine("starting server... [version: 3.4.3, cluster version: 3.4]"), Want: etcdlog.Startup{Action: etcdlog.StartupServing, Version: text("3.4.3")}},
 	{Log: capnslogLine("ready to serve client requests"), Want: etcdlog.Startup{Action: etcdlog.StartupReady}},
 	{Log: zapLine("starting local member", `"local-member-id":"cp-1"`), Want: etcdlog.Startup{Action: etcdlog.StartupCreated}, Bad: "local-member-id"},
+	{
+		Log:  zapLine("failed to publish local member to cluster through raft", `"local-member-id":"a","publish-timeout":"7ms","error":"EOF"`),
+		Want: etcdlog.Startup{Action: etcdlog.StartupPublishFailed, Member: 0xa, Timeout: 7 * ms, Error: text("EOF")},
+	},
+	{Log: capnslogLine("publish error: EOF"), Want: etcdlog.Startup{Action: etcdlog.StartupPublishFailed, Error: text("EOF")}},
 }
 
 func TestStartup(t *testing.T) {

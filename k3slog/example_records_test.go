@@ -42,5 +42,24 @@ func ExampleRecords_attrs() {
 	}
 	// Output:
 	// SlowFdatasync [took_ns=7.2s expected_ns=1s]
-	// LeaderElection [action=renew_failed lock=kube-system/kube-scheduler error=context deadline exceeded]
+	// LeaderElection [action=renew_failed lock=kube-system/kube-scheduler error=context deadline exceeded error_kind=timeout]
+}
+
+// Every record with an error can say what kind it is.
+func ExampleRecords_errorKind() {
+	const log = `E0307 09:15:01.000000 1 controller.go:195] "Failed to update lease" err="Put \"https://192.0.2.1:6443/api/v1/nodes/a\": dial tcp: connection refused"
+E0307 09:15:02.000000 1 authentication.go:73] "Unable to authenticate the request" err="x509: certificate has expired or is not yet valid"
+F0307 09:15:03.000000 1 instance.go:226] Error creating leases: context deadline exceeded
+`
+	var records k3slog.Records
+	for r := k3slog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+		record, _ := records.Parse(r.Event())
+		if failure, ok := record.(interface{ ErrorKind() kubelog.ErrorKind }); ok {
+			fmt.Println(record.RecordType(), failure.ErrorKind())
+		}
+	}
+	// Output:
+	// RequestFailure refused
+	// AuthFailure cert_expired
+	// Lifecycle timeout
 }

@@ -140,11 +140,11 @@ func (d *DiskError) Parse(e *kubelog.Event) error {
 	if n == 0 {
 		return kubelog.ErrFormat
 	}
-	device, _, found := bytes.Cut(message[n:], []byte(w.afterDevice))
-	if !found {
+	end := cursor.Index(message[n:], w.afterDevice)
+	if end < 0 {
 		return kubelog.ErrFormat
 	}
-	*d = DiskError{Action: w.action, Device: decode.Clip(device)}
+	*d = DiskError{Action: w.action, Device: decode.Clip(message[n:][:end])}
 	return nil
 }
 

@@ -49,6 +49,9 @@ func TestRecords(t *testing.T) {
 		assert.Equal(t, reflect.TypeOf(record).Elem().Name(), name)
 		assert.NotEmpty(t, samples[name], "testdata/cases has no %s", name)
 		assert.Contains(t, documented, name, "docs/records.md has no row for it")
+		if reflect.ValueOf(record).Elem().FieldByName("Error").IsValid() {
+			assert.Implements(t, (*interface{ ErrorKind() kubelog.ErrorKind })(nil), record)
+		}
 
 		var list []kubelog.Attr
 		for _, e := range samples[name] {
@@ -86,7 +89,7 @@ func documentedKeys(t *testing.T) map[string][]string {
 		manual = strings.ReplaceAll(manual, group[1], group[2])
 	}
 	keys := map[string][]string{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `([A-Z]\\w+)` \\|.*\\|(.*)\\|$").FindAllStringSubmatch(manual, -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| `([A-Z]\\w+)`[^|]*\\|.*\\|(.*)\\|$").FindAllStringSubmatch(manual, -1) {
 		keys[row[1]] = strings.Fields(strings.ReplaceAll(row[2], "`", ""))
 	}
 	return keys
@@ -143,6 +146,7 @@ func FuzzRecords(f *testing.F) {
 	f.Fuzz(func(t *testing.T, log []byte) {
 		for r := k3slog.NewReader(bytes.NewReader(log), nil); r.Scan(); {
 			checkLookUp(t, r.Event())
+			recordtest.Clipped(t, new(k3slog.Objects).Of(r.Event()))
 		}
 	})
 }

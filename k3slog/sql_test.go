@@ -30,6 +30,11 @@ func statement(sql, name, args string, key etcdlog.Key) k3slog.SlowSQL {
 	}
 }
 
+// inlined returns the case of a statement with its arguments filled in.
+func inlined(sql string, key etcdlog.Key) recordtest.Case[k3slog.SlowSQL] {
+	return recordtest.Case[k3slog.SlowSQL]{Log: logrusLine("Slow SQL: "+sql, `duration=4.7s started="2025-03-07T09:15:01.25Z"`), Want: statement(sql, "", "", key)}
+}
+
 var secret = etcdlog.Key{Raw: text("/registry/secrets/shop/db"), Resource: "secrets", Namespace: text("shop"), Name: text("db")}
 
 var slowSQLCases = []recordtest.Case[k3slog.SlowSQL]{
@@ -50,6 +55,9 @@ var slowSQLCases = []recordtest.Case[k3slog.SlowSQL]{
 		Want: statement(selectSQL, "ListCurrent", "", etcdlog.Key{}),
 	},
 	{Log: logrusLine("Slow SQL: VACUUM", ""), Want: k3slog.SlowSQL{Statement: text("VACUUM")}, Bad: "duration"},
+	inlined("SELECT id FROM kine WHERE name = '/registry/secrets/shop/db' AND id < 7", secret),
+	inlined("SELECT id FROM kine WHERE name LIKE '/registry/pods/%'", etcdlog.Key{Raw: text("/registry/pods/"), Resource: "pods"}),
+	inlined("SELECT id FROM kine WHERE name >= '/registry/pods/shop/a' AND name < '/registry/pods0'", etcdlog.Key{Raw: text("/registry/pods/shop/a"), Resource: "pods"}),
 }
 
 func TestSlowSQL(t *testing.T) { recordtest.Run(t, slowSQLCases, "Slow SQL is bad") }

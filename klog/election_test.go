@@ -27,12 +27,13 @@ var leaderElectionCases = slices.Concat(
 		klogLine("error retrieving resource lock ns/l: Get: EOF"), unhandled("error retrieving resource lock ns/l: Get: EOF"),
 		klogLine(`"Error retrieving lease lock" err="Get: EOF" lock="ns/l"`), klogLine(`"error retrieving resource lock" err="Get: EOF" lock="ns/l"`)),
 	election(klog.ElectionWriteFailed, "", "EOF",
+		klogLine("Failed to release lock: EOF"),
 		klogLine("Failed to update lock: EOF"), klogLine("Failed to update lock optimitically: EOF, falling back to slow path"),
 		klogLine("Failed to update lock optimistically: EOF, falling back to slow path")),
 	election(klog.ElectionWriteFailed, "ns/l", "EOF",
 		klogLine(`"Failed to release lease" err="EOF" lock="ns/l"`), klogLine(`"Error initially creating lease lock" err="EOF" lock="ns/l"`),
 		klogLine(`"Failed to update lease" err="EOF" lock="ns/l"`), klogLine(`"Failed to update lease optimistically, falling back to slow path" err="EOF" lock="ns/l"`)),
-	election(klog.ElectionLost, "", "", klogLine("leaderelection lost"), klogLine(`"Leaderelection lost"`)),
+	election(klog.ElectionLost, "", "", klogLine("leaderelection lost"), klogLine("leader election lost"), klogLine(`"Leaderelection lost"`)),
 )
 
 func TestLeaderElection(t *testing.T) {

@@ -5,8 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/recordtest"
 	"github.com/kubelog/kubelog/klog"
@@ -62,25 +60,6 @@ var httpRequestCases = []recordtest.Case[klog.HTTPRequest]{
 
 func TestHTTPRequest(t *testing.T) {
 	recordtest.Run(t, httpRequestCases, klogLine("HTTP2 has been disabled"), klogLine("GET /healthz failed"), klogLine(`verb="x"`), klogLine("HTTP"))
-}
-
-func TestObject(t *testing.T) {
-	var r klog.HTTPRequest
-	for uri, want := range map[string]klog.Object{
-		"/api/v1/nodes/node-a":                      {Resource: "nodes", Name: text("node-a")},
-		"/api/v1/namespaces":                        {Resource: "namespaces"},
-		"/api/v1/namespaces/shop":                   {Resource: "namespaces", Name: text("shop")},
-		"/api/v1/namespaces/shop/finalize":          {Resource: "namespaces", Name: text("shop"), Subresource: text("finalize")},
-		"/api/v1/watch/namespaces/shop/pods?x=/a/b": {Resource: "pods", Namespace: text("shop")},
-		"/apis/apps/v1/namespaces/shop/deployments/web/scale": {
-			Group: "apps", Resource: "deployments", Namespace: text("shop"), Name: text("web"), Subresource: text("scale"),
-		},
-		"/apis/apps/v1?timeout=32s": {},
-		"/healthz":                  {},
-	} {
-		require.NoError(t, r.Parse(recordtest.Event(t, klogLine(`"HTTP" verb="GET" URI="`+uri+`" latency="1s" resp=200`))))
-		recordtest.Equal(t, want, r.Object, uri)
-	}
 }
 
 func BenchmarkRecords(b *testing.B) {

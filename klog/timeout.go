@@ -120,11 +120,11 @@ func (t *Timeout) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 func (t *Timeout) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(t.Error) }
 
 // timeoutOf returns the action that the error of a handler stands for, if any.
-func timeoutOf(cause []byte) TimeoutAction {
-	switch string(cause) {
-	case "http: Handler timeout":
+func timeoutOf(cause kubelog.Text) TimeoutAction {
+	switch {
+	case string(cause) == "http: Handler timeout":
 		return TimeoutWriteFailed
-	case string(contextCanceled), string(deadlineExceeded):
+	case cause.Equal(contextCanceled), cause.Equal(deadlineExceeded):
 		return TimeoutCanceled
 	}
 	return ""

@@ -12,6 +12,8 @@ var (
 	handlerEnded = klog.Timeout{Action: klog.TimeoutHandlerEnded, Verb: text("GET"), URI: text("/api/v1/pods"), Object: pods, Took: 3 * ms}
 )
 
+const notStatus = "apiserver received an error that is not an metav1.Status: "
+
 var timeoutCases = []recordtest.Case[klog.Timeout]{
 	{Log: klogLine(`"Timeout or abort while handling" logger="UnhandledError" method="GET" URI="/api/v1/pods" auditID="a-1"`), Want: aborted},
 	{Log: klogLine(`timeout or abort while handling: method=GET URI="/api/v1/pods" audit-ID="a-1"`), Want: aborted},
@@ -25,8 +27,17 @@ var timeoutCases = []recordtest.Case[klog.Timeout]{
 		Want: klog.Timeout{Action: klog.TimeoutStorageEnded, Took: 3 * ms, Error: text("context canceled")},
 	},
 	{Log: klogLine(`"Post-timeout activity" result="boom"`), Want: klog.Timeout{Action: klog.TimeoutHandlerEnded, Error: text("boom")}, Bad: "timeElapsed"},
+	{Log: unhandled("apiserver was unable to write a fallback JSON response: EOF"), Want: klog.Timeout{Action: klog.TimeoutWriteFailed, Error: text("EOF")}},
+	{Log: klogLine("apiserver was unable to write a application/cbor response: EOF"), Want: klog.Timeout{Action: klog.TimeoutWriteFailed, Error: text("EOF")}},
+	{Log: klogLine(notStatus + `&errors.errorString{s:"http: Handler timeout"}`), Want: klog.Timeout{Action: klog.TimeoutWriteFailed, Error: text("http: Handler timeout")}},
+	{Log: unhandled(notStatus + `&errors.errorString{s:"context canceled"}: context canceled`), Want: klog.Timeout{Action: klog.TimeoutCanceled, Error: text("context canceled")}},
+	{Log: klogLine(notStatus + "context.deadlineExceededError{}"), Want: klog.Timeout{Action: klog.TimeoutCanceled, Error: text("context deadline exceeded")}},
+	{
+		Log:  klogLine("FinishRequest: post-timeout activity, waited for 3ms, child goroutine has not returned yet"),
+		Want: klog.Timeout{Action: klog.TimeoutStorageStuck, Took: 3 * ms},
+	},
 }
 
 func TestTimeout(t *testing.T) {
-	recordtest.Run(t, timeoutCases, unhandled("apiserver was unable to write a JSON response: http: Handler timeout"))
+	recordtest.Run(t, timeoutCases, klogLine(notStatus+"&status.Error{}: rpc error: code = Canceled desc = context canceled"))
 }

@@ -25,10 +25,12 @@ var watchFailureCases = slices.Concat(
 		klogLine(`object-"ns"/"cm": failed to list apps/v1, Kind=Deployment: EOF`), klogLine(`object-"ns"/"cm": Failed to list apps/v1, Kind=Deployment: EOF`)),
 	watchFailure(klog.WatchEnded, "a.go:1", "*v1.Pod", "too old: 1 (2)",
 		klogLine("a.go:1: watch of *v1.Pod ended with: too old: 1 (2)"),
+		klogLine("a.go:1: retrying watch of *v1.Pod internal error: too old: 1 (2)"),
 		jsonLine("Warning: watch ended with error", `"v":0,"reflector":"a.go:1","type":"*v1.Pod","err":"too old: 1 (2)"`)),
 	watchFailure(klog.WatchEnded, "", "", "etcdserver: no leader", klogLine("watch chan error: etcdserver: no leader")),
 	watchFailure(klog.WatchCacheFailed, "", "pods", "EOF", klogLine("cacher (pods): unexpected ListAndWatch error: EOF; reinitializing...")),
 	watchFailure(klog.WatchCacheFailed, "", "*core.Pod", "", klogLine("Terminating all watchers from cacher *core.Pod")),
+	watchFailure(klog.WatchCacheFailed, "", "", "EOF", klogLine("unexpected ListAndWatch error: EOF")),
 )
 
 func TestWatchFailure(t *testing.T) {

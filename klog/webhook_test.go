@@ -18,6 +18,8 @@ var webhookFailureCases = []recordtest.Case[klog.WebhookFailure]{
 		Want: klog.WebhookFailure{Webhook: text("check.example.com"), Error: text("EOF")},
 	},
 	{Log: klogLine("Failed calling webhook, failing open"), Want: klog.WebhookFailure{FailOpen: true}, Bad: "webhook"},
+	{Log: klogLine("Context canceled when calling webhook w"), Want: klog.WebhookFailure{Webhook: text("w"), FailOpen: true, Error: text("context canceled")}},
+	{Log: klogLine("Panic calling webhook, failing open w: boom"), Want: klog.WebhookFailure{Webhook: text("w"), FailOpen: true, Error: text("boom")}},
 }
 
 func TestWebhookFailure(t *testing.T) {

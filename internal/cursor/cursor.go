@@ -52,9 +52,25 @@ func (c *Cursor) Skip(s string) bool {
 	return true
 }
 
+// Index is bytes.Index for a string of any length. Converting more than 32 bytes
+// would allocate.
+func Index(text []byte, s string) int {
+	start := []byte(s[:min(len(s), 32)])
+	for from := 0; ; from++ {
+		i := bytes.Index(text[from:], start)
+		if i < 0 {
+			return -1
+		}
+		from += i
+		if len(s) == len(start) || word.HasPrefix(text[from:], s) {
+			return from
+		}
+	}
+}
+
 // Past moves to the end of the next s, if there is one.
 func (c *Cursor) Past(s string) bool {
-	i := bytes.Index(c.Rest, []byte(s))
+	i := Index(c.Rest, s)
 	if i >= 0 {
 		c.Rest = c.Rest[i+len(s):]
 	}
@@ -64,9 +80,14 @@ func (c *Cursor) Past(s string) bool {
 // Until returns the text before the next s and moves past both. If there is no
 // s, it takes all that is left.
 func (c *Cursor) Until(s string) kubelog.Text {
-	text, rest, _ := bytes.Cut(c.Rest, []byte(s))
-	c.Rest = rest
-	return decode.Clip(text)
+	text := c.Rest
+	i := Index(text, s)
+	if i < 0 {
+		c.Rest = nil
+		return decode.Clip(text)
+	}
+	c.Rest = text[i+len(s):]
+	return text[:i:i]
 }
 
 // TrimFrom drops the last s and all that follows it, which it returns.

@@ -1,8 +1,6 @@
 package cursor
 
 import (
-	"bytes"
-
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/quote"
@@ -36,8 +34,8 @@ func ErrorText(e *kubelog.Event) kubelog.Text {
 // Find returns the index of phrase in an ErrorText, or -1. It finds nothing in the
 // error of a call to a webhook, which has its own record and must not count twice.
 func Find(errorText []byte, phrase string) int {
-	i := bytes.Index(errorText, []byte(phrase))
-	if i >= 0 && bytes.Contains(errorText, []byte(`failed calling webhook "`)) {
+	i := Index(errorText, phrase)
+	if i >= 0 && Index(errorText, `failed calling webhook "`) >= 0 {
 		return -1
 	}
 	return i

@@ -2,6 +2,7 @@ package cursor_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -29,4 +30,12 @@ func TestTableFindsEveryPhrase(t *testing.T) {
 
 func TestTableRefusesShortPhrase(t *testing.T) {
 	require.PanicsWithValue(t, `cursor: the phrase "GET" is shorter than 4 bytes`, func() { cursor.NewTable(map[string]int{"GET": 1}) })
+}
+
+func TestIndexOfLongPhrase(t *testing.T) {
+	start := strings.Repeat("a", 40)
+	text := []byte(start + "x" + start + "y")
+	require.Equal(t, []int{0, 41, -1}, []int{cursor.Index(text, start+"x"), cursor.Index(text, start+"y"), cursor.Index(text, start+"z")})
+	phrase := start + "y"
+	require.Zero(t, testing.AllocsPerRun(3, func() { cursor.Index(text, phrase) }))
 }
