@@ -84,7 +84,7 @@ func TestParse(t *testing.T) {
 		},
 		"panic with a blank line": {
 			[]string{"panic: boom", "", "goroutine 1 [running]:", "main.main()"},
-			summary{"", "22 panic", "panic: boom\n\ngoroutine 1 [running]:\nmain.main()", attributes{"kubelog.format": "gopanic"}},
+			summary{"", "22 panic", "panic: boom\n\ngoroutine 1 [running]:\nmain.main()", attributes{"kubelog.format": "gopanic", "kubelog.record.type": "Lifecycle", "kubelog.record.action": "panic", "kubelog.record.error": "boom"}},
 		},
 		"unknown text in CRI": {
 			[]string{criOut + "F 2025-03-07T09:15:03.100200Z GET /"},
