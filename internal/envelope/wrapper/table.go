@@ -1,0 +1,109 @@
+// Package wrapper knows the JSON objects in which shippers and clouds hold a line:
+// under which keys they keep the message, its time and its sender.
+//
+//	{"log":"MSG","stream":"stderr","time":"2025-03-07T09:15:02Z","kubernetes":{"pod_name":"etcd-0"}}
+package wrapper
+
+// A Role is what a value means.
+type Role uint8
+
+// The roles that a path can have.
+const (
+	Message Role = iota
+	Time
+
+	Host
+	Program
+	PID
+	Namespace
+	Pod
+	Container
+	Stream
+
+	Partial // says whether the next entry goes on with this line
+	Damage  // what package carrier found wrong
+
+	// The parts of a klog header.
+	Severity
+	Thread
+	File
+	Line
+
+	kept // the roles above have their values kept
+
+	proof  // no program logs this key itself
+	nested // an object in which all paths count again, for less
+	other  // of no use, but usual in this row
+)
+
+// A row gives the paths of one wrapper, with commas between them. A dot leads into
+// an object, or is part of a key that was flattened. A table's column is a path too.
+type row map[Role]string
+
+// DamageKey is in each entry that package carrier makes of cells or fields.
+const DamageKey = "kubelog:damage"
+
+// The rows that need more than their paths.
+const (
+	dockerRow  = 0
+	journalRow = 1
+)
+
+// table lists the wrappers. Pipelines mix them, so the paths of all rows count in every
+// object. Where two give the same role, the one that stands first here wins.
+var table = [...]row{
+	dockerRow: {Message: "log", Time: "time", Stream: "stream", other: "attrs"},
+	journalRow: {
+		Message: "MESSAGE", Time: "__REALTIME_TIMESTAMP", Partial: "_LINE_BREAK, CONTAINER_PARTIAL_MESSAGE",
+		Host: "_HOSTNAME", Program: "SYSLOG_IDENTIFIER, _COMM, _SYSTEMD_UNIT", PID: "_PID, SYSLOG_PID",
+		proof: "__REALTIME_TIMESTAMP, __MONOTONIC_TIMESTAMP, __CURSOR, _BOOT_ID, _MACHINE_ID, _HOSTNAME, _PID",
+	},
+	{ // Fluent Bit and Fluentd
+		Message: "log, message", Time: "time, @timestamp, timestamp, date", Stream: "stream", Partial: "_p, logtag",
+		Namespace: "kubernetes.namespace_name", Pod: "kubernetes.pod_name", Container: "kubernetes.container_name",
+		Host: "kubernetes.host, host, hostname", Program: "ident", PID: "pid",
+		proof: "kubernetes", other: "tag, pri",
+	},
+	{ // Vector
+		Message: "message", Namespace: "kubernetes.pod_namespace", Host: "kubernetes.pod_node_name", Program: "appname", PID: "procid",
+		proof: "source_type",
+	},
+	{ // Elasticsearch, Kibana and the Beats
+		Message: "message", Namespace: "kubernetes.namespace", Pod: "kubernetes.pod.name", Container: "kubernetes.container.name",
+		Host: "kubernetes.node.name, host.name, host.hostname", Program: "process.name", PID: "process.pid",
+		nested: "_source, fields", proof: "_index, _source, log.offset, agent.type",
+	},
+	{ // stern
+		Message: "message", Host: "nodeName", Namespace: "namespace", Pod: "podName, pod", Container: "containerName, container",
+		other: "labels, annotations, timestamp",
+	},
+	{ // CloudWatch Logs: events, subscriptions and Insights
+		Message: "message, @message", Time: "timestamp, @timestamp", Pod: "logStreamName, logStream, @logStream",
+		proof: "@message, logStreamName, logStream, ingestionTime", other: "id",
+	},
+	{ // Azure Monitor: diagnostic settings, and the tables of Log Analytics
+		Message: "log_s, Message, LogMessage, LogEntry", Time: "TimeGenerated, TimeGenerated [UTC], TimeGenerated [Local Time]",
+		Host: "Computer", Program: "category, Category", Stream: "stream_s, Stream, LogSource",
+		Namespace: "PodNamespace", Pod: "pod_s, PodName", Container: "ContainerName",
+		nested: "properties", proof: "log_s, TimeGenerated, properties.log",
+	},
+	{ // Google Cloud Logging. gcloud heads a column with the last key of its path
+		Message: "textPayload, text_payload, jsonPayload, json_payload", Time: "timestamp",
+		Namespace: "resource.labels.namespace_name, namespace_name", Pod: "resource.labels.pod_name, pod_name",
+		Container: "resource.labels.container_name, container_name", Program: "resource.labels.component_name, component_name",
+		Host:     `resource.labels.node_name, labels.compute\.googleapis\.com/resource_name, node_name`,
+		Severity: "severity", Thread: "pid", File: "sourceLocation.file, file", Line: "sourceLocation.line, line",
+		nested: "jsonPayload", proof: "insertId, logName, textPayload, text_payload, jsonPayload",
+	},
+	{ // Loki, logcli and Grafana
+		Message: "line, Line", Time: "timestamp, ts, tsNs, date, Date, Time", Host: "node", Program: "unit",
+		nested: "labels, stream, fields",
+	},
+	{ // Splunk
+		Message: "_raw", Time: "_time", nested: "result", proof: "_raw",
+	},
+	{ // OpenTelemetry
+		Message: "body.stringValue", Time: "timeUnixNano, observedTimeUnixNano", proof: "timeUnixNano, observedTimeUnixNano",
+	},
+	{Damage: DamageKey, proof: DamageKey},
+}
