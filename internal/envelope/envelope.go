@@ -9,6 +9,7 @@ package envelope
 import (
 	"time"
 
+	"github.com/kubelog/kubelog/internal/envelope/wrapper"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -39,8 +40,10 @@ func init() {
 		{"MTWFS", journalFull},
 		{"[", kubectlPrefix},
 		{"[", journalMonotonic},
-		{"{", docker},
-		{"{\x1ed", journalJSON},
+		{"{\x1ed", wrapped},
+		{"{", lokiLabels},
+		{word.Digits, fluentd},
+		{word.Lower, fluentBit},
 	} {
 		for _, c := range []byte(e.first) {
 			evident[c] = append(evident[c], e.peel)
@@ -58,9 +61,10 @@ type Contents struct {
 	Streams uint8       // how many envelopes named stdout or stderr
 	Problem string      // why an envelope is damaged
 
-	layers  uint8 // how many evident envelopes came off
-	decoded decoding
-	marked  bool // a paste mark came off
+	layers   uint8 // how many evident envelopes came off
+	wrappers uint8 // and how many of those were JSON
+	decoded  decoding
+	marked   bool // a paste mark came off
 }
 
 // A decoding is an envelope that rewrites the text. Each is applied once per
@@ -68,8 +72,7 @@ type Contents struct {
 type decoding uint8
 
 const (
-	fromDocker decoding = 1 << iota
-	fromJournal
+	fromWrapper decoding = 1 << iota // up to maxWrappers times
 	fromColour
 	fromOctal
 	fromNoBreak
@@ -90,6 +93,8 @@ type Line struct {
 	memory Memory
 
 	senders
+	entry       wrapper.Entry
+	lastEntry   entrySender
 	habitIndex  habitIndex
 	isoDates    stamp.ISOMemo
 	syslogDates stamp.SyslogMemo

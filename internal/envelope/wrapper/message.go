@@ -2,6 +2,7 @@ package wrapper
 
 import (
 	"bytes"
+	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/jsonscan"
@@ -108,7 +109,7 @@ func (e *Entry) Time(message []byte) (time.Time, stamp.Lacks) {
 		month, _ = number.Small(message[1:3])
 	}
 	t, lacks := ParseTime(e.Text(Time), month)
-	if lacks == stamp.NoZone && word.HasSuffix(e.values[Time].key.name, "[UTC]") {
+	if lacks == stamp.NoZone && strings.HasSuffix(e.values[Time].key.name, "[UTC]") {
 		return t.In(stamp.Anywhere), 0
 	}
 	return t, lacks

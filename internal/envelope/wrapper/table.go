@@ -61,8 +61,8 @@ var table = [...]row{
 	{ // Fluent Bit and Fluentd
 		Message: "log, message", Time: "time, @timestamp, timestamp, date", Stream: "stream", Partial: "_p, logtag",
 		Namespace: "kubernetes.namespace_name", Pod: "kubernetes.pod_name", Container: "kubernetes.container_name",
-		Host: "kubernetes.host, host, hostname", Program: "ident", PID: "pid",
-		proof: "kubernetes", other: "tag, pri",
+		Host: "kubernetes.host, host, hostname", Program: "ident",
+		proof: "kubernetes", other: "tag, pri, pid",
 	},
 	{ // Vector
 		Message: "message", Namespace: "kubernetes.pod_namespace", Host: "kubernetes.pod_node_name", Program: "appname", PID: "procid",

@@ -1,6 +1,7 @@
 package wrapper
 
 import (
+	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/simd"
 )
 
@@ -16,7 +17,7 @@ const (
 // the end, and otherwise stops at a key.
 func (e *Entry) readCompact() (closed bool) {
 	s := &e.scan
-	if s.Peek() != '"' {
+	if fastpath.Disabled || s.Peek() != '"' {
 		return false
 	}
 	text, marks, last := simd.ViewOf(s.Src), e.marker.Mark(s.Src), len(s.Src)-4

@@ -1,0 +1,3 @@
+package envelope
+
+func docker(l *Line) bool { return wrapped(l) }
