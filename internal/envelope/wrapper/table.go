@@ -61,11 +61,11 @@ var table = [...]row{
 	{ // Fluent Bit and Fluentd
 		Message: "log, message", Time: "time, @timestamp, timestamp, date", Stream: "stream", Partial: "_p, logtag",
 		Namespace: "kubernetes.namespace_name", Pod: "kubernetes.pod_name", Container: "kubernetes.container_name",
-		Host: "kubernetes.host, host, hostname", Program: "ident",
-		proof: "kubernetes", other: "tag, pri, pid",
+		Host: "kubernetes.host", Program: "ident",
+		proof: "kubernetes", other: "tag, pri, pid, host, hostname",
 	},
 	{ // Vector
-		Message: "message", Namespace: "kubernetes.pod_namespace", Host: "kubernetes.pod_node_name", Program: "appname", PID: "procid",
+		Message: "message", Namespace: "kubernetes.pod_namespace", Host: "kubernetes.pod_node_name, host, hostname", Program: "appname", PID: "procid",
 		proof: "source_type",
 	},
 	{ // Elasticsearch, Kibana and the Beats
@@ -82,7 +82,7 @@ var table = [...]row{
 		proof: "@message, logStreamName, logStream, ingestionTime", other: "id",
 	},
 	{ // Azure Monitor: diagnostic settings, and the tables of Log Analytics
-		Message: "log_s, Message, LogMessage, LogEntry", Time: "TimeGenerated, TimeGenerated [UTC], TimeGenerated [Local Time]",
+		Message: "properties.log, log_s, Message, LogMessage, LogEntry", Time: "TimeGenerated, TimeGenerated [UTC], TimeGenerated [Local Time]",
 		Host: "Computer", Program: "category, Category", Stream: "stream_s, Stream, LogSource",
 		Namespace: "PodNamespace", Pod: "pod_s, PodName", Container: "ContainerName",
 		nested: "properties", proof: "log_s, TimeGenerated, properties.log",
