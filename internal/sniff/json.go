@@ -17,6 +17,8 @@ func ofJSON(b []byte) Kind {
 	switch {
 	case IsZap(b), word.HasPrefix(b, `{"level":"error","ts":`), word.HasPrefix(b, `{"level":"debug","ts":`):
 		return Zap
+	case IsAudit(b):
+		return Audit
 	case word.HasPrefix(b, `{"log":"`), word.HasPrefix(b, `{"__`): // Docker and the journal
 		return Unknown
 	case word.HasPrefix(b, `{"ts":`) && word.IsDigit(b[6]) && !bytes.Contains(b, []byte(`"level":"`)):
@@ -28,33 +30,85 @@ func ofJSON(b []byte) Kind {
 // byKeys tells the JSON formats apart whatever the order of their keys, which
 // logrus and jq sort.
 func byKeys(b []byte) Kind {
-	var level, msg, ts, epoch, time, klogOrder, sorted bool
+	var log logSigns
+	var audit auditSigns
 	s := jsonscan.Scanner{Src: b}
-	for i, more := 0, s.Open('{'); more; i, more = i+1, s.More('{') {
+	for more := s.Open('{'); more; more = s.More('{') {
 		key, ok := s.Key(nil)
 		if !ok {
 			break
 		}
-		switch c := s.Peek(); string(key) {
-		case "level":
-			// In Kubernetes' JSON, all that follows msg is the caller's.
-			level = level || !klogOrder && (i == 0 || c == '"')
-			sorted = sorted || i > 0 && !ts && !msg // zap starts with its level
-		case "msg":
-			msg, klogOrder = true, klogOrder || epoch && word.HasPrefix(b, `{"ts":`)
-		case "ts":
-			ts, epoch = true, epoch || word.IsDigit(c)
-		case "time":
-			time = time || !ts // a ts that comes after it is a field
+		if isJournalKey(key) {
+			return Unknown
 		}
+		s.Peek()
+		log.note(key, &s)
+		audit.note(key, &s)
 		s.Raw()
 	}
 	switch {
-	case level && (time || sorted && !ts && s.Problem != ""):
+	case log.line && log.shipper: // the other keys are a copy of those in the line
+		return Unknown
+	case audit.enough() && !log.msg:
+		return Audit
+	}
+	return log.kind(s.Problem != "")
+}
+
+// isJournalKey reports whether key is one of those that most entries of the journal
+// start with. Stopping there saves a second scan of each.
+func isJournalKey(key []byte) bool {
+	switch string(key) {
+	case "__CURSOR", "__REALTIME_TIMESTAMP", "__MONOTONIC_TIMESTAMP", "_BOOT_ID", "_MACHINE_ID", "_HOSTNAME", "_TRANSPORT", "_SYSTEMD_UNIT":
+		return true
+	}
+	return false
+}
+
+// logSigns gathers what the members of an object say about the logger that wrote it.
+type logSigns struct {
+	members              int
+	level, msg, ts, time bool
+	foreignLevel         bool // it starts with a capital and goes on in lower case, as no logger's here does
+	epoch                bool // ts is a number
+	klogOrder, sorted    bool
+	line, shipper        bool // a shipper has kept the line, and added its own keys
+}
+
+// note takes the member whose value s is at.
+func (l *logSigns) note(key []byte, s *jsonscan.Scanner) {
+	value := s.Src[s.Pos:]
+	switch string(key) {
+	case "level":
+		// In Kubernetes' JSON, all that follows msg is the caller's.
+		l.level = l.level || !l.klogOrder && (l.members == 0 || word.HasPrefix(value, `"`))
+		l.sorted = l.sorted || l.members > 0 && !l.ts && !l.msg // zap starts with its level
+		l.foreignLevel = len(value) > 2 && upper[value[1]] && lower[value[2]]
+	case "msg":
+		l.msg = true
+		l.klogOrder = l.klogOrder || l.epoch && word.HasPrefix(s.Src, `{"ts":`)
+	case "ts":
+		l.ts = true
+		l.epoch = l.epoch || word.HasShape(value, "0")
+	case "time":
+		l.time = l.time || !l.ts // a ts that comes after it is a field
+	case "log", "message":
+		l.line = l.line || word.HasPrefix(value, `"{`)
+	case "kubernetes", "stream":
+		l.shipper = true
+	}
+	l.members++
+}
+
+// kind returns the format. In an object that is damaged, msg may be what was lost.
+func (l *logSigns) kind(damaged bool) Kind {
+	lost := damaged && !l.foreignLevel
+	switch {
+	case l.level && (l.time && (l.msg || lost) || l.sorted && !l.ts && lost):
 		return LogrusJSON
-	case level && (msg || ts || s.Problem != ""):
+	case l.level && (l.msg || l.ts || lost):
 		return Zap
-	case epoch && (msg || s.Problem != ""):
+	case l.epoch && (l.msg || damaged):
 		return KlogJSON
 	}
 	return Unknown
