@@ -29,6 +29,8 @@ type Assembler struct {
 	clock   clock.Clock
 	event   Event
 
+	origin     Origin // of originOf, as it is quicker to copy than to build
+	originOf   *join.Stream
 	uncoloured []byte // see salvage
 }
 
@@ -38,7 +40,8 @@ type Assembler struct {
 func NewAssembler(d Decoder, opts *Options, emit func(*Event)) *Assembler {
 	a := &Assembler{emit: emit}
 	a.init(d, opts)
-	a.reset()
+	a.resetClock()
+	a.resetLines()
 	return a
 }
 
@@ -48,12 +51,20 @@ func (a *Assembler) init(d Decoder, opts *Options) {
 	a.joiner.Init(&a.decoder, join.Limits{RecordBytes: a.opts.MaxRecordBytes, OpenRecords: a.opts.MaxOpenRecords})
 }
 
-// reset forgets all input and keeps the memory.
-func (a *Assembler) reset() {
+// resetLines forgets all lines and keeps the memory.
+func (a *Assembler) resetLines() {
 	a.number = 0
 	a.joiner.Reset()
-	a.clock.Reset(clock.Options{Year: a.opts.Year, Location: a.opts.Location, Now: a.opts.Now})
 	a.event.Reset()
+}
+
+func (a *Assembler) resetClock() {
+	a.clock.Reset(clock.Options{Year: a.opts.Year, Location: a.opts.Location, Now: a.opts.Now})
+}
+
+func (a *Assembler) setSource(name string) {
+	a.opts.Source = name
+	a.originOf = nil
 }
 
 // Push takes one line and emits the events that are complete. It keeps nothing
@@ -72,7 +83,8 @@ func (a *Assembler) Push(l *Line) {
 
 // FlushIdle closes the records that have got no line since its previous call,
 // and emits what is then complete. Call it on a timer: without it, the last
-// record of a quiet stream waits for that stream's next.
+// record of a quiet stream waits for that stream's next. If a line of such a record
+// still comes, it starts an event whose Err wraps [ErrIdle].
 func (a *Assembler) FlushIdle() {
 	a.joiner.CloseIdle()
 	a.emitReady()
@@ -88,8 +100,7 @@ func (a *Assembler) Flush() {
 func (a *Assembler) emitReady() {
 	for a.joiner.Ready() {
 		record := a.joiner.First()
-		a.decode(record)
-		if settled := a.settleAlike(record); !settled {
+		if settled := a.decode(record, true); !settled {
 			a.settle(record)
 		}
 		a.joiner.Pop()
@@ -97,14 +108,16 @@ func (a *Assembler) emitReady() {
 	}
 }
 
-// decode sets the event to all that r says itself.
-func (a *Assembler) decode(r *join.Record) {
+// decode sets the event to all that r says itself. If r is the record whose turn it is, it
+// also tries the clock's fast path, and reports whether that has settled the times.
+func (a *Assembler) decode(r *join.Record, inTurn bool) (settled bool) {
+	if r.Stream != a.originOf {
+		a.origin.set(a.opts.Source, &r.Stream.Sender)
+		a.originOf = r.Stream
+	}
 	e := &a.event
-	e.empty()
-	e.Raw = r.Text()
-	e.Origin.set(a.opts.Source, &r.Stream.Sender)
-	e.Line = r.Number
-	e.Offset = r.Offset
+	e.begin(r.Text(), max(r.Number, 0), r.Offset)
+	e.Origin = a.origin
 	if r.Damaged() {
 		e.Err = damageError(a.joiner.Damage(r), r)
 	}
@@ -113,6 +126,7 @@ func (a *Assembler) decode(r *join.Record) {
 	} else if err := a.decoder.Decode(e.Raw, e); err != nil {
 		a.salvage(err)
 	}
+	return inTurn && a.clock.SettleAlike(r.Stream.Writer, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &r.Received, r.Offset)
 }
 
 // salvage makes the best of an event that Decode returned err for.
@@ -134,12 +148,6 @@ func (a *Assembler) salvage(err error) {
 	}
 }
 
-// settleAlike is the fast path of settle. It reports whether it applied.
-func (a *Assembler) settleAlike(r *join.Record) (settled bool) {
-	e := &a.event
-	return a.clock.SettleAlike(r.Stream.Writer, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &r.Received, r.Offset)
-}
-
 // settle completes the times of the event, which is that of r.
 func (a *Assembler) settle(r *join.Record) {
 	e := &a.event
@@ -156,7 +164,7 @@ func (a *Assembler) settle(r *join.Record) {
 
 // foresee shows the clock a record that comes no earlier than the current one.
 func (a *Assembler) foresee(r, current *join.Record) {
-	a.decode(r)
+	a.decode(r, false)
 	a.clock.Foresee(a.writerOf(r), a.timesOf(r), r.Offset, current.Offset)
 }
 

@@ -24,11 +24,16 @@ var (
 	// often, while it follows a live log. The Reader then stops waiting for its
 	// lookahead, does what [Assembler.FlushIdle] does, and reads on.
 	ErrIdle = errors.New("no input for now")
+
+	// ErrOtherSource is wrapped by the error of [Reader.Resume] if the source is not
+	// the one that the checkpoint was taken on, as after a log has been rotated.
+	ErrOtherSource = errors.New("not the source of the checkpoint")
 )
 
 var (
 	errCut         = damage.Errorf("%w: cut at Options.MaxRecordBytes", ErrTooLong)
 	errLayers      = damage.Errorf("%w: more than %d envelopes", ErrTooLong, envelope.MaxLayers)
+	errPaused      = fmt.Errorf("record split by a pause before its end: %w", ErrIdle)
 	errClosedEarly = damage.Errorf("%w: split because too much else arrived before its end (Options.MaxOpenRecords)", ErrTooLong)
 )
 
@@ -45,6 +50,8 @@ func damageError(d join.Damage, r *join.Record) error {
 		return errLayers
 	case join.SplitByLimit:
 		return errClosedEarly
+	case join.SplitByPause:
+		return errPaused
 	default:
 		return nil
 	}

@@ -42,27 +42,32 @@ type Event struct {
 	// line. In UTF-16 input, Offset counts the bytes of the text as UTF-8.
 	Line, Offset int64
 
-	// Err says why the record is damaged: it is a [*SyntaxError], wraps [ErrTooLong],
-	// or is what a Decoder of your own returned. The rest of the Event holds what could be read.
+	// Err says why the record is damaged: it is a [*SyntaxError], wraps [ErrTooLong] or
+	// [ErrIdle], or is what a Decoder of your own returned. The rest of the Event holds what could be read.
 	Err error
 }
 
 // Reset empties e and keeps the storage of its Fields.
 func (e *Event) Reset() { *e = Event{Fields: e.Fields[:0]} }
 
-// empty is Reset for an event whose Raw, Origin, Line and Offset are about to be set.
-func (e *Event) empty() {
-	e.Time = time.Time{}
-	e.Received = time.Time{}
+// begin starts on a record: it sets all of e but its Origin. One literal would take twice
+// as long, as it is built aside and then copied.
+func (e *Event) begin(raw Text, line, offset int64) {
 	e.Assumed = 0
 	e.Level = 0
+	e.Thread = 0
+	e.Caller.Line = 0
+	e.Line = line
+	e.Offset = offset
+	e.Fields = e.Fields[:0]
+	e.Time = time.Time{}
+	e.Received = time.Time{}
 	e.Format = ""
 	e.Message = nil
 	e.Logger = nil
-	e.Caller = Caller{}
-	e.Thread = 0
-	e.Fields = e.Fields[:0]
+	e.Caller.File = nil
 	e.Err = nil
+	e.Raw = raw
 }
 
 // Clone returns a copy of e that shares no memory that could change.

@@ -176,3 +176,30 @@ func ExampleDecoder() {
 	// 2024-03-07T10:15:02+01:00 node-a "failed:\n\tno space left"
 	// 2024-03-07T10:15:02+01:00 node-b "done"
 }
+
+// A shipper stores a checkpoint after each batch. When it starts again, it neither loses
+// nor repeats an event, and still knows the year that the first line gave.
+func ExampleReader_Resume() {
+	const log = `time="2024-03-07T09:15:01+01:00" level=info msg=sent
+I0307 09:15:02.000431       1 server.go:88] not yet sent
+`
+	r := k3slog.NewReader(strings.NewReader(log), nil)
+	r.Scan()
+	stored, _ := r.Checkpoint().MarshalText()
+
+	var c kubelog.Checkpoint
+	if err := c.UnmarshalText(stored); err != nil {
+		fmt.Println(err)
+		return
+	}
+	r = k3slog.NewReader(nil, nil)
+	if err := r.Resume(strings.NewReader(log), c); err != nil {
+		fmt.Println(err) // ErrOtherSource after a rotation
+		return
+	}
+	for r.Scan() {
+		e := r.Event()
+		fmt.Println(e.Line, e.Time.Format(time.RFC3339), e.Message)
+	}
+	// Output: 2 2024-03-07T09:15:02+01:00 not yet sent
+}

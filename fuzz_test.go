@@ -2,9 +2,9 @@ package kubelog_test
 
 import (
 	"bytes"
-	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"regexp"
 	"strconv"
@@ -72,21 +72,32 @@ func TestShuffledLines(t *testing.T) {
 	logs := seeds(t)
 	for seed := range uint64(*shuffles) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		var pool, lines []string
-		for range 3 {
-			pool = append(pool, strings.Split(logs[rng.IntN(len(logs))], "\n")...)
-		}
-		for range 6 {
-			from := rng.IntN(len(pool))
-			lines = append(lines, pool[from:min(from+1+rng.IntN(3), len(pool))]...)
-		}
+		log := shuffled(rng, logs)
 		if !t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Log(join(lines...))
-			checkReader(t, join(lines...), uint16(rng.Uint32()), uint8(rng.Uint32()), rng.Uint32())
+			t.Log(log)
+			checkReader(t, log, uint16(rng.Uint32()), uint8(rng.Uint32()), rng.Uint32())
 		}) {
 			break
 		}
 	}
+}
+
+// shuffled returns some runs of lines from some of the logs.
+func shuffled(rng *rand.Rand, logs []string) string {
+	var pool, lines []string
+	for range 3 {
+		pool = append(pool, strings.Split(logs[rng.IntN(len(logs))], "\n")...)
+	}
+	for range 6 {
+		from := rng.IntN(len(pool))
+		lines = append(lines, pool[from:min(from+1+rng.IntN(3), len(pool))]...)
+	}
+	return join(lines...)
+}
+
+func mayBeUTF16(log string) bool {
+	head := log[:min(len(log), 4)]
+	return strings.Contains(head, "\x00") || strings.Contains(head, "\xff")
 }
 
 func checkReader(t *testing.T, log string, setup uint16, readSize uint8, numbered uint32) {
@@ -105,8 +116,8 @@ func checkReader(t *testing.T, log string, setup uint16, readSize uint8, numbere
 		logtest.Equal(t, whole, scanAll(r))
 	})
 
-	if head := log[:min(len(log), 4)]; strings.Contains(head, "\x00") || strings.Contains(head, "\xff") {
-		return // it may be UTF-16, whose lines are not those of the bytes
+	if mayBeUTF16(log) {
+		return // its lines are not those of the bytes
 	}
 	checkPositions(t, log, whole)
 	if opts.Lookahead < 0 && len(log) < 4096 { // only a Reader cuts long lines before their envelopes are off
@@ -114,7 +125,8 @@ func checkReader(t *testing.T, log string, setup uint16, readSize uint8, numbere
 		logtest.Equal(t, whole, assemble(log, decoder(), opts, true))
 	}
 	log, numbers := numberLines(log, numbered)
-	checkNumbers(t, r, log, numbers)
+	r.Reset(strings.NewReader(log))
+	checkNumbers(t, scanAll(r), log, numbers)
 }
 
 // checkPositions checks that events come in order, each from a line that has text.
@@ -160,17 +172,16 @@ var lineNumber = regexp.MustCompile(`\^(\d+)\^\d+\^`)
 
 // checkNumbers checks that each numbered line is in exactly one event, unless an
 // event that started no later says that it was cut.
-func checkNumbers(t *testing.T, r *kubelog.Reader, log string, numbers map[int64]int) {
+func checkNumbers(t *testing.T, events []result, log string, numbers map[int64]int) {
 	t.Helper()
-	r.Reset(strings.NewReader(log))
+	numbers = maps.Clone(numbers)
 	var firstCut int64
-	for r.Scan() {
-		e := r.Event()
-		if firstCut == 0 && errors.Is(e.Err, kubelog.ErrTooLong) {
+	for _, e := range events {
+		if firstCut == 0 && strings.HasPrefix(e.Err, kubelog.ErrTooLong.Error()) {
 			firstCut = e.Line
 		}
-		for _, match := range lineNumber.FindAllSubmatch(e.Raw, -1) {
-			line, _ := strconv.ParseInt(string(match[1]), 10, 64)
+		for _, match := range lineNumber.FindAllStringSubmatch(e.Raw, -1) {
+			line, _ := strconv.ParseInt(match[1], 10, 64)
 			require.LessOrEqual(t, e.Line, line)
 			numbers[line]++
 		}

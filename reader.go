@@ -2,6 +2,7 @@ package kubelog
 
 import (
 	"io"
+	"math"
 
 	"github.com/kubelog/kubelog/internal/join"
 	"github.com/kubelog/kubelog/internal/lines"
@@ -23,6 +24,9 @@ type Reader struct {
 	assembler Assembler
 	src       io.Reader
 	err       error // ended the source, whose lines have all been joined
+	// brokenAt is where the source ended inside a line, which was returned, before the
+	// checkpoint that r has resumed from. The rest of that line is a line of its own.
+	brokenAt  int64
 	lookahead lookahead
 	lines     lines.Splitter
 }
@@ -39,12 +43,28 @@ func NewReader(src io.Reader, d Decoder, opts *Options) *Reader {
 // Reset starts afresh on src, with the same Decoder and Options. It keeps the
 // memory that r has grown.
 func (r *Reader) Reset(src io.Reader) {
-	r.assembler.reset()
+	r.assembler.resetClock()
+	r.Continue(src)
+}
+
+// Continue is Reset, but keeps what r has learned of years and zones. It is for the next
+// file of a rotated log.
+func (r *Reader) Continue(src io.Reader) {
+	r.assembler.resetLines()
+	r.assembler.clock.SkipTo(math.MaxInt64)
+	r.lines.Reset(src)
+	r.start(src)
+}
+
+func (r *Reader) start(src io.Reader) {
 	r.src = src
 	r.err = nil
+	r.brokenAt = 0
 	r.lookahead = lookahead{seen: -1}
-	r.lines.Reset(src)
 }
+
+// SetSource changes Options.Source, from the next event on.
+func (r *Reader) SetSource(name string) { r.assembler.setSource(name) }
 
 // Scan advances to the next event. It returns false when the input has ended or
 // failed, and all that was read before has been returned. A damaged record does
@@ -58,8 +78,7 @@ func (r *Reader) Scan() bool {
 		r.advance()
 	}
 	record := a.joiner.First()
-	a.decode(record)
-	if settled := a.settleAlike(record); !settled {
+	if settled := a.decode(record, true); !settled {
 		r.settle(record)
 	}
 	a.joiner.Pop()
@@ -78,29 +97,51 @@ func (r *Reader) Err() error {
 	return r.err
 }
 
-// advance takes one step: it joins some lines, reads more, or closes the last records.
-func (r *Reader) advance() {
+// advance takes one step: it joins some lines, reads more, or closes the last records. It
+// reports whether the source was idle.
+func (r *Reader) advance() (idle bool) {
 	joiner := &r.assembler.joiner
 	switch err := r.lines.Err(); {
+	case r.atBreak():
+		r.joinUpToBreak()
 	case r.lines.Ready():
 		r.joinLines()
 	case err == nil:
-		if idle := r.fill(); idle && !r.lines.Ready() {
+		idle = r.fill() && !r.lines.Ready() && !r.atBreak()
+		if idle {
 			joiner.CloseIdle()
 		}
 	case err == io.EOF:
 		r.err = err
-		joiner.CloseAll()
+		joiner.CloseAtEnd(join.Intact)
 	default:
 		r.err = err
-		joiner.CloseFailed()
+		joiner.CloseAtEnd(join.Unfinished)
 	}
+	return idle
+}
+
+func (r *Reader) atBreak() bool {
+	if r.brokenAt == 0 {
+		return false
+	}
+	_, ok := r.lines.Before(r.brokenAt)
+	return ok
+}
+
+// joinUpToBreak joins the start of a line as it was when the source ended there. Its
+// rest has the same number.
+func (r *Reader) joinUpToBreak() {
+	at := join.Place{Number: r.assembler.number + 1, Offset: r.lines.Offset()}
+	part, _ := r.lines.Before(r.brokenAt)
+	r.lines.TakePart(part)
+	r.assembler.joiner.Add(part, at)
 }
 
 // joinLines hands at least one line to the joiner.
 func (r *Reader) joinLines() {
 	a := &r.assembler
-	if a.joiner.ExpectsAlike() {
+	if a.joiner.ExpectsAlike() && r.lines.Offset() > r.brokenAt {
 		batch := r.lines.Batch()
 		if taken := a.joiner.AddAlike(&batch, a.number+1); taken > 0 {
 			r.lines.Take(taken)
@@ -111,11 +152,14 @@ func (r *Reader) joinLines() {
 	a.number++
 	text, offset := r.lines.Next()
 	at := join.Place{Number: a.number, Offset: offset}
-	if len(text) > r.maxLine() {
+	switch {
+	case len(text) > r.maxLine():
 		text = text[:r.maxLine()]
 		at.Damage = join.Cut
-	} else if r.lines.CutShort() {
+	case r.lines.CutShort():
 		at.Damage = join.Unfinished
+	case offset == r.brokenAt && offset > 0:
+		at.Damage = join.SplitByPause
 	}
 	a.joiner.Add(text, at)
 }
@@ -138,7 +182,7 @@ func (r *Reader) settle(record *join.Record) {
 	if a.clock.WantsEvidence(a.writerOf(record), a.timesOf(record)) && r.reach() > 0 {
 		r.lookAhead(record)
 		a.writerOf(record).LookedAhead()
-		a.decode(record) // again, since the event and the Decoder have served for the others
+		a.decode(record, false) // again, since the event and the Decoder have served for the others
 	}
 	a.settle(record)
 }
@@ -205,8 +249,10 @@ func (r *Reader) lookAhead(current *join.Record) {
 		case next != nil && (next.Offset >= horizon || next.Number > lastLine):
 			return
 		case next != nil && next.Closed():
-			a.foresee(next, current)
-			ahead.seen = next.Offset
+			if next.Offset > ahead.seen { // a Reader that has resumed is behind its clock
+				a.foresee(next, current)
+				ahead.seen = next.Offset
+			}
 			shown = next
 		case r.err != nil, next == nil && r.lines.Offset() >= horizon:
 			return

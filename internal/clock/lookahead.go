@@ -82,3 +82,27 @@ func (t *trail) dropFirstAhead() {
 
 // EndsAt tells c that no record is later than end, as journalctl's first line does.
 func (c *Clock) EndsAt(end time.Time) { c.calendar.end = end.Unix() }
+
+// SkipTo tells c that records have been passed over up to position, or that the next come
+// from another input. It learns what it had foreseen of those, and forgets the rest.
+func (c *Clock) SkipTo(position int64) {
+	c.version++
+	c.file.skipTo(position)
+	for _, w := range c.remembered {
+		w.evidence.skipTo(position)
+		w.host.evidence.skipTo(position)
+		w.lookedAhead = false
+	}
+}
+
+func (e *evidence) skipTo(position int64) {
+	for _, t := range e.trails() {
+		past := t.past
+		for _, f := range &t.ahead {
+			if f.known && f.position < position && (!past.known || f.quarter >= past.quarter) {
+				past = f.fact
+			}
+		}
+		*t = trail{past: past}
+	}
+}

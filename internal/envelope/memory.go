@@ -19,6 +19,9 @@ type Memory struct {
 	unpadded bool // see unpad
 }
 
+// InSection reports whether a heading has named the sender of the lines that come next.
+func (m Memory) InSection() bool { return m.section != nil }
+
 // Memory returns what the lines so far have taught l.
 func (l *Line) Memory() Memory { return l.memory }
 

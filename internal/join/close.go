@@ -8,31 +8,41 @@ type Limits struct{ RecordBytes, OpenRecords int }
 const leastWaitingBytes = 4 << 20
 
 // CloseAll closes all records: their senders have ended.
-func (j *Joiner) CloseAll() { j.closeWhere(func(*Record) bool { return true }) }
+func (j *Joiner) CloseAll() { j.closeWhere(anyRecord, func(*Record) {}) }
 
-// CloseFailed is CloseAll for an input that failed. A line that lacks a part is Unfinished.
-func (j *Joiner) CloseFailed() {
-	for r := j.queue.counted; r != j.queue.end; r = r.next {
-		if r.state == partial {
-			r.noteDamage(Unfinished)
-		}
-	}
-	j.CloseAll()
-}
+func anyRecord(*Record) bool { return true }
+
+// CloseAtEnd closes all records of an input that has ended, and may yet grow. A line that
+// lacks a part gets the given Damage.
+func (j *Joiner) CloseAtEnd(ofPartial Damage) { j.interrupt(ofPartial, anyRecord) }
 
 // CloseIdle closes the records that have got no line since its previous call.
 func (j *Joiner) CloseIdle() {
-	j.closeWhere(func(r *Record) bool { return r.idle })
+	j.interrupt(SplitByPause, func(r *Record) bool { return r.idle })
 	for r := j.queue.counted; r != j.queue.end; r = r.next {
 		r.idle = true
 	}
 }
 
-func (j *Joiner) closeWhere(due func(*Record) bool) {
+// interrupt closes the records that are due, although more of them may follow.
+func (j *Joiner) interrupt(ofPartial Damage, due func(*Record) bool) {
+	j.closeWhere(due, func(r *Record) {
+		j.progress.noteClosing(r, ofPartial)
+		if r.state == partial {
+			r.noteDamage(ofPartial)
+		} else {
+			r.noteSplit(SplitByPause)
+		}
+	})
+}
+
+// closeWhere closes the records that are due, each after showing it to note.
+func (j *Joiner) closeWhere(due func(*Record) bool, note func(*Record)) {
 	q := &j.queue
 	// Partial lines come first, as they may continue a record.
 	for r := q.counted; r != q.end && j.partials > 0; {
 		if r.state == partial && due(r) {
+			note(r)
 			r = j.finishPartial(r)
 		} else {
 			r = r.next
@@ -40,14 +50,21 @@ func (j *Joiner) closeWhere(due func(*Record) bool) {
 	}
 	for r := q.counted; r != q.end; r = r.next {
 		if r.state == open && due(r) {
+			note(r)
 			r.Stream.close(r)
 		}
 	}
 	j.likeLast = false
 }
 
-// enforceLimits closes the records that keep too many others waiting. A record is not
-// damaged by that, unless more of it follows.
+// noteSplit notes that r is being closed early. That is no damage, unless more of it follows.
+func (r *Record) noteSplit(cause Damage) {
+	last := r.Stream.last
+	last.splits = cause
+	r.reachTo(last.Offset)
+}
+
+// enforceLimits closes the records that keep too many others waiting.
 func (j *Joiner) enforceLimits() {
 	q := &j.queue
 	for q.count > j.limits.OpenRecords || q.bytes-len(q.counted.text) > max(j.limits.RecordBytes, leastWaitingBytes) {
@@ -57,8 +74,8 @@ func (j *Joiner) enforceLimits() {
 			j.finishPartial(r)
 			j.likeLast = false
 		case open:
+			r.noteSplit(SplitByLimit)
 			r.Stream.close(r)
-			r.Stream.last.splits = SplitByLimit
 		default:
 			q.uncount()
 		}

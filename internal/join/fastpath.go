@@ -3,6 +3,7 @@ package join
 import (
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/lines"
+	"github.com/kubelog/kubelog/internal/stamp"
 )
 
 // ExpectsAlike reports whether AddAlike is worth a try.
@@ -16,7 +17,7 @@ func (j *Joiner) ExpectsAlike() bool { return j.likeLast && !fastpath.Disabled }
 // and a run of decoding better than their mix.
 func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 	l, q := &j.line, &j.queue
-	if len(b.Text) > j.limits.RecordBytes || q.bytes+len(b.Text) > leastWaitingBytes {
+	if len(b.Text) > j.limits.RecordBytes || q.bytes+len(b.Text) > leastWaitingBytes || b.Offset >= j.progress.candidateAt {
 		return 0
 	}
 	start := b.Start
@@ -36,15 +37,20 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 			}
 		}
 		f := j.framer.Frame(text)
-		offset := b.Offset + int64(start)
-		switch {
-		case f.Part == Unknown:
+		if f.Part == Unknown {
 			return j.giveUp(i)
-		case f.Part <= Open && s.block == nil:
-			s.beginLine(j.enqueue(s, text, number+int64(i), offset), f.Part)
-		case j.continuesInPlace(s, f, text):
-			j.growBlock(s, f, text)
-		default:
+		}
+		offset := b.Offset + int64(start)
+		j.progress.lastLine = offset
+		if f.Part <= Open && s.block == nil && !q.full() {
+			r := q.push(len(text))
+			r.start(s, text, number+int64(i), offset)
+			r.Received.Lacks = l.Lacks
+			if l.Lacks != stamp.NoTime {
+				r.Received.Time = l.Time
+			}
+			s.beginLine(r, f.Part)
+		} else if grown := j.growBlock(s, f, text); !grown {
 			l.Text = text
 			j.joinKnown(s, f, &Place{Number: number + int64(i), Offset: offset})
 		}
@@ -78,23 +84,22 @@ func (s *Stream) beginLine(r *Record, part Part) {
 	s.open = r
 }
 
-// continuesInPlace reports whether text is the next line of s's block, both by its Frame
-// and in the input.
-func (j *Joiner) continuesInPlace(s *Stream, f Frame, text []byte) bool {
+// growBlock is joinKnown for the next line of a block, if that follows it in the input too.
+// Otherwise it changes nothing.
+func (j *Joiner) growBlock(s *Stream, f Frame, text []byte) (grown bool) {
 	b := s.block
-	return f.Part >= Middle && b != nil && b == s.open && s.blockID == f.ID && s.blockFormat == f.Format &&
-		!b.full && len(b.text)+len(text) < j.limits.RecordBytes && b.borders("\n", text)
-}
-
-// growBlock is joinKnown for a line that continuesInPlace.
-func (j *Joiner) growBlock(s *Stream, f Frame, text []byte) {
-	b := s.block
+	if f.Part < Middle || b == nil || b != s.open || s.blockID != f.ID || s.blockFormat != f.Format ||
+		b.full || len(b.text)+len(text) >= j.limits.RecordBytes || !b.borders("\n", text) {
+		return false
+	}
 	b.size = len(b.text) + len("\n") + len(text)
 	b.text = b.text[:b.size]
 	j.queue.bytes += len("\n") + len(text)
+	b.reachTo(j.progress.lastLine)
 	b.idle = false
 	b.afterBlank = false
 	if f.Part == Last {
 		s.close(b)
 	}
+	return true
 }

@@ -1,6 +1,7 @@
 package join
 
 import (
+	"github.com/kubelog/kubelog/internal/clock"
 	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/word"
@@ -68,8 +69,7 @@ func (j *Joiner) begin(s *Stream, f Frame, at *Place) *Record {
 	if s.block != nil && (f.Part >= First || f.Part != Unknown && f.Format == s.blockFormat) {
 		s.close(s.block)
 	}
-	r := j.enqueue(s, j.line.Text, at.Number, at.Offset)
-	j.noteIrregular(r, at)
+	r := j.enqueue(s, at)
 	r.Plain = f.Part == Unknown
 	s.last = r
 	if f.Part != Unknown && f.Part != Whole && f.Part != Last {
@@ -84,34 +84,24 @@ func (j *Joiner) begin(s *Stream, f Frame, at *Place) *Record {
 	return r
 }
 
-// enqueue adds a closed record whose text is that of the line in hand. Every record
-// starts here.
-func (j *Joiner) enqueue(s *Stream, text []byte, number, offset int64) *Record {
-	r := j.queue.push()
-	j.queue.bytes += len(text)
-	r.text = text
-	r.size = len(text)
-	r.Stream = s
-	r.Number = number
-	r.Offset = offset
-	r.Received.Time = j.line.Time
-	r.Received.Lacks = j.line.Lacks
-	r.flags = flags{state: closed}
-	return r
-}
-
-// noteIrregular deals with a first line that is too long, damaged or rewritten.
-func (j *Joiner) noteIrregular(r *Record, at *Place) {
-	if excess := r.size - j.limits.RecordBytes; excess > 0 {
-		r.size -= excess
-		r.text = r.text[:r.size]
-		j.queue.bytes -= excess
+// enqueue adds a closed record that holds the line in hand.
+func (j *Joiner) enqueue(s *Stream, at *Place) *Record {
+	l, q := &j.line, &j.queue
+	if q.full() {
+		q.grow()
+	}
+	text := l.Text[:min(len(l.Text), j.limits.RecordBytes)]
+	r := q.push(len(text))
+	r.start(s, text, at.Number, at.Offset)
+	r.Received = clock.Moment{Time: l.Time, Lacks: l.Lacks}
+	if len(text) < len(l.Text) {
 		r.cut()
 	}
 	j.noteLineDamage(r, at)
-	if j.line.Rewritten() {
-		j.queue.reserve(r, r.size)
+	if l.Rewritten() {
+		q.reserve(r, r.size)
 	}
+	return r
 }
 
 // noteLineDamage passes on to r what is wrong with the line in hand.
@@ -134,6 +124,7 @@ func (j *Joiner) extend(r *Record, at *Place) {
 // appendLine adds a separator and the line in hand to r, as far as they fit.
 func (j *Joiner) appendLine(r *Record, separator string, at *Place) {
 	r.idle = false
+	r.reachTo(j.progress.lastLine)
 	if r.full {
 		return
 	}

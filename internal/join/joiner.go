@@ -55,6 +55,7 @@ type Joiner struct {
 	queue    queue
 	streams  streams
 	partials int // how many of the records are partial
+	progress progress
 }
 
 // Init must be called first. It is followed by Reset.
@@ -64,18 +65,12 @@ func (j *Joiner) Init(f Framer, limits Limits) {
 }
 
 // Reset forgets all lines and keeps the memory.
-func (j *Joiner) Reset() {
-	j.line.Reset()
-	j.likeLast = false
-	j.queue.reset()
-	j.streams.reset()
-	j.partials = 0
-}
+func (j *Joiner) Reset() { j.Restart(Restart{Number: 1}) }
 
 // A Place is where a line is in its input.
 type Place struct {
 	Number, Offset int64
-	// Damage is Cut or Unfinished if the end of the line is missing.
+	// Damage says why a part of the line is missing.
 	Damage Damage
 }
 
@@ -87,10 +82,17 @@ type arrival struct {
 
 // Add takes a line as it stands in a file, without its "\n".
 func (j *Joiner) Add(text []byte, at Place) {
+	p := &j.progress
+	p.lastLine = at.Offset
+	before := Restart{at.Number, at.Offset, j.line.Memory()}
 	j.line.Begin(TrimLineEnd(text))
 	known := j.unwrap(&arrival{at, j.streams.nameless}, 0)
-	j.likeLast = known && j.line.AllowsFastPath() && j.partials == 0 && at.Damage == Intact
+	j.likeLast = known && j.line.AllowsFastPath() && j.partials == 0 && at.Damage == Intact && len(p.replay) == 0
+	if at.Offset >= p.candidateAt || at.Damage == SplitByPause {
+		j.nominate(before)
+	}
 	j.enforceLimits()
+	j.repeatClosings()
 }
 
 // An Envelope is what the caller has taken off a line.
@@ -118,6 +120,9 @@ func (j *Joiner) AddFrom(outer *Envelope, text []byte, at Place) {
 // Ready reports whether there is a first record, and it is closed.
 func (j *Joiner) Ready() bool { return j.queue.first.Closed() }
 
+// Empty reports whether no record waits.
+func (j *Joiner) Empty() bool { return j.queue.first == j.queue.end }
+
 // First returns the record that is Ready.
 func (j *Joiner) First() *Record { return j.queue.first }
 
@@ -125,11 +130,26 @@ func (j *Joiner) First() *Record { return j.queue.first }
 // another method.
 func (j *Joiner) Pop() {
 	r := j.queue.first
-	r.Stream.split = split{}
+	r.Stream.split = Intact
+	j.progress.popped = r.Offset
+	j.queue.pop()
+	if r.aftermath != (aftermath{}) {
+		j.settleAftermath(r)
+	}
+}
+
+// settleAftermath is the rest of Pop, which few records need.
+func (j *Joiner) settleAftermath(r *Record) {
+	if r.candidate {
+		j.progress.passCandidate()
+	}
+	if r.reaches {
+		j.progress.reach = max(j.progress.reach, r.reach)
+	}
 	if r.splits != Intact {
 		j.streams.noteSplit(r.Stream, r.splits)
 	}
-	j.queue.pop()
+	j.queue.freeText(r)
 }
 
 // Next returns the record that waits behind r, or nil.
@@ -140,11 +160,11 @@ func (j *Joiner) Next(r *Record) *Record {
 	return r.next
 }
 
-// At returns the last record that starts at or before offset, which the first must. Its
-// cost grows with the number of those after it.
+// At returns the last record that starts at or before offset and is not partial, as the
+// first must be. Its cost grows with the number of those after it.
 func (j *Joiner) At(offset int64) *Record {
 	r := j.queue.end.prev
-	for r.Offset > offset {
+	for r.Offset > offset || r.state == partial {
 		r = r.prev
 	}
 	return r

@@ -14,8 +14,7 @@ func (j *Joiner) isPart(at *arrival) bool {
 func (j *Joiner) joinPart(at *arrival, layers int) {
 	s := j.stream(at.base)
 	if s.partial == nil {
-		s.partial = j.enqueue(s, j.line.Text, at.Number, at.Offset)
-		j.noteIrregular(s.partial, &at.Place)
+		s.partial = j.enqueue(s, &at.Place)
 		s.partial.state = partial
 		s.partialLayers = layers
 		s.partialStreams = j.line.Streams
@@ -51,6 +50,7 @@ func (j *Joiner) finishPartial(r *Record) *Record {
 
 	next := r.next
 	if fresh == q.end.prev && fresh.Number == r.Number { // the line has started a record
+		fresh.reachTo(j.progress.lastLine)
 		q.moveBefore(fresh, r)
 		next = fresh
 	}

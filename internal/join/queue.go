@@ -22,18 +22,21 @@ func (q *queue) reset() {
 		*q = queue{first: r, counted: r, end: r, ring: 1}
 	}
 	for q.first != q.end {
+		r := q.first
 		q.pop()
+		q.freeText(r)
 	}
 }
 
-// push adds a record, for the caller to fill in.
-func (q *queue) push() *Record {
+// full reports whether grow must be called before push.
+func (q *queue) full() bool { return q.end.next == q.first }
+
+// push adds a record with a text of that size, for the caller to start.
+func (q *queue) push(size int) *Record {
 	r := q.end
-	if r.next == q.first {
-		q.grow()
-	}
 	q.end = r.next
 	q.count++
+	q.bytes += size
 	return r
 }
 
@@ -81,18 +84,17 @@ func (q *queue) uncount() {
 	q.bytes -= len(r.text)
 }
 
-// pop drops the first record.
+// pop drops the first record, whose text is then to be freed.
 func (q *queue) pop() {
 	r := q.first
 	if r == q.counted {
 		q.uncount()
 	}
 	q.first = r.next
-	q.release(r)
+	r.state = unused
 }
 
-func (q *queue) release(r *Record) {
-	r.state = unused
+func (q *queue) freeText(r *Record) {
 	if r.owned {
 		q.buffers.put(r.text)
 		r.text = nil
@@ -106,7 +108,8 @@ func (q *queue) remove(r *Record) {
 	q.bytes -= len(r.text)
 	r.unlink()
 	r.linkBefore(q.end.next)
-	q.release(r)
+	r.state = unused
+	q.freeText(r)
 }
 
 // moveBefore puts r, which is the last record, in front of another that is counted.

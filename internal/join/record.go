@@ -15,6 +15,7 @@ type Record struct {
 	flags
 
 	prev, next *Record
+	reach      int64 // the offset of the last line whose joining it has had a part in
 
 	// With the Damage BadEnvelope: what is wrong, and where in the text.
 	Problem   string
@@ -23,18 +24,26 @@ type Record struct {
 
 // flags are the parts of a Record that start as zero, together so that they are cleared at once.
 type flags struct {
+	aftermath
 	state  state
 	damage Damage
-	splits Damage // what a line gets that should have gone on with its Stream
-	Plain  bool   // the Framer does not know its first line
+	Plain  bool // the Framer does not know its first line
 
-	owned      bool // text is from the buffers
-	copiedUpTo bool // so is that of all records before it
+	copiedUpTo bool // its text is owned, and so is that of all records before it
 	full       bool // it was cut, and drops further lines
 	afterBlank bool // its last line is blank
 	idle       bool // it has got no line since CloseIdle saw it
 }
 
+// An aftermath is the flags that make work when their record is popped.
+type aftermath struct {
+	owned     bool   // text is from the buffers
+	reaches   bool   // reach is set
+	candidate bool   // for a Restart
+	splits    Damage // what a line gets that should have gone on with its Stream
+}
+
+// A state is stored in checkpoints by its number.
 type state uint8
 
 const (
@@ -54,7 +63,7 @@ func (r *Record) Closed() bool { return r.state == closed }
 // except that Cut replaces any other.
 type Damage uint8
 
-// The kinds of damage.
+// The kinds of damage. Their numbers are stored in checkpoints.
 const (
 	Intact        Damage = iota
 	Cut                  // at Limits.RecordBytes
@@ -62,6 +71,7 @@ const (
 	BadEnvelope          // see Record.Problem
 	TooManyLayers        // of envelopes
 	SplitByLimit         // from its other lines, as too many records waited for those
+	SplitByPause         // or as the input paused or ended before those
 
 	// orphaned is a record that starts with a line that should have continued one. Whether
 	// that is damage depends on how the record before it ended.
@@ -84,6 +94,24 @@ func (r *Record) noteDamage(d Damage) {
 	if d != Intact && (r.damage == Intact || r.damage == orphaned) {
 		r.damage = d
 	}
+}
+
+// reachTo notes that the line at offset would be joined otherwise without r.
+func (r *Record) reachTo(offset int64) {
+	if !r.reaches || r.reach < offset {
+		r.reach = offset
+		r.reaches = true
+	}
+}
+
+// start makes r a closed record of one line. Every record starts here.
+func (r *Record) start(s *Stream, text []byte, number, offset int64) {
+	r.size = len(text)
+	r.Number = number
+	r.Offset = offset
+	r.flags = flags{state: closed}
+	r.text = text
+	r.Stream = s
 }
 
 // cut notes that r has met Limits.RecordBytes.

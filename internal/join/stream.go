@@ -73,7 +73,9 @@ type Stream struct {
 	partialLayers  int   // of envelopes around each part,
 	partialStreams uint8 // and how many of those name a stream
 
-	split split
+	// split says why the last record that was popped may have had more lines to come.
+	split       Damage
+	splitSerial uint64 // among all splits
 }
 
 // close closes r, which is s.open, s.block or both.
@@ -99,12 +101,6 @@ func (s *Stream) closeOpen() {
 func (s *Stream) resumeBlock() {
 	s.closeOpen()
 	s.open = s.block
-}
-
-// A split says that a Stream's last record that was popped may have had more lines to come.
-type split struct {
-	cause  Damage
-	serial uint64 // of all splits
 }
 
 const (
@@ -146,15 +142,16 @@ func (t *streams) reset() {
 
 func (t *streams) noteSplit(s *Stream, cause Damage) {
 	t.splits++
-	s.split = split{cause, t.splits}
+	s.split = cause
+	s.splitSerial = t.splits
 }
 
 // splitOf returns the cause of s's split, or Intact.
 func (t *streams) splitOf(s *Stream) Damage {
-	if t.splits-s.split.serial >= maxSplits {
+	if t.splits-s.splitSerial >= maxSplits {
 		return Intact
 	}
-	return s.split.cause
+	return s.split
 }
 
 // stream returns the Stream of the line in hand.

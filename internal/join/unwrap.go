@@ -42,6 +42,7 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 	s := j.stream(at.base)
 	if untimed && l.Lacks != stamp.NoTime && s == at.base && s.open != nil && s.open.Received.Lacks == stamp.NoTime {
 		l.Text = whole // under a record that had no envelope, a time is just text
+		s.open.reachTo(j.progress.lastLine)
 	}
 	j.joinUnknown(s, &at.Place)
 	return false

@@ -28,7 +28,9 @@ type Splitter struct {
 
 	buf []byte
 	cursor
-	ends simd.Offsets
+	head   Sample // of the stream's first bytes
+	passed Sample // of the last bytes that have left buf
+	ends   simd.Offsets
 }
 
 // A cursor is where a Splitter is in its buffer.
@@ -36,6 +38,7 @@ type cursor struct {
 	pos     int   // start of the next line
 	origin  int64 // offset in the stream of buf[0], as seen from pos
 	dropped int64 // bytes left out of the line at pos
+	gapped  bool  // some line in buf lacks bytes, so origin does not hold for all of it
 
 	window, indexed int // ends describes buf[window:indexed]
 	next, count     int // ends[next:count] are still to come
@@ -44,10 +47,17 @@ type cursor struct {
 // Reset starts on a new stream and keeps the buffers.
 func (s *Splitter) Reset(r io.Reader) {
 	s.src.reset(r)
+	s.head = Sample{}
+	s.passed = Sample{}
+	s.empty(0)
+}
+
+// empty drops all that has been read. The next byte has the given offset.
+func (s *Splitter) empty(offset int64) {
 	s.err = nil
 	s.unterminated = false
 	s.buf = s.buf[:0]
-	s.cursor = cursor{}
+	s.cursor = cursor{origin: offset}
 }
 
 // Ready reports whether there is a next line.
@@ -125,7 +135,9 @@ func (s *Splitter) passDropped() {
 
 // Offset returns the offset in the stream of the next line.
 func (s *Splitter) Offset() int64 {
-	s.passDropped()
+	if s.pos == s.indexed {
+		return s.origin + s.dropped + int64(s.pos)
+	}
 	return s.origin + int64(s.pos)
 }
 
@@ -144,6 +156,7 @@ func (s *Splitter) Shorten(limit int) {
 		s.dropped += int64(len(s.buf) - keep)
 		s.buf = s.buf[:keep]
 		s.indexed = keep
+		s.gapped = true
 	}
 }
 
@@ -151,8 +164,10 @@ func (s *Splitter) Shorten(limit int) {
 // stream returned pause, the one error that does not end it. A stream that has
 // ended has a "\n" after its last line.
 func (s *Splitter) Fill(pause error) (paused bool) {
+	s.passDropped()
 	s.makeRoom()
 	n, err := s.src.read(s.buf[len(s.buf) : len(s.buf)+readSize])
+	s.extendHead(s.buf[len(s.buf):][:n], s.End())
 	s.buf = s.buf[:len(s.buf)+n]
 	if err == nil || errors.Is(err, pause) {
 		return err != nil
@@ -169,14 +184,20 @@ func (s *Splitter) Fill(pause error) (paused bool) {
 // only when as many have been consumed, which keeps the copying linear.
 func (s *Splitter) makeRoom() {
 	unread := s.buf[s.pos:]
-	switch fits := cap(s.buf)-len(s.buf) > readSize; {
+	target := s.buf[:0]
+	switch {
 	case s.pos >= len(unread) && cap(s.buf)-len(unread) > readSize:
-		s.buf = append(s.buf[:0], unread...)
-	case fits:
+	case cap(s.buf)-len(s.buf) > readSize:
 		return
 	default:
-		s.buf = append(make([]byte, 0, 2*len(unread)+2*readSize), unread...)
+		target = make([]byte, 0, 2*len(unread)+2*readSize)
 	}
+	if s.pos > 0 && !s.gapped {
+		from := max(s.pos-sampleSize, 0)
+		s.passed = sampleOf(s.buf[from:s.pos], s.origin+int64(from))
+	}
+	s.gapped = s.dropped > 0
+	s.buf = append(target, unread...)
 	s.origin += int64(s.pos)
 	s.window -= s.pos
 	s.indexed -= s.pos

@@ -1,0 +1,226 @@
+package kubelog
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/kubelog/kubelog/internal/clock"
+	"github.com/kubelog/kubelog/internal/codec"
+	"github.com/kubelog/kubelog/internal/join"
+	"github.com/kubelog/kubelog/internal/lines"
+)
+
+// A Checkpoint is a place between two events of a source, with all that a Reader had
+// learned up to there. [Reader.Resume] goes on from it, in this process or a later one.
+//
+// It holds the names of senders and their prefixes, and no other text of the log. It never
+// changes, and the zero Checkpoint is the start of any source.
+type Checkpoint struct {
+	_       struct{}
+	encoded string // a place, and then a clock.Clock
+}
+
+// A place is the part of a Checkpoint that says where it is.
+type place struct {
+	head, near lines.Sample // of the source, at its start and about here
+	bookmark   join.Bookmark
+	brokenAt   int64 // see Reader
+	foreseen   int64 // see lookahead
+}
+
+func (p *place) code(to *codec.Codec) {
+	p.head.Code(to)
+	p.near.Code(to)
+	p.bookmark.Code(to)
+	codec.Int(to, &p.brokenAt)
+	codec.Int(to, &p.foreseen)
+}
+
+// decode returns c's place, and teaches its clock to one that has just been Reset.
+func (c Checkpoint) decode(into *clock.Clock) (p place, ok bool) {
+	from := codec.Reading([]byte(c.encoded))
+	p.code(from)
+	into.Code(from)
+	return p, from.Complete()
+}
+
+// Checkpoint returns the place just after the event that Scan last advanced to. It takes
+// about as long as a few events do, and may also be called while Scan waits in the
+// source's Read, from that same goroutine.
+func (r *Reader) Checkpoint() Checkpoint {
+	a := &r.assembler
+	p := place{head: r.lines.Head(), bookmark: a.joiner.Bookmark(), brokenAt: r.brokenAt, foreseen: r.lookahead.seen}
+	p.near = r.lines.SampleNear(max(p.bookmark.Popped, p.bookmark.Offset))
+	if end := r.lines.EndsInsideLine(); end > 0 && a.joiner.PoppedLastLine() {
+		p.brokenAt = end
+	}
+	to := codec.Writing(make([]byte, 0, 256))
+	p.code(to)
+	a.clock.Code(to)
+	return Checkpoint{encoded: string(to.Written())}
+}
+
+// Resume is [Reader.Reset], but goes on from c. The events are then exactly those that an
+// unbroken reading would have given, if the Decoder and the Options are the same.
+//
+// The source must start where the one that c was taken on did, and may have grown since.
+// Lines that belonged to a record before c, but came only later, are then an event of their
+// own, with an Err that wraps [ErrIdle] if it is plain that they were split off.
+//
+// Resume reads a little at the start of src and some 32 KiB before c. UTF-16 is read from
+// its start. If what it finds differs, the error wraps [ErrOtherSource]. After any error,
+// Scan returns false until the next Reset or Resume.
+func (r *Reader) Resume(src io.ReadSeeker, c Checkpoint) error {
+	r.Reset(src)
+	if err := r.resume(c); err != nil {
+		return r.fail(fmt.Errorf("cannot resume: %w", err))
+	}
+	return nil
+}
+
+func (r *Reader) resume(c Checkpoint) error {
+	if c.encoded == "" {
+		return r.lines.MoveTo(0, ErrIdle)
+	}
+	a := &r.assembler
+	p, _ := c.decode(&a.clock) // UnmarshalText lets no damage in
+	for _, sample := range [...]lines.Sample{p.head, p.near} {
+		same, err := r.lines.Holds(sample, ErrIdle)
+		if err != nil {
+			return err
+		}
+		if !same {
+			return fmt.Errorf("%w: it differs or ends after byte %d", ErrOtherSource, sample.Offset)
+		}
+	}
+	if err := r.lines.MoveTo(p.bookmark.Offset, ErrIdle); err != nil {
+		return err
+	}
+	r.brokenAt = p.brokenAt
+	r.lookahead.seen = p.foreseen
+	return r.replay(&p.bookmark)
+}
+
+// replay joins the lines from the bookmark's restart again, and drops the records that
+// have been returned.
+func (r *Reader) replay(b *join.Bookmark) error {
+	joiner := &r.assembler.joiner
+	r.assembler.number = b.Number - 1
+	joiner.Replay(b)
+	for ended := false; !joiner.Replayed(b); {
+		switch {
+		case joiner.Ready():
+			joiner.Pop()
+		case r.Err() != nil:
+			return r.Err()
+		case ended:
+			return fmt.Errorf("%w: it ends before byte %d", ErrOtherSource, b.Popped)
+		default:
+			idle := r.advance()
+			ended = r.err != nil || idle && joiner.Empty()
+		}
+	}
+	joiner.EndReplay(b)
+	return nil
+}
+
+// fail ends the reading, with no further event.
+func (r *Reader) fail(err error) error {
+	r.assembler.joiner.Reset()
+	r.err = err
+	return err
+}
+
+// uncounted is the number of a line that follows an unknown number of others. Counting on
+// from it never reaches 1.
+const uncounted = math.MinInt64 / 2
+
+// SkipTo goes on with the first line that starts at or after offset, without reading what
+// lies between. It is how to read a part of a large file. lines is the number of lines
+// before that one; if it is negative, Event.Line is 0 from here on.
+//
+// The Reader keeps what it has learned of years, zones and prefixes, so Scan once at the
+// start of the file first. A year is carried over a gap of up to six months. The first
+// lines may belong to a record that began before them: skip to well before the events
+// that you want, and choose those by their Offset.
+//
+// If offsets in this source are no safe place to start, the error wraps
+// [errors.ErrUnsupported] and the Reader is as it was. That is so without Seek, in
+// UTF-16, and under a heading that names the sender. After any other error, Scan returns false.
+func (r *Reader) SkipTo(offset, lines int64) error {
+	a := &r.assembler
+	if !canSeek(r.src) {
+		return fmt.Errorf("cannot skip in a source without Seek: %w", errors.ErrUnsupported)
+	}
+	for idle := false; r.lines.End() == 0 && r.lines.Err() == nil && !idle; { // to learn the encoding
+		idle = r.fill()
+	}
+	memory := a.joiner.Memory()
+	if r.lines.End() > 0 && !r.lines.Seeks() || memory.InSection() {
+		return fmt.Errorf("cannot skip in UTF-16, or under a heading that names the sender: %w", errors.ErrUnsupported)
+	}
+	err := r.lines.MoveTo(max(offset-1, 0), ErrIdle)
+	if err == nil && offset > 0 {
+		err = r.lines.SkipLine(ErrIdle)
+	}
+	if err != nil {
+		return r.fail(fmt.Errorf("cannot skip to byte %d: %w", offset, err))
+	}
+	a.number = lines
+	if lines < 0 {
+		a.number = uncounted
+	}
+	a.joiner.Restart(join.Restart{Number: a.number + 1, Offset: r.lines.Offset(), Memory: memory})
+	a.clock.SkipTo(offset)
+	r.start(r.src)
+	return nil
+}
+
+// The text of a Checkpoint is its name and version, a colon, and in base64 its bytes and
+// their CRC-32. A change to those bytes needs a new version, and code that reads the old.
+const (
+	checkpointName    = "kubelog-checkpoint/"
+	checkpointVersion = 1
+)
+
+// MarshalText returns c as one word of ASCII that starts with "kubelog-checkpoint/" and the
+// version of the format. Every later release reads it.
+func (c Checkpoint) MarshalText() ([]byte, error) {
+	b := []byte(c.encoded)
+	b = binary.BigEndian.AppendUint32(b, crc32.ChecksumIEEE(b))
+	return base64.RawURLEncoding.AppendEncode(fmt.Appendf(nil, "%s%d:", checkpointName, checkpointVersion), b), nil
+}
+
+// UnmarshalText reads what MarshalText returned. White space around it is ignored. On an
+// error, c stays as it was.
+func (c *Checkpoint) UnmarshalText(text []byte) error {
+	rest, named := bytes.CutPrefix(bytes.TrimSpace(text), []byte(checkpointName))
+	digits, body, _ := bytes.Cut(rest, []byte(":"))
+	version, err := strconv.Atoi(string(digits))
+	if !named || err != nil || version < 1 {
+		return fmt.Errorf("not a checkpoint: it does not start with %q and a version", checkpointName)
+	}
+	if version > checkpointVersion {
+		return fmt.Errorf("the checkpoint has version %d, from a newer kubelog: this one reads up to version %d", version, checkpointVersion)
+	}
+	b, err := base64.RawURLEncoding.Strict().AppendDecode(nil, body)
+	size := len(b) - crc32.Size
+	if err != nil || size < 0 || binary.BigEndian.Uint32(b[size:]) != crc32.ChecksumIEEE(b[:size]) {
+		return errors.New("the checkpoint is damaged: it has been cut or changed")
+	}
+	read := Checkpoint{encoded: string(b[:size])}
+	var scratch clock.Clock
+	scratch.Reset(clock.Options{})
+	if _, ok := read.decode(&scratch); !ok && size > 0 {
+		return errors.New("the checkpoint is damaged: its contents make no sense")
+	}
+	*c = read
+	return nil
+}

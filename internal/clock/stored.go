@@ -1,0 +1,78 @@
+package clock
+
+import (
+	"github.com/kubelog/kubelog/internal/codec"
+	"github.com/kubelog/kubelog/internal/envelope"
+)
+
+// Code writes all that c has learned, or reads it into a Clock that has just been Reset.
+// This is part of a stored format: a change needs a new version of kubelog.Checkpoint.
+func (c *Clock) Code(to *codec.Codec) {
+	c.file.code(to)
+	c.calendar.code(to)
+	codec.Int(to, &c.latest)
+
+	coded := map[*host]bool{}
+	for i := range to.Count(len(c.remembered), maxWriters) {
+		var names envelope.Names
+		if !to.Reads() {
+			names = c.remembered[i].name.Names
+		}
+		CodeNames(&names, to)
+		w := c.Writer("", names)
+		w.code(to)
+		if !coded[w.host] {
+			w.host.evidence.code(to)
+			coded[w.host] = true
+		}
+	}
+}
+
+// CodeNames writes or reads n.
+func CodeNames(n *envelope.Names, to *codec.Codec) {
+	for _, name := range [...]*string{&n.Host, &n.Program, &n.Stream, &n.Namespace, &n.Pod, &n.Container} {
+		to.String(name)
+	}
+	codec.Int(to, &n.PID)
+}
+
+func (w *Writer) code(to *codec.Codec) {
+	w.evidence.code(to)
+	codec.Int(to, &w.last)
+	for i := range w.quarters {
+		codec.Int(to, &w.quarters[i])
+	}
+	to.Bool(&w.lookedAhead)
+}
+
+func (c *calendar) code(to *codec.Codec) {
+	codec.Int(to, &c.year)
+	codec.Int(to, &c.day)
+	codec.Int(to, &c.end)
+	codec.Int(to, &c.lastAhead)
+	to.Bool(&c.leapDay)
+}
+
+func (e *evidence) code(to *codec.Codec) {
+	for _, t := range e.trails() {
+		t.past.code(to)
+		codec.Int(to, &t.lastSeen)
+		for i := range t.ahead {
+			f := &t.ahead[i]
+			f.code(to)
+			if !f.known {
+				break
+			}
+			codec.Int(to, &f.position)
+			codec.Int(to, &f.since)
+		}
+	}
+}
+
+func (f *fact) code(to *codec.Codec) {
+	to.Bool(&f.known)
+	if f.known {
+		codec.Int(to, &f.quarter)
+		codec.Int(to, &f.east)
+	}
+}
