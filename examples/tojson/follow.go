@@ -47,7 +47,7 @@ func follow(ctx context.Context, c *cli.Command) {
 }
 
 // stream prints a log to its end, without holding back what has arrived.
-func stream(ctx context.Context, l *input.Log, out output) error {
+func stream(ctx context.Context, l *input.Log, out *printer) error {
 	src, err := l.Open()
 	if err != nil {
 		return l.Wrap(err)
@@ -57,7 +57,7 @@ func stream(ctx context.Context, l *input.Log, out output) error {
 }
 
 // tail prints a file, and each that takes its place.
-func tail(ctx context.Context, l *input.Log, out output) error {
+func tail(ctx context.Context, l *input.Log, out *printer) error {
 	opts := l.Options
 	for ctx.Err() == nil {
 		file, err := input.OpenTail(ctx, opts.Source, poll)

@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -18,8 +17,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/kubelog/kubelog/examples/internal/input"
 )
 
 func klogAt(second int, msg string) string {
@@ -77,31 +74,6 @@ func TestLogsAreMergedByTime(t *testing.T) {
 	assert.Contains(t, stderr, "absent: ")
 	assert.Contains(t, stderr, "not logs: 1")
 	assert.Equal(t, 1, status)
-}
-
-func TestMergeKeepsEveryEvent(t *testing.T) {
-	const logs, each = 40, 50
-	files := map[string]string{}
-	for i := range logs * each {
-		msg := fmt.Sprint(i)
-		if i%333 == 0 { // these take several batches
-			msg += strings.Repeat("x", 3*batchSize)
-		}
-		files[fmt.Sprint(i%logs)] += zapAt(i, msg)
-	}
-	dir := folderOf(t, files)
-	for memory, inOrder := range map[int]bool{mergeMemory: true, feedMemory: false} {
-		var set input.Set
-		set.Find([]string{dir})
-		var m merger
-		var out bytes.Buffer
-		m.merge(t.Context(), set.Logs, &out, memory)
-		require.NoError(t, errors.Join(m.errs...))
-		events := parsePrinted(t, out.String())
-		assert.Len(t, events, logs*each)
-		assert.Equal(t, inOrder, slices.IsSortedFunc(events, func(a, b printed) int { return strings.Compare(a.Time, b.Time) }))
-		assert.Equal(t, inOrder, m.late == 0)
-	}
 }
 
 func TestAnyBytesGiveValidJSON(t *testing.T) {

@@ -1,7 +1,7 @@
 // Tojson prints the events of Kubernetes control-plane logs as JSON, one object
 // per line.
 //
-//	tojson [-f] [-year N] [-zone NAME|±HH:MM] [PATH...]
+//	tojson [-f] [-since TIME] [-until TIME] [-year N] [-zone NAME|±HH:MM] [PATH...]
 //
 // Several logs are merged by time. docs/tojson.md is the manual.
 package main
@@ -13,9 +13,9 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/internal/cli"
-	"github.com/kubelog/kubelog/examples/internal/input"
-	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/logfile"
 )
 
 const about = "Prints the events of Kubernetes control-plane logs as JSON, one object per line.\nSeveral logs are merged by time."
@@ -25,60 +25,77 @@ func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
-	c := cli.New("tojson", about, stdin, stdout, stderr)
-	c.Flags.BoolVar(&c.Input.Follow, "f", false, "follow files as they grow and rotate, until interrupted")
-	if !c.Parse(args) {
-		return c.Status
-	}
-	c.Input.Find(c.Paths)
-	defer c.Input.Close()
-	c.Fail(c.Input.Errors...)
-	if c.Input.Skipped > 0 {
-		c.Note("files skipped because they are not logs: %d", c.Input.Skipped)
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+// A command is one run of tojson.
+type command struct {
+	*cli.Command
+	listSkipped bool
+}
 
-	switch logs := c.Input.Logs; {
-	case c.Input.Follow:
-		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-		defer stop()
-		context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
-		follow(ctx, c)
-	case len(logs) == 1 && logs[0].Pipe:
-		c.Fail(stream(ctx, logs[0], onAllCores(stdout)))
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
+	c := command{Command: cli.New("tojson", about, stdin, stdout, stderr)}
+	following := c.Flags.Bool("f", false, "follow files as they grow and rotate, until interrupted")
+	c.Flags.BoolVar(&c.listSkipped, "skipped", false, "say which files are not logs, and why")
+	switch {
+	case !c.Parse(args):
+	case *following:
+		c.follow(ctx)
 	default:
-		convertAll(ctx, c)
+		c.convert(ctx)
 	}
 	return c.Status
 }
 
-// convertAll prints logs that have an end.
-func convertAll(ctx context.Context, c *cli.Command) {
+// convert prints logs to their ends.
+func (c *command) convert(ctx context.Context) {
 	stopProgress := func() {}
 	if !cli.IsTerminal(c.Stdout) { // there, the events show the progress
 		stopProgress = c.ShowProgress()
 	}
-	var m merger
-	if logs := c.Input.Logs; len(logs) == 1 {
-		m.errs = []error{convert(logs[0], c.Stdout)}
-	} else {
-		m.merge(ctx, logs, c.Stdout, mergeMemory)
+	defer stopProgress()
+	logs := c.Find(ctx)
+	if logs == nil {
+		return
 	}
+	defer logs.Close()
+	err := logs.Print(ctx, c.Stdout, c.newPrinter)
 	stopProgress()
-	c.Fail(m.errs...)
-	if m.late > 0 {
-		c.Note("too many logs overlap to merge them all at once: %d began late, so their events are out of order", m.late)
+	c.noteSkipped(logs.Skipped)
+	if ctx.Err() == nil {
+		c.Fail(err)
 	}
 }
 
-// convert prints one log.
-func convert(l *input.Log, out io.Writer) error {
-	src, err := l.Open()
-	if err != nil {
-		return l.Wrap(err)
+func (c *command) noteSkipped(skipped []logfile.Skip) {
+	if c.listSkipped {
+		for _, skip := range skipped {
+			c.Note("skipped %s: %s", skip.Name, skip.Reason)
+		}
+	} else if len(skipped) > 0 {
+		c.Note("files skipped because they are not logs: %d (-skipped lists them)", len(skipped))
 	}
-	defer src.Close()
-	return printEvents(l, k3slog.NewReader(src, &l.Options), onAllCores(out))
+}
+
+// follow prints events as they arrive, until an interrupt.
+func (c *command) follow(ctx context.Context) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
+	c.Input.Follow = true
+	c.Input.Find(c.Paths)
+	defer c.Input.Close()
+	c.Fail(c.Input.Errors...)
+	follow(ctx, c.Command)
+}
+
+func (c *command) newPrinter() logfile.Printer {
+	p := newPrinter(nil)
+	windowed := !c.Options.Since.IsZero() || !c.Options.Until.IsZero()
+	return func(w io.Writer, e *kubelog.Event) error {
+		if windowed && e.Time.IsZero() {
+			return nil
+		}
+		p.out = w
+		p.event(e)
+		return p.flush()
+	}
 }

@@ -10,10 +10,12 @@ import (
 	"os"
 	"runtime/debug"
 	"strconv"
+	"sync/atomic"
 	"time"
 	_ "time/tzdata" // -zone must work where the system has no zone database
 
 	"github.com/kubelog/kubelog/examples/internal/input"
+	"github.com/kubelog/kubelog/logfile"
 )
 
 // The exit statuses.
@@ -35,25 +37,33 @@ func LimitMemory() {
 type Command struct {
 	Flags          *flag.FlagSet
 	Input          input.Set
-	Paths          []string
+	Options        logfile.Options
+	Paths          []string // "-" if none was given
 	Stdout, Stderr io.Writer
 	Status         int
 
-	about string
+	about  string
+	window window
+	logs   atomic.Pointer[logfile.Set] // for the progress bar
 }
 
-// New returns a Command with the flags -year and -zone. about opens its help.
+// New returns a Command with the flags -year, -zone, -since and -until. about opens its help.
 func New(name, about string, stdin io.Reader, stdout, stderr io.Writer) *Command {
 	c := &Command{Flags: flag.NewFlagSet(name, flag.ContinueOnError), Stdout: stdout, Stderr: stderr, about: about}
 	c.Input.Stdin = stdin
+	c.Options.Stdin = stdin
+	c.excludeOutput()
 	c.Flags.SetOutput(io.Discard)
 	c.Flags.Func("year", "the `year` of the first record, for logs that carry none", c.setYear)
 	c.Flags.Func("zone", "the `zone` of logs that carry none: a name such as Europe/Berlin, or ±HH:MM", c.setZone)
+	c.Flags.Func("since", "only events from this `time` on: 2025-03-07T09:15:00Z, 2025-03-07, 09:15, or -2h before the logs' end", c.window.since.set)
+	c.Flags.Func("until", "only events before this `time`, written as for -since", c.window.until.set)
 	return c
 }
 
 func (c *Command) setYear(s string) (err error) {
-	if c.Input.Year, err = strconv.Atoi(s); err != nil || c.Input.Year < 1 || c.Input.Year > 9999 {
+	c.Options.Year, err = strconv.Atoi(s)
+	if err != nil || c.Options.Year < 1 || c.Options.Year > 9999 {
 		return errors.New("want a year such as 2025")
 	}
 	return nil
@@ -62,10 +72,11 @@ func (c *Command) setYear(s string) (err error) {
 func (c *Command) setZone(s string) (err error) {
 	if t, err := time.Parse("-07:00", s); err == nil {
 		_, east := t.Zone()
-		c.Input.Location = time.FixedZone(s, east)
+		c.Options.Location = time.FixedZone(s, east)
 		return nil
 	}
-	if c.Input.Location, err = time.LoadLocation(s); err != nil || s == "" {
+	c.Options.Location, err = time.LoadLocation(s)
+	if err != nil || s == "" {
 		return errors.New("want a name such as Europe/Berlin, or an offset such as +01:00")
 	}
 	return nil
@@ -88,13 +99,19 @@ func (c *Command) Parse(args []string) bool {
 			c.Paths = append(c.Paths, rest...)
 			break
 		}
-		c.Paths, args = append(c.Paths, rest[0]), rest[1:]
+		c.Paths = append(c.Paths, rest[0])
+		args = rest[1:]
 	}
-	if len(c.Paths) == 0 && IsTerminal(c.Input.Stdin) {
+	if len(c.Paths) == 0 && IsTerminal(c.Options.Stdin) {
 		c.help(c.Stderr)
 		c.Status = StatusUsage
 		return false
 	}
+	if len(c.Paths) == 0 {
+		c.Paths = []string{"-"}
+	}
+	c.Input.Year = c.Options.Year
+	c.Input.Location = c.Options.Location
 	return true
 }
 
@@ -111,10 +128,16 @@ func (c *Command) Misuse(err error) {
 	c.Status = StatusUsage
 }
 
-// Fail reports the errors that are not nil.
+// Fail reports the errors that are not nil, and those that they join, one to a line.
 func (c *Command) Fail(errs ...error) {
 	for _, err := range errs {
-		if err != nil {
+		joined, ok := err.(interface{ Unwrap() []error })
+		switch {
+		case ok && err.Error() == errors.Join(joined.Unwrap()...).Error():
+			c.Fail(joined.Unwrap()...)
+		case errors.Is(err, logfile.ErrOverlap): // nothing is missing
+			c.Note("%v", err)
+		case err != nil:
 			c.Note("%v", err)
 			c.Status = StatusFailed
 		}

@@ -22,7 +22,7 @@ func TestParse(t *testing.T) {
 		var out bytes.Buffer
 		c := New("test", "", nil, &out, &out)
 		if c.Parse(strings.Fields(args)) {
-			assert.Equal(t, want, fmt.Sprint(strings.Join(c.Paths, " "), " ", c.Input.Year, " ", c.Input.Location))
+			assert.Equal(t, want, fmt.Sprint(strings.Join(c.Paths, " "), " ", c.Options.Year, " ", c.Options.Location))
 		} else {
 			assert.Contains(t, out.String(), want)
 			assert.Equal(t, StatusUsage, c.Status)

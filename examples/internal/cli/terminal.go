@@ -40,7 +40,7 @@ func Printable(s string) string {
 	return b.String()
 }
 
-// ShowProgress draws a bar for the Input until stop is called, if standard error
+// ShowProgress draws a bar for the logs until stop is called, if standard error
 // is a terminal and the work turns out to be long.
 func (c *Command) ShowProgress() (stop func()) {
 	if !IsTerminal(c.Stderr) {
@@ -69,7 +69,10 @@ func (c *Command) drawProgress(stopped <-chan struct{}) {
 			}
 			return
 		}
-		done, total := c.Input.Progress()
+		var done, total int64
+		if logs := c.logs.Load(); logs != nil {
+			done, total = logs.Progress()
+		}
 		if total == 0 {
 			total = spinner
 		} else {
@@ -79,7 +82,8 @@ func (c *Command) drawProgress(stopped <-chan struct{}) {
 			if bar != nil {
 				_ = bar.Clear()
 			}
-			length, bar = total, progressbar.NewOptions64(total,
+			length = total
+			bar = progressbar.NewOptions64(total,
 				progressbar.OptionSetWriter(c.Stderr),
 				progressbar.OptionSetDescription("reading"),
 				progressbar.OptionSetPredictTime(false), // it would count from when the bar appeared
@@ -87,7 +91,8 @@ func (c *Command) drawProgress(stopped <-chan struct{}) {
 				progressbar.OptionSetSpinnerChangeInterval(0),
 				progressbar.OptionSetWidth(30))
 		}
-		if _ = bar.Set64(done); done == 0 {
+		_ = bar.Set64(done)
+		if done == 0 {
 			_ = bar.RenderBlank()
 		}
 	}

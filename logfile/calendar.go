@@ -1,0 +1,242 @@
+package logfile
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog"
+)
+
+const day = 24 * time.Hour
+
+// settleCalendar gives a year and a zone to the logs that lack one: from the other files
+// of their series, or else from one of the lenders. It puts each series oldest first.
+func settleCalendar(ctx context.Context, logs, lenders []*Log) {
+	all := groupSeries(logs)
+	var open []*Log // whose ends matter
+	for _, s := range all {
+		for _, l := range s {
+			if l.newestFirst || !l.hasYear() || len(s) > 1 && l.options.Year != 0 {
+				open = append(open, l)
+			}
+		}
+	}
+	measureAll(ctx, open)
+
+	years := newNeighbours(lenders, (*Log).hasYear)
+	zones := newNeighbours(lenders, func(l *Log) bool { return l.zoned })
+	for _, s := range all {
+		s.chainYears(ctx)
+		if !s[0].hasYear() {
+			s.borrowYear(ctx, years.nearest(s[0]))
+		}
+		s.borrowZones(zones)
+	}
+}
+
+// A series is the files of one log that have times, oldest first.
+type series []*Log
+
+// groupSeries also reorders each series within the places that it has in logs.
+func groupSeries(logs []*Log) (all []series) {
+	places := map[string][]int{}
+	for i, l := range logs {
+		places[l.Series] = append(places[l.Series], i)
+	}
+	for i, l := range logs {
+		own := places[l.Series]
+		if own[0] != i {
+			continue
+		}
+		var s series
+		for _, place := range own {
+			s = append(s, logs[place])
+		}
+		slices.SortStableFunc(s, func(a, b *Log) int { return a.rotation.Compare(b.rotation) })
+		for j, place := range own {
+			logs[place] = s[j]
+		}
+		s = slices.DeleteFunc(s, func(l *Log) bool { return l.first.IsZero() })
+		if len(s) > 0 {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+func (l *Log) hasYear() bool { return !l.first.IsZero() && l.lacks&kubelog.AssumedYear == 0 }
+
+// overlap is how far a file may seem to start before the end of the one that it follows.
+const overlap = 31 * day
+
+// chainYears makes each file follow the one before it. The anchor is the first that has
+// a year, or else the newest.
+func (s series) chainYears(ctx context.Context) {
+	anchor := slices.IndexFunc(s, (*Log).hasYear)
+	if anchor < 0 {
+		anchor = len(s) - 1
+	}
+	for i := anchor - 1; i >= 0; i-- {
+		s[i].moveYears(yearsToFollow(s[i].newest(), s[i+1].oldest().Add(overlap))-1, s[anchor].hasYear())
+	}
+	for i := anchor + 1; i < len(s); i++ {
+		s[i].followYear(ctx, s[i-1])
+	}
+}
+
+// followYear moves l behind the file before it, unless its year is its own.
+func (l *Log) followYear(ctx context.Context, before *Log) {
+	given := l.options.Year
+	switch {
+	case l.hasYear() && given == 0:
+	case l.hasYear() && given != l.first.Year():
+		l.options.Year = l.first.Year()
+	default:
+		before.measure(ctx)
+		l.moveYears(yearsToFollow(l.oldest(), before.newest().Add(-overlap)), before.hasYear())
+	}
+}
+
+// yearsToFollow returns the fewest years, maybe below zero, that move t behind limit.
+func yearsToFollow(t, limit time.Time) int {
+	years := limit.Year() - t.Year() - 1
+	for !t.AddDate(years, 0, 0).After(limit) {
+		years++
+	}
+	return years
+}
+
+// moveYears moves l by whole years. Unless they are known, its events stay flagged.
+func (l *Log) moveYears(years int, known bool) {
+	l.first = l.first.AddDate(years, 0, 0)
+	l.last = l.last.AddDate(years, 0, 0)
+	if known {
+		l.options.Year = l.first.Year()
+		l.Borrowed |= l.lacks & kubelog.AssumedYear
+		l.lacks &^= kubelog.AssumedYear
+	} else if years != 0 {
+		l.assumeAt(l.first.Add(min(l.newest().Sub(l.first), 300*day)))
+	}
+}
+
+// assumeAt has l's Reader assume a year as it would have at that time.
+func (l *Log) assumeAt(now time.Time) {
+	l.assumedAt = now
+	l.options.Now = func() time.Time { return now }
+}
+
+// borrowYear moves the series to where it fits best into what one of the lenders covers.
+// With no lender, it only sees to it that the series does not end in the future.
+func (s series) borrowYear(ctx context.Context, lenders []*Log) {
+	from, to := s[0].oldest(), s[len(s)-1].newest()
+	const furthestZone = 14 * time.Hour
+	best := min(0, yearsToFollow(to, s[0].set.opts.Now().Add(furthestZone))-1)
+	var bestGap time.Duration
+	for i, lender := range lenders {
+		lender.measure(ctx)
+		// The logs of a bundle mostly end together, so the latest year wins a tie.
+		latest := lender.newest().Year() - from.Year() + 1
+		for years := latest; years > latest-4; years-- {
+			// Below zero, the gap is an overlap.
+			gap := later(from.AddDate(years, 0, 0), lender.oldest()).Sub(earlier(to.AddDate(years, 0, 0), lender.newest()))
+			if i == 0 && years == latest || gap < bestGap {
+				best = years
+				bestGap = gap
+			}
+		}
+	}
+	for _, l := range s {
+		l.moveYears(best, len(lenders) > 0)
+	}
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// borrowZones takes each missing zone from the lender that starts nearest in time.
+func (s series) borrowZones(zones neighbours) {
+	own := slices.DeleteFunc(slices.Clone(s), func(l *Log) bool { return !l.zoned })
+	for _, l := range s {
+		if l.lacks&kubelog.AssumedZone == 0 {
+			continue
+		}
+		lenders := []*Log(own)
+		if len(lenders) == 0 {
+			lenders = zones.nearest(l)
+		}
+		var best *Log
+		for _, lender := range lenders {
+			if best == nil || lender.first.Sub(l.first).Abs() < best.first.Sub(l.first).Abs() {
+				best = lender
+			}
+		}
+		if best != nil {
+			_, east := best.first.Zone()
+			l.borrowZone(east)
+		}
+	}
+}
+
+func (l *Log) borrowZone(east int) {
+	zone := time.FixedZone("", east)
+	l.options.Location = zone
+	l.first = l.first.Add(-time.Duration(east) * time.Second).In(zone)
+	l.last = l.last.Add(-time.Duration(east) * time.Second).In(zone)
+	l.Borrowed |= kubelog.AssumedZone
+	l.lacks &^= kubelog.AssumedZone
+}
+
+// neighbours is the logs that have something to lend, in the order of their names.
+type neighbours []*Log
+
+func newNeighbours(logs []*Log, lends func(*Log) bool) (n neighbours) {
+	for _, l := range logs {
+		if lends(l) && l.Borrowed == 0 {
+			n = append(n, l)
+		}
+	}
+	slices.SortStableFunc(n, compareNames)
+	return n
+}
+
+func compareNames(a, b *Log) int { return strings.Compare(a.Name, b.Name) }
+
+// nearest returns some of those that share the most folders with l.
+func (n neighbours) nearest(l *Log) (best []*Log) {
+	const eachSide = 8
+	place, _ := slices.BinarySearchFunc(n, l, compareNames)
+	most := 0
+	for _, other := range n[max(0, place-eachSide):min(len(n), place+eachSide)] {
+		shared := sharedFolders(l.Name, other.Name)
+		if shared > most {
+			most = shared
+			best = best[:0]
+		}
+		if shared == most {
+			best = append(best, other)
+		}
+	}
+	return best
+}
+
+func sharedFolders(a, b string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return strings.Count(filepath.ToSlash(a[:n]), "/")
+}

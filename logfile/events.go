@@ -1,0 +1,47 @@
+package logfile
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"github.com/kubelog/kubelog"
+)
+
+// Events yields the events of all logs, merged by time. Each log keeps its own order,
+// unless it is newest first, and an event without a time stays behind the one before it.
+// An event is valid until the next is yielded; see [kubelog.Event.Clone].
+//
+// An error comes with a nil event, and ends only the log that it names. When ctx ends,
+// its error is the last.
+func (s *Set) Events(ctx context.Context) iter.Seq2[*kubelog.Event, error] {
+	return func(yield func(*kubelog.Event, error) bool) {
+		s.resetProgress()
+		for _, err := range s.errs {
+			if !yield(nil, err) {
+				return
+			}
+		}
+		var p pace
+		if len(s.Logs) == 1 {
+			p = pace{ahead: s.opts.Workers > 1, onPause: s.opts.Flush}
+		}
+		wanted := true
+		m := merger[*cursor]{open: func(l *Log) *cursor { return l.open(ctx, l.window(ctx), p) }}
+		m.run(s.Logs, func(c *cursor) bool {
+			wanted = yield(c.event, nil)
+			return wanted
+		}, func(err error) bool {
+			wanted = yield(nil, err)
+			return wanted
+		})
+		if wanted && ctx.Err() != nil {
+			yield(nil, ctx.Err())
+		}
+	}
+}
+
+func (c *cursor) advance() (time.Time, bool) {
+	ok := c.next()
+	return c.time, ok
+}

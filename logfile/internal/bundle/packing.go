@@ -1,0 +1,151 @@
+package bundle
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/therootcompany/xz"
+)
+
+// A packing is a kind of compression or archive.
+type packing string
+
+const (
+	unpacked    packing = ""
+	packedGzip  packing = "gzip"
+	packedZstd  packing = "zstd"
+	packedBzip2 packing = "bzip2"
+	packedXz    packing = "xz"
+	packedZip   packing = "zip"
+	packedTar   packing = "tar"
+)
+
+// A content is a file with its compression taken off: text, or an archive.
+type content struct {
+	*bufio.Reader
+	packing packing // unpacked, packedTar or packedZip
+	layers  int     // of compression
+	closers []io.Closer
+}
+
+func (c *content) Close() error { return closeAll(c.closers) }
+
+func closeAll(closers []io.Closer) (err error) {
+	for _, c := range closers {
+		err = errors.Join(err, c.Close())
+	}
+	return err
+}
+
+// unpack takes all compression off r, which is depth layers deep already. What
+// comes out of each layer goes through limit.
+func unpack(r io.Reader, depth int, limit func(io.Reader) io.Reader) (*content, error) {
+	for c := new(content); ; c.layers++ {
+		c.Reader = bufio.NewReader(&sticky{r: r})
+		c.packing = sniff(c.Reader)
+		if c.packing != unpacked && depth+c.layers >= maxDepth {
+			c.Close()
+			return nil, errTooDeep
+		}
+		if c.packing == unpacked || c.packing == packedTar || c.packing == packedZip {
+			return c, nil
+		}
+		inner, err := decompress(c.Reader, c.packing)
+		if err != nil {
+			c.Close()
+			return nil, fmt.Errorf("%s: %w", c.packing, explain(err))
+		}
+		c.closers = append(c.closers, inner)
+		r = limit(explained{inner})
+	}
+}
+
+func decompress(r io.Reader, p packing) (io.ReadCloser, error) {
+	switch p {
+	case packedGzip:
+		return gzip.NewReader(r)
+	case packedZstd:
+		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		if err != nil {
+			return nil, err
+		}
+		return z.IOReadCloser(), nil
+	case packedXz:
+		x, err := xz.NewReader(r, maxWindow)
+		return io.NopCloser(x), err
+	default:
+		return io.NopCloser(bzip2.NewReader(r)), nil
+	}
+}
+
+// sniff tells the packing from the first bytes. It stops waiting for them at the
+// end of a line, since a live log may say no more for hours.
+func sniff(r *bufio.Reader) packing {
+	const tarMagic, enough = 257, 265
+	var head []byte
+	for len(head) < enough && bytes.IndexByte(head, '\n') < 0 {
+		_, err := r.Peek(len(head) + 1)
+		head, _ = r.Peek(r.Buffered())
+		if err != nil {
+			break // the next Read returns it again
+		}
+	}
+	has := func(at int, magic string) bool {
+		return len(head) >= at && bytes.HasPrefix(head[at:], []byte(magic))
+	}
+	switch {
+	case has(0, "\x1f\x8b\x08"):
+		return packedGzip
+	case has(0, "\x28\xb5\x2f\xfd"), has(1, "\x2a\x4d\x18") && head[0]&0xf0 == 0x50: // or a frame to skip
+		return packedZstd
+	case has(0, "BZh") && has(4, "1AY&SY"):
+		return packedBzip2
+	case has(0, "\xfd7zXZ\x00"):
+		return packedXz
+	case has(0, "PK\x03\x04"), has(0, "PK\x05\x06"):
+		return packedZip
+	case has(tarMagic, "ustar\x00"), has(tarMagic, "ustar ") && has(tarMagic+6, " \x00"):
+		return packedTar
+	}
+	return unpacked
+}
+
+// IsPacked reports whether r starts as compressed data or an archive does.
+func IsPacked(r io.Reader) bool { return sniff(bufio.NewReader(r)) != unpacked }
+
+// explain puts a decompressor's error into words that say what to do.
+func explain(err error) error {
+	switch {
+	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded), errors.Is(err, xz.ErrMemlimit):
+		return errWindow
+	case err == io.ErrUnexpectedEOF, errors.Is(err, xz.ErrBuf):
+		return errCut
+	}
+	return err
+}
+
+type explained struct{ r io.Reader }
+
+func (e explained) Read(p []byte) (int, error) {
+	n, err := e.r.Read(p)
+	return n, explain(err)
+}
+
+// A sticky reader repeats its first error, which a bufio.Reader tells only once.
+type sticky struct {
+	r   io.Reader
+	err error
+}
+
+func (s *sticky) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.r.Read(p)
+	}
+	return n, s.err
+}

@@ -1,0 +1,154 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/klauspost/compress/s2"
+)
+
+const (
+	spoolMemory = 32 << 20
+	pageSize    = 64 << 10
+)
+
+var errNoRoom = fmt.Errorf("needs a temporary file beyond the first %d MiB; set TMPDIR to a folder with room, or unpack it first", spoolMemory>>20)
+
+// A Spool holds bytes that cannot be read again, or only at a high price. The first
+// spoolMemory of them stay in memory. The rest go to a temporary file, which has no
+// name where the system allows that, so that not even a kill leaves it behind.
+//
+// It only grows. The zero value is ready, and it is safe for concurrent use.
+type Spool struct {
+	writing sync.Mutex // held throughout one Hold, whose bytes must be neighbours
+	packer  *s2.Writer
+
+	mu     sync.RWMutex
+	pages  [][]byte
+	file   *os.File
+	linked bool // file still has its name
+	size   int64
+}
+
+// Held is text in a Spool.
+type Held struct {
+	Size   int64
+	packed *io.SectionReader
+	err    error // with which the text ended
+}
+
+// Hold copies text, compressed. An error from reading it is kept for the readers of
+// the copy; the one returned means that there is no room.
+func (s *Spool) Hold(text io.Reader) (*Held, error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.packer == nil {
+		s.packer = s2.NewWriter(nil, s2.WriterBlockSize(pageSize), s2.WriterConcurrency(1))
+	}
+	start := s.size
+	src := &sticky{r: text}
+	s.packer.Reset(spoolWriter{s})
+	size, _ := s.packer.ReadFrom(quiet{src}) // Close repeats the error
+	if err := s.packer.Close(); err != nil {
+		return nil, err
+	}
+	return &Held{Size: size, packed: io.NewSectionReader(s, start, s.size-start), err: src.err}, nil
+}
+
+// Open returns the text.
+func (h *Held) Open() io.Reader {
+	packed := io.NewSectionReader(h.packed, 0, h.packed.Size())
+	text := s2.NewReader(packed, s2.ReaderMaxBlockSize(pageSize), s2.ReaderAllocBlock(int(min(h.Size+1, pageSize))))
+	return io.MultiReader(text, &sticky{err: h.err})
+}
+
+// holdRaw copies r as it is.
+func (s *Spool) holdRaw(r io.Reader) (*io.SectionReader, error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	start := s.size
+	n, err := io.Copy(spoolWriter{s}, r)
+	return io.NewSectionReader(s, start, n), err
+}
+
+// quiet turns any error into the end.
+type quiet struct{ r io.Reader }
+
+func (q quiet) Read(p []byte) (int, error) {
+	n, err := q.r.Read(p)
+	if err != nil {
+		err = io.EOF
+	}
+	return n, err
+}
+
+type spoolWriter struct{ *Spool }
+
+func (s spoolWriter) Write(p []byte) (written int, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for written < len(p) && s.size < spoolMemory {
+		if s.size%pageSize == 0 {
+			s.pages = append(s.pages, make([]byte, pageSize))
+		}
+		n := copy(s.pages[s.size/pageSize][s.size%pageSize:], p[written:])
+		written += n
+		s.size += int64(n)
+	}
+	if written == len(p) {
+		return written, nil
+	}
+	if s.file == nil {
+		s.file, err = os.CreateTemp("", "kubelog-spool-")
+		if err != nil {
+			return written, fmt.Errorf("%w: %w", errNoRoom, err)
+		}
+		s.linked = os.Remove(s.file.Name()) != nil
+	}
+	n, err := s.file.WriteAt(p[written:], s.size-spoolMemory)
+	s.size += int64(n)
+	if err != nil {
+		err = fmt.Errorf("%w: %w", errNoRoom, err)
+	}
+	return written + n, err
+}
+
+// ReadAt reads bytes that have been written.
+func (s *Spool) ReadAt(p []byte, offset int64) (n int, err error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if offset >= s.size {
+		return 0, os.ErrClosed
+	}
+	for n < len(p) && offset < spoolMemory {
+		copied := copy(p[n:], s.pages[offset/pageSize][offset%pageSize:])
+		n += copied
+		offset += int64(copied)
+	}
+	if n == len(p) {
+		return n, nil
+	}
+	fromFile, err := s.file.ReadAt(p[n:], offset-spoolMemory)
+	return n + fromFile, err
+}
+
+// Close drops all that s holds.
+func (s *Spool) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	file := s.file
+	s.pages = nil
+	s.file = nil
+	s.size = 0
+	if file == nil {
+		return nil
+	}
+	err := file.Close()
+	if s.linked {
+		err = errors.Join(err, os.Remove(file.Name()))
+	}
+	return err
+}

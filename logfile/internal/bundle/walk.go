@@ -1,0 +1,226 @@
+package bundle
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// A Walker visits files. Set its exported fields, and call Walk.
+type Walker struct {
+	Stdin io.Reader // what the path "-" means
+	// Exclude reports whether to pass over a file or a folder within a folder.
+	Exclude func(path string) bool
+	// Visit may read as much of a file's text as it likes, and reports whether the
+	// file will be opened later.
+	Visit func(f *File, text io.Reader) (keep bool)
+	Skip  func(name, reason string)
+	Fail  func(name string, err error)
+
+	Spool Spool
+
+	visited map[string]bool // real paths, so that a link does not count a file twice
+	named   map[string]bool // the real paths of the files that Walk was given
+	members int
+	closers []io.Closer
+}
+
+// Walk visits the files at paths, each once.
+func (w *Walker) Walk(ctx context.Context, paths []string) {
+	w.visited = map[string]bool{}
+	w.named = map[string]bool{}
+	for _, path := range paths {
+		w.named[realPath(path)] = true
+	}
+	for _, path := range paths {
+		if path == "-" {
+			w.addStdin(ctx)
+		} else {
+			w.addPath(ctx, path)
+		}
+	}
+}
+
+// Close releases what the Files need.
+func (w *Walker) Close() error { return errors.Join(closeAll(w.closers), w.Spool.Close()) }
+
+func realPath(path string) string {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return path
+	}
+	target, err := filepath.EvalSymlinks(abs)
+	if err != nil {
+		return abs
+	}
+	return target
+}
+
+// addPath follows links, since /var/log/containers holds nothing else.
+func (w *Walker) addPath(ctx context.Context, path string) {
+	resolved := realPath(path)
+	if w.visited[resolved] || ctx.Err() != nil {
+		return
+	}
+	w.visited[resolved] = true
+	named := w.named[resolved]
+	if !named && w.Exclude != nil && w.Exclude(path) {
+		w.Skip(path, "excluded")
+		return
+	}
+	info, err := os.Stat(path)
+	switch {
+	case !named && errors.Is(err, fs.ErrNotExist):
+		w.Skip(path, "a link to nothing")
+	case err != nil:
+		w.Fail(path, err)
+	case info.IsDir():
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			w.Fail(path, err)
+		}
+		for _, entry := range entries {
+			w.addPath(ctx, filepath.Join(path, entry.Name()))
+		}
+	case info.Mode().IsRegular():
+		f := &File{Name: path, Size: info.Size(), Named: named}
+		f.open = func() (io.ReadCloser, error) { return os.Open(path) }
+		f.openAt = func() (Text, error) { return os.Open(path) }
+		w.addFile(ctx, f)
+	case named:
+		pipe, err := os.Open(path)
+		if err != nil {
+			w.Fail(path, err)
+			return
+		}
+		w.closers = append(w.closers, pipe)
+		w.addPipe(ctx, path, pipe)
+	default:
+		w.Skip(path, "a socket, a device or a pipe") // which could block for ever
+	}
+}
+
+func (w *Walker) addStdin(ctx context.Context) {
+	if w.visited["-"] {
+		return
+	}
+	w.visited["-"] = true
+	file, ok := w.Stdin.(*os.File)
+	if ok {
+		info, statErr := file.Stat()
+		offset, seekErr := file.Seek(0, io.SeekCurrent)
+		if statErr == nil && seekErr == nil && info.Mode().IsRegular() && info.Size() > offset {
+			w.AddOpen(ctx, "", io.NewSectionReader(file, offset, info.Size()-offset), true)
+			return
+		}
+	}
+	w.addPipe(ctx, "", w.Stdin)
+}
+
+// AddOpen visits a file that the caller keeps open, or the files that it holds.
+func (w *Walker) AddOpen(ctx context.Context, name string, stored *io.SectionReader, named bool) {
+	f := &File{Name: name, Size: stored.Size(), Named: named}
+	f.placeAt(func() (Text, error) { return section{stored, borrowed{}}, nil }, 0)
+	w.addFile(ctx, f)
+}
+
+func (w *Walker) addFile(ctx context.Context, f *File) {
+	f.budget = new(budget)
+	f.budget.stored.Store(f.Size)
+	w.addClosed(ctx, f)
+}
+
+func (w *Walker) addPipe(ctx context.Context, name string, pipe io.Reader) {
+	f := &File{Name: name, Named: true, Pipe: true, budget: new(budget)}
+	w.add(ctx, f, counter{pipe, &f.budget.stored}, false)
+}
+
+// addClosed adds a file that is cheap to open.
+func (w *Walker) addClosed(ctx context.Context, f *File) {
+	stored, err := f.open()
+	if err != nil {
+		w.Fail(f.Name, err)
+		return
+	}
+	defer stored.Close()
+	var src io.Reader = stored
+	if f.depth > 0 {
+		src = f.budget.finding(stored)
+	}
+	w.add(ctx, f, src, false)
+}
+
+// add adds f, whose bytes are in stored, or the files that it holds. A passing file
+// is one whose only way back is through all that comes before it.
+func (w *Walker) add(ctx context.Context, f *File, stored io.Reader, passing bool) {
+	c, err := unpack(stored, f.depth, f.budget.finding)
+	if err != nil {
+		w.Fail(f.Name, err)
+		return
+	}
+	f.packed = c.layers > 0
+	if f.Pipe && c.packing == unpacked {
+		var taken bytes.Buffer
+		f.open = func() (io.ReadCloser, error) { return readCloser{io.MultiReader(&taken, c), c}, nil }
+		w.Visit(f, io.TeeReader(c, &taken))
+		return
+	}
+	defer c.Close()
+	text := cancellable{ctx, c}
+	switch {
+	case c.packing == packedTar:
+		err = w.addTar(ctx, f, c)
+	case c.packing == packedZip:
+		err = w.addZip(ctx, f, c)
+	case passing:
+		var taken bytes.Buffer
+		if w.Visit(f, io.TeeReader(text, &taken)) {
+			_ = w.keep(f, io.MultiReader(&taken, text)) // f can still be opened
+		}
+	default:
+		w.Visit(f, text)
+	}
+	if err != nil {
+		w.Fail(f.Name, err)
+	}
+}
+
+// keep moves the text of f to the spool. If there is no room, f stays where it is,
+// and its open goes the long way or says why it cannot.
+func (w *Walker) keep(f *File, text io.Reader) error {
+	held, err := w.Spool.Hold(text)
+	if err != nil {
+		return err
+	}
+	f.Size = held.Size
+	f.Pipe = false
+	f.depth = 0
+	f.open = func() (io.ReadCloser, error) { return io.NopCloser(held.Open()), nil }
+	return nil
+}
+
+// Drain reads a Pipe to its end, so that it becomes a File like any other.
+func (w *Walker) Drain(ctx context.Context, f *File) error {
+	text, err := f.open()
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	return w.keep(f, cancellable{ctx, text})
+}
+
+type cancellable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}

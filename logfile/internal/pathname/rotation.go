@@ -1,0 +1,98 @@
+package pathname
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A Rotation is a file's place among the files of one log.
+type Rotation struct {
+	// Series is the same for all of them. Mostly it is the path of the newest.
+	Series string
+
+	run int // counts the starts of a container
+	suffix
+}
+
+// A suffix is what rotation did to a file's name.
+type suffix struct {
+	stem   string // the name without it
+	number int    // of "k.log.2", plus 1
+	date   string // of "k.log-20250307", "0.log.20250307-091502" or "audit-2025-03-07T09-15-02.000.log"
+	packed bool
+}
+
+var (
+	packings = []string{".gz", ".zst", ".bz2", ".xz"}
+	numbered = lazily(`^(.*[^\d.].*?|.*\.log)\.(\d{1,3})$`)
+	dated    = lazily(`^(.+?)[-._](20\d\d-?[01]\d-?[0-3]\d(?:[-_T.]?\d+)*)(\.[a-z]+)?$`)
+	restart  = lazily(`^(.*_[0-9a-f-]{32,36}/[^/]+/|.*/logs/rotated/)(\d+)\.log$`)
+	// The log of a container's last run, in must-gather, Talos and Rancher bundles.
+	previous = lazily(`^(?:(.*/logs/)previous(?:\.insecure)?\.log|(.*/kubernetes-logs/.*)-exited(\.log)|(.*/podlogs/.*)-previous)$`)
+	address  = lazily(`\d+\.\d+\.\d+\.\d+$`)
+)
+
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+func splitSuffix(file string) suffix {
+	s := suffix{stem: file}
+	for _, packing := range packings {
+		if strings.HasSuffix(s.stem, packing) {
+			s.stem = strings.TrimSuffix(s.stem, packing)
+			s.packed = true
+		}
+	}
+	if !strings.ContainsAny(s.stem, "0123456789") {
+		return s
+	}
+	if m := dated().FindStringSubmatch(s.stem); m != nil {
+		s.stem = m[1] + m[3]
+		s.date = m[2]
+	} else if m := numbered().FindStringSubmatch(s.stem); m != nil && !address().MatchString(s.stem) {
+		number, _ := strconv.Atoi(m[2])
+		s.stem = m[1]
+		s.number = number + 1
+	}
+	return s
+}
+
+// Rotated returns the place of the file at a path with forward slashes.
+func Rotated(name string) Rotation {
+	dir, file := path.Split(name)
+	r := Rotation{suffix: splitSuffix(file)}
+	r.Series = dir + r.stem
+	if dir == "" {
+		return r
+	}
+	if m := restart().FindStringSubmatch(r.Series); m != nil {
+		r.run, _ = strconv.Atoi(m[2])
+		r.Series = m[1] + "0.log"
+	} else if m := previous().FindStringSubmatch(r.Series); m != nil {
+		r.run = -1
+		r.Series = m[2] + m[3] + m[4]
+		if m[1] != "" {
+			r.Series = m[1] + "current.log"
+		}
+	}
+	return r
+}
+
+// Retired reports whether the name is one that a file gets when its writer has moved on.
+func (r Rotation) Retired() bool { return r.number > 0 || r.date != "" || r.packed || r.run < 0 }
+
+// Compare orders the files of one Series, the oldest first.
+func (r Rotation) Compare(other Rotation) int {
+	rank := func(r Rotation) int {
+		if r.Retired() {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(r.run-other.run, rank(r)-rank(other), other.number-r.number, strings.Compare(r.date, other.date))
+}

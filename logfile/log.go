@@ -1,0 +1,87 @@
+package logfile
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/logfile/internal/bundle"
+	"github.com/kubelog/kubelog/logfile/internal/pathname"
+)
+
+// A Log is one file or pipe of a [Set]. Its fields are for reading only.
+type Log struct {
+	_ struct{}
+
+	// Name is the Origin.Source of its events: a path, which goes on into a bundle as
+	// if that were a folder. It is "" for standard input.
+	Name string
+	// Origin is what the path says of the sender. It fills in what the envelopes of an
+	// event leave open.
+	Origin kubelog.Origin
+	// Series is the same for all files of one log: those that rotation made of it, and
+	// those of a container's earlier runs.
+	Series string
+	// Size is the log's share of the total of [Set.Progress].
+	Size int64
+	// Start is the time of its first event that has one. It is zero for a pipe that is
+	// read alone.
+	Start time.Time
+	// Borrowed says what was taken from another log, because neither this one nor the
+	// Options tell it. Event.Assumed does not flag that.
+	Borrowed kubelog.Assumed
+
+	set       *Set
+	file      *bundle.File
+	rotation  pathname.Rotation
+	options   kubelog.Options // for its Reader
+	assumedAt time.Time       // what options.Now returns, if that was replaced
+	outline
+}
+
+func (s *Set) newLog(f *bundle.File) *Log {
+	l := &Log{set: s, file: f, options: s.opts.forReader(f.Name)}
+	l.setName(f.Name)
+	l.Series = filepath.FromSlash(l.rotation.Series)
+	return l
+}
+
+func (l *Log) setName(name string) {
+	l.Name = name
+	l.options.Source = name
+	l.rotation = pathname.Rotated(filepath.ToSlash(name))
+	if name != "" && !filepath.IsAbs(name) {
+		name = filepath.Join(l.set.workingDir, name)
+	}
+	l.Origin = pathname.Sender(filepath.ToSlash(name))
+	l.Origin.Source = l.Name
+}
+
+// namesSender reports whether completeOrigin has anything to add.
+func (l *Log) namesSender() bool { return l.Origin != kubelog.Origin{Source: l.Name} }
+
+// completeOrigin adds to o what the path says. A pod that the envelope names may be
+// another, so the two are never mixed.
+func (l *Log) completeOrigin(o *kubelog.Origin) {
+	o.Host = cmp.Or(o.Host, l.Origin.Host)
+	o.Program = cmp.Or(o.Program, l.Origin.Program)
+	if o.Pod == "" || o.Pod == l.Origin.Pod {
+		o.Namespace = cmp.Or(o.Namespace, l.Origin.Namespace)
+		o.Pod = l.Origin.Pod
+		o.Container = cmp.Or(o.Container, l.Origin.Container)
+	}
+}
+
+// named puts a file's name on an error. It returns nil for nil.
+func named(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if path, ok := err.(*fs.PathError); ok && path.Path == name {
+		err = path.Err
+	}
+	return fmt.Errorf("%s: %w", cmp.Or(name, "standard input"), err)
+}
