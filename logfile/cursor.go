@@ -91,7 +91,7 @@ func (c *cursor) openWhole(ctx context.Context, p pace) error {
 func (c *cursor) next() bool {
 	for c.scanner != nil && c.scanner.Scan() {
 		e := c.scanner.Event()
-		if e.Offset >= c.stretch.end || c.source.cancelled && !c.log.file.Pipe {
+		if e.Offset >= c.stretch.end || c.source.cancelled && !c.log.Pipe {
 			break
 		}
 		if !e.Time.IsZero() {

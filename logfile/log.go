@@ -25,6 +25,8 @@ type Log struct {
 	// Series is the same for all files of one log: those that rotation made of it, and
 	// those of a container's earlier runs.
 	Series string
+	// Pipe reports whether the log can be read only once.
+	Pipe bool
 	// Size is the log's share of the total of [Set.Progress].
 	Size int64
 	// Start is the time of its first event that has one. It is zero for a pipe that is
@@ -43,7 +45,7 @@ type Log struct {
 }
 
 func (s *Set) newLog(f *bundle.File) *Log {
-	l := &Log{set: s, file: f, options: s.opts.forReader(f.Name)}
+	l := &Log{Pipe: f.Pipe, set: s, file: f, options: s.opts.forReader(f.Name)}
 	l.setName(f.Name)
 	l.Series = filepath.FromSlash(l.rotation.Series)
 	return l

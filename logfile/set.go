@@ -124,12 +124,13 @@ func (s *Set) Close() error { return s.walker.Close() }
 // to their ends, and keeps what pipes hold until Close.
 func (s *Set) Span(ctx context.Context) (start, end time.Time, err error) {
 	for _, l := range s.Logs {
-		if !l.file.Pipe {
+		if !l.Pipe {
 			continue
 		}
 		if err := s.walker.Drain(ctx, l.file); err != nil {
 			return start, end, named(l.Name, err)
 		}
+		l.Pipe = false
 		l.Size = l.file.Size
 	}
 	measureAll(ctx, s.Logs)
@@ -160,7 +161,7 @@ func (s *Set) Progress() (done, total int64) { return s.done.Load(), s.total.Loa
 func (s *Set) resetProgress() {
 	var total int64
 	for _, l := range s.Logs {
-		if l.file.Pipe {
+		if l.Pipe {
 			total = 0
 			break
 		}

@@ -154,7 +154,7 @@ func (c *census) whyNoLog() string {
 // measure finds the last time of a log, unless that is known or it is a pipe. An error
 // is left for the reading to report.
 func (l *Log) measure(ctx context.Context) {
-	if l.measured || l.file.Pipe {
+	if l.measured || l.Pipe {
 		return
 	}
 	l.measured = true

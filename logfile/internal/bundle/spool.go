@@ -60,8 +60,9 @@ func (s *Spool) Hold(text io.Reader) (*Held, error) {
 
 // Open returns the text.
 func (h *Held) Open() io.Reader {
+	const leastBlock = 1 << 10 // that s2 accepts
 	packed := io.NewSectionReader(h.packed, 0, h.packed.Size())
-	text := s2.NewReader(packed, s2.ReaderMaxBlockSize(pageSize), s2.ReaderAllocBlock(int(min(h.Size+1, pageSize))))
+	text := s2.NewReader(packed, s2.ReaderMaxBlockSize(pageSize), s2.ReaderAllocBlock(int(min(h.Size+leastBlock, pageSize))))
 	return io.MultiReader(text, &sticky{err: h.err})
 }
 

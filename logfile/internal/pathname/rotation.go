@@ -28,12 +28,11 @@ type suffix struct {
 
 var (
 	packings = []string{".gz", ".zst", ".bz2", ".xz"}
-	numbered = lazily(`^(.*[^\d.].*?|.*\.log)\.(\d{1,3})$`)
+	numbered = lazily(`^(.*\D)\.(\d{1,3})$`)
 	dated    = lazily(`^(.+?)[-._](20\d\d-?[01]\d-?[0-3]\d(?:[-_T.]?\d+)*)(\.[a-z]+)?$`)
 	restart  = lazily(`^(.*_[0-9a-f-]{32,36}/[^/]+/|.*/logs/rotated/)(\d+)\.log$`)
 	// The log of a container's last run, in must-gather, Talos and Rancher bundles.
 	previous = lazily(`^(?:(.*/logs/)previous(?:\.insecure)?\.log|(.*/kubernetes-logs/.*)-exited(\.log)|(.*/podlogs/.*)-previous)$`)
-	address  = lazily(`\d+\.\d+\.\d+\.\d+$`)
 )
 
 func lazily(pattern string) func() *regexp.Regexp {
@@ -54,7 +53,7 @@ func splitSuffix(file string) suffix {
 	if m := dated().FindStringSubmatch(s.stem); m != nil {
 		s.stem = m[1] + m[3]
 		s.date = m[2]
-	} else if m := numbered().FindStringSubmatch(s.stem); m != nil && !address().MatchString(s.stem) {
+	} else if m := numbered().FindStringSubmatch(s.stem); m != nil {
 		number, _ := strconv.Atoi(m[2])
 		s.stem = m[1]
 		s.number = number + 1

@@ -1,0 +1,89 @@
+package logfile_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/logfile"
+)
+
+// All slow requests in a support bundle, in the order of their times.
+func Example() {
+	ctx := context.Background()
+	logs, err := logfile.Find(ctx, []string{"testdata/support.tar.gz"}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer logs.Close()
+	var slow etcdlog.SlowApply
+	for e, err := range logs.Events(ctx) {
+		if err != nil {
+			log.Print(err) // of one file; the others go on
+		} else if slow.Parse(e) == nil {
+			fmt.Println(e.Time.Format(time.TimeOnly), e.Origin.Host, slow.Took, slow.Request.Op, slow.Request.Key.Resource)
+		}
+	}
+	// Output:
+	// 09:15:02 cp-1 613ms range leases
+	// 09:15:03 cp-2 1.4s range pods
+	// 09:15:09 cp-1 220ms range configmaps
+}
+
+// Counting on all cores.
+func ExampleSet_Each() {
+	ctx := context.Background()
+	logs, err := logfile.Find(ctx, []string{"testdata/support.tar.gz"}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer logs.Close()
+	var warnings atomic.Int64
+	err = logs.Each(ctx, func(part *logfile.Part) error {
+		var n int64
+		for e := range part.Events() {
+			if e.Level >= kubelog.LevelWarn {
+				n++
+			}
+		}
+		warnings.Add(n)
+		return nil
+	})
+	fmt.Println(warnings.Load(), "warnings in", len(logs.Logs), "logs; error:", err)
+	for _, skip := range logs.Skipped {
+		fmt.Printf("%s is %s\n", filepath.Base(skip.Name), skip.Reason)
+	}
+	// Output:
+	// 4 warnings in 3 logs; error: <nil>
+	// pods.yaml is a document that quotes a log
+}
+
+// Two seconds of a bundle as text. The apiserver's log has no year, and borrows etcd's.
+func ExampleSet_Print() {
+	ctx := context.Background()
+	since := time.Date(2025, 3, 7, 9, 15, 3, 0, time.UTC)
+	logs, err := logfile.Find(ctx, []string{"testdata/support.tar.gz"}, &logfile.Options{Since: since, Until: since.Add(2 * time.Second)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer logs.Close()
+	err = logs.Print(ctx, os.Stdout, func() logfile.Printer {
+		return func(w io.Writer, e *kubelog.Event) error {
+			_, err := fmt.Fprintln(w, e.Time.Format(time.DateTime), e.Origin.Host, e.Message)
+			return err
+		}
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 2025-03-07 09:15:03 cp-2 apply request took too long
+	// 2025-03-07 09:15:04 cp-1 Failed to update lease
+}
