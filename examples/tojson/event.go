@@ -21,6 +21,9 @@ type printer struct {
 
 	attrStack []kubelog.Attr // those of a record, and then of the list or group at hand
 	attrText  []byte
+
+	withPattern bool
+	pattern     []byte
 }
 
 func newPrinter(out io.Writer) *printer { return &printer{jsonWriter: jsonWriter{out: out}} }
@@ -51,6 +54,10 @@ func (p *printer) event(e *kubelog.Event) {
 		p.word("format", string(e.Format))
 	}
 	p.text("msg", e.Message)
+	if p.withPattern {
+		p.pattern = e.AppendPattern(p.pattern[:0])
+		p.text("pattern", p.pattern)
+	}
 	p.caller(e.Caller)
 	p.text("logger", e.Logger)
 	p.int("thread", int64(e.Thread))

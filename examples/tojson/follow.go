@@ -24,7 +24,7 @@ const (
 )
 
 // follow prints the events of all logs as they arrive, until ctx is done.
-func follow(ctx context.Context, c *cli.Command) {
+func follow(ctx context.Context, c *cli.Command, withPattern bool) {
 	if n := len(c.Input.Logs); n > maxFollowed {
 		c.Misuse(fmt.Errorf("-f follows at most %d logs, and these are %d", maxFollowed, n))
 		return
@@ -37,7 +37,9 @@ func follow(ctx context.Context, c *cli.Command) {
 			if l.Growable {
 				read = tail
 			}
-			err := read(ctx, l, newPrinter(&lineWriter{out: c.Stdout, turn: &turn}))
+			p := newPrinter(&lineWriter{out: c.Stdout, turn: &turn})
+			p.withPattern = withPattern
+			err := read(ctx, l, p)
 			turn.Lock()
 			defer turn.Unlock()
 			c.Fail(err)

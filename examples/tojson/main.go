@@ -1,7 +1,7 @@
 // Tojson prints the events of Kubernetes control-plane logs as JSON, one object
 // per line.
 //
-//	tojson [-f] [-since TIME] [-until TIME] [-year N] [-zone NAME|±HH:MM] [PATH...]
+//	tojson [-f] [-pattern] [-since TIME] [-until TIME] [-year N] [-zone NAME|±HH:MM] [PATH...]
 //
 // Several logs are merged by time. docs/tojson.md is the manual.
 package main
@@ -29,12 +29,14 @@ func main() {
 type command struct {
 	*cli.Command
 	listSkipped bool
+	withPattern bool
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	c := command{Command: cli.New("tojson", about, stdin, stdout, stderr)}
 	following := c.Flags.Bool("f", false, "follow files as they grow and rotate, until interrupted")
 	c.Flags.BoolVar(&c.listSkipped, "skipped", false, "say which files are not logs, and why")
+	c.Flags.BoolVar(&c.withPattern, "pattern", false, "add each message's pattern, with <*> for what varies")
 	switch {
 	case !c.Parse(args):
 	case *following:
@@ -84,11 +86,12 @@ func (c *command) follow(ctx context.Context) {
 	c.Input.Find(c.Paths)
 	defer c.Input.Close()
 	c.Fail(c.Input.Errors...)
-	follow(ctx, c.Command)
+	follow(ctx, c.Command, c.withPattern)
 }
 
 func (c *command) newPrinter() logfile.Printer {
 	p := newPrinter(nil)
+	p.withPattern = c.withPattern
 	windowed := !c.Options.Since.IsZero() || !c.Options.Until.IsZero()
 	return func(w io.Writer, e *kubelog.Event) error {
 		if windowed && e.Time.IsZero() {
