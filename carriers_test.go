@@ -85,7 +85,14 @@ var (
 	compose    = carrier{name: "compose", wrap: prefix("@  | "), words: true, origin: func(o *kubelog.Origin, s string) { o.Container = s }}
 	quoted     = carrier{name: "quoted", wrap: prefix("> "), words: true}
 	indented   = carrier{name: "indented", wrap: prefix("    "), words: true}
+	grepLines  = carrier{name: "grep -n", wrap: prefix("12:"), words: true}
 
+	k0s = carrier{name: "k0s", timed: true, wrap: func(line, sender string) []string {
+		return []string{fmt.Sprintf(`time="2024-03-07 09:15:03" level=info msg=%q component=%s stream=stderr`, line, sender)}
+	}, origin: func(o *kubelog.Origin, sender string) {
+		o.Program = sender
+		o.Stream = "stderr"
+	}}
 	cri = carrier{name: "CRI", origin: fromStderr, timed: true, wrap: func(line, _ string) []string {
 		return parts(line, func(part string, last bool) string {
 			return carrierTime + map[bool]string{false: " stderr P ", true: " stderr F "}[last] + part
@@ -166,6 +173,22 @@ var carriers = []carrier{
 	{name: "host and tag", wrap: prefix("@ k3s[812]: "), origin: fromProcess, words: true},
 	{name: "local time", wrap: prefix("2024-03-07 09:15:03 "), timed: true, words: true},
 	{name: "local time, host and tag", wrap: prefix("2024-03-07 09:15:03 @ k3s[812]: "), origin: fromProcess, timed: true, words: true},
+	grepLines, k0s,
+	{name: "aws logs tail", wrap: prefix("2024-03-07T09:15:03.000000+00:00 @ "), timed: true, words: true, origin: talos.origin},
+	{name: "grep's context in several files", wrap: prefix("@/a.log-12-"), words: true, origin: func(o *kubelog.Origin, s string) { o.Source = s + "/a.log" }},
+	{name: "a CI clock", wrap: prefix("[04:20:11] "), words: true},
+	{name: "a viewer's date", wrap: prefix("3/7/2024 9:15:03 AM"), timed: true, words: true},
+	{name: "a name in brackets", wrap: prefix("[@] "), words: true, origin: func(o *kubelog.Origin, s string) { o.Program = s }},
+	{name: "go test", wrap: prefix("    logger.go:130: "), words: true},
+	{name: "a box", words: true, wrap: func(line, _ string) []string { return []string{"| " + line + "   |"} }},
+	{name: "kubectl timestamps in mid-line", timed: true, wrap: func(line, _ string) []string {
+		const stray = "2024-03-07T09:15:03.000100000Z "
+		if runes := []rune(line); len(runes) > 1 {
+			line = string(runes[:len(runes)/2]) + stray + string(runes[len(runes)/2:])
+		}
+		return timestamps.wrap(line, "")
+	}},
+	stack(grepLines, syslogFile), stack(grepLines, criWhole), stack(grepLines, stern), stack(criWhole, k0s),
 	stack(podPrefix, timestamps), stack(stern, timestamps), stack(compose, timestamps),
 	stack(talos, cri), stack(podPrefix, cri), stack(podPrefix, docker), stack(podPrefix, syslogFile),
 	stack(syslogFile, cri), stack(syslogFile, podPrefix), stack(syslogFile, secondTime), stack(syslogFile, compose),

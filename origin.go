@@ -16,7 +16,7 @@ import (
 type Origin struct {
 	_ struct{}
 
-	Source    string // Options.Source
+	Source    string // Options.Source, or the file that grep or tail says the line is from
 	Host      string
 	Program   string // the syslog tag, or the systemd unit
 	Stream    string // "stdout" or "stderr"
@@ -44,6 +44,9 @@ func (o Origin) String() string {
 func (o *Origin) set(source string, s *join.Sender) {
 	if s.Source != "" {
 		source = s.Source
+	}
+	if s.File != "" {
+		source = s.File
 	}
 	o.Source = source
 	o.Host = s.Host

@@ -53,6 +53,10 @@ var records = []struct {
 	{"logrus", "logrus", `time="2024-03-07T09:15:02Z" level=info msg=STRING attempt=2`},
 	{"logrus on a terminal", "logrus", "WARN[0012] Retrying                                      error=STRING"},
 	{"logrus JSON", "logrus", `{"attempt":2,"level":"info","msg":STRING,"time":"2024-03-07T09:15:02Z"}`},
+	{"slog", "logfmt", `time=2024-03-07T09:15:02.120Z level=INFO msg=STRING attempt=2`},
+	{"go-kit", "logfmt", `ts=2024-03-07T09:15:02.120Z caller=a.go:7 level=warn msg=STRING`},
+	{"Talos's controllers", "zap-console", `2024-03-07T09:15:02.120Z WARN address skipped {"a": STRING}`},
+	{"Talos's dmesg", "dmesg", "kern:     err: [2024-03-07T09:15:02.12Z]: TEXT"},
 	{"panic", "gopanic", "panic: TEXT\n\ngoroutine 57 [running]:\nmain.f()\n\t/a.go:7 +0x1d"},
 	{"plain", "", zapStart + "\"m\"}\nFlag --x has been deprecated"},
 }

@@ -11,9 +11,11 @@ import (
 	"github.com/kubelog/kubelog/klog"
 )
 
-// The formats that k3s writes besides those of the packages klog and etcdlog.
+// The formats that k3s and its neighbours write, besides those of the packages klog and etcdlog.
 const (
 	FormatLogrus  kubelog.Format = "logrus"            // as text, for a terminal, or as JSON
+	FormatLogfmt  kubelog.Format = "logfmt"            // the text of slog and go-kit
+	FormatDmesg   kubelog.Format = "dmesg"             // the kernel's log, as Talos prints it
 	FormatGoLog   kubelog.Format = etcdlog.FormatGoLog // Go's standard log
 	FormatGoPanic kubelog.Format = "gopanic"           // a crash, or a dump of goroutines
 )
@@ -52,6 +54,10 @@ func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 		return d.etcd.Frame(line)
 	case sniff.Logrus, sniff.LogrusTTY, sniff.LogrusJSON:
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatLogrus}
+	case sniff.Logfmt:
+		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatLogfmt}
+	case sniff.Dmesg:
+		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatDmesg}
 	case sniff.Panic:
 		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatGoPanic}
 	case sniff.Goroutine:
@@ -81,6 +87,10 @@ func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 		return d.etcd.Decode(record, e)
 	case sniff.Logrus, sniff.LogrusTTY, sniff.LogrusJSON:
 		return d.decodeLogrus(kind, record, e)
+	case sniff.Logfmt:
+		return d.decodeLogfmt(record, e)
+	case sniff.Dmesg:
+		return decodeDmesg(record, e)
 	case sniff.Panic, sniff.Goroutine:
 		decodePanic(kind, record, e)
 		return nil

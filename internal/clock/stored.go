@@ -18,7 +18,7 @@ func (c *Clock) Code(to *codec.Codec) {
 		if !to.Reads() {
 			names = c.remembered[i].name.Names
 		}
-		CodeNames(&names, to)
+		names.Code(to)
 		w := c.Writer("", names)
 		w.code(to)
 		if !coded[w.host] {
@@ -26,14 +26,6 @@ func (c *Clock) Code(to *codec.Codec) {
 			coded[w.host] = true
 		}
 	}
-}
-
-// CodeNames writes or reads n.
-func CodeNames(n *envelope.Names, to *codec.Codec) {
-	for _, name := range [...]*string{&n.Host, &n.Program, &n.Stream, &n.Namespace, &n.Pod, &n.Container} {
-		to.String(name)
-	}
-	codec.Int(to, &n.PID)
 }
 
 func (w *Writer) code(to *codec.Codec) {

@@ -3,6 +3,7 @@ package clock
 import (
 	"time"
 
+	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/stamp"
 )
 
@@ -21,6 +22,9 @@ func (c *Clock) findZone(w *Writer, times *Times, m *Moment, position int64) zon
 	own := m == &times.Own
 	sameClock := distance(m.Unix(), times.Carrier.Unix()) <= transit
 	for i, scope := range c.scopes(w) {
+		if i > 0 && w.name.Program == envelope.MinikubeClient {
+			break
+		}
 		// Another program may be in another zone, and another logger in this one may
 		// always write UTC. Then the way through the carrier's zone is safer.
 		doubtful := i > 0 || sameClock || !scope.zone.any(position)

@@ -3,7 +3,7 @@
 // An envelope is a function that recognises its prefix, notes the sender and
 // the time that it gives, and leaves the rest in Text. If the line is not in
 // that envelope, it changes nothing and returns false. Those that are evident
-// from one line are in the table below; the others are in guess.go.
+// from one line are in the table below; the others start in guess.go.
 package envelope
 
 import (
@@ -32,12 +32,14 @@ func init() {
 		{"\xef", byteOrderMark},
 		{"\x1b", colour},
 		{word.Digits, cri},
+		{word.Digits, colouredLevel},
 		{word.Digits, isoTime},
 		{word.Digits, journalUnix},
 		{word.Digits + "<", wire},
 		{" ", journalHanging},
 		{word.Digits + word.Upper + word.Lower + " " + string(nonASCII), syslog},
 		{"MTWFS", journalFull},
+		{"tlIWED", relay},
 		{"[", kubectlPrefix},
 		{"[", journalMonotonic},
 		{"{\x1ed", wrapped},
@@ -64,7 +66,8 @@ type Contents struct {
 	layers   uint8 // how many evident envelopes came off
 	wrappers uint8 // and how many of those were JSON
 	decoded  decoding
-	marked   bool // a paste mark came off
+	marked   bool  // a paste mark came off
+	shape    shape // of the prefixes that came off, or 0
 }
 
 // A decoding is an envelope that rewrites the text. Each is applied once per
@@ -76,6 +79,8 @@ const (
 	fromColour
 	fromOctal
 	fromNoBreak
+	fromRelay
+	fromParts
 )
 
 // A Line takes the envelopes off one line after another. The zero value is ready.

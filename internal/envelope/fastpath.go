@@ -11,7 +11,7 @@ import (
 // earlier line bears on the next, which is then likely to be the same.
 func (l *Line) AllowsFastPath() bool {
 	return l.layers <= 1 && l.decoded == 0 && l.memory.section == nil && l.memory.mark == "" &&
-		(l.layers == 1) == (len(l.Text) < l.whole)
+		l.shape == 0 && (l.layers == 1) == (len(l.Text) < l.whole)
 }
 
 // Enveloped reports whether a line that AllowsFastPath had an envelope.

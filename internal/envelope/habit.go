@@ -5,12 +5,49 @@ import "slices"
 // maxHabits is how many habits are kept. With one more, all are forgotten.
 const maxHabits = 4096
 
+// A shape is a hash of a prefix, but for its times, its numbers and the width of its
+// gaps, and of what stands outside it on the line. It is stored with a Memory, so it
+// is FNV-1a and has no random seed.
+type shape int64
+
+func (s shape) withByte(c byte) shape { return (s ^ shape(c)) * 0x100000001b3 }
+
+// with adds a piece.
+func (s shape) with(kind piece, text []byte) shape {
+	s = s.withByte(byte(kind))
+	switch {
+	case kind == pieceSign && text[0] == '-': // for grep, a colon on a context line
+		s = s.withByte(':')
+	case kind == pieceSign, kind == pieceName:
+		for _, c := range text {
+			s = s.withByte(c)
+		}
+	}
+	return s
+}
+
+// outerShape returns the shape that a prefix of Text adds to: who the envelopes have
+// named, and the prefixes that came off. So one sender's habits are not another's, and
+// a habit applies once to a line.
+func (l *Line) outerShape() shape {
+	s := l.shape ^ (0xcbf29ce484222325 - 1<<64)
+	if l.From == nil {
+		return s
+	}
+	for _, name := range l.From.strings() {
+		for i := range len(*name) {
+			s = s.withByte((*name)[i])
+		}
+		s = s.withByte(0)
+	}
+	return s
+}
+
 // A habit is a prefix that has stood before a record, so that later lines lose it
 // even without one.
 type habit struct {
-	outer  Names // who the envelopes around the prefix named
-	guess  int   // index in guesses
-	prefix string
+	shape shape
+	gap   int // the fewest blanks that have followed it; any more are an indent
 }
 
 // A habitList is a habit and all that were learned before it. It never changes, so
@@ -18,9 +55,15 @@ type habit struct {
 type habitList struct {
 	habit
 	older *habitList
+	count int
 }
 
-func (h *habitList) with(newest habit) *habitList { return &habitList{newest, h} }
+func (h *habitList) with(newest habit) habitList {
+	if h == nil {
+		return habitList{newest, nil, 1}
+	}
+	return habitList{newest, h, h.count + 1}
+}
 
 func (h *habitList) oldestFirst() (all []habit) {
 	for ; h != nil; h = h.older {
@@ -33,7 +76,7 @@ func (h *habitList) oldestFirst() (all []habit) {
 // A habitIndex is a cache for the habitList in a Line's Memory.
 type habitIndex struct {
 	of    *habitList
-	known map[habit]bool           // exactly the habits in of
+	gaps  map[shape]int            // exactly the habits in of
 	lists map[habitList]*habitList // so that learning the same again allocates nothing
 }
 
@@ -42,38 +85,46 @@ func (x *habitIndex) rebuild(list *habitList) {
 		return
 	}
 	x.of = list
-	clear(x.known)
+	clear(x.gaps)
 	for ; list != nil; list = list.older {
 		x.add(list.habit)
 	}
 }
 
-func (x *habitIndex) add(h habit) {
-	if x.known == nil {
-		x.known = map[habit]bool{}
+// add reports whether h was news.
+func (x *habitIndex) add(h habit) bool {
+	if gap, known := x.gaps[h.shape]; known && gap <= h.gap {
+		return false
 	}
-	x.known[h] = true
+	if x.gaps == nil {
+		x.gaps = map[shape]int{}
+	}
+	x.gaps[h.shape] = h.gap
+	return true
 }
 
-// hasHabit reports whether the sender so far has put prefix before a record.
-func (l *Line) hasHabit(guess int, prefix []byte) bool {
-	return l.habitIndex.known[habit{l.names(), guess, string(prefix)}]
-}
-
-// learnHabit adds h, which must be new, to the Memory.
-func (l *Line) learnHabit(h habit) {
+// learn adds h to the Memory.
+func (l *Line) learn(h habit) {
 	x := &l.habitIndex
-	if len(x.known) == maxHabits {
+	if x.of != nil && x.of.count == maxHabits {
 		x.rebuild(nil)
+	}
+	if x.add(h) {
+		x.of = x.shared(x.of.with(h))
+		l.memory.habits = x.of
+	}
+}
+
+// shared returns the address of a habitList that equals list.
+func (x *habitIndex) shared(list habitList) *habitList {
+	if known := x.lists[list]; known != nil {
+		return known
 	}
 	if x.lists == nil || len(x.lists) == maxHabits {
 		x.lists = map[habitList]*habitList{}
 	}
-	key := habitList{h, x.of}
-	if x.lists[key] == nil {
-		x.lists[key] = x.of.with(h)
-	}
-	x.of = x.lists[key]
-	x.add(h)
-	l.memory.habits = x.of
+	made := new(habitList)
+	*made = list
+	x.lists[list] = made
+	return made
 }

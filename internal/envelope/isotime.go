@@ -27,12 +27,36 @@ func isoTime(l *Line) bool {
 	// "Error: text" looks like a tag too. But syslog never has nanoseconds, and
 	// it seldom has Z.
 	nanoseconds := n > 26 && b[19] == '.' && word.IsDigit(b[26])
-	if !nanoseconds && (b[n-1] != 'Z' || surelyTagged(rest)) && l.tagged(b[n:], t, 0) {
+	if !nanoseconds && (b[n-1] != 'Z' && !isNameAndRecord(rest) || surelyTagged(rest)) && l.tagged(b[n:], t, 0) {
 		return true
 	}
 	l.received(t, 0)
 	l.Text = rest
+	if b[19] == '.' {
+		l.dropStrayTimes(t, b[len("2025-03-07T09:15:02.")+digitBytes.Span(b[20:n]):n])
+	}
 	return true
+}
+
+// colouredLevel is a console line of zap whose level has a colour, as in Talos. Its time is
+// no envelope, so the colour has to come off first.
+func colouredLevel(l *Line) bool {
+	b := l.Text[:min(len(l.Text), 40)]
+	escape := word.Index(b, 0, '\x1b')
+	if escape == len(b) || !word.HasShape(b, "0000-00-00T") {
+		return false
+	}
+	before := l.startProbe()
+	console := colour(l) && sniff.Of(l.Text) == sniff.ZapConsole
+	l.endProbe(&before)
+	return console && colour(l)
+}
+
+// isNameAndRecord reports whether b is one word that is no tag, and a part of a record. Guess
+// makes a habit of that word, and so finds it on the sender's other lines too.
+func isNameAndRecord(b []byte) bool {
+	name, rest := token(b)
+	return !word.HasSuffix(name, ":") && isPartOfRecord(rest)
 }
 
 // surelyTagged reports whether b is a host and a tag, with a process id or

@@ -15,30 +15,22 @@ type Marker uint8
 const (
 	NoMarker Marker = iota
 	Remark
-	Boot // all that ran before it has ended
+	Boot // no record goes on past it: the machine has restarted, or grep has left lines out
 )
 
-// Marker returns the kind of marker that Text is. The one with which kubectl
-// cluster-info dump starts a container's log names the lines after it.
+// Marker returns the kind of marker that Text is. A heading names the lines after it.
 func (l *Line) Marker() Marker {
+	if heading := l.readHeading(); heading {
+		return Remark
+	}
 	switch b := l.Text; {
-	case word.HasPrefix(b, "-- Boot "), word.HasPrefix(b, "-- Reboot --"):
+	case word.HasPrefix(b, "-- Boot "), word.HasPrefix(b, "-- Reboot --"), string(b) == "--" && l.memory.prefixed:
 		return Boot
 	case word.HasPrefix(b, "-- ") && (word.HasSuffix(b, " --") || word.HasPrefix(b, "-- cursor: ")),
 		word.HasPrefix(b, "░░"),
 		word.HasPrefix(b, "message repeated "), word.HasPrefix(b, "last message repeated "),
 		word.HasPrefix(b, "```"), word.HasPrefix(b, "~~~"),
 		isToolRemark(b):
-		return Remark
-	case word.HasPrefix(b, "==== START logs for container "):
-		container, rest := token(b[len("==== START logs for container "):])
-		path, _ := token(bytes.TrimPrefix(rest, []byte("of pod ")))
-		namespace, pod, _ := bytes.Cut(path, []byte{'/'})
-		l.sentBy(&Names{Namespace: l.name(namespace), Pod: l.name(pod), Container: l.name(container)})
-		l.memory.section = l.From
-		return Remark
-	case word.HasPrefix(b, "==== END logs for container "):
-		l.memory.section = nil
 		return Remark
 	}
 	return NoMarker
@@ -47,8 +39,8 @@ func (l *Line) Marker() Marker {
 // isToolRemark reports whether b is what a tool prints between the lines of a log.
 func isToolRemark(b []byte) bool {
 	switch {
-	case word.HasPrefix(b, "==> "): // tail and minikube
-		return word.HasSuffix(b, " <==")
+	case word.HasPrefix(b, "\xe2\x94"), word.HasPrefix(b, "\xe2\x95"): // the top or the bottom of a box
+		return bytes.Contains(b, []byte("──")) || bytes.Contains(b, []byte("══")) || bytes.Contains(b, []byte("━━"))
 	case word.HasPrefix(b, "+ "), word.HasPrefix(b, "- "): // stern
 		_, rest := token(b[2:])
 		if !word.HasPrefix(rest, "› ") {

@@ -1,9 +1,6 @@
 package envelope
 
-import (
-	"encoding/binary"
-	"errors"
-)
+import "github.com/kubelog/kubelog/internal/codec"
 
 // A Memory is all that earlier lines have taught a Line. Two Lines with the same
 // Memory read the next line alike, whatever is in their caches.
@@ -16,6 +13,7 @@ type Memory struct {
 	mark     string // the paste mark of the last record,
 	markFrom *Sender
 	habits   *habitList
+	prefixed bool // no bare record has come since the last line that started with a habit
 	unpadded bool // see unpad
 }
 
@@ -36,109 +34,50 @@ func (l *Line) SetMemory(m Memory) {
 // Reset forgets what earlier lines taught, and keeps the caches.
 func (l *Line) Reset() { l.SetMemory(Memory{}) }
 
-// AppendBinary appends m in a form that has no version of its own: whoever stores
-// it gives it one. The error is always nil.
-func (m Memory) AppendBinary(b []byte) ([]byte, error) {
-	b = appendSender(b, m.section)
-	b = appendNumber(b, m.hanging.width)
-	b = appendSender(b, m.hanging.from)
-	b = appendString(b, m.mark)
-	b = appendSender(b, m.markFrom)
-	b = appendBool(b, m.unpadded)
+// Code writes or reads m.
+func (m *Memory) Code(to *codec.Codec) {
+	codeSender(&m.section, to)
+	codec.Int(to, &m.hanging.width)
+	to.Require(m.hanging.width >= 0)
+	codeSender(&m.hanging.from, to)
+	to.String(&m.mark)
+	codeSender(&m.markFrom, to)
+	to.Bool(&m.prefixed)
+	to.Bool(&m.unpadded)
+
 	habits := m.habits.oldestFirst()
-	b = appendNumber(b, len(habits))
-	for _, h := range habits {
-		b = appendNames(b, &h.outer)
-		b = appendNumber(b, h.guess)
-		b = appendString(b, h.prefix)
+	codec.Slice(to, &habits, maxHabits, (*habit).code)
+	if to.Reads() {
+		m.habits = nil
+		for _, h := range habits {
+			list := m.habits.with(h)
+			m.habits = &list
+		}
 	}
-	return b, nil
 }
 
-// UnmarshalBinary reads what AppendBinary wrote.
-func (m *Memory) UnmarshalBinary(b []byte) error {
-	in := input{rest: b}
-	var read Memory
-	read.section = in.sender()
-	read.hanging.width = in.number()
-	read.hanging.from = in.sender()
-	read.mark = in.string()
-	read.markFrom = in.sender()
-	read.unpadded = in.number() != 0
-	for n := min(in.number(), maxHabits); n > 0 && !in.damaged; n-- {
-		read.habits = read.habits.with(habit{outer: in.names(), guess: in.number(), prefix: in.string()})
-	}
-	if in.damaged || len(in.rest) > 0 {
-		return errors.New("what was learned of envelopes is damaged")
-	}
-	*m = read
-	return nil
+func (h *habit) code(to *codec.Codec) {
+	codec.Int(to, &h.shape)
+	codec.Int(to, &h.gap)
+	to.Require(0 <= h.gap && h.gap <= maxPrefix)
 }
 
-func appendNumber(b []byte, n int) []byte { return binary.AppendVarint(b, int64(n)) }
-
-func appendString(b []byte, s string) []byte { return append(appendNumber(b, len(s)), s...) }
-
-func appendBool(b []byte, set bool) []byte {
-	if set {
-		return appendNumber(b, 1)
+// Code writes or reads n.
+func (n *Names) Code(to *codec.Codec) {
+	for _, name := range n.strings() {
+		to.String(name)
 	}
-	return appendNumber(b, 0)
+	codec.Int(to, &n.PID)
 }
 
-func appendNames(b []byte, n *Names) []byte {
-	for _, s := range n.strings() {
-		b = appendString(b, *s)
+func codeSender(s **Sender, to *codec.Codec) {
+	present := *s != nil
+	to.Bool(&present)
+	if !present {
+		return
 	}
-	return appendNumber(b, n.PID)
-}
-
-func appendSender(b []byte, s *Sender) []byte {
-	b = appendBool(b, s != nil)
-	if s == nil {
-		return b
+	if to.Reads() {
+		*s = new(Sender)
 	}
-	return appendNames(b, &s.Names)
-}
-
-// An input is an encoded Memory. Once it is damaged, it yields zeros.
-type input struct {
-	rest    []byte
-	damaged bool
-}
-
-func (in *input) number() int {
-	n, size := binary.Varint(in.rest)
-	if size <= 0 || n < 0 || int64(int(n)) != n {
-		*in = input{damaged: true}
-		return 0
-	}
-	in.rest = in.rest[size:]
-	return int(n)
-}
-
-func (in *input) string() string {
-	n := in.number()
-	if n > len(in.rest) {
-		*in = input{damaged: true}
-		return ""
-	}
-	s := string(in.rest[:n])
-	in.rest = in.rest[n:]
-	return s
-}
-
-func (in *input) names() (n Names) {
-	for _, s := range n.strings() {
-		*s = in.string()
-	}
-	n.PID = in.number()
-	return n
-}
-
-func (in *input) sender() *Sender {
-	if in.number() == 0 {
-		return nil
-	}
-	return &Sender{Names: in.names()}
+	(*s).Code(to)
 }

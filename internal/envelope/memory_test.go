@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubelog/kubelog/internal/codec"
 	"github.com/kubelog/kubelog/internal/sniff"
 )
 
@@ -38,13 +39,15 @@ func TestStoredMemoryReadsTheNextLineAlike(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var unbroken, resumed, fresh Line
 			unwrap(&unbroken, c.first)
-			stored, err := unbroken.Memory().AppendBinary(nil)
-			require.NoError(t, err)
+			taught, out := unbroken.Memory(), codec.Writing(nil)
+			taught.Code(out)
 			var m Memory
-			for cut := range stored {
-				require.Error(t, m.UnmarshalBinary(stored[:cut]))
+			for size := range len(out.Written()) + 1 {
+				m = Memory{}
+				in := codec.Reading(out.Written()[:size])
+				m.Code(in)
+				require.Equal(t, size == len(out.Written()), in.Complete())
 			}
-			require.NoError(t, m.UnmarshalBinary(stored))
 			resumed.SetMemory(m)
 
 			read := func(l *Line) []any {

@@ -4,10 +4,10 @@ import "bytes"
 
 // noBreak is a line that was copied from a web page, which has no-break spaces
 // in place of some of its spaces, or of all.
-func noBreak(l *Line) (habit []byte, ok bool) {
+func noBreak(l *Line) bool {
 	const space = "\u00a0"
 	if l.decoded&fromNoBreak != 0 || !bytes.Contains(l.Text[:min(len(l.Text), maxMark)], []byte(space)) {
-		return nil, false
+		return false
 	}
 	start := len(l.buf)
 	for rest, more := l.Text, true; more; {
@@ -20,5 +20,5 @@ func noBreak(l *Line) (habit []byte, ok bool) {
 	}
 	l.whole -= len(l.Text) - (len(l.buf) - start)
 	l.rewrite(start, fromNoBreak)
-	return nil, true
+	return true
 }

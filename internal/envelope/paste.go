@@ -14,7 +14,7 @@ const maxMark = 64
 //
 //	> > MSG
 //	* MSG
-func paste(l *Line) (habit []byte, ok bool) {
+func paste(l *Line) bool {
 	b := bytes.TrimLeft(l.Text, "\x00")
 	n := 0
 	for n < min(len(b), maxMark) {
@@ -25,7 +25,7 @@ func paste(l *Line) (habit []byte, ok bool) {
 		n += size
 	}
 	if n == 0 && len(b) == len(l.Text) {
-		return nil, false
+		return false
 	}
 	if !l.probing {
 		l.memory.mark = l.words.String(b[:n])
@@ -33,7 +33,7 @@ func paste(l *Line) (habit []byte, ok bool) {
 	}
 	l.Text = b[n:]
 	l.marked = true
-	return nil, true
+	return true
 }
 
 func markLen(b []byte) int {
@@ -71,9 +71,12 @@ func (l *Line) Unmark() bool {
 }
 
 // NoteRecord tells l that the line is part of a known record. If it had no paste
-// mark, the paste is over.
+// mark, the paste is over, and if it had nothing before it, so are the prefixes.
 func (l *Line) NoteRecord() {
 	if !l.marked {
 		l.memory.mark = ""
+	}
+	if l.outermost() {
+		l.memory.prefixed = false
 	}
 }

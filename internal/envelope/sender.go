@@ -14,11 +14,12 @@ const (
 // Names says who wrote a line.
 type Names struct {
 	Host, Program, Stream, Namespace, Pod, Container string
+	File                                             string // that a tool said the line is from
 	PID                                              int
 }
 
-func (n *Names) strings() [6]*string {
-	return [...]*string{&n.Host, &n.Program, &n.Stream, &n.Namespace, &n.Pod, &n.Container}
+func (n *Names) strings() [7]*string {
+	return [...]*string{&n.Host, &n.Program, &n.Stream, &n.Namespace, &n.Pod, &n.Container, &n.File}
 }
 
 // A Sender is a Names that lines can share. It never changes. The same names nearly

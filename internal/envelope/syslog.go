@@ -50,9 +50,9 @@ func mayBeEscaped(b []byte) bool {
 }
 
 // hostAndTag names the sender and returns the length of "node-a k3s[812]:".
-// Either part can be missing, the tag only if a record shows where it would be.
+// Either part can be missing, the tag only if the text shows where it would be.
 func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
-	if sniff.Of(b) != sniff.Unknown {
+	if isPartOfRecord(b) {
 		return 0, true
 	}
 	names, rest := l.names(), word.SkipSpaces(b)
@@ -63,7 +63,7 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 		if len(host) == 0 || hostBytes.Span(host) < len(host) {
 			return 0, false
 		}
-		if sniff.Of(rest) != sniff.Unknown || word.HasPrefix(rest, "last message repeated ") {
+		if isPartOfRecord(rest) || word.HasPrefix(rest, "last message repeated ") {
 			names.Host = l.name(host)
 			l.sentBy(&names)
 			return len(b) - len(rest), true
@@ -86,6 +86,11 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 	return n, true
 }
 
+// isPartOfRecord reports whether b starts a record or, by its indent, continues one.
+func isPartOfRecord(b []byte) bool {
+	return sniff.Of(b) != sniff.Unknown || word.HasPrefix(b, "\t") || word.HasPrefix(b, " >")
+}
+
 var (
 	hostBytes = word.NewClass(word.Lower + word.Upper + word.Digits + ".-_:%<>[]*")
 	tagBytes  = word.NewClass(word.Lower + word.Upper + word.Digits + `.-_/@+()\~=:`)
@@ -105,24 +110,6 @@ func tag(b []byte) (program []byte, pid, n int) {
 		return nil, 0, 0
 	}
 	return b[:n-1], 0, n
-}
-
-// bareTag is what is left of a syslog prefix when someone has cut off the time
-// and the host:
-//
-//	k3s[812]: MSG
-func bareTag(l *Line) (habit []byte, ok bool) {
-	program, pid, n := tag(l.Text)
-	rest, ok := afterSpace(l.Text[n:])
-	if pid == 0 || !ok {
-		return nil, false
-	}
-	names := l.names()
-	names.Program = l.name(program)
-	names.PID = pid
-	l.sentBy(&names)
-	l.Text = rest
-	return nil, true // one such tag vouches for all others
 }
 
 // unescapeOctal undoes rsyslog's #011, #012, #015 and #033. It does not escape

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kubelog/kubelog/internal/clock"
 	"github.com/kubelog/kubelog/internal/codec"
 	"github.com/kubelog/kubelog/internal/envelope"
 )
@@ -184,12 +183,7 @@ func (b *Bookmark) Code(to *codec.Codec) {
 	codec.Int(to, &b.Popped)
 	to.Require(b.Offset >= 0)
 
-	encoded, _ := b.Memory.AppendBinary(nil)
-	memory := string(encoded)
-	to.String(&memory)
-	if to.Reads() {
-		to.Require(b.Memory.UnmarshalBinary([]byte(memory)) == nil)
-	}
+	b.Memory.Code(to)
 
 	codec.Slice(to, &b.closings, 2*maxClosings, func(c *closing, to *codec.Codec) {
 		codec.Int(to, &c.record)
@@ -199,7 +193,7 @@ func (b *Bookmark) Code(to *codec.Codec) {
 		to.Require(c.damage == Intact || c.damage == Unfinished || c.damage == SplitByPause)
 	})
 	codec.Slice(to, &b.splits, maxSplits, func(s *senderSplit, to *codec.Codec) {
-		clock.CodeNames(&s.Names, to)
+		s.Names.Code(to)
 		codec.Int(to, &s.cause)
 		codec.Int(to, &s.age)
 		to.Require((s.cause == SplitByLimit || s.cause == SplitByPause) && 0 <= s.age && s.age < maxSplits)

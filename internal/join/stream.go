@@ -18,6 +18,7 @@ func (s Sender) With(inner *envelope.Sender) Sender {
 	if inner == nil {
 		return s
 	}
+	s.File = cmp.Or(inner.File, s.File)
 	s.Host = cmp.Or(inner.Host, s.Host)
 	s.Program = cmp.Or(inner.Program, s.Program)
 	s.Stream = cmp.Or(inner.Stream, s.Stream)
@@ -41,6 +42,7 @@ func (s Sender) Without(inner *envelope.Sender) Sender {
 		}
 		return name
 	}
+	s.File = unless(inner.File, s.File)
 	s.Host = unless(inner.Host, s.Host)
 	s.Program = unless(inner.Program, s.Program)
 	s.Stream = unless(inner.Stream, s.Stream)

@@ -5,6 +5,8 @@
 package sniff
 
 import (
+	"bytes"
+
 	"github.com/kubelog/kubelog/internal/traceblock"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -28,12 +30,15 @@ const (
 	GoLog           // 2025/03/07 09:15:02 ...
 	Logrus          // time="2025-03-07T09:15:02Z" level=info ...
 	LogrusTTY       // INFO[0003] ...
+	Logfmt          // ts=2025-03-07T09:15:02.120Z level=info ...
+	Dmesg           // kern:  notice: [2025-03-07T09:15:02.1Z]: ...
 	LogrusJSON      // {"level":"info","msg":"...","time":...
 	Panic           // panic: ...
 	Goroutine       // goroutine 57 [running]:
 )
 
-// Of returns the kind of line that b starts with.
+// Of returns the kind of line that b starts with. A record that only carries another
+// program's line is an envelope, and so Unknown.
 func Of(b []byte) Kind {
 	if len(b) < 8 {
 		return Unknown
@@ -68,6 +73,9 @@ func IsKlog(b []byte) bool {
 
 func ofDated(b []byte) Kind {
 	if word.HasShape(b, goLogDate) {
+		if rest := b[len(goLogDate):]; isSureStart(word.SkipSpaces(rest[fraction.Span(rest):])) {
+			return Unknown // a viewer's time
+		}
 		return GoLog
 	}
 	if !word.HasShape(b, "0000-00-00") {
@@ -101,8 +109,8 @@ func ofUpper(b []byte) Kind {
 	switch {
 	case len(b) <= 20 && severities[b[0]] && word.HasShape(b[1:], "0000 00:00:00.000000"[:len(b)-1]):
 		return KlogCut
-	case b[4] == '[' && word.HasShape(b[5:], "0000") && isTTYLevel(b[:4]):
-		return LogrusTTY
+	case isLogrusTTY(b):
+		return unlessRelay(LogrusTTY, b)
 	case word.HasPrefix(b, "SIG") && word.HasPrefix(b[upper.Span(b[:8]):], ": ") && isFatalSignal(b[3:upper.Span(b[:8])]):
 		return Panic
 	case GoLogPrefix(b) > 0:
@@ -114,21 +122,51 @@ func ofUpper(b []byte) Kind {
 func ofLower(b []byte) Kind {
 	switch {
 	case word.HasPrefix(b, `time="`) && word.HasShape(b[6:], "0000-"), word.HasPrefix(b, "level=") && word.HasPrefix(b[6+lower.Span(b[6:]):], " msg="):
-		return Logrus
+		return unlessRelay(Logrus, b)
 	case word.HasPrefix(b, "panic: "), word.HasPrefix(b, "fatal error: "):
 		return Panic
 	case IsGoroutine(b):
 		return Goroutine
 	case GoLogPrefix(b) > 0:
 		return GoLog
+	case isLogfmt(b):
+		return unlessRelay(Logfmt, b)
+	}
+	if _, _, at := DmesgHeader(b); at > 0 {
+		return Dmesg
 	}
 	return Unknown
 }
 
+func unlessRelay(kind Kind, b []byte) Kind {
+	if isRelay(b) {
+		return Unknown
+	}
+	return kind
+}
+
+// isSureStart reports whether b starts with a header that no message would start with
+// by chance. It needs the first 64 bytes at most.
+func isSureStart(b []byte) bool {
+	if _, _, ok := traceblock.Prefix(b); ok || IsKlog(b) {
+		return true
+	}
+	if word.HasShape(b, "0000-") {
+		return word.HasShape(b, "0000-00-00 00:00:00.000000 ") && word.HasPrefix(b[min(28, len(b)):], " | ") || isTabbedConsole(b)
+	}
+	return word.HasPrefix(b, `{"level":"`) && word.HasPrefix(b[10+lower.Span(b[10:]):], `","ts":`) ||
+		word.HasShape(b, `{"ts":0`) || word.HasShape(b, `time="0000-`) || word.HasShape(b, "raft"+goLogDate)
+}
+
+func isLogrusTTY(b []byte) bool {
+	return len(b) > 4 && b[4] == '[' && word.HasShape(b[5:], "0000") && isTTYLevel(b[:4])
+}
+
 var (
-	upper  = word.NewClass(word.Upper)
-	lower  = word.NewClass(word.Lower)
-	digits = word.NewClass(word.Digits)
+	fraction = word.NewClass(word.Digits + ".")
+	upper    = word.NewClass(word.Upper)
+	lower    = word.NewClass(word.Lower)
+	digits   = word.NewClass(word.Digits)
 )
 
 func isTTYLevel(name []byte) bool {
@@ -181,7 +219,7 @@ func GoLogPrefix(b []byte) int {
 var timeBytes = word.NewClass(word.Digits + "-+:.TZ")
 
 // ConsoleLevel finds the level that follows the time in a zap console line.
-// The tabs around it may have become spaces, but then another column has to
+// The tabs around it may have become spaces, but then the time or another column has to
 // vouch for it: "TIME info text" is also a plain line after a kubectl timestamp.
 func ConsoleLevel(b []byte) (at int, ok bool) {
 	if !word.HasShape(b, "0000-00-00T") {
@@ -202,7 +240,26 @@ func ConsoleLevel(b []byte) (at int, ok bool) {
 	}
 	rest = rest[len(name):]
 	return at, at > end && (b[end] == '\t' && (len(rest) == 0 || rest[0] == '\t') ||
-		word.HasPrefix(rest, "  ") || word.HasPrefix(rest, " ") && hasCaller(rest[1:]))
+		word.HasPrefix(rest, "  ") || word.HasPrefix(rest, " ") && (hasCaller(rest[1:]) || isSpacedConsole(b, name, rest[1:])))
+}
+
+// isSpacedConsole reports whether b is from a console encoder that puts spaces between its
+// columns and logs no caller, as Talos's does. The level is in capitals, and the time has zap's
+// milliseconds or the line its fields.
+func isSpacedConsole(b, level, rest []byte) bool {
+	if level[0] > 'Z' || isSureStart(rest) {
+		return false
+	}
+	return word.HasShape(b[10:], "T00:00:00.000") && !word.IsDigit(b[23]) ||
+		word.HasSuffix(rest, "}") && bytes.Contains(rest, []byte(` {"`)) && bytes.Contains(rest, []byte(`": `))
+}
+
+func isTabbedConsole(b []byte) bool {
+	end := timeBytes.Span(b)
+	if !word.HasPrefix(b[end:], "\t") {
+		return false
+	}
+	return word.HasPrefix(b[end+1+max(lower.Span(b[end+1:]), upper.Span(b[end+1:])):], "\t")
 }
 
 // hasCaller reports whether one of b's first two words is a file and a line.

@@ -1,3 +1,0 @@
-package envelope
-
-func docker(l *Line) bool { return wrapped(l) }

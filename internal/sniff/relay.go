@@ -1,0 +1,154 @@
+package sniff
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// A Relay is a record that only passes on another program's line, and so is an envelope:
+//
+//	time="2025-03-07 09:15:02" level=info msg="MSG" component=etcd stream=stderr
+//	INFO[2025-03-07 09:15:02] MSG  component=etcd stream=stderr
+//
+// It has no fields but these. Either they name a program and its stream, or MSG is plainly
+// a line of a log. A message that has more before such a line only quotes it.
+type Relay struct {
+	Time, Program, Stream []byte
+	Message               []byte
+	Quoted                bool // Message is a Go string
+	Chunk                 bool // Message is a numbered part of a line
+
+	complains bool // the level is not that of a mere carrier
+}
+
+// Read reports whether b is a Relay, and sets r, which must be zero, to its parts.
+func (r *Relay) Read(b []byte) bool {
+	if isLogrusTTY(b) {
+		return r.readTerminal(b) && r.carriesLine()
+	}
+	return r.readPairs(b) && r.Message != nil && r.carriesLine()
+}
+
+// isRelay is Relay.Read for a line that has a logger's header.
+func isRelay(b []byte) bool {
+	var r Relay
+	return mayRelay(b) && r.Read(b)
+}
+
+// mayRelay spares most records the reading of all their pairs. The first bytes of every
+// line that carriesLine accepts have a digit or a sign.
+func mayRelay(b []byte) bool {
+	at := bytes.Index(b[:min(len(b), 80)], []byte(` msg="`)) + len(` msg="`)
+	if at < len(` msg="`) || len(b) < at+8 || word.HasSuffix(b, "=stderr") || word.HasSuffix(b, "=stdout") {
+		return true
+	}
+	return plainText.Span(b[at:at+8]) < 8
+}
+
+var plainText = word.NewClass(word.Lower + word.Upper + " ")
+
+// readPairs reports whether b is nothing but pairs that a Relay has.
+func (r *Relay) readPairs(b []byte) bool {
+	for len(b) > 0 {
+		key, value, rest := cutPair(b)
+		if !r.note(key, value) {
+			return false
+		}
+		b = rest
+	}
+	return true
+}
+
+func (r *Relay) note(key, value []byte) bool {
+	switch role := RoleOf(key); {
+	case role == RoleTime:
+		r.Time = unquoted(value)
+	case role == RoleLevel:
+		r.complains = !isCalm(value)
+	case role == RoleMessage && r.Message == nil:
+		r.Message = value
+		r.Quoted = word.HasPrefix(value, `"`)
+	case string(key) == "chunk":
+		r.Chunk = true
+	case string(value) == "stdout", string(value) == "stderr":
+		r.Stream = value
+	case isProgramKey(key) && r.Program == nil:
+		r.Program = unquoted(value)
+	default:
+		return false
+	}
+	return true
+}
+
+func isCalm(level []byte) bool {
+	switch string(level) {
+	case "info", "INFO", "debug", "DEBUG", "DEBU":
+		return true
+	}
+	return false
+}
+
+func isProgramKey(key []byte) bool {
+	switch string(key) {
+	case "component", "process", "program", "service", "container", "name", "app", "cmd", "module", "subsys":
+		return true
+	}
+	return false
+}
+
+// readTerminal reads logrus's form for a terminal, in which nothing but their keys sets the
+// fields apart from the message.
+func (r *Relay) readTerminal(b []byte) bool {
+	const bracket = len("INFO[")
+	end := word.Index(b, bracket, ']')
+	if !word.HasPrefix(b[end:], "] ") {
+		return false
+	}
+	r.Time = b[bracket:end]
+	r.complains = !isCalm(b[:bracket-1])
+	message := b[end+len("] "):]
+	for range 3 {
+		space := word.LastIndex(message, ' ')
+		key, value, _ := cutPair(message[space+1:])
+		if space < 0 || RoleOf(key) != RoleNone || !r.note(key, value) {
+			break
+		}
+		message = message[:space]
+	}
+	r.Message = bytes.TrimRight(message, " ")
+	return true
+}
+
+// carriesLine reports whether the message is another program's line.
+func (r *Relay) carriesLine() bool {
+	named := len(r.Program) > 0
+	if named && len(r.Stream) > 0 {
+		return true
+	}
+	if r.complains && !named {
+		return false
+	}
+	var room [64]byte
+	head := r.Message[:min(len(r.Message), len(room))]
+	if r.Quoted {
+		head = appendUnescaped(room[:0], head[1:])
+	}
+	return isSureStart(head) || named && (word.HasPrefix(head, "\t") || word.HasPrefix(head, " >"))
+}
+
+// appendUnescaped undoes the escapes that a record's first bytes can have.
+func appendUnescaped(dst, b []byte) []byte {
+	for i := 0; i < len(b); i++ {
+		c := b[i]
+		if c == '\\' && i+1 < len(b) {
+			i++
+			c = b[i]
+			if c == 't' {
+				c = '\t'
+			}
+		}
+		dst = append(dst, c)
+	}
+	return dst
+}

@@ -1,0 +1,172 @@
+package stamp
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// Loose reads a time in whatever layout a tool has put in front of a line:
+//
+//	2025-03-07 09:15:02,120 UTC
+//	Fri Mar  7 09:15:02 2025
+//	07/Mar/2025:09:15:02 +0100
+//	3/7/2025 9:15:02 AM
+//	1741338902120
+//	09:15:02.120
+//
+// A time that does not tell its day, as the last one, lacks NoTime.
+func Loose(b []byte) (t time.Time, lacks Lacks, n int) {
+	b = b[:min(len(b), 80)]
+	start := weekdayLen(b)
+	t, lacks, n = looseDateAndClock(b[start:])
+	if n == 0 {
+		return time.Time{}, 0, 0
+	}
+	n += start
+	if lacks&NoZone == 0 && lacks != NoTime {
+		return t, lacks, n
+	}
+	east, known, size := looseZone(b[n:])
+	n += size
+	if lacks == NoYear|NoZone && word.HasShape(b[n:], " 2000") && dateBytes.Span(b[n+1:]) == len("2025") {
+		year, _ := number.Small(b[n+1:])
+		if dated, ok := InYear(t, year); ok {
+			t = dated
+			lacks = NoZone
+			n += len(" 2025")
+		}
+	}
+	if known && lacks == NoZone {
+		return WithOffset(t, east), 0, n
+	}
+	return t, lacks, n
+}
+
+func weekdayLen(b []byte) int {
+	if len(b) < len("Fri, 7") {
+		return 0
+	}
+	switch string(b[:3]) {
+	case "Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun":
+		if b[3] == ' ' {
+			return len("Fri ")
+		}
+		if word.HasPrefix(b[3:], ", ") {
+			return len("Fri, ")
+		}
+	}
+	return 0
+}
+
+var dateBytes = word.NewClass(word.Digits + "/.-")
+
+func looseDateAndClock(b []byte) (t time.Time, lacks Lacks, n int) {
+	if len(b) < len("9:15:02") || !word.IsDigit(b[0]) && englishMonth(b) == 0 {
+		return time.Time{}, 0, 0
+	}
+	if t, lacks, n := ISO(b); n > 0 && lacks == 0 {
+		return t, lacks, n
+	}
+	if t, n := looseEpoch(b); n > 0 {
+		return t, 0, n
+	}
+	if t, n := Viewer(b, 0); n > 0 {
+		return t, NoZone, n
+	}
+	if t, lacks, n := ISO(b); n > 0 {
+		return t, lacks, n
+	}
+	if t, n := namedMonth(b); n > 0 {
+		return t, NoZone, n
+	}
+	if t, lacks, n := Syslog(b); n > 0 && lacks&NoMonth == 0 {
+		return t, lacks, n
+	}
+	if t, n := MonthFirst(b); n > 0 {
+		return t, NoYear | NoZone, n
+	}
+	return time.Time{}, NoTime, clockLen(b)
+}
+
+// clockLen returns the length of a clock with seconds, and of a date before it that
+// could be read in two ways.
+func clockLen(b []byte) int {
+	start := dateBytes.Span(b)
+	switch {
+	case start < len("3/7/25") || start > len("03/07/2025"):
+		start = 0
+	case word.HasPrefix(b[start:], ", "):
+		start += len(", ")
+	case word.HasPrefix(b[start:], " "):
+		start += len(" ")
+	}
+	_, _, n := viewerClock(b[start:])
+	if !word.HasShape(b[start:], "0:00:00") && !word.HasShape(b[start:], "00:00:00") || n == 0 || word.HasShape(b[start+n:], "0") {
+		return 0
+	}
+	return start + n
+}
+
+// looseEpoch reads a count of seconds, or of their thousandths and so on, from the
+// years 2014 to 2033. One before a colon is grep's offset in a large file.
+func looseEpoch(b []byte) (t time.Time, n int) {
+	_, digits := number.Uint(b)
+	if digits < 10 || digits%3 != 1 || b[0] != '1' || b[1] < '4' || word.HasPrefix(b[digits:], ":") {
+		return time.Time{}, 0
+	}
+	return Epoch(b)
+}
+
+// namedMonth reads "07 Mar 2025 09:15:02", "07/Mar/2025:09:15:02" and "Mar 7 2025 09:15:02".
+func namedMonth(b []byte) (t time.Time, n int) {
+	day, size := number.Small(b)
+	month := b[min(size+1, len(b)):]
+	if size == 0 {
+		month = b
+		day, size = number.Small(b[len("Mar "):])
+	}
+	n = size + len(" Mar ")
+	if size == 0 || size > 2 || len(b) < n+len("2025 ") || !word.HasShape(b[n:], "0000") {
+		return time.Time{}, 0
+	}
+	days, ok := civil(two(b[n:])*100+two(b[n+2:]), englishMonth(month), day)
+	n += len("2025 ")
+	since, _, size := viewerClock(b[n:])
+	if !ok || size == 0 {
+		return time.Time{}, 0
+	}
+	return time.Unix(days*Day, 0).Add(since).UTC(), n + size
+}
+
+var capitals = word.NewClass(word.Upper)
+
+// looseZone reads what can follow a clock: "Z", " +0100", " UTC", " CEST" or " +0100 CET".
+func looseZone(b []byte) (east int, known bool, n int) {
+	if word.HasPrefix(b, "Z") {
+		return 0, true, 1
+	}
+	if word.HasPrefix(b, " ") {
+		n++
+	}
+	east, size := offset(b[n:])
+	if size > 0 {
+		n += size
+		return east, true, n + zoneNameLen(b[n:])
+	}
+	n = zoneNameLen(b)
+	return 0, string(b[:n]) == " UTC" || string(b[:n]) == " GMT", n
+}
+
+// zoneNameLen returns the length of " UTC" or " CEST", or 0.
+func zoneNameLen(b []byte) int {
+	if !word.HasPrefix(b, " ") {
+		return 0
+	}
+	n := 1 + capitals.Span(b[1:])
+	if string(b[:n]) == " UTC" || (n == len(" CET") || n == len(" CEST")) && b[n-1] == 'T' {
+		return n
+	}
+	return 0
+}
