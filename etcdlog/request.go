@@ -110,6 +110,11 @@ type requestReader struct {
 // read fills in r from text, which the log calls name. If the text does not
 // name its operation, that stays r.Op.
 func (r *Request) read(c *cursor.Cursor, name string, text []byte) {
+	op := r.Op
+	if r.readFast(text) {
+		return
+	}
+	*r = Request{Op: op, Key: Key{names: r.Key.names}, buf: r.buf}
 	p := requestReader{Scanner: prototext.Scanner{Rest: text}, firstKey: true, inPut: r.Op == OpPut}
 	for {
 		switch token := p.Next(); token {

@@ -90,6 +90,9 @@ func FuzzRequest(f *testing.F) {
 	for _, c := range requestCases {
 		f.Add(c.prefix != "", c.text)
 	}
+	for _, request := range usualRequests {
+		f.Add(false, request)
+	}
 	var zap, capnslog etcdlog.SlowApply
 	f.Fuzz(func(t *testing.T, read bool, request string) {
 		prefix := map[bool]string{true: "read-only range "}[read]

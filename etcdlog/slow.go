@@ -55,6 +55,9 @@ var applyWordings = cursor.NewTable(map[string]applyWording{
 
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *SlowApply) Parse(e *kubelog.Event) error {
+	if s.parseFast(e) {
+		return nil
+	}
 	w, n := applyWordings.Match(e.Message)
 	if n == 0 {
 		return kubelog.ErrFormat

@@ -41,7 +41,7 @@ var (
 		"http: TLS handshake error from ":        false,
 		"TLS handshake error from ":              false, // capnslog takes "http" for the package
 	})
-	tlsCues = catalog.Cues{Start: tlsWordings.Phrases(), Search: catalog.SearchCause}
+	tlsCues = catalog.Cues{Start: tlsWordings.Phrases(), Search: catalog.SearchCause, InError: []string{"x509", " tls"}}
 )
 
 // Parse fills in t from e, or returns [kubelog.ErrFormat] for another kind of event.

@@ -61,7 +61,10 @@ var (
 		"Couldn't get resource list":           apiResourceListFields,
 		"failed to discover some groups: map[": apiSomeGroups,
 	})
-	apiCues = catalog.Cues{Start: apiWordings.Phrases(), AfterFirstWord: []string{apiCheckWording}, Search: catalog.SearchCause}
+	apiCues = catalog.Cues{
+		Start: apiWordings.Phrases(), AfterFirstWord: []string{apiCheckWording},
+		Search: catalog.SearchCause, InError: []string{"APIs"},
+	}
 )
 
 // Parse fills in a from e, or returns [kubelog.ErrFormat] for another kind of event.

@@ -21,7 +21,7 @@ var recordTypes = catalog.Declare(
 	catalog.Of[ProbeFailure](probeCues),
 	catalog.Of[Eviction](catalog.Starts(evictionWordings)),
 	catalog.Of[APIUnavailable](apiCues),
-	catalog.Of[RequestFailure](catalog.Cues{Search: catalog.SearchCause}),
+	catalog.Of[RequestFailure](requestFailureCues),
 	catalog.Of[StorageError](storageCues),
 )
 

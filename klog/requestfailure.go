@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/word"
@@ -41,6 +42,8 @@ const (
 	RequestForbidden    RequestAction = "forbidden" // common for seconds after the apiserver starts
 	RequestUnauthorized RequestAction = "unauthorized"
 )
+
+var requestFailureCues = catalog.Cues{Search: catalog.SearchCause, InError: []string{"http", "https", "forbidden", "Unauthorized"}}
 
 // Parse fills in r from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (r *RequestFailure) Parse(e *kubelog.Event) error {
@@ -127,9 +130,9 @@ func methodBefore(text []byte) string {
 }
 
 func isAPIURL(url []byte) bool {
-	_, host, _ := bytes.Cut(url, []byte("://"))
+	scheme, host, _ := bytes.Cut(url, []byte("://"))
 	path := host[word.Index(host, 0, '/'):]
-	return word.HasPrefix(url, "http") && (word.HasPrefix(path, "/api/") || word.HasPrefix(path, "/apis/"))
+	return (string(scheme) == "https" || string(scheme) == "http") && (word.HasPrefix(path, "/api/") || word.HasPrefix(path, "/apis/"))
 }
 
 func (r *RequestFailure) parseForbidden(e *kubelog.Event, text kubelog.Text) bool {

@@ -30,7 +30,7 @@ const (
 	StorageReceived StorageAction = "received" // a client got it
 )
 
-var storageCues = catalog.Cues{Start: []string{statusWording}, Search: catalog.SearchCause}
+var storageCues = catalog.Cues{Start: []string{statusWording}, Search: catalog.SearchCause, InError: []string{"etcdserver"}}
 
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *StorageError) Parse(e *kubelog.Event) error {

@@ -7,6 +7,7 @@
 package catalog
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"fmt"
@@ -27,8 +28,10 @@ type Cues struct {
 	FirstBytes string
 	// Format is one whose events are all of this type.
 	Format kubelog.Format
-	// Search is set for a type that any event with an error can be of.
-	Search Search
+	// Search is set for a type that any event with an error can be of. If it has InError,
+	// one of those words must end the error or stand before a colon in it.
+	Search  Search
+	InError []string
 }
 
 // A Search says what a type looks for in errors. Where an event fits several types,
@@ -93,8 +96,11 @@ const (
 type Index struct {
 	types                 []Type // in the order in which they are tried
 	start, afterFirstWord phraseIndex
+	inError               phraseIndex // by the last bytes of each word
 	firstByte             [256]typeSet
-	byFormat, searching   typeSet
+	byFormat              typeSet
+	searching             typeSet // all with a Search
+	anyError              typeSet // those of them without InError
 }
 
 // A phraseIndex has, for the hash of four bytes, the types with a phrase that starts so.
@@ -118,6 +124,10 @@ func (p *phraseIndex) find(text []byte) typeSet {
 	return p[bucket(text)]
 }
 
+func (p *phraseIndex) findLast(text []byte) typeSet {
+	return p.find(text[max(len(text)-cursor.MinPhrase, 0):])
+}
+
 func newIndex(types []Type) *Index {
 	if len(types) > maxTypes {
 		panic(fmt.Sprintf("catalog: %d types of record, but a typeSet holds %d", len(types), maxTypes))
@@ -137,6 +147,12 @@ func newIndex(types []Type) *Index {
 		if t.Search != NoSearch {
 			x.searching |= bit
 		}
+		if t.Search != NoSearch && t.InError == nil {
+			x.anyError |= bit
+		}
+		for _, w := range t.InError {
+			x.inError.add([]string{w[max(len(w)-cursor.MinPhrase, 0):]}, bit)
+		}
 	}
 	return x
 }
@@ -154,6 +170,20 @@ func (x *Index) cued(e *kubelog.Event) typeSet {
 	}
 	_, rest := cursor.SplitFirstWord(message)
 	return x.firstByte[message[0]] | x.start.find(message) | x.afterFirstWord.find(rest)
+}
+
+// cuedByError returns the types that the words of an error point to. This one pass
+// replaces a search for each type's phrases, which nearly halves the look-up in an apiserver's log.
+func (x *Index) cuedByError(text []byte) typeSet {
+	set := x.anyError
+	for {
+		end := bytes.IndexByte(text, ':')
+		if end < 0 {
+			return set | x.inError.findLast(text)
+		}
+		set |= x.inError.findLast(text[:end])
+		text = text[end+1:]
+	}
 }
 
 // A Set holds one record of each type of an Index, which must be the same in every
@@ -184,7 +214,7 @@ func (s *Set) Parse(x *Index, e *kubelog.Event) (kubelog.Record, error) {
 		return record, err
 	}
 	if cursor.HasErrorText(e) {
-		return s.try(x.searching, e)
+		cued |= x.cuedByError(cursor.ErrorText(e))
 	}
 	return s.try(cued&x.searching, e)
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-// MaxFirstWord is how far into a message the end of its first word is sought. The
+// maxFirstWord is how far into a message the end of its first word is sought. The
 // longest that is known is the list of all health checks, with about 1500 bytes.
-const MaxFirstWord = 4096
+const maxFirstWord = 4096
 
 // Message returns the text that a record reads: e's message without the lines that
 // were joined to it, since nothing shows that the same call wrote those. From 1.31,
@@ -55,11 +55,10 @@ func IsFirstLine(text []byte, s string) bool {
 func isOneLine(e *kubelog.Event) bool { return len(e.Raw) > 0 && bytes.IndexByte(e.Raw, '\n') < 0 }
 
 // SplitFirstWord returns what is before and after the first space of message. If
-// there is none within MaxFirstWord, both are empty.
+// there is none within maxFirstWord, both are empty.
 func SplitFirstWord(message []byte) (first kubelog.Text, rest []byte) {
-	head := message[:min(len(message), MaxFirstWord)]
-	space := word.Index(head, 0, ' ')
-	if space == len(head) {
+	space := bytes.IndexByte(message[:min(len(message), maxFirstWord)], ' ')
+	if space < 0 {
 		return nil, nil
 	}
 	return message[:space:space], message[space+1:]

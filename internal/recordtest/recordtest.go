@@ -2,6 +2,7 @@
 package recordtest
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -162,7 +164,8 @@ func checkCuts[R any, P Parser[R]](t *testing.T, whole *kubelog.Event) {
 	}
 }
 
-// Check parses any event into record, and checks the error and the texts.
+// Check parses any event into record, and checks the error and the texts. The result
+// must be the same without the fast paths.
 func Check(tb testing.TB, record kubelog.Record, e *kubelog.Event) {
 	tb.Helper()
 	err := record.Parse(e)
@@ -173,6 +176,9 @@ func Check(tb testing.TB, record kubelog.Record, e *kubelog.Event) {
 		require.IsType(tb, new(kubelog.FieldError), err)
 	}
 	Clipped(tb, record)
+	fast := fmt.Sprint(record.AppendAttrs(nil), err)
+	fastpath.Without(func() { err = record.Parse(e) })
+	require.Equal(tb, fmt.Sprint(record.AppendAttrs(nil), err), fast, "%s %v", e.Message, e.Fields)
 }
 
 // Clipped checks that no Text in v has room to append to.
