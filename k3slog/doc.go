@@ -2,21 +2,30 @@
 // formats into one stream: logrus, klog, etcd's, Go's standard log and panics.
 // That makes [NewReader] the choice for any log whose format you don't know.
 //
-// The typed records of the packages etcdlog and klog work on its events, and it
-// adds two: [SlowSQL], from the SQL datastore, and [SyncError], from controllers.
-// Declare one, and call its Parse on each event:
+// The typed records of the packages etcdlog and klog work on its events, and it adds:
+//
+//   - of kine, the SQL datastore: [SlowSQL], [SQLCompaction] and [SQLError];
+//   - of k3s's controllers: [SyncError];
+//   - of any program: [Lifecycle], [HealthCheck] and [TLSFailure];
+//   - of the kernel: [OOMKill] and [DiskError].
+//
+// [Records] finds the record of an event among those of all three packages, and
+// [Objects] the Kubernetes objects that an event is about:
 //
 //	r := k3slog.NewReader(f, nil)
-//	var slow k3slog.SlowSQL
+//	var records k3slog.Records
 //	for r.Scan() {
-//		if slow.Parse(r.Event()) == nil {
-//			fmt.Println(slow.Took, slow.Key.Resource, slow.Statement)
+//		switch record, _ := records.Parse(r.Event()); record := record.(type) {
+//		case *k3slog.SlowSQL:
+//			fmt.Println(record.Took, record.Key.Resource, record.Statement)
+//		case *klog.LeaderElection:
+//			fmt.Println(record.Action, record.Lock)
 //		}
 //	}
 //	return r.Err()
 //
-// Parse returns [kubelog.ErrFormat] for an event of another kind, and leaves the
-// record unchanged. It returns a [*kubelog.FieldError] if a value is missing or
+// A record's own Parse returns [kubelog.ErrFormat] for an event of another kind, and leaves
+// the record unchanged. It returns a [*kubelog.FieldError] if a value is missing or
 // makes no sense, and fills in the others. A value that the version at hand does
 // not log is zero, and no error.
 //
@@ -28,5 +37,6 @@
 // # Secrets
 //
 // The line of a slow insert can hold a whole Secret. SlowSQL keeps that in Args,
-// apart from the statement, but it is still in the event's Message and Raw.
+// apart from the statement, but it is still in the event's Message and Raw. So is
+// the request of an SQLError.
 package k3slog
