@@ -125,7 +125,9 @@ func asJSON(t *testing.T, e *kubelog.Event) (printed object) {
 		var spans []object
 		for _, s := range tr.Spans {
 			span := withoutZeros(object{"name": s.Name.String(), "start": logtest.Stamp(s.Start), "fields": fieldsAsJSON(s.Fields)})
-			span["kind"], span["depth"], span["duration_ns"] = s.Kind.String(), s.Depth, s.Duration
+			span["kind"] = s.Kind.String()
+			span["depth"] = s.Depth
+			span["duration_ns"] = s.Duration
 			spans = append(spans, span)
 		}
 		event["trace"] = object{"id": tr.ID, "complete": tr.Complete, "spans": spans}

@@ -85,7 +85,8 @@ func (p *printer) caller(c kubelog.Caller) {
 		return
 	}
 	p.buf = append(p.buf, `"caller":"`...)
-	if p.escaped(c.File); c.Line != 0 {
+	p.escaped(c.File)
+	if c.Line != 0 {
 		p.buf = appendInt(append(p.buf, ':'), int64(c.Line))
 	}
 	p.buf = append(p.buf, '"', ',')
@@ -106,8 +107,10 @@ func (p *printer) origin(o *kubelog.Origin) {
 }
 
 func (w *lastOrigin) set(o *kubelog.Origin) {
-	w.origin, w.out = *o, &w.json
-	if w.json.Reset(); *o == (kubelog.Origin{}) {
+	w.origin = *o
+	w.out = &w.json
+	w.json.Reset()
+	if *o == (kubelog.Origin{}) {
 		return
 	}
 	w.open("origin", '{')

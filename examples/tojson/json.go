@@ -113,7 +113,9 @@ func (w *jsonWriter) value(v kubelog.Value) {
 func (w *jsonWriter) json(b []byte) {
 	for ; len(b) > 0; w.spill() {
 		n := printable(b)
-		if w.buf, b = append(w.buf, b[:n]...), b[n:]; len(b) > 0 && b[0] < ' ' {
+		w.buf = append(w.buf, b[:n]...)
+		b = b[n:]
+		if len(b) > 0 && b[0] < ' ' {
 			b = b[1:]
 		} else if len(b) > 0 {
 			b = b[w.escape(b):]
