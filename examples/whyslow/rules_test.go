@@ -247,3 +247,8 @@ func TestRoutineLinesLoopOnlyWithTheSameValues(t *testing.T) {
 	}
 	assert.Equal(t, []loop{{"Syncing", 101, 10.1}}, logs{apiserver: text}.diagnose(t).Repeats)
 }
+
+func TestARecordCountsWhateverItsFormat(t *testing.T) {
+	const headerless = "Slow SQL (started: 2026-12-25 05:22:01 +0000 UTC) (total time: 4s): SELECT 1 : [[/registry/pods/%]]\n"
+	assert.Contains(t, whyslow(t, logs{"k3s.log": etcdLine(0, "fine", "") + headerless}.write(t)), "1 slow request")
+}

@@ -56,7 +56,7 @@ func (s *scanner) detail(e *kubelog.Event, f *Fact) *Detail {
 	d := &Detail{Raw: clip(e.Raw, maxRaw), worth: worth(f)}
 	switch f.Kind {
 	case SQL: // the arguments can be a whole Secret
-		d.Raw = clip(s.slowSQL.Statement, maxRaw)
+		d.Raw = clip(s.statement, maxRaw)
 	case APIRequest:
 		d.Spans = s.waterfall(&s.trace)
 	}

@@ -9,61 +9,57 @@ import (
 	"github.com/kubelog/kubelog/etcdlog"
 )
 
-// etcdEvent takes a line of etcd, or of its client within another program.
-func (s *scanner) etcdEvent(e *kubelog.Event) {
-	switch {
-	case is(s.joiner.Add(e)): // comes back in etcdRequest
-		if s.store.keepDetails {
-			s.hold(e)
-		}
-	case is(s.raft.Parse(e)):
-		s.raftStep(e, &s.raft)
-	case is(s.peer.Parse(e)):
-		s.peerNews(e, &s.peer)
-	case is(s.startup.Parse(e)):
-		s.startupStep(e, &s.startup)
-	case is(s.sync.Parse(e)):
-		s.note(e, Fact{Kind: SlowSync, Took: s.sync.Took})
-	case is(s.heartbeat.Parse(e)):
+// etcdEvent takes e if it is a line of etcd, or of its client within another program.
+func (s *scanner) etcdEvent(e *kubelog.Event, record kubelog.Record) (taken bool) {
+	switch r := record.(type) {
+	case *etcdlog.Raft:
+		s.raftStep(e, r)
+	case *etcdlog.Peer:
+		s.peerNews(e, r)
+	case *etcdlog.Startup:
+		s.startupStep(e, r)
+	case *etcdlog.SlowFdatasync:
+		s.note(e, Fact{Kind: SlowSync, Took: r.Took})
+	case *etcdlog.LateHeartbeat:
 		if !s.process(e.Origin).reads.heldUpRaft(e.Time) {
-			s.note(e, Fact{Kind: LateHeartbeat, Took: 2*s.heartbeat.Interval + s.heartbeat.Exceeded})
+			s.note(e, Fact{Kind: LateHeartbeat, Took: 2*r.Interval + r.Exceeded})
 		}
-	case is(s.readIndex.Parse(e)):
-		if s.readIndex.Action == etcdlog.ReadIndexOutOfDate {
+	case *etcdlog.SlowReadIndex:
+		if r.Action == etcdlog.ReadIndexOutOfDate {
 			s.process(e.Origin).reads.stale(e.Time)
 		} else {
-			s.note(e, Fact{Kind: ReadIndexWait, Took: s.readIndex.Timeout})
+			s.note(e, Fact{Kind: ReadIndexWait, Took: r.Timeout})
 		}
-	case startsWith(e.Message, "timed out sending read state"):
-		s.process(e.Origin).reads.gaveUp(e.Time)
-	case is(s.alarm.Parse(e)):
-		if s.alarm.Kind == etcdlog.AlarmNoSpace && s.alarm.Action != etcdlog.AlarmDisarmed {
+	case *etcdlog.Alarm:
+		if r.Kind == etcdlog.AlarmNoSpace && r.Action != etcdlog.AlarmDisarmed {
 			s.note(e, Fact{Kind: NoSpace})
 		}
-	case is(s.apply.Parse(e)) && containsAny(s.apply.Error, "no space"): // from 3.6, the only sign in etcd's log
-		s.note(e, Fact{Kind: NoSpace})
-	case is(s.defrag.Parse(e)):
-		if s.defrag.Finished {
-			s.note(e, Fact{Kind: Defrag, Took: s.defrag.Took})
+	case *etcdlog.SlowApply:
+		if !containsAny(r.Error, "no space") { // from 3.6, the only sign in etcd's log
+			return false
 		}
-	case is(s.retry.Parse(e)):
-		s.failedCall(e, &s.retry)
-		return
-	case startsWith(e.Message, "received signal; shutting down", "received terminated signal", "received interrupt signal"):
-		s.note(e, Fact{Kind: Stopped})
-		s.process(e.Origin).stopping = true
-	case !startsWith(e.Message, "finished scheduled compaction"):
-		s.otherLine(e)
-		return
+		s.note(e, Fact{Kind: NoSpace})
+	case *etcdlog.Defrag:
+		if r.Finished {
+			s.note(e, Fact{Kind: Defrag, Took: r.Took})
+		}
+	case *etcdlog.ClientRetry:
+		s.failedCall(e, r)
+		return true
+	case *etcdlog.Compaction:
+	default:
+		switch {
+		case startsWith(e.Message, "timed out sending read state"):
+			s.process(e.Origin).reads.gaveUp(e.Time)
+		case startsWith(e.Message, "received signal; shutting down", "received terminated signal", "received interrupt signal"):
+			s.note(e, Fact{Kind: Stopped})
+			s.process(e.Origin).stopping = true
+		default:
+			return false
+		}
 	}
 	s.process(e.Origin).spoke(e.Time, s.guessesZone(e))
-}
-
-// otherLine takes a line that has no record, and need not be etcd's.
-func (s *scanner) otherLine(e *kubelog.Event) {
-	if e.Format != kubelog.FormatPlain && !startsWith(e.Message, "trace") {
-		s.loops.see(e)
-	}
+	return true
 }
 
 func startsWith(text []byte, prefixes ...string) bool {

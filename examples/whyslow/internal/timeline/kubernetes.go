@@ -4,41 +4,42 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
 )
 
 // kubernetesEvent takes a line of the apiserver or of another component.
-func (s *scanner) kubernetesEvent(e *kubelog.Event) {
+func (s *scanner) kubernetesEvent(e *kubelog.Event, record kubelog.Record) {
 	if !s.sawAPIServer && isAPIServers(e.Caller.File) {
-		s.sawAPIServer, s.process(e.Origin).IsAPIServer = true, true
+		s.sawAPIServer = true
+		s.process(e.Origin).IsAPIServer = true
 	}
-	switch {
-	case startsWith(e.Message, "Trace") && is(s.trace.Parse(e)):
-		s.apiRequest(e, &s.trace)
-		return
-	case is(s.webhook.Parse(e)):
-		s.note(e, Fact{Kind: WebhookFailed, Webhook: s.word(s.webhook.Webhook), Error: s.word(lastCause(s.webhook.Error))})
-	case is(s.timeout.Parse(e)):
-		if s.timeout.Action == klog.TimeoutAborted {
-			s.note(e, Fact{Kind: APITimeout, Op: s.word(s.timeout.Verb), Object: clip(s.timeout.URI, maxText)})
-		}
-	case is(s.election.Parse(e)):
-		if s.election.Action == klog.ElectionRenewFailed {
-			s.note(e, Fact{Kind: LockLost, Object: s.word(s.election.Lock), Error: s.word(s.election.Error)})
-		}
-	case !s.clientSawNoSpace && e.Level >= kubelog.LevelWarn && containsAny(e.Raw, "mvcc: database space exceeded"):
-		s.note(e, Fact{Kind: NoSpace, Error: "etcdserver: mvcc: database space exceeded"})
-	}
-	if e.Format != kubelog.FormatPlain {
-		s.loops.see(e)
-	}
-}
-
-func (s *scanner) k3sEvent(e *kubelog.Event) {
-	if r := &s.slowSQL; is(r.Parse(e)) {
+	switch r := record.(type) {
+	case *k3slog.SlowSQL:
+		s.statement = r.Statement
 		s.note(e, Fact{Kind: SQL, Took: r.Took, Op: "SQL", Resource: r.Key.Resource, Object: s.word(r.Key.Raw)})
-	} else {
-		s.loops.see(e)
+		return
+	case *klog.WebhookFailure:
+		s.note(e, Fact{Kind: WebhookFailed, Webhook: s.word(r.Webhook), Error: s.word(lastCause(r.Error))})
+	case *klog.Timeout:
+		if r.Action == klog.TimeoutAborted {
+			s.note(e, Fact{Kind: APITimeout, Op: s.word(r.Verb), Object: clip(r.URI, maxText)})
+		}
+	case *klog.LeaderElection:
+		if r.Action == klog.ElectionRenewFailed {
+			s.note(e, Fact{Kind: LockLost, Object: s.word(r.Lock), Error: s.word(r.Error)})
+		}
+	default:
+		if startsWith(e.Message, "Trace") && is(s.trace.Parse(e)) {
+			s.apiRequest(e, &s.trace)
+			return
+		}
+		if !s.clientSawNoSpace && e.Level >= kubelog.LevelWarn && containsAny(e.Raw, "mvcc: database space exceeded") {
+			s.note(e, Fact{Kind: NoSpace, Error: "etcdserver: mvcc: database space exceeded"})
+		}
+	}
+	if e.Format != kubelog.FormatPlain && !startsWith(e.Message, "trace") {
+		s.loops.see(e, record)
 	}
 }
 

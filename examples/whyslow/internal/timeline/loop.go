@@ -39,11 +39,10 @@ const (
 
 // A loopFinder finds the loops in one log.
 type loopFinder struct {
-	runs    map[uint64]run // by the hash of their gist
-	loops   map[uint64]Loop
-	seed    maphash.Seed
-	gist    []byte
-	failure k3slog.SyncError
+	runs  map[uint64]run // by the hash of their gist
+	loops map[uint64]Loop
+	seed  maphash.Seed
+	gist  []byte
 }
 
 // A run is the recent repeats of a message.
@@ -53,14 +52,14 @@ type run struct {
 	count       int
 }
 
-func (lf *loopFinder) see(e *kubelog.Event) {
+func (lf *loopFinder) see(e *kubelog.Event, record kubelog.Record) {
 	if e.Time.IsZero() || isSpareConnection(e) {
 		return
 	}
 	if lf.runs == nil {
 		lf.runs, lf.loops, lf.seed = map[uint64]run{}, map[uint64]Loop{}, maphash.MakeSeed()
 	}
-	key, enough := lf.identify(e)
+	key, enough := lf.identify(e, record)
 	now, r := e.Time.UnixMicro(), lf.runs[key]
 	if gap := time.Duration(now-r.last) * time.Microsecond; r.count == 0 || gap.Abs() > loopGap {
 		lf.makeRoom()
@@ -79,10 +78,10 @@ func isSpareConnection(e *kubelog.Event) bool {
 }
 
 // identify returns what e has in common with its repeats, and how many make a loop.
-func (lf *loopFinder) identify(e *kubelog.Event) (key uint64, enough int) {
-	switch {
-	case is(lf.failure.Parse(e)): // a handler that loops does so over all its objects
-		return maphash.Bytes(lf.seed, lf.failure.Handler), loopCount
+func (lf *loopFinder) identify(e *kubelog.Event, record kubelog.Record) (key uint64, enough int) {
+	switch failure, failed := record.(*k3slog.SyncError); {
+	case failed: // a handler that loops does so over all its objects
+		return maphash.Bytes(lf.seed, failure.Handler), loopCount
 	case e.Level < kubelog.LevelWarn: // with other values, as in the request log, it is other work
 		key = maphash.Bytes(lf.seed, e.Message)
 		for i := range e.Fields {

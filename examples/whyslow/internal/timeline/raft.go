@@ -72,7 +72,7 @@ func (s *scanner) peerNews(e *kubelog.Event, r *etcdlog.Peer) {
 		delete(s.members, r.Peer)
 	}
 	if e.Level >= kubelog.LevelWarn {
-		s.loops.see(e)
+		s.loops.see(e, r)
 	}
 	if p.isComingOrGoing(e.Time) {
 		return

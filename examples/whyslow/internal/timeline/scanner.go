@@ -27,23 +27,10 @@ type scanner struct {
 	held   map[int64]string // the lines that the joiner holds, if details are kept
 	words  map[string]string
 
-	// One record of each type, filled again from every event.
+	records   k3slog.Records
 	trace     trace.Trace
 	key       etcdlog.Key
-	raft      etcdlog.Raft
-	peer      etcdlog.Peer
-	startup   etcdlog.Startup
-	sync      etcdlog.SlowFdatasync
-	heartbeat etcdlog.LateHeartbeat
-	readIndex etcdlog.SlowReadIndex
-	alarm     etcdlog.Alarm
-	apply     etcdlog.SlowApply
-	defrag    etcdlog.Defrag
-	retry     etcdlog.ClientRetry
-	webhook   klog.WebhookFailure
-	timeout   klog.Timeout
-	election  klog.LeaderElection
-	slowSQL   k3slog.SlowSQL
+	statement []byte // of the SlowSQL at hand
 }
 
 func newScanner(l *input.Log, facts *store) *scanner {
@@ -73,16 +60,16 @@ func (s *scanner) event(e *kubelog.Event) {
 	if s.events++; e.Err != nil {
 		s.damaged++
 	}
-	switch e.Format {
-	case klog.FormatText, klog.FormatJSON:
-		s.kubernetesEvent(e)
-	case k3slog.FormatLogrus:
-		s.k3sEvent(e)
-	case kubelog.FormatPlain: // a line that has lost its header, or etcd 3.3 under systemd
-		s.etcdEvent(e)
-		s.kubernetesEvent(e)
-	default:
-		s.etcdEvent(e)
+	if is(s.joiner.Add(e)) { // comes back in etcdRequest
+		if s.store.keepDetails {
+			s.hold(e)
+		}
+		s.process(e.Origin).spoke(e.Time, s.guessesZone(e))
+		return
+	}
+	record, _ := s.records.Parse(e) // one with a bad value counts with what could be read
+	if !s.etcdEvent(e, record) {
+		s.kubernetesEvent(e, record)
 	}
 }
 
