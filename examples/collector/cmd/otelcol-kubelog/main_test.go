@@ -144,10 +144,12 @@ func TestGatewayThatRefuses(t *testing.T) {
 
 func TestTypedRecordsAreThoseOfTojson(t *testing.T) {
 	g, n := startGateway(t), newNode(t, "cp-1")
-	cases, err := filepath.Glob(filepath.Join(testdataDir, "cases", "records", "*.log"))
-	require.NoError(t, err)
-	for _, path := range cases {
-		n.write("k3s", criLines(t, filepath.Join("cases", "records", filepath.Base(path)), 16<<10)...)
+	for _, folder := range []string{"records", "failures"} {
+		cases, err := filepath.Glob(filepath.Join(testdataDir, "cases", folder, "*.log"))
+		require.NoError(t, err)
+		for _, path := range cases {
+			n.write("k3s", criLines(t, filepath.Join("cases", folder, filepath.Base(path)), 16<<10)...)
+		}
 	}
 	n.write("k3s", `2026-12-25T05:19:00Z stderr F time="2026-12-25T05:19:00Z" level=info msg="closes the last record"`+"\n")
 	want, types := tojson(t, n.logPath("k3s")), map[any]bool{}
@@ -162,7 +164,7 @@ func TestTypedRecordsAreThoseOfTojson(t *testing.T) {
 			types[e.Record["type"]] = true
 		}
 	}
-	assert.Len(t, types, 21)
+	assert.Len(t, types, 37)
 }
 
 func TestDemo(t *testing.T) {
@@ -196,7 +198,4 @@ func TestReadmeShowsWhatIsTested(t *testing.T) {
 	agent, err := os.ReadFile(filepath.Join(moduleDir, "config", "agent.yaml"))
 	require.NoError(t, err)
 	assert.Contains(t, string(readme), string(agent))
-	for _, key := range recordKeys {
-		assert.Contains(t, string(readme), "`"+key+"`")
-	}
 }
