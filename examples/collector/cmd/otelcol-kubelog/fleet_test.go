@@ -176,8 +176,12 @@ func criLines(tb testing.TB, name string, limit int) (lines []string) {
 	require.NoError(tb, err)
 	defer f.Close()
 	r := k3slog.NewReader(f, nil)
+	var written time.Time
 	for r.Scan() {
-		prefix := r.Event().Time.UTC().Add(time.Millisecond).Format(time.RFC3339Nano) + " stderr "
+		if !r.Event().Time.IsZero() { // a panic has none
+			written = r.Event().Time
+		}
+		prefix := written.UTC().Add(time.Millisecond).Format(time.RFC3339Nano) + " stderr "
 		for line := range strings.SplitSeq(r.Event().Raw.String(), "\n") {
 			for ; len(line) > limit; line = line[limit:] {
 				lines = append(lines, prefix+"P "+line[:limit]+"\n")

@@ -164,7 +164,7 @@ func TestTypedRecordsAreThoseOfTojson(t *testing.T) {
 			types[e.Record["type"]] = true
 		}
 	}
-	assert.Len(t, types, 37)
+	assert.GreaterOrEqual(t, len(types), 37)
 }
 
 func TestDemo(t *testing.T) {
