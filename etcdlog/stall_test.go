@@ -11,7 +11,7 @@ import (
 var slowFdatasyncCases = []recordtest.Case[etcdlog.SlowFdatasync]{
 	{Log: zapLine("slow fdatasync", `"took":"1m2.5s","expected-duration":"1s"`), Want: etcdlog.SlowFdatasync{Took: 62500 * ms, Expected: time.Second}},
 	{Log: capnslogLine("sync duration of 1.2s, expected less than 1s"), Want: etcdlog.SlowFdatasync{Took: 1200 * ms, Expected: time.Second}},
-	{Log: zapLine("slow fdatasync", `"took":1.2,"expected-duration":"1s"`), Want: etcdlog.SlowFdatasync{Expected: time.Second}, Bad: "took"},
+	{Log: zapLine("slow fdatasync", `"took":1200000000,"expected-duration":"1s"`), Want: etcdlog.SlowFdatasync{Expected: time.Second}, Bad: "took"},
 	{Log: "sync duration of 1.2sec, expected less than 1s", Want: etcdlog.SlowFdatasync{Expected: time.Second}, Bad: "took"},
 }
 

@@ -31,5 +31,5 @@ func TestFrame(t *testing.T) {
 }
 
 func FuzzDecoder(f *testing.F) {
-	logtest.FuzzDecoder(f, new(k3slog.Decoder), logrusCases, panicCases)
+	logtest.FuzzDecoder(f, new(k3slog.Decoder), logrusCases, logfmtCases, dmesgCases, panicCases)
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/etcdtrace"
+	"github.com/kubelog/kubelog/internal/number"
 )
 
 // parseEtcd reads an event such as "trace[77] range", with these fields:
@@ -19,8 +20,9 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 	root.Name = decode.Clip(operation)
 	c.bracedFields(root, e.Fields.Get("detail").Text())
 	duration, start := e.Fields.Get("duration"), e.Fields.Get("start")
-	root.Duration, ok = duration.Duration()
-	if !ok {
+	total, n := number.FieldDuration(duration.Text())
+	root.Duration = total
+	if n == 0 {
 		c.bad(e, "duration", duration.Text())
 	}
 	root.Start, ok = start.Time()

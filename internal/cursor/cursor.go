@@ -144,9 +144,13 @@ func (c *Cursor) choose(name string, value []byte, from source) *Cursor {
 	return c
 }
 
-// Duration reads a Go duration.
+// Duration reads a Go duration, or a field's seconds.
 func (c *Cursor) Duration() time.Duration {
-	if v, n := number.Duration(c.value); c.accept(n) {
+	read := number.FieldDuration
+	if c.source == inMessage {
+		read = number.Duration
+	}
+	if v, n := read(c.value); c.accept(n) {
 		return v
 	}
 	return 0

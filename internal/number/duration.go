@@ -1,6 +1,8 @@
 package number
 
 import (
+	"math"
+	"strconv"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/word"
@@ -37,6 +39,40 @@ func Duration(b []byte) (d time.Duration, n int) {
 		return -time.Duration(total), n
 	}
 	return time.Duration(total), n
+}
+
+// maxSeconds bounds a duration that is a bare number. Nothing in a log takes days, so a
+// larger number is in another unit.
+const maxSeconds = 1e5
+
+// FieldDuration reads all of b as a Go duration, or as the seconds that zap's default
+// encoder writes: 0.25 or 9.5e-05. It returns len(b), or 0.
+func FieldDuration(b []byte) (d time.Duration, n int) {
+	d, n = Duration(b)
+	if n == len(b) {
+		return d, n
+	}
+	// ParseFloat allocates for an error, and for a long string.
+	if len(b) > 32 || !isDecimal(b) {
+		return 0, 0
+	}
+	seconds, err := strconv.ParseFloat(string(b), 64)
+	if err != nil || seconds >= maxSeconds {
+		return 0, 0
+	}
+	return time.Duration(math.Round(seconds * 1e9)), len(b)
+}
+
+var digits = word.NewClass(word.Digits)
+
+// isDecimal reports whether b is digits, with a fraction and a small exponent if any.
+func isDecimal(b []byte) bool {
+	n := digits.Span(b)
+	if n > 0 && word.HasShape(b[n:], ".0") {
+		n += 1 + digits.Span(b[n+1:])
+	}
+	exponent := b[n:]
+	return n > 0 && (len(exponent) == 0 || word.HasShape(exponent, "e-0") && len(exponent) <= 4 && digits.Span(exponent[2:]) == len(exponent)-2)
 }
 
 // durationTerm reads one number with its unit, as nanoseconds. Overflow gives

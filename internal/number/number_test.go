@@ -37,6 +37,13 @@ func TestSmall(t *testing.T) {
 	check(t, number.Small, map[string]string{"2147483647]": "2147483647|]", "2147483648]": "0|2147483648]"})
 }
 
+func TestFieldDuration(t *testing.T) {
+	check(t, number.FieldDuration, map[string]string{
+		"1.5s": "1.5s|", "0.101501094": "101.501094ms|", "1": "1s|", "9.5e-05": "95µs|", "1e-9": "1ns|", "": "0s|",
+		"250000000": "0s|250000000", "1.5s,": "0s|1.5s,", "1.": "0s|1.", "-1": "0s|-1", "1e-": "0s|1e-",
+	})
+}
+
 func TestHex(t *testing.T) {
 	check(t, number.Hex, map[string]string{
 		"fF at": "255| at", "g": "0|g", "@": "0|@", "ffffffffffffffff": "18446744073709551615|", "10000000000000000": "0|10000000000000000",
