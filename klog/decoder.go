@@ -13,20 +13,23 @@ import (
 
 // The formats that Kubernetes components write.
 const (
-	FormatText kubelog.Format = "klog"      // the default
-	FormatJSON kubelog.Format = "klog-json" // --logging-format=json
+	FormatText  kubelog.Format = "klog"      // the default
+	FormatJSON  kubelog.Format = "klog-json" // --logging-format=json
+	FormatAudit kubelog.Format = "audit"     // the apiserver's audit log, as JSON or as legacy text
 )
 
-// A Decoder is the [kubelog.Decoder] for klog's text and for Kubernetes' JSON.
-// The zero value is ready. It owns some of the text of the last event that it
-// decoded, and is not safe for concurrent use.
+// A Decoder is the [kubelog.Decoder] for klog's text, Kubernetes' JSON and the audit
+// log, in any mix. The zero value is ready. It owns some of the text of the last event
+// that it decoded, and is not safe for concurrent use.
 type Decoder struct {
-	scratch decode.Scratch
+	scratch     decode.Scratch
+	auditFields auditFields
 
 	// What recent lines had, since the next is likely to have it too.
-	dates   stamp.KlogMemo
-	threads threadMemo
-	trace   traceMemo
+	dates      stamp.KlogMemo
+	auditDates stamp.ISOMemo
+	threads    threadMemo
+	trace      traceMemo
 }
 
 // NewReader returns a Reader of a Kubernetes component's log. The lines that
@@ -48,6 +51,8 @@ func (d *Decoder) frame(line []byte) kubelog.Frame {
 		return kubelog.Frame{Part: tracePart(rest), ID: id, Format: FormatText}
 	case sniff.KlogJSON:
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatJSON}
+	case sniff.Audit, sniff.AuditText:
+		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatAudit}
 	case sniff.KlogCut:
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatText}
 	case sniff.KlogBanner:
@@ -100,6 +105,10 @@ func (d *Decoder) decode(record []byte, e *kubelog.Event) error {
 		return d.decodeText(record, e)
 	case sniff.KlogJSON:
 		return d.decodeJSON(record, e)
+	case sniff.Audit:
+		return d.decodeAudit(record, e)
+	case sniff.AuditText:
+		return d.decodeAuditText(record, e)
 	case sniff.KlogCut:
 		decode.Begin(e, FormatText)
 		e.Level = levels[record[0]]

@@ -31,5 +31,5 @@ func TestFrame(t *testing.T) {
 }
 
 func FuzzDecoder(f *testing.F) {
-	logtest.FuzzDecoder(f, new(klog.Decoder), textCases, structuredCases, jsonCases)
+	logtest.FuzzDecoder(f, new(klog.Decoder), textCases, structuredCases, jsonCases, auditLogCases)
 }

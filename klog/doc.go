@@ -1,6 +1,6 @@
 // Package klog reads the logs of kube-apiserver and the other Kubernetes
 // components, from 1.17 on: klog's text, whether printf, structured or contextual,
-// and --logging-format=json.
+// --logging-format=json, and the apiserver's audit log, whose record is [Audit].
 //
 // [NewReader] gives one event for each logging call, however many lines that took.
 // Package trace reads the Trace blocks among them. For other lines that matter

@@ -101,3 +101,23 @@ E0307 09:15:53.171372       1 reflector.go:200] "Failed to watch" err="connectio
 	// *v1.Pod: connection refused
 	// *v1.Node: connection refused
 }
+
+// Whose requests were slow, and where did the time go?
+func ExampleAudit() {
+	const log = `{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Metadata","auditID":"a7","stage":"ResponseComplete",` +
+		`"requestURI":"/api/v1/namespaces/shop/pods","verb":"list","user":{"username":"ann"},` +
+		`"objectRef":{"resource":"pods","namespace":"shop"},"responseStatus":{"metadata":{},"code":200},` +
+		`"requestReceivedTimestamp":"2025-03-07T09:15:02.120000Z","stageTimestamp":"2025-03-07T09:15:03.320000Z",` +
+		`"annotations":{"apiserver.latency.k8s.io/etcd":"1.1s","authorization.k8s.io/decision":"allow"}}`
+	var a klog.Audit
+	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+		e := r.Event()
+		if a.Parse(e) == nil && a.Done() && !a.LongRunning {
+			fmt.Println(e.Message)
+			fmt.Println(a.User, a.Object.Resource, a.Took, a.LatencyOf("etcd"), e.Fields.Get("authorization.k8s.io/decision"))
+		}
+	}
+	// Output:
+	// list /api/v1/namespaces/shop/pods by ann: 200
+	// ann pods 1.2s 1.1s allow
+}

@@ -21,16 +21,20 @@ func (d *Decoder) Frame(line []byte) kubelog.Frame {
 	if !fastpath.Disabled && startsNoBlock(line) && sniff.IsKlog(line) {
 		return kubelog.Frame{Part: kubelog.PartOpen, Format: FormatText}
 	}
-	return d.frameInTrace(line)
+	return d.frameOther(line)
 }
 
-// frameInTrace is the fast path for a line of the last Trace block that began.
-func (d *Decoder) frameInTrace(line []byte) kubelog.Frame {
-	n := len(d.trace.prefix)
-	if fastpath.Disabled || n == 0 || n > len(line) || !simd.HasPrefix(line, d.trace.prefix) {
-		return d.frame(line)
+// frameOther has the fast paths for a line of the last Trace block that began, and for
+// an audit event.
+func (d *Decoder) frameOther(line []byte) kubelog.Frame {
+	switch n := len(d.trace.prefix); {
+	case fastpath.Disabled:
+	case 0 < n && n <= len(line) && simd.HasPrefix(line, d.trace.prefix):
+		return kubelog.Frame{Part: tracePart(line[n:]), ID: d.trace.id, Format: FormatText}
+	case sniff.IsAudit(line):
+		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatAudit}
 	}
-	return kubelog.Frame{Part: tracePart(line[n:]), ID: d.trace.id, Format: FormatText}
+	return d.frame(line)
 }
 
 // A traceMemo remembers the "Trace[42]: " that starts each line of a block.
@@ -50,7 +54,7 @@ func (m *traceMemo) learn(prefix []byte, id int64) {
 // in e.
 func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	// I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
-	if fastpath.Disabled || len(record) <= usualCaller {
+	if fastpath.Disabled || len(record) <= usualCaller || record[0] == '{' {
 		return d.decode(record, e)
 	}
 	text := simd.ViewOf(record)

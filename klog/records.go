@@ -9,6 +9,7 @@ import (
 
 // recordTypes is the list of this package's records.
 var recordTypes = catalog.Declare(
+	catalog.Of[Audit](catalog.Cues{Format: FormatAudit}),
 	catalog.Of[HTTPRequest](catalog.Starts(httpWordings)),
 	catalog.Of[WebhookFailure](catalog.Starts(webhookWordings)),
 	catalog.Of[Timeout](catalog.Starts(timeoutWordings)),

@@ -27,6 +27,12 @@ const (
 	thenNextKey = '"' | ','<<8 | '"'<<16
 )
 
+// AddCompact adds the members from b[i] on, and reports whether they were all usual
+// and their object ends with b. marks must be those of b.
+func (s *Scratch) AddCompact(b []byte, marks simd.Marks, i int) bool {
+	return s.compactMembers(b, marks, i) == closed
+}
+
 // compactMembers adds the members from b[i] on, and returns where it stopped, or closed.
 func (s *Scratch) compactMembers(b []byte, marks simd.Marks, i int) int {
 	text := simd.ViewOf(b)

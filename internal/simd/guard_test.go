@@ -42,6 +42,7 @@ func TestKernelsStayInTheirInput(t *testing.T) {
 	for size := 1; size < 600; size++ {
 		show(append(bytes.Repeat([]byte{'a'}, size-1), '\n'), func(b []byte) {
 			require.Equal(t, 1, simd.Newlines(&offsets, b))
+			require.Zero(t, simd.NestedLen(b))
 			require.Equal(t, size-1, marker.Mark(b).Next(0))
 		})
 	}

@@ -74,6 +74,7 @@ func FuzzKernels(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src []byte) {
 		checkKernels(t, src)
 		checkView(t, src)
+		checkNestedLen(t, src)
 	})
 }
 

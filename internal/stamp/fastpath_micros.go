@@ -7,17 +7,21 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-// ReadMicrosUTC is Read for a text that is all of a time as Kubernetes' API writes it:
+// ReadAll is Learn for a text that must be one time and no more. It has a fast path for
+// a time as Kubernetes' API writes it:
 //
 //	2025-03-07T09:15:02.000431Z
-func (m *ISOMemo) ReadMicrosUTC(b []byte) (t time.Time, ok bool) {
-	if fastpath.Disabled || len(b) != len("2025-03-07T09:15:02.000431Z") {
-		return time.Time{}, false
+func (m *ISOMemo) ReadAll(b []byte) (t time.Time, lacks Lacks, ok bool) {
+	const size = len("2025-03-07T09:15:02.000431Z")
+	if !fastpath.Disabled && len(b) == size && b[size-1] == 'Z' && word.At(b, 0) == m.head && word.At(b, 3) == m.tail && m.tail != 0 {
+		sec := Seconds(word.At(b, len("2025-03-07T")))
+		if nsec, ok := Micros(word.At(b, len("2025-03-07T09:15:0"))); ok && sec < Day {
+			return time.Unix(m.midnight+sec, nsec).UTC(), 0, true
+		}
 	}
-	sec := Seconds(word.At(b, len("2025-03-07T")))
-	nsec, ok := Micros(word.At(b, len("2025-03-07T09:15:0")))
-	if !ok || sec >= Day || b[len(b)-1] != 'Z' || word.At(b, 0) != m.head || word.At(b, 3) != m.tail || m.tail == 0 {
-		return time.Time{}, false
+	t, lacks, n := m.Learn(b)
+	if n == 0 || n < len(b) {
+		return time.Time{}, 0, false
 	}
-	return time.Unix(m.midnight+sec, nsec).UTC(), true
+	return t, lacks, true
 }

@@ -1,0 +1,259 @@
+package klog
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/attrs"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/intern"
+	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// An Audit is one stage of a request, from the apiserver's audit log. Every event in
+// [FormatAudit] is one. A request has up to three: count those that are [Audit.Done].
+//
+//	{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Metadata","auditID":"a7","stage":"ResponseComplete","requestURI":"/api/v1/pods","verb":"list",...}
+//	2025-03-07T09:15:02.12Z AUDIT: id="a7" stage="ResponseComplete" ip="192.0.2.9" method="list" ...
+//
+// What has no place here is in the event's Fields, such as "user.groups" and
+// "authorization.k8s.io/decision". The bodies are in neither: see [Audit.RequestBody].
+type Audit struct {
+	_ struct{}
+
+	// ID is also in the request's trace, HTTPRequest and Timeout. A client can choose
+	// it, so it can repeat.
+	ID    kubelog.Text
+	Stage AuditStage
+	// Verb is an API verb such as "list", or else the HTTP method in lower case.
+	Verb   string
+	URI    kubelog.Text
+	Object Object
+
+	// User is who authenticated, and is empty if that failed. ImpersonatedUser is whom
+	// they acted as.
+	User, ImpersonatedUser kubelog.Text
+	// Remote is the address of the peer, which may be a proxy. It has no port.
+	UserAgent, Remote kubelog.Text
+
+	// Status is the HTTP status, or 0 before there is one. Reason, such as "Forbidden",
+	// and Error are those of an API error. Error can quote the request's values.
+	Status int
+	Reason string
+	Error  kubelog.Text
+
+	// Start is when the request arrived, and Took the time from then to this stage.
+	// HasTook is false at AuditRequestReceived, in legacy text and after a cut.
+	Start   time.Time
+	Took    time.Duration
+	HasTook bool
+	// LongRunning is set for a watch, an exec and the like, whose Took is a lifetime
+	// and no latency.
+	LongRunning bool
+	// Latency holds the parts of a request of over 500 ms that the apiserver measured,
+	// from 1.24. They overlap and leave gaps, and some releases log none.
+	Latency []AuditLatency
+
+	raw   kubelog.Text
+	keys  []byte // unescaped, while looking for a body
+	dates stamp.ISOMemo
+}
+
+// An AuditStage is how far a request had come.
+type AuditStage string
+
+// The stages. The audit policy can omit any of them.
+const (
+	AuditRequestReceived  AuditStage = "RequestReceived"
+	AuditResponseStarted  AuditStage = "ResponseStarted" // of a long-running request, or one that was turned away early
+	AuditResponseComplete AuditStage = "ResponseComplete"
+	AuditPanic            AuditStage = "Panic" // in place of AuditResponseComplete
+)
+
+// An AuditLatency is an annotation apiserver.latency.k8s.io/NAME.
+type AuditLatency struct {
+	_ struct{}
+	// Name is such as "total", "etcd", "mutating-webhook" or "apf-queue-wait".
+	Name string
+	Took time.Duration
+}
+
+// Done reports whether a is the last event of its request. A request that fails
+// authentication, or has a bad timeout, ends at AuditResponseStarted.
+func (a *Audit) Done() bool {
+	if a.Stage == AuditResponseStarted {
+		return a.Status == 401 || a.Status == 400 && !a.LongRunning
+	}
+	return a.Stage == AuditResponseComplete || a.Stage == AuditPanic
+}
+
+// LatencyOf returns the part of Latency with that name, or 0.
+func (a *Audit) LatencyOf(name string) time.Duration {
+	for _, part := range a.Latency {
+		if part.Name == name {
+			return part.Took
+		}
+	}
+	return 0
+}
+
+// Parse fills in a from e, or returns [kubelog.ErrFormat] for another kind of event.
+func (a *Audit) Parse(e *kubelog.Event) error {
+	if e.Format != FormatAudit {
+		return kubelog.ErrFormat
+	}
+	if a.Object.names == nil {
+		a.Object.names = new(intern.Table)
+	}
+	names := a.Object.names
+	var f auditFields
+	f.index(e.Fields)
+
+	a.raw = e.Raw
+	a.ID = f.text(keyAuditID)
+	a.Stage = AuditStage(names.String(f.text(keyStage)))
+	a.Verb = names.String(f.text(keyVerb))
+	a.URI = f.text(keyRequestURI)
+	a.User = f.text(keyUsername)
+	a.ImpersonatedUser = f.text(keyImpersonatedName)
+	a.UserAgent = f.text(keyUserAgent)
+	a.Remote = lastAddress(f.text(keySourceIPs))
+	a.Status = httpStatus(f.text(keyCode))
+	a.Reason = names.String(f.text(keyReason))
+	a.Error = f.text(keyMessage)
+
+	if legacy := !f.has(keyLevel) && !f.has(keyResource) && e.Err == nil; legacy {
+		a.Object.Parse(a.URI)
+	} else {
+		a.Object.Group = names.String(f.text(keyAPIGroup))
+		a.Object.Resource = names.String(f.text(keyResource))
+		a.Object.Name = f.text(keyName)
+		a.Object.Subresource = f.text(keySubresource)
+	}
+	a.Object.Namespace = f.text(keyNamespace)
+	a.LongRunning = a.isLongRunning()
+
+	timeErr := a.setTimes(e, &f)
+	latencyErr := a.setLatency(e, &f)
+	switch {
+	case len(a.ID) == 0:
+		return badAuditField(e, &f, keyAuditID)
+	case a.Status == 0 && f.has(keyCode):
+		return badAuditField(e, &f, keyCode)
+	}
+	return cmp.Or(timeErr, latencyErr)
+}
+
+func badAuditField(e *kubelog.Event, f *auditFields, key auditKey) error {
+	return decode.BadField(e, string(auditKeyNames[key]), f.text(key))
+}
+
+// lastAddress returns the last string of a JSON array, or legacy text's only address.
+// An address has no escapes.
+func lastAddress(text kubelog.Text) kubelog.Text {
+	if !word.HasPrefix(text, "[") {
+		return text
+	}
+	end := len(text) - 1
+	for end > 0 && text[end] != '"' {
+		end--
+	}
+	return decode.Clip(text[word.LastIndex(text[:end], '"')+1 : end])
+}
+
+func (a *Audit) setTimes(e *kubelog.Event, f *auditFields) error {
+	a.Took = 0
+	a.HasTook = false
+	var ok bool
+	a.Start, _, ok = a.dates.ReadAll(f.text(keyStart))
+	switch {
+	case !ok && f.has(keyStart):
+		return badAuditField(e, f, keyStart)
+	case !ok, !f.has(keyEnd), a.Stage == AuditRequestReceived:
+		return nil
+	}
+	end, _, ok := a.dates.ReadAll(f.text(keyEnd))
+	if !ok {
+		return badAuditField(e, f, keyEnd)
+	}
+	a.Took = between(a.Start, end)
+	a.HasTook = true
+	return nil
+}
+
+func (a *Audit) setLatency(e *kubelog.Event, f *auditFields) (err error) {
+	a.Latency = a.Latency[:0]
+	for i := range f.after[keyLatency] {
+		field := &e.Fields[i]
+		if !word.HasPrefix(field.Key, latencyPrefix) {
+			continue
+		}
+		took, ok := field.Value.Duration()
+		if !ok {
+			err = decode.BadField(e, string(field.Key), field.Value.Text())
+			continue
+		}
+		a.Latency = append(a.Latency, AuditLatency{Name: a.Object.names.String(field.Key[len(latencyPrefix):]), Took: took})
+	}
+	return err
+}
+
+func (a *Audit) isLongRunning() bool {
+	switch string(a.Object.Subresource) {
+	case "attach", "exec", "proxy", "log", "portforward":
+		return true
+	}
+	return a.Verb == "watch" || a.Verb == "proxy" || word.HasPrefix(a.URI, "/debug/pprof/")
+}
+
+// between is to.Sub(from), without the cost of its check for times centuries apart.
+func between(from, to time.Time) time.Duration {
+	seconds := to.Unix() - from.Unix()
+	if seconds != int64(int32(seconds)) {
+		return to.Sub(from)
+	}
+	return time.Duration(seconds)*time.Second + time.Duration(to.Nanosecond()-from.Nanosecond())
+}
+
+// ErrorKind returns the kind of a.Error.
+func (a *Audit) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(a.Error) }
+
+// RecordType implements [kubelog.Record].
+func (*Audit) RecordType() string { return "Audit" }
+
+// AppendAttrs implements [kubelog.Record].
+func (a *Audit) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Text("audit_id", a.ID)
+	list.String("stage", string(a.Stage))
+	list.String("verb", a.Verb)
+	list.Text("uri", a.URI)
+	list.Text("user", a.User)
+	list.Text("impersonated_user", a.ImpersonatedUser)
+	list.Text("user_agent", a.UserAgent)
+	list.Text("remote", a.Remote)
+	list.Int("status", int64(a.Status))
+	list.String("reason", a.Reason)
+	list.Error(a.Error)
+	list.Time("start", a.Start)
+	if a.HasTook {
+		list.Add(kubelog.DurationAttr("took_ns", a.Took))
+	}
+	a.Object.addTo(&list)
+	list.Bool("long_running", a.LongRunning)
+	if len(a.Latency) > 0 {
+		list.Add(kubelog.GroupAttr("latency", (*auditLatencies)(&a.Latency)))
+	}
+	return list
+}
+
+type auditLatencies []AuditLatency
+
+func (l *auditLatencies) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	for _, part := range *l {
+		dst = append(dst, kubelog.DurationAttr(part.Name, part.Took))
+	}
+	return dst
+}

@@ -1,0 +1,99 @@
+package klog
+
+import (
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/jsonscan"
+	"github.com/kubelog/kubelog/internal/word"
+)
+
+// isBody reports whether key is that of a body among an audit event's members.
+func isBody(key []byte) bool {
+	return string(key) == "requestObject" || string(key) == "responseObject"
+}
+
+// isPatch reports whether key is that of an annotation with what a webhook wrote into
+// a body.
+func isPatch(key []byte) bool {
+	return word.HasPrefix(key, "patch.") && word.HasPrefix(key, "patch.webhook.admission.k8s.io/")
+}
+
+// RequestBody returns what the client sent, which is logged from the audit level
+// Request. Each call finds it anew in the event's Raw, so the value is valid while the
+// event is. It is missing if it was not logged or is cut off. Its brackets match, but
+// the rest of its JSON is not checked.
+//
+// A body can hold Secrets and tokens.
+func (a *Audit) RequestBody() kubelog.Value { return a.body("requestObject") }
+
+// ResponseBody is as [Audit.RequestBody] for the answer, which is logged at the audit
+// level RequestResponse.
+func (a *Audit) ResponseBody() kubelog.Value { return a.body("responseObject") }
+
+func (a *Audit) body(name string) kubelog.Value {
+	scan := jsonscan.Scanner{Src: a.raw}
+	for more := scan.Open('{'); more; more = scan.More('{') {
+		key, ok := scan.Key(&a.keys)
+		if !ok {
+			break
+		}
+		found := string(key) == name
+		a.keys = a.keys[:0]
+		if raw := scan.Skim(); found {
+			return kubelog.JSONValue(raw)
+		}
+	}
+	return kubelog.Value{}
+}
+
+// AppendWithoutBodies appends the event's Raw to dst, with "omitted" in place of the
+// bodies and of the patches of mutating webhooks. Of a damaged event it appends the
+// members before the damage.
+func (a *Audit) AppendWithoutBodies(dst []byte) []byte {
+	if !word.HasPrefix(a.raw, "{") { // legacy text has none
+		return append(dst, a.raw...)
+	}
+	c := bodyCutter{scan: jsonscan.Scanner{Src: a.raw}, out: dst, keys: &a.keys}
+	c.copyObject(false)
+	return c.out
+}
+
+// A bodyCutter copies an audit event member by member.
+type bodyCutter struct {
+	scan   jsonscan.Scanner
+	copied int // how much of the source has been dealt with
+	out    []byte
+	keys   *[]byte
+}
+
+func (c *bodyCutter) copyObject(annotations bool) {
+	scan := &c.scan
+	for more := scan.Open('{'); more; more = scan.More('{') {
+		*c.keys = (*c.keys)[:0]
+		key, ok := scan.Key(c.keys)
+		if !ok {
+			break
+		}
+		first := scan.Peek()
+		switch {
+		case isBody(key), isPatch(key):
+			c.copyPassed()
+			c.out = append(c.out, `"omitted"`...)
+			scan.Skim()
+			c.copied = scan.Pos
+		case !annotations && string(key) == "annotations" && first == '{':
+			c.copyObject(true)
+		default:
+			scan.Raw()
+			c.copyPassed()
+		}
+	}
+	c.copyPassed()
+}
+
+// copyPassed copies what the scanner has passed, unless there is damage in it.
+func (c *bodyCutter) copyPassed() {
+	if c.scan.Problem == "" {
+		c.out = append(c.out, c.scan.Src[c.copied:c.scan.Pos]...)
+		c.copied = c.scan.Pos
+	}
+}
