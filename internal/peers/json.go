@@ -36,6 +36,22 @@ func byLine(parse lineParser) func([]byte, *sink) error {
 	}
 }
 
+// eachLine is byLine for a parser that has a record of its own.
+//
+//go:noinline
+func eachLine(parse func(line []byte, s *sink) error) func([]byte, *sink) error {
+	return func(data []byte, s *sink) error {
+		for len(data) > 0 {
+			end := bytes.IndexByte(data, '\n')
+			if err := parse(data[:end], s); err != nil {
+				return err
+			}
+			data = data[end+1:]
+		}
+		return nil
+	}
+}
+
 // zapMember takes one member of a zap line, whose value is empty if it is no string.
 func zapMember(key, value string, r *record, s *sink) (err error) {
 	switch key {

@@ -47,3 +47,24 @@ func library(d kubelog.Decoder) func([]byte, *sink) error {
 		return reader.Err()
 	}
 }
+
+// byEvent is library for a caller that parses typed records.
+//
+//go:noinline
+func byEvent(d kubelog.Decoder, use func(*kubelog.Event, *sink) error) func([]byte, *sink) error {
+	src := new(bytes.Reader)
+	reader := kubelog.NewReader(src, d, &kubelog.Options{Year: year, Location: time.UTC})
+	return func(data []byte, s *sink) error {
+		src.Reset(data)
+		for reader.Reset(src); reader.Scan(); {
+			e := reader.Event()
+			if e.Err != nil {
+				return e.Err
+			}
+			if err := use(e, s); err != nil {
+				return err
+			}
+		}
+		return reader.Err()
+	}
+}

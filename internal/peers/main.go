@@ -23,14 +23,19 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	dir := flag.String("data", "../../testdata", "the `folder` with etcd.log, kube-apiserver.log and k3s.log")
+	dir := flag.String("data", "../../testdata", "the `folder` with the logs")
+	only := flag.String("only", "", "run the one `workload` of this name: etcd, klog, k3s, structured, audit or slow")
 	rounds := flag.Int("rounds", 100, "how often each parser reads each log")
 	flag.Parse()
 	if *rounds < 1 {
 		log.Fatal("-rounds must be at least 1")
 	}
 	runtime.GOMAXPROCS(1)
-	for _, w := range workloads() {
+	chosen := slices.DeleteFunc(workloads(), func(w workload) bool { return *only != "" && w.name != *only })
+	if len(chosen) == 0 {
+		log.Fatalf("there is no workload %q", *only)
+	}
+	for _, w := range chosen {
 		data, records, err := w.load(*dir, 1<<20)
 		if err == nil {
 			err = w.compare(data)
@@ -38,7 +43,7 @@ func main() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Printf("%s: %d records\n", w.file, records)
+		fmt.Printf("%s: %d records from %s\n", w.name, records, w.file)
 		report(w.parsers, race(w.parsers, data, *rounds), data, records)
 	}
 }

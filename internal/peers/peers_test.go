@@ -9,7 +9,7 @@ import (
 
 func TestParsersAgree(t *testing.T) {
 	for _, w := range workloads() {
-		t.Run(w.file, func(t *testing.T) {
+		t.Run(w.name, func(t *testing.T) {
 			data, _, err := w.load("../../testdata", 256<<10)
 			require.NoError(t, err)
 			require.NoError(t, w.compare(data))
@@ -26,4 +26,20 @@ func TestCompareSeesAWrongValue(t *testing.T) {
 	data, _, err := w.load("../../testdata", 64<<10)
 	require.NoError(t, err)
 	require.ErrorContains(t, w.compare(data), "101ms")
+}
+
+// BenchmarkParsers is for profiles: go test -bench Parsers/audit/kubelog -cpuprofile cpu.out
+func BenchmarkParsers(b *testing.B) {
+	for _, w := range workloads() {
+		data, _, err := w.load("../../testdata", 1<<20)
+		require.NoError(b, err)
+		for _, p := range w.parsers {
+			b.Run(w.name+"/"+p.name, func(b *testing.B) {
+				b.SetBytes(int64(len(data)))
+				for s := new(sink); b.Loop(); {
+					require.NoError(b, p.read(data, s))
+				}
+			})
+		}
+	}
 }

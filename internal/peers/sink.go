@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"time"
 	"unsafe"
@@ -21,6 +22,7 @@ type record struct {
 type kept struct {
 	Record record
 	Fields map[string]string
+	Typed  string // in place of those, the values of a typed record
 }
 
 // A sink uses what it is given, so that no parser's work can be optimised away.
@@ -52,13 +54,17 @@ func (s *sink) record(r *record) {
 	if !s.keep {
 		return
 	}
-	k := kept{*r, s.fields}
+	k := kept{Record: *r, Fields: s.fields}
 	k.Record.Message = strings.TrimRight(r.Message, "\n")
 	for _, text := range []*string{&k.Record.Host, &k.Record.Program, &k.Record.Level, &k.Record.File, &k.Record.Message} {
 		*text = strings.Clone(*text)
 	}
 	s.kept = append(s.kept, k)
 	s.fields = nil
+}
+
+func (s *sink) keepTyped(values any) {
+	s.kept = append(s.kept, kept{Typed: fmt.Sprintf("%+v", values)})
 }
 
 // view spares every parser the copies that strings would cost.

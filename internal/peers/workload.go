@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,15 +25,18 @@ type parser struct {
 
 // A workload is a log and its parsers, of which the first is kubelog.
 type workload struct {
-	file    string
-	starts  func(line []byte) bool // whether a line starts a record
-	parsers []parser
+	name, file string
+	// splitsPairs is set if every parser splits structured messages.
+	splitsPairs bool
+	starts      func(line []byte) bool   // whether a line starts a record
+	wants       func(record []byte) bool // nil for all records
+	parsers     []parser
 }
 
 func workloads() []workload {
 	always := func([]byte) bool { return true }
 	return []workload{
-		{"etcd.log", always, []parser{
+		{name: "etcd", file: "etcd.log", starts: always, parsers: []parser{
 			{"kubelog", library(new(etcdlog.Decoder))},
 			{"jsonparser", byLine(withJSONParser())},
 			{"sonic", byLine(withSonic())},
@@ -40,16 +44,26 @@ func workloads() []workload {
 			{"jsontext", byLine(withJSONText())},
 			{"encoding/json", byLine(withEncodingJSON())},
 		}},
-		{"kube-apiserver.log", klogHeader.Match, []parser{
+		{name: "klog", file: "kube-apiserver.log", starts: klogHeader.Match, parsers: []parser{
 			{"kubelog", library(new(klog.Decoder))},
 			{"strings.Cut", byKlogRecord(klogByCut)},
 			{"regexp", byKlogRecord(klogByRegexp)},
 		}},
-		{"k3s.log", always, []parser{
+		{name: "k3s", file: "k3s.log", starts: always, parsers: []parser{
 			{"kubelog", library(new(k3slog.Decoder))},
 			{"strings.Cut, jsonparser", byLine(syslogByCut(mixed(klogByCut, withJSONParser())))},
 			{"go-syslog, strings.Cut, jsonparser", byLine(withGoSyslog(mixed(klogByCut, withJSONParser())))},
 			{"go-syslog, regexp, encoding/json", byLine(withGoSyslog(mixed(klogByRegexp, withEncodingJSON())))},
+		}},
+		{name: "structured", file: "bench/structured.log", starts: always, splitsPairs: true, parsers: []parser{
+			{"kubelog", library(new(klog.Decoder))},
+			{"strings.Cut, strconv", byLine(withPairs(klogByCut))},
+			{"regexp, strconv", byLine(withPairs(klogByRegexp))},
+		}},
+		{name: "audit", file: "bench/audit.log", starts: always, parsers: auditParsers()},
+		{name: "slow", file: "etcd.log", starts: always, wants: isSlowRequest, parsers: []parser{
+			{"kubelog", slowByLibrary()},
+			{"jsonparser, strings.Cut", slowByJSONParser()},
 		}},
 	}
 }
@@ -69,6 +83,9 @@ func (w workload) load(dir string, size int) (data []byte, count int, err error)
 			records[last] = append(records[last], line...)
 		}
 	}
+	if w.wants != nil {
+		records = slices.DeleteFunc(records, func(r []byte) bool { return !w.wants(r) })
+	}
 	if len(records) == 0 || !bytes.HasSuffix(file, []byte("\n")) {
 		return nil, 0, fmt.Errorf("%s: want records, and a final newline", w.file)
 	}
@@ -84,18 +101,21 @@ func (w workload) compare(data []byte) error {
 	for i, p := range w.parsers {
 		s := sink{keep: true}
 		if err := p.read(data, &s); err != nil {
-			return fmt.Errorf("%s: %s: %w", w.file, p.name, err)
+			return fmt.Errorf("%s: %s: %w", w.name, p.name, err)
 		}
 		if i == 0 {
 			want = s.kept
 			continue
 		}
 		if len(s.kept) != len(want) {
-			return fmt.Errorf("%s: %s read %d records, kubelog %d", w.file, p.name, len(s.kept), len(want))
+			return fmt.Errorf("%s: %s read %d records, kubelog %d", w.name, p.name, len(s.kept), len(want))
 		}
 		for n, got := range s.kept {
-			if diff := cmp.Diff(want[n], splitLike(want[n], got)); diff != "" {
-				return fmt.Errorf("%s: record %d (-kubelog +%s):\n%s", w.file, n+1, p.name, diff)
+			if !w.splitsPairs {
+				got = splitLike(want[n], got)
+			}
+			if diff := cmp.Diff(want[n], got); diff != "" {
+				return fmt.Errorf("%s: record %d (-kubelog +%s):\n%s", w.name, n+1, p.name, diff)
 			}
 		}
 	}
