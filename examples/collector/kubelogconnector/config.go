@@ -9,7 +9,7 @@ import (
 type Config struct {
 	_ struct{}
 
-	// MinDuration leaves out the traces that took less. The default keeps all.
+	// MinDuration leaves out the traces and the audited requests that took less. The default keeps all.
 	MinDuration time.Duration `mapstructure:"min_duration"`
 }
 

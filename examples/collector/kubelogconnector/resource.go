@@ -6,16 +6,16 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/collector/internal/attr"
 	"github.com/kubelog/kubelog/klog"
-	"github.com/kubelog/kubelog/trace"
 )
 
 const scopeName = "github.com/kubelog/kubelog/examples/collector/kubelogconnector"
 
 // appendScope adds the resource that wrote record to out, and returns the place
 // for its spans.
-func appendScope(out ptrace.Traces, rl plog.ResourceLogs, record plog.LogRecord, t *trace.Trace) ptrace.SpanSlice {
+func appendScope(out ptrace.Traces, rl plog.ResourceLogs, record plog.LogRecord, format kubelog.Format) ptrace.SpanSlice {
 	rs := out.ResourceSpans().AppendEmpty()
 	rl.Resource().CopyTo(rs.Resource())
 	rs.SetSchemaUrl(rl.SchemaUrl())
@@ -29,7 +29,7 @@ func appendScope(out ptrace.Traces, rl plog.ResourceLogs, record plog.LogRecord,
 	}
 	// Jaeger and Tempo file spans under their service.
 	family := "etcd"
-	if t.Format == klog.FormatText || t.Format == klog.FormatJSON {
+	if format == klog.FormatText || format == klog.FormatJSON || format == klog.FormatAudit {
 		family = "kubernetes"
 	}
 	attr.AddString(m, attr.Service, cmp.Or(attr.Get(m, attr.Container), attr.Get(record.Attributes(), attr.Program), family))

@@ -11,6 +11,7 @@ import (
 	"github.com/kubelog/kubelog/examples/collector/internal/attr"
 	"github.com/kubelog/kubelog/examples/collector/internal/ids"
 	"github.com/kubelog/kubelog/examples/collector/internal/typed"
+	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
 )
 
@@ -18,6 +19,7 @@ import (
 type parser struct {
 	keepOriginal bool
 	trace        trace.Trace
+	audit        klog.Audit
 	records      *typed.Records
 }
 
@@ -49,10 +51,15 @@ func (p *parser) fill(record plog.LogRecord, e *kubelog.Event) {
 	if e.Err != nil {
 		attr.AddString(m, attr.Error, e.Err.Error())
 	}
+	audited := p.audit.Parse(e) != kubelog.ErrFormat
 	if p.keepOriginal || e.Err != nil || dropped > 0 {
-		attr.AddString(m, attr.Original, string(e.Raw))
+		original := e.Raw
+		if audited {
+			original = p.audit.AppendWithoutBodies(nil)
+		}
+		attr.AddString(m, attr.Original, string(original))
 	}
-	p.link(record, e)
+	p.link(record, e, audited)
 }
 
 // fillPlain leaves an unknown line as it is, except that the envelope of a
@@ -103,12 +110,16 @@ func addOrigin(m pcommon.Map, o *kubelog.Origin) {
 }
 
 // link points record at the spans that the connector makes of it, or of the same
-// request.
-func (p *parser) link(record plog.LogRecord, e *kubelog.Event) {
+// request. If audited is set, p.audit is that of e.
+func (p *parser) link(record plog.LogRecord, e *kubelog.Event, audited bool) {
 	if !record.TraceID().IsEmpty() {
 		return
 	}
-	if p.trace.Parse(e) != kubelog.ErrFormat {
+	if audited && ids.HasSpan(&p.audit) {
+		tree := ids.OfRequest(&p.audit)
+		record.SetTraceID(tree.Trace)
+		record.SetSpanID(tree.Span(0))
+	} else if p.trace.Parse(e) != kubelog.ErrFormat {
 		tree := ids.OfTrace(e, &p.trace)
 		record.SetTraceID(tree.Trace)
 		record.SetSpanID(tree.Span(0))

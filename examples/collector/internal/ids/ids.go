@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/collector/internal/attr"
+	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
 )
 
@@ -28,7 +29,7 @@ func OfAudit(audit string) (id pcommon.TraceID) {
 	return pcommon.TraceID(sum[:len(id)])
 }
 
-// A Tree names the spans of one logged trace.
+// A Tree names the spans of one logged trace, or the one of an audit event.
 type Tree struct {
 	Trace pcommon.TraceID
 	root  uint64
@@ -54,6 +55,18 @@ func OfTrace(e *kubelog.Event, t *trace.Trace) Tree {
 		}
 	}
 	return tree
+}
+
+// HasSpan reports whether a gives a span: it ends a request, and says how long that took.
+// The lifetime of a watch or of an exec would only hide the slow requests.
+func HasSpan(a *klog.Audit) bool { return a.Done() && a.HasTook && !a.LongRunning }
+
+// OfRequest returns the ids for the span of a. A client may use one audit id for many
+// requests, which then share a trace.
+func OfRequest(a *klog.Audit) Tree {
+	audit := attr.String(a.ID)
+	sum := sha256.Sum256(binary.BigEndian.AppendUint64([]byte(audit+attr.String(a.URI)), uint64(a.Start.UnixMicro())))
+	return Tree{Trace: OfAudit(audit), root: binary.BigEndian.Uint64(sum[:])}
 }
 
 // Span returns the id of the span with index i in Trace.Spans.

@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	prefix = "kubelog.record."
+	// Prefix starts the name of each attribute.
+	Prefix = "kubelog.record."
 	// AuditID is the attribute that names a request to the API server.
-	AuditID = prefix + "audit_id"
+	AuditID = Prefix + "audit_id"
 )
 
 // Records finds the typed records of events, for one goroutine.
@@ -37,21 +38,21 @@ func (r *Records) AddTo(m pcommon.Map, e *kubelog.Event) {
 	}
 	r.attrs = record.AppendAttrs(r.attrs[:0])
 	m.EnsureCapacity(m.Len() + len(r.attrs) + 8 + min(len(e.Fields), attr.MaxFields)) // for the rest of e too
-	attr.AddString(m, prefix+"type", record.RecordType())
+	attr.AddString(m, Prefix+"type", record.RecordType())
 	for i := range r.attrs {
 		if value, had := m.GetOrPutEmpty(r.name(r.attrs[i].Key)); !had {
 			r.set(value, &r.attrs[i])
 		}
 	}
 	if err != nil {
-		attr.AddString(m, prefix+"problem", err.Error())
+		attr.AddString(m, Prefix+"problem", err.Error())
 	}
 }
 
 func (r *Records) name(key string) string {
 	name, ok := r.names[key]
 	if !ok {
-		name = prefix + key
+		name = Prefix + key
 		r.names[key] = name
 	}
 	return name
