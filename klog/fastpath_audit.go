@@ -16,7 +16,7 @@ import (
 
 // This file is the fast path of auditReader, for an event that is as the apiserver wrote
 // it. Since it knows which key comes next, it compares each with two words, and then goes
-// straight to the next mark. GAIN
+// straight to the next mark.
 
 // auditLayout is an event from after its apiVersion up to its annotations.
 var auditLayout = slices.Concat(
@@ -147,7 +147,9 @@ type layoutCursor struct {
 // addStrings takes steps while their values are strings without escapes. It stops
 // before any other value. It makes no call, so that all stays in registers.
 func (c *layoutCursor) addStrings() {
-	text, at, i := c.text, c.at, c.step
+	text := c.text
+	at := c.at
+	i := c.step
 	for uint(i) < uint(len(auditLayout)) {
 		step := &auditLayout[i]
 		if at < 0 || at+stepBytes > len(c.record) {

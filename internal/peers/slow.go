@@ -35,7 +35,9 @@ func (s *sink) slow(r *slowRequest) {
 
 //go:noinline
 func slowByLibrary() func([]byte, *sink) error {
-	apply, stats, r := new(etcdlog.SlowApply), new(etcdlog.RequestStats), new(slowRequest)
+	apply := new(etcdlog.SlowApply)
+	stats := new(etcdlog.RequestStats)
+	r := new(slowRequest)
 	return byEvent(new(etcdlog.Decoder), func(e *kubelog.Event, s *sink) error {
 		request, response := &apply.Request, &apply.Response
 		*r = slowRequest{Time: e.Time}

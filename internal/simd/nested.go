@@ -61,7 +61,9 @@ type blockClasses struct{ quotes, backslashes, openers, closers uint64 }
 
 // passBlocks is passBytes for whole blocks.
 func (s *nesting) passBlocks(blocks []blockClasses) int {
-	depth, inString, carry := s.depth, s.inString, s.escaped
+	depth := s.depth
+	inString := s.inString
+	carry := s.escaped
 	for i := range blocks {
 		b := &blocks[i]
 		escaped := carry
