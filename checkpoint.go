@@ -33,6 +33,7 @@ type place struct {
 	bookmark   join.Bookmark
 	brokenAt   int64 // see Reader
 	foreseen   int64 // see lookahead
+	order      order // as it was at the bookmark's restart
 }
 
 func (p *place) code(to *codec.Codec) {
@@ -41,6 +42,8 @@ func (p *place) code(to *codec.Codec) {
 	p.bookmark.Code(to)
 	codec.Int(to, &p.brokenAt)
 	codec.Int(to, &p.foreseen)
+	codec.Int(to, &p.order)
+	to.Require(p.order <= newestFirst)
 }
 
 // decode returns c's place, and teaches its clock to one that has just been Reset.
@@ -58,7 +61,11 @@ func (r *Reader) Checkpoint() Checkpoint {
 	a := &r.assembler
 	p := place{head: r.lines.Head(), bookmark: a.joiner.Bookmark(), brokenAt: r.brokenAt, foreseen: r.lookahead.seen}
 	p.near = r.lines.SampleNear(max(p.bookmark.Popped, p.bookmark.Offset))
-	if end := r.lines.EndsInsideLine(); end > 0 && a.joiner.PoppedLastLine() {
+	p.order = r.head.order
+	if p.bookmark.Offset == 0 {
+		p.order = r.head.orderAtStart
+	}
+	if end := r.lines.EndsInsideLine(); end > 0 && a.joiner.PoppedLastLine() && !r.head.carrier.Chosen() {
 		p.brokenAt = end
 	}
 	to := codec.Writing(make([]byte, 0, 256))
@@ -74,8 +81,8 @@ func (r *Reader) Checkpoint() Checkpoint {
 // Lines that belonged to a record before c, but came only later, are then an event of their
 // own, with an Err that wraps [ErrIdle] if it is plain that they were split off.
 //
-// Resume reads a little at the start of src and some 32 KiB before c. UTF-16 is read from
-// its start. If what it finds differs, the error wraps [ErrOtherSource]. After any error,
+// Resume reads a little at the start of src and some 32 KiB before c. UTF-16 and exports,
+// such as a JSON array or CSV, are read from their start. If what it finds differs, the error wraps [ErrOtherSource]. After any error,
 // Scan returns false until the next Reset or Resume.
 func (r *Reader) Resume(src io.ReadSeeker, c Checkpoint) error {
 	r.Reset(src)
@@ -102,6 +109,11 @@ func (r *Reader) resume(c Checkpoint) error {
 	}
 	if err := r.lines.MoveTo(p.bookmark.Offset, ErrIdle); err != nil {
 		return err
+	}
+	if p.bookmark.Offset == 0 {
+		r.startHead(p.order)
+	} else {
+		r.skipHead(p.order)
 	}
 	r.brokenAt = p.brokenAt
 	r.lookahead.seen = p.foreseen
@@ -153,7 +165,8 @@ const uncounted = math.MinInt64 / 2
 //
 // If offsets in this source are no safe place to start, the error wraps
 // [errors.ErrUnsupported] and the Reader is as it was. That is so without Seek, in
-// UTF-16, and under a heading that names the sender. After any other error, Scan returns false.
+// UTF-16, in an export such as a JSON array or CSV, in a log that is newest first, and under a
+// heading that names the sender. After any other error, Scan returns false.
 func (r *Reader) SkipTo(offset, lines int64) error {
 	a := &r.assembler
 	if !canSeek(r.src) {
@@ -165,6 +178,9 @@ func (r *Reader) SkipTo(offset, lines int64) error {
 	memory := a.joiner.Memory()
 	if r.lines.End() > 0 && !r.lines.Seeks() || memory.InSection() {
 		return fmt.Errorf("cannot skip in UTF-16, or under a heading that names the sender: %w", errors.ErrUnsupported)
+	}
+	if safe := r.hasSafeOffsets(); !safe {
+		return fmt.Errorf("cannot skip in an export, or in a log that is newest first: %w", errors.ErrUnsupported)
 	}
 	err := r.lines.MoveTo(max(offset-1, 0), ErrIdle)
 	if err == nil && offset > 0 {
@@ -180,6 +196,7 @@ func (r *Reader) SkipTo(offset, lines int64) error {
 	a.joiner.Restart(join.Restart{Number: a.number + 1, Offset: r.lines.Offset(), Memory: memory})
 	a.clock.SkipTo(offset)
 	r.start(r.src)
+	r.skipHead(oldestFirst)
 	return nil
 }
 

@@ -31,7 +31,8 @@ type Options struct {
 	MaxOpenRecords int
 
 	// Lookahead is how many bytes a Reader reads ahead, waiting for them if it
-	// must, when it needs a year or a zone. The default is 1 MiB for a source on
+	// must, when it needs a year or a zone, and over the first few records to
+	// see whether they are newest first. The default is 1 MiB for a source on
 	// which Seek works, and otherwise none. A negative value means none.
 	Lookahead int
 }

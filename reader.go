@@ -17,6 +17,7 @@ const envelopeRoom = 4 << 10
 // one event.
 //
 // The input is UTF-8, or UTF-16 as Windows saves it; lines end in "\n" or "\r\n".
+// It may also be an export, such as a JSON array or CSV, and it may be newest first.
 // A Reader does its own buffering, and is not safe for concurrent use.
 type Reader struct {
 	// The Reader drives: it moves lines from the source to the Assembler's joiner, and
@@ -27,6 +28,7 @@ type Reader struct {
 	// brokenAt is where the source ended inside a line, which was returned, before the
 	// checkpoint that r has resumed from. The rest of that line is a line of its own.
 	brokenAt  int64
+	head      head
 	lookahead lookahead
 	lines     lines.Splitter
 }
@@ -54,6 +56,7 @@ func (r *Reader) Continue(src io.Reader) {
 	r.assembler.clock.SkipTo(math.MaxInt64)
 	r.lines.Reset(src)
 	r.start(src)
+	r.startHead(unasked)
 }
 
 func (r *Reader) start(src io.Reader) {
@@ -101,13 +104,11 @@ func (r *Reader) Err() error {
 // reports whether the source was idle.
 func (r *Reader) advance() (idle bool) {
 	joiner := &r.assembler.joiner
+	joined := r.joinBuffered()
 	switch err := r.lines.Err(); {
-	case r.atBreak():
-		r.joinUpToBreak()
-	case r.lines.Ready():
-		r.joinLines()
+	case joined:
 	case err == nil:
-		idle = r.fill() && !r.lines.Ready() && !r.atBreak()
+		idle = r.fill() && !r.joinBuffered()
 		if idle {
 			joiner.CloseIdle()
 		}
@@ -121,6 +122,21 @@ func (r *Reader) advance() (idle bool) {
 	return idle
 }
 
+// joinBuffered joins some of the lines that have been read, if there are any.
+func (r *Reader) joinBuffered() (joined bool) {
+	switch {
+	case r.atBreak():
+		r.joinUpToBreak()
+	case r.head.busy:
+		return r.joinInHead()
+	case r.lines.Ready():
+		r.joinLines()
+	default:
+		return false
+	}
+	return true
+}
+
 func (r *Reader) atBreak() bool {
 	if r.brokenAt == 0 {
 		return false
@@ -132,7 +148,8 @@ func (r *Reader) atBreak() bool {
 // joinUpToBreak joins the start of a line as it was when the source ended there. Its
 // rest has the same number.
 func (r *Reader) joinUpToBreak() {
-	at := join.Place{Number: r.assembler.number + 1, Offset: r.lines.Offset()}
+	at := join.Place{Number: r.assembler.number + 1, Offset: r.lines.Offset(), NoRestart: r.head.busy}
+	r.endHead() // the rest of the line may become a place to start from
 	part, _ := r.lines.Before(r.brokenAt)
 	r.lines.TakePart(part)
 	r.assembler.joiner.Add(part, at)
@@ -150,8 +167,12 @@ func (r *Reader) joinLines() {
 		}
 	}
 	a.number++
-	text, offset := r.lines.Next()
-	at := join.Place{Number: a.number, Offset: offset}
+	a.joiner.Add(r.place(r.lines.Next()))
+}
+
+// place returns as much as is kept of the line that was just taken, and where it is.
+func (r *Reader) place(text []byte, offset int64) ([]byte, join.Place) {
+	at := join.Place{Number: r.assembler.number, Offset: offset}
 	switch {
 	case len(text) > r.maxLine():
 		text = text[:r.maxLine()]
@@ -161,7 +182,7 @@ func (r *Reader) joinLines() {
 	case offset == r.brokenAt && offset > 0:
 		at.Damage = join.SplitByPause
 	}
-	a.joiner.Add(text, at)
+	return text, at
 }
 
 func (r *Reader) maxLine() int { return r.assembler.opts.MaxRecordBytes + envelopeRoom }
@@ -169,7 +190,7 @@ func (r *Reader) maxLine() int { return r.assembler.opts.MaxRecordBytes + envelo
 // fill reads from the source once, and reports whether that was idle.
 func (r *Reader) fill() (idle bool) {
 	r.assembler.joiner.CopyBorrowed()
-	if !r.lines.Ready() {
+	if !r.head.carrier.Active() && !r.lines.Ready() {
 		r.lines.Shorten(r.maxLine())
 	}
 	return r.lines.Fill(ErrIdle)
@@ -256,12 +277,23 @@ func (r *Reader) lookAhead(current *join.Record) {
 			shown = next
 		case r.err != nil, next == nil && r.lines.Offset() >= horizon:
 			return
-		case r.lines.Ready() || r.lines.Err() != nil:
+		case r.lines.Err() != nil:
 			r.advance()
-		case ahead.live:
-			return
 		default:
-			ahead.live = r.fill()
+			if more := r.readAhead(); !more {
+				return
+			}
 		}
 	}
+}
+
+// readAhead is advance for a lookahead, which closes no record and never waits for a
+// source that has been idle. It reports whether it could go on.
+func (r *Reader) readAhead() (more bool) {
+	joined := r.joinBuffered()
+	if joined || r.lookahead.live {
+		return joined
+	}
+	r.lookahead.live = r.fill()
+	return true
 }

@@ -105,6 +105,9 @@ func (s *Stage) Reset(limit int) {
 // the source is plain lines.
 func (s *Stage) Active() bool { return s.kind != none }
 
+// Stop makes s inactive.
+func (s *Stage) Stop() { s.kind = none }
+
 // Chosen reports whether the source has a carrier.
 func (s *Stage) Chosen() bool { return s.kind > none }
 
@@ -200,6 +203,7 @@ func (s *Stage) choose(v *view) step {
 		line = line[len(byteOrderMark):]
 	}
 	switch {
+	case s.holdsRecord(line):
 	case startsExport(line):
 		s.kind = exportKind
 		return step{action: skip, size: size - len(line)}

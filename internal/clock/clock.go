@@ -40,7 +40,8 @@ func (o *Options) complete() bool { return o.Year != 0 && o.Location != nil }
 // Every change that could alter an answer moves version on, and that is all that keeps
 // the fast path right.
 type Clock struct {
-	opts Options
+	opts        Options
+	newestFirst bool
 
 	file       evidence
 	calendar   calendar
@@ -86,6 +87,12 @@ func (c *Clock) Reset(opts Options) {
 	c.calendar = calendar{}
 	c.latest = 0
 	c.forgetWriters()
+}
+
+// SetNewestFirst says which way the records run.
+func (c *Clock) SetNewestFirst(newestFirst bool) {
+	c.newestFirst = newestFirst
+	c.version++
 }
 
 func (c *Clock) forgetWriters() {

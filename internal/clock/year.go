@@ -66,15 +66,19 @@ func (c *calendar) foresee(wall time.Time) {
 
 // byCalendar gives wall the calendar's year, unless New Year lies between the two. Logs
 // run forward, so a long way back is the next year; only a short way back over New Year
-// is the year before.
+// is the year before. In a log that is newest first, it is the other way round.
 func (c *Clock) byCalendar(wall time.Time) time.Time {
 	year := c.calendar.year
+	back, forth := 183, 334
+	if c.newestFirst {
+		back, forth = forth, back
+	}
 	switch day := wall.YearDay(); {
 	case !c.calendar.started():
 		year = c.firstYear(wall)
-	case day < c.calendar.day-183:
+	case day < c.calendar.day-back:
 		year++
-	case day > c.calendar.day+334:
+	case day > c.calendar.day+forth:
 		year--
 	}
 	t, exists := stamp.InYear(wall, year)

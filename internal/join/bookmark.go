@@ -75,6 +75,7 @@ func (j *Joiner) Restart(r Restart) {
 	j.queue.reset()
 	j.streams.reset()
 	j.partials = 0
+	j.held = 0
 	j.progress = progress{
 		restart: r, lastLine: -1, popped: -1, reach: -1, candidateAt: r.Offset + RestartSpacing,
 		candidates: j.progress.candidates[:0], closings: j.progress.closings[:0],

@@ -30,7 +30,7 @@ func (j *Joiner) interrupt(ofPartial Damage, due func(*Record) bool) {
 		j.progress.noteClosing(r, ofPartial)
 		if r.state == partial {
 			r.noteDamage(ofPartial)
-		} else {
+		} else if r.state == open {
 			r.noteSplit(SplitByPause)
 		}
 	})
@@ -39,6 +39,15 @@ func (j *Joiner) interrupt(ofPartial Damage, due func(*Record) bool) {
 // closeWhere closes the records that are due, each after showing it to note.
 func (j *Joiner) closeWhere(due func(*Record) bool, note func(*Record)) {
 	q := &j.queue
+	for r := q.counted; r != q.end && j.held > 0; {
+		if r.state == held && due(r) {
+			note(r)
+			j.release(r.Stream)
+			r = q.counted
+		} else {
+			r = r.next
+		}
+	}
 	// Partial lines come first, as they may continue a record.
 	for r := q.counted; r != q.end && j.partials > 0; {
 		if r.state == partial && due(r) {
@@ -67,12 +76,14 @@ func (r *Record) noteSplit(cause Damage) {
 // enforceLimits closes the records that keep too many others waiting.
 func (j *Joiner) enforceLimits() {
 	q := &j.queue
-	for q.count > j.limits.OpenRecords || q.bytes-len(q.counted.text) > max(j.limits.RecordBytes, leastWaitingBytes) {
+	for q.count-j.held > j.limits.OpenRecords || j.held > maxHeld || q.bytes-len(q.counted.text) > max(j.limits.RecordBytes, leastWaitingBytes) {
 		switch r := q.counted; r.state {
 		case partial:
 			r.noteDamage(SplitByLimit)
 			j.finishPartial(r)
 			j.likeLast = false
+		case held:
+			j.release(r.Stream)
 		case open:
 			r.noteSplit(SplitByLimit)
 			r.Stream.close(r)

@@ -56,6 +56,9 @@ type Joiner struct {
 	streams  streams
 	partials int // how many of the records are partial
 	progress progress
+
+	newestFirst bool
+	held        int // how many of the records are held
 }
 
 // Init must be called first. It is followed by Reset.
@@ -72,6 +75,8 @@ type Place struct {
 	Number, Offset int64
 	// Damage says why a part of the line is missing.
 	Damage Damage
+	// NoRestart says that the input cannot be read again from here.
+	NoRestart bool
 }
 
 // An arrival is what is known of the line in hand from outside its text.
@@ -87,8 +92,8 @@ func (j *Joiner) Add(text []byte, at Place) {
 	before := Restart{at.Number, at.Offset, j.line.Memory()}
 	j.line.Begin(TrimLineEnd(text))
 	known := j.unwrap(&arrival{at, j.streams.nameless}, 0)
-	j.likeLast = known && j.line.AllowsFastPath() && j.partials == 0 && at.Damage == Intact && len(p.replay) == 0
-	if at.Offset >= p.candidateAt || at.Damage == SplitByPause {
+	j.likeLast = known && j.line.AllowsFastPath() && j.partials == 0 && !j.newestFirst && at.Damage == Intact && len(p.replay) == 0
+	if at.Offset >= p.candidateAt && !at.NoRestart && j.held == 0 || at.Damage == SplitByPause {
 		j.nominate(before)
 	}
 	j.enforceLimits()
@@ -160,11 +165,11 @@ func (j *Joiner) Next(r *Record) *Record {
 	return r.next
 }
 
-// At returns the last record that starts at or before offset and is not partial, as the
+// At returns the last record that starts at or before offset and is not partial or held, as the
 // first must be. Its cost grows with the number of those after it.
 func (j *Joiner) At(offset int64) *Record {
 	r := j.queue.end.prev
-	for r.Offset > offset || r.state == partial {
+	for r.Offset > offset || r.state >= partial {
 		r = r.prev
 	}
 	return r

@@ -40,7 +40,7 @@ func (j *Joiner) finishPartial(r *Record) *Record {
 	j.line.Time = r.Received.Time
 	j.line.Lacks = r.Received.Lacks
 	j.line.Streams = s.partialStreams
-	at := arrival{Place{r.Number, r.Offset, r.damage}, s}
+	at := arrival{Place{Number: r.Number, Offset: r.Offset, Damage: r.damage}, s}
 	if r.damage == BadEnvelope {
 		at.Damage = Intact
 		j.line.Problem = r.Problem

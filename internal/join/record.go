@@ -15,7 +15,8 @@ type Record struct {
 	flags
 
 	prev, next *Record
-	reach      int64 // the offset of the last line whose joining it has had a part in
+	above      *Record // the line that was held before this one
+	reach      int64   // the offset of the last line whose joining it has had a part in
 
 	// With the Damage BadEnvelope: what is wrong, and where in the text.
 	Problem   string
@@ -32,6 +33,7 @@ type flags struct {
 	copiedUpTo bool // its text is owned, and so is that of all records before it
 	full       bool // it was cut, and drops further lines
 	afterBlank bool // its last line is blank
+	part       bool // it is held, and goes on in the line above
 	idle       bool // it has got no line since CloseIdle saw it
 }
 
@@ -51,6 +53,7 @@ const (
 	closed               // it is complete
 	open                 // it may get more lines
 	partial              // it gathers the parts of one line, and is then replaced
+	held                 // it is one line of a source that is newest first, and is then replaced
 )
 
 // Text returns the record's lines, joined by "\n".

@@ -71,6 +71,9 @@ type Stream struct {
 	blockFormat string
 	last        *Record // the last that began, while one is open
 
+	held      *Record // the lowest of the lines that are held
+	heldBlock bool    // some of those belong to a block, which has blockFormat
+
 	partial        *Record
 	partialLayers  int   // of envelopes around each part,
 	partialStreams uint8 // and how many of those name a stream

@@ -15,20 +15,32 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 	l := &j.line
 	whole, untimed := l.Text, l.Lacks == stamp.NoTime
 	for ; ; layers++ {
+		if j.newestFirst && l.Partial {
+			j.joinUpward(j.stream(at.base), j.framer.Frame(l.Text), &at.Place)
+			return false
+		}
 		if j.isPart(at) {
 			j.joinPart(at, layers)
 			return false
 		}
 		if f := j.framer.Frame(l.Text); f.Part != Unknown {
 			l.NoteRecord()
-			j.joinKnown(j.stream(at.base), f, &at.Place)
+			if j.newestFirst {
+				j.joinUpward(j.stream(at.base), f, &at.Place)
+			} else {
+				j.joinKnown(j.stream(at.base), f, &at.Place)
+			}
 			return true
 		}
 		if layers < envelope.MaxLayers && l.Peel() {
 			continue
 		}
 		if sniff.Of(l.Text) != sniff.Unknown {
-			j.joinForeign(j.stream(at.base), &at.Place)
+			if j.newestFirst {
+				j.joinUpward(j.stream(at.base), Frame{}, &at.Place)
+			} else {
+				j.joinForeign(j.stream(at.base), &at.Place)
+			}
 			return false
 		}
 		if layers >= envelope.MaxLayers {
@@ -44,7 +56,11 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 		l.Text = whole // under a record that had no envelope, a time is just text
 		s.open.reachTo(j.progress.lastLine)
 	}
-	j.joinUnknown(s, &at.Place)
+	if j.newestFirst {
+		j.joinUpward(s, Frame{}, &at.Place)
+	} else {
+		j.joinUnknown(s, &at.Place)
+	}
 	return false
 }
 
@@ -52,7 +68,7 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 // needs another look.
 func (j *Joiner) peelGuess(at *arrival) bool {
 	l, s := &j.line, j.stream(at.base)
-	if text, _ := l.Unmarked(); (s.open != nil || s.block != nil) && isIndented(text) {
+	if text, _ := l.Unmarked(); (s.open != nil || s.block != nil || s.held != nil) && isIndented(text) {
 		l.Unmark()
 		return false
 	}
