@@ -1,23 +1,26 @@
-// Whyslow reads the logs of a Kubernetes control plane and says why it was slow.
+// Whyslow reads the logs of a Kubernetes control plane and says why it was slow or failed.
 //
-//	whyslow [-json] [-html FILE] [-year N] [-zone NAME|±HH:MM] [PATH...]
+//	whyslow [-json] [-html FILE] [-skipped] [-since TIME] [-until TIME] [-year N] [-zone ZONE] [PATH...]
 //
 // It works in three steps, one package each: timeline reads the logs into facts,
-// diagnosis finds their cause, and report shows it. docs/whyslow.md is the manual.
+// diagnosis finds their cause, and report shows it. Package fact is their vocabulary.
+// docs/whyslow.md is the manual.
 package main
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
 
 	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/page"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/report"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
 )
 
-const about = "Says why a Kubernetes control plane was slow. Give it the logs of kube-apiserver\nand of every member of etcd, or those of k3s."
+const about = "Says why a Kubernetes control plane was slow or failed. Give it a support bundle, or the\nlogs of kube-apiserver and of every member of etcd, the audit log, or those of k3s."
 
 func main() {
 	cli.LimitMemory()
@@ -27,30 +30,42 @@ func main() {
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	c := cli.New("whyslow", about, stdin, stdout, stderr)
 	asJSON := c.Flags.Bool("json", false, "print the report as one JSON object")
-	page := c.Flags.String("html", "", "also write the timeline to `file`, as a self-contained page")
+	html := c.Flags.String("html", "", "also write the timeline to `file`, as a self-contained page")
+	listSkipped := c.Flags.Bool("skipped", false, "list the files that were passed over, and why")
 	if !c.Parse(args) {
 		return c.Status
 	}
-
-	stopProgress := c.ShowProgress()
-	c.Input.Find(c.Paths)
-	defer c.Input.Close()
-	t := timeline.Read(c.Input.Logs, *page != "")
-	stopProgress()
-	c.Fail(c.Input.Errors...)
-	c.Fail(t.Errors...)
-	if t.Logs == 0 && c.Status != cli.StatusOK {
-		return c.Status
+	if *html != "" {
+		if err := page.CheckReplaceable(*html); err != nil {
+			c.Fail(err)
+			return c.Status
+		}
 	}
 
-	r := report.New(t, diagnosis.Diagnose(t), c.Input.Skipped)
+	ctx := context.Background()
+	c.Options.CountLines = true // evidence names its lines
+	stopProgress := c.ShowProgress()
+	defer stopProgress()
+	logs := c.Find(ctx)
+	if logs == nil {
+		return c.Status
+	}
+	defer logs.Close()
+	t, err := timeline.Read(ctx, logs, *html != "")
+	stopProgress()
+	c.Fail(err)
+
+	r := report.New(t, diagnosis.Diagnose(t), len(logs.Skipped))
+	if *listSkipped {
+		r.ListSkipped(logs.Skipped)
+	}
 	if *asJSON {
 		c.Fail(r.WriteJSON(stdout))
 	} else {
 		c.Fail(r.WriteText(stdout, report.Screen{Width: cli.Width(stdout), Colour: wantsColour(stdout)}))
 	}
-	if *page != "" {
-		c.Fail(writePage(*page, r))
+	if *html != "" {
+		c.Fail(writePage(*html, r))
 	}
 	return c.Status
 }

@@ -96,6 +96,7 @@ func TestVariations(t *testing.T) {
 	waited := slowRead(2.1, "1.9s")
 	deposed := etcdLine(8, "raft.node: a1 changed leader from a1 to b2 at term 3", "")
 	sync := etcdLine(2, "slow fdatasync", `,"took":"1.8s","expected-duration":"1s"`)
+	wellButForTheAPIServer := verdict{Cause: "none", Missing: "kube-apiserver's log"}
 	throttled := trio()
 	for _, second := range []float64{1, 1.5, 2, 2.5} {
 		throttled = throttled.with("b2", slowRead(second, "400ms")).with("c3", slowRead(second, "400ms")).
@@ -109,8 +110,8 @@ func TestVariations(t *testing.T) {
 		"no log of etcd":              {load(t, "slow-disk").without("etcd.log"), verdict{"unknown", []string{"disk", "stall"}, "", "etcd's log"}},
 		"no log of the leader":        {load(t, "process-stall-leader").without("etcd-cp-1.log"), verdict{"unknown", []string{"disk", "stall"}, "", "the log of etcd member b71f75320dc06a6c"}},
 		"no log of who was voted out": {load(t, "slow-disk-capnslog").without("etcd-cp-1.log"), verdict{"unknown", []string{"disk", "stall"}, "", "the log of etcd member b71f75320dc06a6c"}},
-		"no log of who died":          {load(t, "leader-loss").without("etcd-cp-3.log"), verdict{Cause: "leader-loss", Culprit: "9e737febb6b99eee"}},
-		"no log of who was cut off":   {load(t, "partition").without("etcd-cp-2.log"), verdict{Cause: "network", Culprit: "ddd67b312462fd7b"}},
+		"no log of who died":          {load(t, "leader-loss").without("etcd-cp-3.log"), verdict{"leader-loss", nil, "9e737febb6b99eee", "the log of etcd member 9e737febb6b99eee"}},
+		"no log of who was cut off":   {load(t, "partition").without("etcd-cp-2.log"), verdict{"network", nil, "ddd67b312462fd7b", "the log of etcd member ddd67b312462fd7b"}},
 		"no log of who lists":         {load(t, "expensive-reads").without(apiserver), verdict{"expensive-reads", nil, "configmaps", "kube-apiserver's log, which names the client"}},
 		"no log that matters":         {logs{"kubelet.log": "I1225 05:22:00.000000 1 kubelet.go:1] fine\n"}, verdict{"unknown", nil, "", "the logs of etcd and kube-apiserver"}},
 		"etcd's log is of another day": {
@@ -129,9 +130,9 @@ func TestVariations(t *testing.T) {
 		"quota that only the apiserver mentions": {load(t, "quota").withoutLines("alarm", "etcd-client"), verdict{Cause: "quota"}},
 		"webhook that is only slow":              {load(t, "webhook").withoutLines("ailed calling"), verdict{Cause: "webhook", Culprit: "policy.example.com"}},
 
-		"one hiccup":       {trio().with("a1", slowRead(1, "120ms")+slowRead(1.01, "130ms")), verdict{Cause: "none"}},
-		"start-up rush":    {trio().with("a1", slowRead(-58, "300ms")+slowRead(-57.5, "300ms")+slowRead(-57, "300ms")+slowRead(-56.5, "300ms")), verdict{Cause: "none"}},
-		"planned handover": {trio().with("a1", etcdLine(1.9, "a1 [term 2] starts to transfer leadership to b2", "")).election(2), verdict{Cause: "none"}},
+		"one hiccup":       {trio().with("a1", slowRead(1, "120ms")+slowRead(1.01, "130ms")), wellButForTheAPIServer},
+		"start-up rush":    {trio().with("a1", slowRead(-58, "300ms")+slowRead(-57.5, "300ms")+slowRead(-57, "300ms")+slowRead(-56.5, "300ms")), wellButForTheAPIServer},
+		"planned handover": {trio().with("a1", etcdLine(1.9, "a1 [term 2] starts to transfer leadership to b2", "")).election(2), wellButForTheAPIServer},
 		"leader frozen past the election": {
 			trio().election(2).with("b2", waited+lostStream(5.5, "a1", "i/o timeout")).with("a1", deposed),
 			verdict{"stall", []string{"disk", "network"}, "m-a1", ""},
@@ -151,12 +152,12 @@ func TestVariations(t *testing.T) {
 		},
 		"quorum gone": {
 			trio().with("a1", lostStream(0.5, "b2", "EOF")+lostStream(0.6, "c3", "EOF")+etcdLine(2, "a1 stepped down to follower since quorum is not active", "")+waited),
-			verdict{"leader-loss", []string{"network"}, "m-b2", ""},
+			verdict{Cause: "etcd-down"},
 		},
 		"only member restarts": {
 			logs{"etcd": trio()["a1"] + etcdLine(1.5, "starting an etcd server", `,"etcd-version":"3.5.9","name":"m-a1"`) + etcdLine(1.6, "a1 became follower at term 2", ""),
 				"api": etcdLine(1, "retrying of unary invoker failed", `,"target":"t","attempt":0,"error":"rpc error: code = Unavailable desc = EOF"`)},
-			verdict{Cause: "leader-loss"},
+			verdict{Cause: "etcd-down"},
 		},
 		"defragmentation": {
 			trio().with("b2", etcdLine(2, "finished defragmenting directory", `,"path":"/db","took":"2s"`)+waited),
@@ -180,7 +181,7 @@ func TestVariations(t *testing.T) {
 		"late leader that notices as much": {throttled.with("a1", throttled.withoutLines("leader", "starting")["b2"]), verdict{"disk", []string{"stall"}, "m-a1", ""}},
 		"kine": {
 			logs{"k3s": `time="2026-12-25T05:22:05Z" level=info msg="Slow SQL (started: 2026-12-25 05:22:01 +0000 UTC) (total time: 4s): SELECT 1 : [[/registry/pods/%]]"` + "\n"},
-			verdict{"unknown", []string{"disk", "expensive-reads"}, "", "the database's own log of slow queries"},
+			verdict{Cause: "datastore"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Empty(t, cmp.Diff(test.want, test.logs.diagnose(t).verdict)) })
@@ -233,7 +234,7 @@ func TestLoops(t *testing.T) {
 		text += "E" + at + fmt.Sprintf("error syncing 'ns/%c': handler lb: conflict, requeuing\n", 'a'+i%2)
 		text += "W" + at + fmt.Sprintf("skipping API %c\n", 'a'+i) // each is news
 		text += "I" + at + "routine\n"
-		text += "W" + at + "[core] grpc: addrConn.createTransport failed to connect: operation was canceled\n"
+		text += "W" + at + "[core] grpc: addrConn.createTransport failed to connect to {Addr: \"a:2379\", }. Err: operation was canceled\n"
 	}
 	assert.Equal(t, []loop{{"error syncing 'ns/b': handler lb: conflict, requeuing", 21, 10.5}}, logs{"k3s": text}.diagnose(t).Repeats)
 }

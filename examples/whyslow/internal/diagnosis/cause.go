@@ -1,80 +1,134 @@
 package diagnosis
 
-// A Cause is why a cluster was slow.
+import (
+	"slices"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// A Cause is why a cluster was slow or failed.
 type Cause string
 
 // The causes, as -json prints them.
 const (
-	None            Cause = "none"
+	None    Cause = "none"
+	Unknown Cause = "unknown"
+
+	AggregatedAPI   Cause = "aggregated-api"
+	APIServerStall  Cause = "apiserver-stall"
+	Certificate     Cause = "certificate"
+	ClockDrift      Cause = "clock-drift"
+	CrashLoop       Cause = "crash-loop"
+	DataDamage      Cause = "data-damage"
+	Datastore       Cause = "datastore"
 	Disk            Cause = "disk"
-	Stall           Cause = "stall"
+	DiskFull        Cause = "disk-full"
+	EtcdDown        Cause = "etcd-down"
 	ExpensiveReads  Cause = "expensive-reads"
-	WriteContention Cause = "write-contention"
-	Webhook         Cause = "webhook"
 	LeaderLoss      Cause = "leader-loss"
+	Memory          Cause = "memory"
 	Network         Cause = "network"
+	Overload        Cause = "overload"
 	Quota           Cause = "quota"
-	Unknown         Cause = "unknown"
+	Stall           Cause = "stall"
+	Webhook         Cause = "webhook"
+	WriteContention Cause = "write-contention"
 )
 
-// A Confidence is how far the logs bear out a finding.
-type Confidence int
+// A rule returns its finding, but for the Cause, if the scene shows it. Otherwise it
+// returns nil.
+type rule func(scene) *Finding
 
-// From least to most.
-const (
-	Possible Confidence = iota // it fits, and so do others
-	Likely                     // the pattern is typical of it
-	Certain                    // a line says so
-)
+// A row is all that there is to a cause.
+type row struct {
+	cause  Cause
+	tracks []fact.Track // of the episodes that it can explain
+	rules  []rule       // of which the first that holds counts
+	needs  fact.Role    // the logs that would confirm it
+	// confined says that it slows nothing else, and so explains no episode beside its own.
+	confined bool
+	// grave says that a likely case of it is a fault, however little it cost.
+	grave  bool
+	checks []string // what would confirm it or rule it out, the most telling first
+}
 
-func (c Confidence) String() string { return [...]string{"possible", "likely", "certain"}[c] }
+// causes are all tried on each episode. The surest finding explains it, and of those
+// that are as sure the first. So a cause comes before those that it brings on: a full
+// disk ends etcd, a dead etcd ends the apiserver, and a slow disk brings on elections.
+var causes = []row{
+	{cause: DataDamage, tracks: onMain, rules: []rule{damagedFiles}, checks: dataDamageChecks},
+	{cause: DiskFull, tracks: onMain, rules: []rule{fullDisk}, checks: diskFullChecks},
+	{cause: Memory, tracks: onMain, rules: []rule{outOfMemory}, checks: memoryChecks},
+	{cause: Quota, tracks: onMain, rules: []rule{fullDatabase}, confined: true, checks: quotaChecks},
+	{cause: Certificate, tracks: mainAnd(fact.CertificateTrack), rules: []rule{refusedCertificate}, checks: certificateChecks},
+	{cause: AggregatedAPI, tracks: only(fact.AggregatedTrack), rules: []rule{failingBackend}, checks: aggregatedAPIChecks},
+	{cause: ClockDrift, tracks: only(fact.ClockTrack), rules: []rule{driftingClock}, checks: clockDriftChecks},
+	{cause: Webhook, tracks: onMain, rules: []rule{namedWebhook, unnamedWebhook}, confined: true, checks: webhookChecks},
+	{cause: Datastore, tracks: onMain, rules: []rule{slowDatabase, deadKine}, checks: datastoreChecks},
+	{cause: Disk, tracks: onMain, rules: []rule{slowSync, slowMemberDisk, slowStorage}, needs: fact.Etcd, checks: diskChecks},
+	{cause: EtcdDown, tracks: onMain, rules: []rule{quorumGone, portsClosed, onlyMemberEnded, noLeader}, needs: fact.Etcd, grave: true, checks: etcdDownChecks},
+	{cause: CrashLoop, tracks: onMain, rules: []rule{keepsEnding}, checks: crashLoopChecks},
+	{cause: LeaderLoss, tracks: onMain, rules: []rule{deadLeader, restartedLeader}, needs: fact.Etcd, grave: true, checks: leaderLossChecks},
+	{cause: Network, tracks: mainAnd(fact.PeerTrack), rules: []rule{lostPeer, cutOffMember, slowPeers}, needs: fact.Etcd, grave: true, checks: networkChecks},
+	{cause: Overload, tracks: onMain, rules: []rule{flood}, checks: overloadChecks},
+	{cause: WriteContention, tracks: onMain, rules: []rule{hotObject}, needs: fact.APIServer, grave: true, checks: writeContentionChecks},
+	{cause: ExpensiveReads, tracks: onMain, rules: []rule{bulkReads}, needs: fact.APIServer, checks: expensiveReadsChecks},
+	{cause: APIServerStall, tracks: onMain, rules: []rule{frozenAPIServer, lateAPIServer, starvedAPIServer}, needs: fact.Audit, checks: apiServerStallChecks},
+	{cause: Stall, tracks: onMain, rules: []rule{defragmentation, pausedLeader, silentEtcd, slowMemberCPU, pausedStorage}, needs: fact.Etcd, checks: stallChecks},
+}
 
-var checks = map[Cause][]string{
-	Disk: {
-		"etcd_disk_wal_fsync_duration_seconds: a p99 over 10 ms confirms the disk",
-		"etcd_disk_backend_commit_duration_seconds (healthy: p99 under 25 ms), and iostat",
-	},
-	Stall: {
-		"container_cpu_cfs_throttled_periods_total of etcd; CPU steal and swapping on its node",
-		"etcd_disk_wal_fsync_duration_seconds: a p99 under 10 ms clears the disk",
-	},
-	Network: {
-		"etcd_network_peer_round_trip_time_seconds: a p99 over 50 ms confirms it",
-		"etcd_network_peer_sent_failures_total, and packet loss between the members",
-	},
-	LeaderLoss: {
-		"why the member ended: its exit status, and the kernel's log (OOM killer, reboot)",
-		"etcd_server_leader_changes_seen_total, for how often it happens",
-	},
-	ExpensiveReads: {
-		"apiserver_response_sizes{verb=\"LIST\"} by resource, and the audit log for who lists",
-		"whether the client can watch, or list with a limit and a selector",
-	},
-	WriteContention: {
-		"apiserver_request_total by verb and resource, and the audit log for who writes the object",
-		"whether the writers can batch their changes, or each have an object of their own",
-	},
-	Webhook: {
-		"apiserver_admission_webhook_admission_duration_seconds and _rejection_count, by name",
-		"the webhook's own pods and log, and its timeoutSeconds and failurePolicy",
-	},
-	Quota: {
-		"etcd_mvcc_db_total_size_in_bytes against etcd_server_quota_backend_bytes",
-		"apiserver_storage_objects for what grew; then compact, defragment and disarm the alarm",
-	},
-	Unknown: {
-		"etcd_request_duration_seconds of the apiserver, for how long it waits for storage",
-	},
+var onMain = only(fact.MainTrack)
+
+func only(t fact.Track) []fact.Track    { return []fact.Track{t} }
+func mainAnd(t fact.Track) []fact.Track { return []fact.Track{fact.MainTrack, t} }
+
+// rowOf returns the row of a cause, which is empty for None and Unknown.
+func rowOf(cause Cause) row {
+	if i := slices.IndexFunc(causes, func(r row) bool { return r.cause == cause }); i >= 0 {
+		return causes[i]
+	}
+	return row{}
+}
+
+// explain returns the finding for a scene.
+func explain(s scene) Finding {
+	var best *Finding
+	for i := range causes {
+		f := causes[i].try(s)
+		if f != nil && (best == nil || f.Confidence > best.Confidence) {
+			best = f
+		}
+		if best != nil && best.Confidence == Certain {
+			break
+		}
+	}
+	if best == nil {
+		return unexplained(s)
+	}
+	return *best
+}
+
+func (r *row) try(s scene) *Finding {
+	if !slices.Contains(r.tracks, s.track) {
+		return nil
+	}
+	for _, rule := range r.rules {
+		if f := rule(s); f != nil {
+			f.Cause = r.cause
+			return f
+		}
+	}
+	return nil
 }
 
 // Checks returns what would confirm f or rule it out, the most telling first.
 func (f *Finding) Checks() (next []string) {
-	if f.Missing != "" {
+	if f.Missing != "" && f.Cause != None {
 		next = append(next, "get "+f.Missing)
 	}
-	next = append(next, checks[f.Cause]...)
+	next = append(next, rowOf(f.Cause).checks...)
 	if len(f.Also) > 0 && f.Cause != Stall { // whose checks cover the disk
-		next = append(next, checks[f.Also[0]][0])
+		next = append(next, rowOf(f.Also[0]).checks[0])
 	}
 	return next
 }

@@ -1,20 +1,26 @@
-// Package diagnosis groups the symptoms on a timeline into episodes, and finds
-// the cause of each with the table in rules.go.
+// Package diagnosis says what was wrong with a cluster. It asks three questions, in
+// this order:
+//
+//  1. Did anyone suffer, and when? symptom.go picks the facts that are harm,
+//     episode.go groups them, and trifle.go sets aside what any cluster has.
+//  2. What could the logs have shown? cluster.go knows who wrote them and what they cover.
+//  3. Why? cause.go has a row for each cause, and each cause has a file of its name.
+//
+// verdict.go then weighs the episodes against each other.
 package diagnosis
 
 import (
-	"cmp"
-	"iter"
-	"slices"
-	"time"
-
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
 )
 
 // A Diagnosis is the verdict on all logs, and the episodes that it rests on.
 type Diagnosis struct {
 	Finding
+	Others   []Finding  // further faults, the worst first
 	Episodes []*Episode // in time order
+	// Daily is the time of day at which the worst trouble recurs, if it does.
+	Daily *Recurrence
 	// Caveats are what the logs cannot show.
 	Caveats []string
 }
@@ -28,98 +34,59 @@ type Finding struct {
 	Culprit    string
 	Missing    string // the log that would say more
 	Evidence   []Evidence
+	// When is the period that it speaks for. A rule sets it only to reach back before
+	// the first symptom.
+	When fact.Period
+}
+
+// A Confidence is how far the logs bear out a finding.
+type Confidence int
+
+// From least to most.
+const (
+	Guessed  Confidence = iota // nothing else fits
+	Possible                   // it fits, and so do others
+	Likely                     // the pattern is typical of it
+	Certain                    // a line says so
+)
+
+func (c Confidence) String() string {
+	return [...]string{"possible", "possible", "likely", "certain"}[c]
 }
 
 // Evidence is the slowest of some facts that point the same way.
 type Evidence struct {
-	*timeline.Fact
+	*fact.Fact
 	Among int
+}
+
+// cite returns the slowest of each list of facts as evidence, as far as a screen has room.
+func cite(lists ...fact.Facts) (evidence []Evidence) {
+	const most = 5
+	for _, facts := range lists {
+		if f := facts.Slowest(); f != nil && len(evidence) < most {
+			evidence = append(evidence, Evidence{f, facts.Count()})
+		}
+	}
+	return evidence
 }
 
 // Diagnose explains t.
 func Diagnose(t *timeline.Timeline) *Diagnosis {
 	c := newCluster(t)
-	d := &Diagnosis{Episodes: episodes(t)}
-	d.Episodes = slices.DeleteFunc(d.Episodes, func(e *Episode) bool { return scene{c, e}.isPlanned() })
-	explained := map[*Episode]bool{}
-	for _, e := range Worst(d.Episodes, maxExplained) {
-		explained[e] = true
-	}
-	for _, e := range d.Episodes {
-		if e.Finding = explain(scene{c, e}); !explained[e] {
-			e.Evidence = nil
+	var tracks [fact.Tracks][]*Episode
+	for track, symptoms := range c.findSymptoms() {
+		tracks[track] = group(symptoms, fact.Track(track))
+		for _, e := range tracks[track] {
+			e.explain(c)
 		}
 	}
-	spread(d.Episodes)
-	if d.Finding = verdict(c, d.Episodes); d.Cause == None {
-		d.Caveats = c.caveats()
-	}
+	spread(tracks[fact.MainTrack])
+
+	d := &Diagnosis{Episodes: c.sift(tracks)}
+	findings := c.findings(d.Episodes)
+	d.Finding, d.Others = findings[0], findings[1:]
+	d.Daily = daily(d.Episodes)
+	d.Caveats = c.caveats(&d.Finding)
 	return d
-}
-
-// maxExplained is how many episodes keep their evidence.
-const maxExplained = 1000
-
-// Worst returns the n episodes that did the most harm, in time order.
-func Worst(all []*Episode, n int) []*Episode {
-	all = slices.Clone(all)
-	slices.SortStableFunc(all, func(a, b *Episode) int { return cmp.Compare(b.Harm, a.Harm) })
-	all = all[:min(n, len(all))]
-	slices.SortFunc(all, func(a, b *Episode) int { return a.Start.Compare(b.Start) })
-	return all
-}
-
-// spread lets an episode that shows little take the cause of a clear one beside
-// it. A fault that goes on leaves its mark only now and then.
-func spread(episodes []*Episode) {
-	const reach = 10 * time.Second
-	for _, direction := range []iter.Seq2[int, *Episode]{slices.All(episodes), slices.Backward(episodes)} {
-		var from *Episode
-		for _, e := range direction {
-			switch {
-			case e.Confidence >= Likely && e.Cause != Webhook && e.Cause != Quota: // those slow nothing else
-				from = e
-			case e.Confidence == Possible && from != nil && max(e.Start.Sub(from.End), from.Start.Sub(e.End)) < reach:
-				e.Cause, e.Summary, e.Also, e.Culprit, e.Missing = from.Cause, from.Summary, from.Also, from.Culprit, ""
-			}
-		}
-	}
-}
-
-// verdict returns the clearest finding of the cause that did the most harm.
-func verdict(c *cluster, episodes []*Episode) Finding {
-	troubled := slices.DeleteFunc(slices.Clone(episodes), func(e *Episode) bool { return scene{c, e}.isStartUp() })
-	if isTrifle(troubled) {
-		return c.quiet(len(episodes) > 0)
-	}
-	harm := map[Cause]float64{}
-	cause := troubled[0].Cause
-	for _, e := range troubled {
-		if harm[e.Cause] += e.Harm.Seconds(); harm[e.Cause] > harm[cause] {
-			cause = e.Cause
-		}
-	}
-	troubled = slices.DeleteFunc(troubled, func(e *Episode) bool { return e.Cause != cause })
-	clearest := slices.MaxFunc(troubled, func(a, b *Episode) int {
-		return cmp.Or(cmp.Compare(a.Confidence, b.Confidence), cmp.Compare(a.Harm, b.Harm))
-	})
-	if len(clearest.Evidence) == 0 { // it was not among the worst
-		return explain(scene{c, clearest})
-	}
-	return clearest.Finding
-}
-
-// isTrifle reports whether the episodes are no more than any cluster has: one
-// hiccup of under half a second, or a few requests of under a second.
-func isTrifle(episodes []*Episode) bool {
-	var symptoms int
-	var longest time.Duration
-	for _, e := range episodes {
-		if e.isNeverRoutine() {
-			return false
-		}
-		symptoms += e.Symptoms.Count()
-		longest = max(longest, e.End.Sub(e.Start), e.Max)
-	}
-	return len(episodes) <= 1 && longest < 500*time.Millisecond && symptoms < 50 || symptoms < 4 && longest < time.Second
 }

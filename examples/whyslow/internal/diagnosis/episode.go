@@ -5,70 +5,181 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
-
-// episodeGap is the quiet that ends an episode.
-const episodeGap = time.Second
 
 // An Episode is a stretch of trouble.
 type Episode struct {
 	Finding
-	Start, End time.Time
-	Symptoms   timeline.Facts
-	// EtcdRequests and APIRequests count the slow ones, and Failures the calls that
-	// were refused or got no answer.
-	EtcdRequests, APIRequests, Failures int
-	Max                                 time.Duration
-	Harm                                time.Duration
+	fact.Period
+	// Minor says that any cluster has such episodes: they do not count for the verdict.
+	Minor bool
+	Toll
+
+	track    fact.Track
+	symptoms fact.Facts
 }
 
-func episodes(t *timeline.Timeline) (all []*Episode) {
-	var e *Episode
-	for _, f := range t.Facts {
-		if !f.Kind.IsSymptom() {
-			continue
+// A Toll is what some symptoms cost.
+type Toll struct {
+	// EtcdRequests, APIRequests and Statements count the slow ones.
+	EtcdRequests, APIRequests, Statements int
+	// Failures is the least that the symptoms prove: one request fails in several logs.
+	Failures int
+	// Worst is the slowest request or, without one, the weightiest symptom.
+	Worst *fact.Fact
+	Harm  time.Duration
+}
+
+// episodeGap is the quiet that ends an episode, unless the next symptom reaches further back.
+const episodeGap = time.Second
+
+// group returns the episodes that the symptoms of one track make.
+func group(symptoms fact.Facts, track fact.Track) (episodes []*Episode) {
+	for len(symptoms) > 0 {
+		e := &Episode{Period: fact.Period{Start: symptoms[0].Start, End: symptoms[0].End}, track: track}
+		n := 1
+		for n < len(symptoms) && symptoms[n].Start.Sub(e.End) < max(episodeGap, symptoms[n].Kind.Traits().Reach) {
+			e.End = fact.Later(e.End, symptoms[n].End)
+			n++
 		}
-		if e == nil || f.Start.Sub(e.End) >= episodeGap {
-			e = &Episode{Start: f.Start, End: f.End}
-			all = append(all, e)
-		}
-		e.add(f)
+		e.symptoms, symptoms = symptoms[:n], symptoms[n:]
+		e.Toll = tollOf(e.symptoms)
+		episodes = append(episodes, e)
 	}
-	return all
+	return episodes
 }
 
-func (e *Episode) add(f *timeline.Fact) {
-	e.Symptoms = append(e.Symptoms, f)
-	if f.End.After(e.End) {
-		e.End = f.End
-	}
-	e.Max = max(e.Max, f.Took)
-	e.Harm += harm(timeline.Facts{f})
-	switch f.Kind {
-	case timeline.EtcdRequest:
-		e.EtcdRequests += f.Count
-	case timeline.APIRequest:
-		e.APIRequests += f.Count
-	case timeline.EtcdFailure, timeline.APITimeout, timeline.WebhookFailed:
-		e.Failures += f.Count
-	case timeline.NoSpace:
-		if f.Error != "" { // by its client; every member logs the same write again
-			e.Failures += f.Count
-		}
-	}
-}
-
-// isNeverRoutine reports whether e is trouble, however short.
-func (e *Episode) isNeverRoutine() bool {
-	lockLost := slices.ContainsFunc(e.Symptoms, func(f *timeline.Fact) bool { return f.Kind == timeline.LockLost })
-	return lockLost || e.Cause == Quota || e.Cause == LeaderLoss || e.Cause == Network || e.Cause == ExpensiveReads && e.Symptoms.Count() > 2
-}
-
-// harm returns the time that was lost, with a second for each symptom that has none.
-func harm(symptoms timeline.Facts) (d time.Duration) {
+func tollOf(symptoms fact.Facts) Toll {
+	t := Toll{Harm: symptoms.Harm(), Worst: symptoms[0]}
+	var counts [fact.Kinds]int
 	for _, f := range symptoms {
-		d += cmp.Or(f.Total, time.Duration(f.Count)*time.Second)
+		// Every member logs a write that the quota refused, and only its client fails.
+		if f.Kind.Traits().Class == fact.Failure && f.Kind.Traits().Weight >= time.Second || f.Kind == fact.NoSpace && f.Write {
+			t.Failures = max(t.Failures, counts[f.Kind]+f.Count)
+		}
+		counts[f.Kind] += f.Count
+		if isWorse(f, t.Worst) {
+			t.Worst = f
+		}
 	}
-	return d
+	t.EtcdRequests = counts[fact.EtcdRequest]
+	t.APIRequests = counts[fact.TracedRequest] + counts[fact.AuditedRequest]
+	t.Statements = counts[fact.SQL]
+	return t
+}
+
+func isWorse(f, g *fact.Fact) bool {
+	if f.Took != g.Took {
+		return f.Took > g.Took
+	}
+	return f.Kind.Traits().Weight > g.Kind.Traits().Weight
+}
+
+func (e *Episode) explain(c *cluster) {
+	e.Finding = explain(newScene(c, e))
+	e.Extend(e.When.Start)
+	e.When = e.Period
+}
+
+// How far apart episodes can be, and still be taken for one fault.
+const (
+	// A fault that goes on leaves its mark only now and then.
+	spellGap = 10 * time.Second
+	// Within aftermath, whatever is slow is slow for the fault beside it.
+	aftermath = 3 * time.Second
+)
+
+// spread lets an episode that shows little take the cause of a clearer one beside it.
+func spread(episodes []*Episode) {
+	backward := slices.Clone(episodes)
+	slices.Reverse(backward)
+	for _, direction := range [][]*Episode{episodes, backward} {
+		var from *Episode
+		for _, e := range direction {
+			switch {
+			case from != nil && e.follows(from):
+				e.Cause = from.Cause
+				e.Summary = from.Summary
+				e.Also = from.Also
+				e.Culprit = from.Culprit
+				e.Missing = from.Missing
+				e.Confidence = Guessed
+			case e.Confidence >= Possible && !rowOf(e.Cause).confined:
+				from = e
+			}
+		}
+	}
+}
+
+// follows reports whether e is better explained by the cause of clear than by its own.
+func (e *Episode) follows(clear *Episode) bool {
+	gap := max(e.Start.Sub(clear.End), clear.Start.Sub(e.End))
+	switch {
+	case e.Confidence >= Likely || e.Confidence >= clear.Confidence:
+		return false
+	case e.Cause == Unknown || e.Cause == clear.Cause || slices.Contains(e.Also, clear.Cause):
+		return gap < spellGap
+	}
+	return gap < aftermath
+}
+
+// neighbours splits episodes where they are spellGap apart, or where together says no.
+func neighbours(episodes []*Episode, together func(a, b *Episode) bool) (spells [][]*Episode) {
+	for len(episodes) > 0 {
+		n := 1
+		for n < len(episodes) && episodes[n].Start.Sub(episodes[n-1].End) < spellGap && together(episodes[n-1], episodes[n]) {
+			n++
+		}
+		spells = append(spells, episodes[:n])
+		episodes = episodes[n:]
+	}
+	return spells
+}
+
+func symptomsOf(episodes []*Episode) (symptoms fact.Facts) {
+	if len(episodes) == 1 {
+		return episodes[0].symptoms
+	}
+	for _, e := range episodes {
+		symptoms = append(symptoms, e.symptoms...)
+	}
+	return symptoms
+}
+
+// Spells returns the episodes with those of one cause and in quick succession as one.
+func Spells(episodes []*Episode) (spells []*Episode) {
+	alike := func(a, b *Episode) bool { return a.Cause == b.Cause && a.Minor == b.Minor }
+	for _, run := range neighbours(episodes, alike) {
+		spell := *slices.MaxFunc(run, byClarity)
+		spell.Toll = tollOf(symptomsOf(run))
+		for _, e := range run {
+			spell.Include(e.Period)
+		}
+		spells = append(spells, &spell)
+	}
+	return spells
+}
+
+func byClarity(a, b *Episode) int {
+	return cmp.Or(cmp.Compare(a.Confidence, b.Confidence), cmp.Compare(a.Harm, b.Harm))
+}
+
+func byStart(a, b *Episode) int { return a.Start.Compare(b.Start) }
+
+// Worst returns the n episodes that did the most harm, in time order. The one with the
+// slowest request is always among them.
+func Worst(all []*Episode, n int) []*Episode {
+	if len(all) <= n {
+		return all
+	}
+	slowest := slices.MaxFunc(all, func(a, b *Episode) int { return cmp.Compare(a.Worst.Took, b.Worst.Took) })
+	worst := slices.Clone(all)
+	slices.SortStableFunc(worst, func(a, b *Episode) int { return cmp.Compare(b.Harm, a.Harm) })
+	worst = worst[:n]
+	if !slices.Contains(worst, slowest) {
+		worst[n-1] = slowest
+	}
+	slices.SortStableFunc(worst, byStart)
+	return worst
 }

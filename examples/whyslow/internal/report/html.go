@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
 var (
@@ -27,7 +27,7 @@ var (
 	//go:embed page/page.js
 	pageJS string
 
-	page = template.Must(template.New("page").Funcs(template.FuncMap{"brief": brief, "thousands": thousands[int]}).Parse(pageHTML))
+	pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{"brief": brief, "thousands": thousands[int]}).Parse(pageHTML))
 )
 
 // WriteHTML writes a page that needs nothing but itself. Text from the logs gets
@@ -43,7 +43,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		Style: template.CSS(pageCSS), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	out := bufio.NewWriter(w)
-	if err := page.ExecuteTemplate(out, "head", view); err != nil {
+	if err := pageTemplate.ExecuteTemplate(out, "head", view); err != nil {
 		return err
 	}
 	fmt.Fprint(out, `<script id="data" type="application/x-ndjson">`)
@@ -51,7 +51,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		return err
 	}
 	fmt.Fprint(out, "</script>")
-	if err := page.ExecuteTemplate(out, "tail", view); err != nil {
+	if err := pageTemplate.ExecuteTemplate(out, "tail", view); err != nil {
 		return err
 	}
 	return out.Flush()
@@ -106,7 +106,7 @@ type (
 )
 
 func (r *Report) writeChart(w io.Writer) error {
-	facts := r.timeline.Facts.Where(func(f *timeline.Fact) bool { return !r.local(f.Start).IsZero() })
+	facts := r.timeline.Facts.Where(func(f *fact.Fact) bool { return !r.local(f.Start).IsZero() })
 	c := chart{Lanes: lanes(facts)}
 	var origin time.Time
 	if len(facts) > 0 {
@@ -123,9 +123,9 @@ func (r *Report) writeChart(w io.Writer) error {
 		}
 		err = cmp.Or(err, enc.Encode(r.point(f, lane, origin)))
 	}
-	for _, e := range r.episodes {
-		if e := r.episode(e); !e.Start.IsZero() {
-			err = cmp.Or(err, enc.Encode(band{millis(e.Start.Sub(origin)), millis(e.End.Sub(origin)), string(e.Cause), e.toll()}))
+	for _, e := range r.diagnosis.Episodes {
+		if !r.local(e.Start).IsZero() {
+			err = cmp.Or(err, enc.Encode(band{millis(e.Start.Sub(origin)), millis(e.End.Sub(origin)), string(e.Cause), toll(e)}))
 		}
 	}
 	return err
@@ -133,16 +133,18 @@ func (r *Report) writeChart(w io.Writer) error {
 
 func millis(d time.Duration) float64 { return float64(d.Microseconds()/100) / 10 }
 
-func (r *Report) point(f *timeline.Fact, lane int, origin time.Time) point {
+func (r *Report) point(f *fact.Fact, lane int, origin time.Time) point {
 	p := point{
 		Lane: lane, At: millis(f.End.Sub(origin)), Took: millis(f.Took), Class: classOf(f),
-		Title: r.describe(f), Place: r.place(f.Process.Source, f.Line), Client: f.Client, Object: f.Object,
+		Title: describe(f), Place: r.place(f.Process.Source, f.Line), Client: f.Client, Object: f.Object,
 	}
 	if f.Count > 1 {
 		p.Count = f.Count
 	}
 	if f.Detail != nil {
-		p.Raw = f.Detail.Raw
+		for _, record := range f.Detail.Records {
+			p.Raw = strings.TrimPrefix(p.Raw+"\n"+record.Text, "\n")
+		}
 		for _, s := range f.Detail.Spans {
 			p.Spans = append(p.Spans, bar{s.Name, s.Depth, millis(s.Offset), millis(s.Took), millis(s.Own)})
 		}
@@ -151,43 +153,29 @@ func (r *Report) point(f *timeline.Fact, lane int, origin time.Time) point {
 }
 
 // classOf returns the entry in the chart's legend that f belongs to.
-func classOf(f *timeline.Fact) string {
-	switch f.Kind {
-	case timeline.EtcdRequest, timeline.APIRequest, timeline.SQL:
-		switch f.Wait {
-		case timeline.WaitStore, timeline.WaitNowhere, timeline.WaitOwnWork:
-			return "work"
-		case timeline.WaitWebhook:
-			return "webhook"
-		}
+func classOf(f *fact.Fact) string {
+	switch class := f.Kind.Traits().Class; {
+	case class == fact.Request && f.Wait == fact.WaitWebhook:
+		return "webhook"
+	case class == fact.Request && (f.Wait == fact.WaitStore || f.Wait == fact.WaitNowhere || f.Wait == fact.WaitOwnWork):
+		return "work"
+	case class == fact.Request:
 		return "wait"
-	case timeline.SlowSync, timeline.LateHeartbeat, timeline.Defrag:
+	case class == fact.Stall:
 		return "stall"
-	case timeline.EtcdFailure, timeline.APITimeout, timeline.WebhookFailed, timeline.NoSpace, timeline.LockLost, timeline.ReadIndexWait:
+	case class == fact.Failure || class == fact.Fault || class == fact.Exit:
 		return "failure"
 	}
 	return "raft"
 }
 
-func laneOf(f *timeline.Fact) string {
-	role := "apiserver"
-	switch f.Kind {
-	case timeline.SQL:
-		role = "kine"
-	case timeline.LockLost:
-		role = cmp.Or(f.Process.Program, f.Process.Container, "component")
-	case timeline.APIRequest, timeline.EtcdFailure, timeline.APITimeout, timeline.WebhookFailed:
-	default:
-		if f.Kind != timeline.NoSpace || f.Error == "" {
-			return "etcd\n" + f.Process.Member
-		}
-	}
-	return role + "\n" + f.Process.Place
+func laneOf(f *fact.Fact) string {
+	return strings.TrimPrefix(f.Process.Name, "kube-") + "\n" + cmp.Or(f.Process.Member, f.Process.Place)
 }
 
 // lanes returns a role and a place for each, on two lines. If there are too many,
 // the last stands for the rest.
-func lanes(facts timeline.Facts) []string {
+func lanes(facts fact.Facts) []string {
 	const most = 24
 	names := []string{}
 	for _, f := range facts {

@@ -18,7 +18,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	}
 	out := bufio.NewWriter(w)
 	writeInert(out, bytes.TrimSuffix(head, []byte("\n}")))
-	for i, e := range r.episodes {
+	for i, e := range r.diagnosis.Episodes {
 		line, err := json.Marshal(r.episode(e))
 		if err != nil {
 			return err
@@ -30,7 +30,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		}
 		writeInert(out, line)
 	}
-	if len(r.episodes) > 0 {
+	if len(r.diagnosis.Episodes) > 0 {
 		fmt.Fprint(out, "\n  ]")
 	}
 	fmt.Fprint(out, "\n}\n")

@@ -2,39 +2,55 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
+	"github.com/kubelog/kubelog/logfile"
 )
 
 // A Report is all that whyslow has to say, but for its episodes, which can be too
 // many to hold twice. docs/whyslow.md describes the keys.
 type Report struct {
+	finding
+	Next   []string  `json:"next,omitempty"`
+	Notes  []string  `json:"notes,omitempty"`
+	Others []finding `json:"other_findings,omitempty"`
+
+	Logs         int   `json:"logs"`
+	Skipped      int   `json:"skipped"`
+	Events       int64 `json:"events"`
+	Damaged      int64 `json:"damaged"`
+	Duplicates   int64 `json:"duplicates"`
+	SlowRequests int   `json:"slow_requests"`
+
+	Layers       []layer     `json:"layers,omitempty"`
+	Load         *load       `json:"load,omitempty"`
+	Errors       []errorKind `json:"errors,omitempty"`
+	Repeats      []repeat    `json:"repeats,omitempty"`
+	Exits        []exit      `json:"exits,omitempty"`
+	Coverage     []coverage  `json:"coverage,omitempty"`
+	SkippedFiles []skip      `json:"skipped_files,omitempty"`
+
+	timeline  *timeline.Timeline
+	diagnosis *diagnosis.Diagnosis
+	names     map[string]string // see logName
+	zone      *time.Location    // in which people are shown times
+}
+
+type finding struct {
 	Cause      diagnosis.Cause   `json:"cause"`
 	Summary    string            `json:"summary"`
 	Confidence string            `json:"confidence"`
 	Also       []diagnosis.Cause `json:"also_possible,omitempty"`
 	Culprit    string            `json:"culprit,omitempty"`
 	Missing    string            `json:"missing,omitempty"`
+	Start      time.Time         `json:"start,omitzero"`
+	End        time.Time         `json:"end,omitzero"`
 	Evidence   []evidence        `json:"evidence,omitempty"`
-	Next       []string          `json:"next,omitempty"`
-	Notes      []string          `json:"notes,omitempty"`
-
-	Logs         int   `json:"logs"`
-	Skipped      int   `json:"skipped"`
-	Events       int64 `json:"events"`
-	Damaged      int64 `json:"damaged"`
-	SlowRequests int   `json:"slow_requests"`
-
-	Layers  []layer  `json:"layers,omitempty"`
-	Repeats []repeat `json:"repeats,omitempty"`
-
-	timeline *timeline.Timeline
-	episodes []*diagnosis.Episode
-	zone     *time.Location // in which people are shown times
 }
 
 type evidence struct {
@@ -48,30 +64,13 @@ type episode struct {
 	End             time.Time       `json:"end,omitzero"`
 	Cause           diagnosis.Cause `json:"cause"`
 	Culprit         string          `json:"culprit,omitempty"`
+	Minor           bool            `json:"minor"`
 	SlowRequests    int             `json:"slow_requests"`
 	SlowAPIRequests int             `json:"slow_api_requests"`
+	SlowSQL         int             `json:"slow_sql"`
 	Failures        int             `json:"failures"`
 	Max             time.Duration   `json:"max_ns"`
 	Evidence        []evidence      `json:"evidence,omitempty"`
-}
-
-type layer struct {
-	Name      string        `json:"name"`
-	Count     int           `json:"slow_requests"`
-	P50       time.Duration `json:"p50_ns"`
-	P90       time.Duration `json:"p90_ns"`
-	P99       time.Duration `json:"p99_ns"`
-	Max       time.Duration `json:"max_ns"`
-	Steps     []share       `json:"steps,omitempty"`
-	Resources []share       `json:"resources,omitempty"`
-	Clients   []share       `json:"clients,omitempty"`
-}
-
-type share struct {
-	Name  string        `json:"name"`
-	Count int           `json:"count"`
-	Time  time.Duration `json:"time_ns"`
-	Share float64       `json:"share"` // of the time
 }
 
 type repeat struct {
@@ -82,57 +81,73 @@ type repeat struct {
 	Line      int64   `json:"line"`
 }
 
+type exit struct {
+	Time    time.Time `json:"time,omitzero"`
+	Program string    `json:"program,omitempty"`
+	Reason  string    `json:"reason"`
+	Source  string    `json:"source,omitempty"`
+	Line    int64     `json:"line"`
+}
+
+type coverage struct {
+	Source  string    `json:"source"`
+	Program string    `json:"program,omitempty"`
+	Start   time.Time `json:"start,omitzero"`
+	End     time.Time `json:"end,omitzero"`
+	Events  int64     `json:"events"`
+}
+
+type skip struct {
+	Source string `json:"source"`
+	Why    string `json:"why"`
+}
+
 // New returns the report of d, which is of t. skipped is how many files were no logs.
 func New(t *timeline.Timeline, d *diagnosis.Diagnosis, skipped int) *Report {
 	r := &Report{
-		Cause: d.Cause, Summary: d.Summary, Confidence: d.Confidence.String(), Also: d.Also,
-		Culprit: d.Culprit, Missing: d.Missing, Next: d.Checks(), Notes: d.Caveats,
-		Logs: t.Logs, Skipped: skipped, Events: t.Events, Damaged: t.Damaged, SlowRequests: t.Etcd.Count,
-		timeline: t, episodes: d.Episodes, zone: time.UTC,
+		Next: d.Checks(), Logs: len(t.Logs), Skipped: skipped,
+		Events: t.Events, Damaged: t.Damaged, Duplicates: t.Duplicates, SlowRequests: t.Etcd.Count,
+		Layers: layers(t), Load: loadOf(&t.Load),
+		timeline: t, diagnosis: d, zone: zoneOf(t), names: map[string]string{},
 	}
-	if len(t.Facts) > 0 {
-		r.zone = cmp.Or(t.Of(timeline.EtcdRequest).Slowest(), t.Facts.Slowest()).End.Location()
+	r.finding = r.findingOf(&d.Finding)
+	if d.Cause == diagnosis.None {
+		r.Summary += " " + r.scope()
 	}
-	r.Evidence = r.evidence(d.Evidence)
-	r.addLayer("etcd", &t.Etcd)
-	r.addLayer("apiserver", &t.API)
-	r.addLayer("kine", &t.SQL)
+	for i := range d.Others {
+		r.Others = append(r.Others, r.findingOf(&d.Others[i]))
+	}
+	r.Notes = r.notes()
+	r.Errors = r.errorKinds()
 	for _, l := range t.Loops {
 		r.Repeats = append(r.Repeats, repeat{l.Message, l.Count, l.PerSecond(), l.Source, l.Line})
 	}
-	for _, m := range t.Moved {
-		r.Notes = append(r.Notes, fmt.Sprintf("%s has no zone. Its times were moved by %s, where its requests meet those of the other logs.", t.Short(m.Source), m.By))
+	for _, f := range t.Exits {
+		r.Exits = append(r.Exits, exit{r.local(f.End), f.Subject, f.Kind.Traits().Exit, f.Process.Source, f.Line})
 	}
-	if t.Grain > time.Second {
-		r.Notes = append(r.Notes, fmt.Sprintf("There is so much trouble that episodes less than %s apart may be shown as one.", t.Grain))
+	for _, l := range t.Logs {
+		r.Coverage = append(r.Coverage, coverage{l.Source, strings.Join(l.Programs, ", "), r.local(l.Start), r.local(l.End), l.Events})
 	}
 	return r
 }
 
-func (r *Report) addLayer(name string, l *timeline.Layer) {
-	const shown = 5
-	if l.Count == 0 {
-		return
+// ListSkipped adds the files that were passed over, and why.
+func (r *Report) ListSkipped(files []logfile.Skip) {
+	for _, f := range files {
+		r.SkippedFiles = append(r.SkippedFiles, skip{f.Name, f.Reason})
 	}
-	q := l.Quantiles(0.5, 0.9, 0.99)
-	r.Layers = append(r.Layers, layer{
-		Name: name, Count: l.Count, P50: q[0], P90: q[1], P99: q[2], Max: l.Max,
-		Steps:     shares(l.Steps.ByTime(shown), l.Steps.Time()),
-		Resources: shares(l.Resources.ByCount(shown), l.Resources.Time()),
-		Clients:   shares(l.Clients.ByCount(shown), l.Clients.Time()),
-	})
 }
 
-func shares(top []timeline.Share, whole time.Duration) (list []share) {
-	for _, s := range top {
-		list = append(list, share{s.Name, s.Count, s.Time, float64(s.Time) / float64(max(whole, 1))})
+func (r *Report) findingOf(f *diagnosis.Finding) finding {
+	return finding{
+		Cause: f.Cause, Summary: f.Summary, Confidence: f.Confidence.String(), Also: f.Also, Culprit: f.Culprit, Missing: f.Missing,
+		Start: r.local(f.When.Start), End: r.local(f.When.End), Evidence: evidenceOf(f.Evidence),
 	}
-	return list
 }
 
-func (r *Report) evidence(all []diagnosis.Evidence) (list []evidence) {
+func evidenceOf(all []diagnosis.Evidence) (list []evidence) {
 	for _, e := range all {
-		why := r.describe(e.Fact)
+		why := describe(e.Fact)
 		if e.Among > 1 {
 			why += fmt.Sprintf(" (1 of %s)", thousands(e.Among))
 		}
@@ -143,15 +158,30 @@ func (r *Report) evidence(all []diagnosis.Evidence) (list []evidence) {
 
 func (r *Report) episode(e *diagnosis.Episode) episode {
 	return episode{
-		Start: r.local(e.Start), End: r.local(e.End), Cause: e.Cause, Culprit: e.Culprit,
-		SlowRequests: e.EtcdRequests, SlowAPIRequests: e.APIRequests, Failures: e.Failures,
-		Max: e.Max, Evidence: r.evidence(e.Evidence),
+		Start: r.local(e.Start), End: r.local(e.End), Cause: e.Cause, Culprit: e.Culprit, Minor: e.Minor,
+		SlowRequests: e.EtcdRequests, SlowAPIRequests: e.APIRequests, SlowSQL: e.Statements, Failures: e.Failures,
+		Max: e.Worst.Took, Evidence: evidenceOf(e.Evidence),
 	}
+}
+
+// zoneOf returns the zone of the cluster's machines: etcd's, or else that of any log but
+// the audit log, which is always in UTC.
+func zoneOf(t *timeline.Timeline) *time.Location {
+	for _, roles := range []fact.Role{fact.Etcd, ^fact.Audit} {
+		for _, p := range t.Processes {
+			const day = 24 * 60 * 60 // RFC 3339 has no offset of that size
+			if _, east := p.End.Zone(); p.Is(roles) && !p.End.IsZero() && -day < east && east < day {
+				return p.End.Location()
+			}
+		}
+	}
+	return time.UTC
 }
 
 // local returns t in the report's zone, or zero if RFC 3339 cannot write it.
 func (r *Report) local(t time.Time) time.Time {
-	if t = t.In(r.zone); t.Year() <= 1 || t.Year() > 9999 {
+	t = t.In(r.zone)
+	if t.Year() <= 1 || t.Year() > 9999 {
 		return time.Time{}
 	}
 	return t

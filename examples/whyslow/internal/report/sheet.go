@@ -70,14 +70,16 @@ func (s *sheet) paragraphs(label string, texts ...string) {
 	s.section(label, lines)
 }
 
-// table aligns all cells but the last of each row, which gets up to two lines.
+// table aligns all cells but the last of each row, which is wrapped. It is cut after two
+// lines, unless the row begins with an empty cell.
 func (s *sheet) table(label string, rows [][]string) {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i := range row {
-			if row[i] = cli.Printable(row[i]); i < len(row)-1 {
-				widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
-			}
+			row[i] = cli.Printable(row[i])
+		}
+		for i, cell := range row[:len(row)-1] {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
 		}
 	}
 	var lines []string
@@ -86,11 +88,16 @@ func (s *sheet) table(label string, rows [][]string) {
 		for i, cell := range row[:len(row)-1] {
 			line += fmt.Sprintf("%-*s  ", widths[i], cell)
 		}
-		const leastRoom = 40 // after a long path, it is better to run over
+		const leastRoom = 20 // on a narrow screen, it is better to run over
 		indent := utf8.RuneCountInString(line)
 		room := max(s.Width-margin-indent, leastRoom)
-		for _, part := range wrap(cut(row[len(row)-1], 2*room-20), room, "") {
-			lines, line = append(lines, line+part), strings.Repeat(" ", indent)
+		last := row[len(row)-1]
+		if row[0] != "" {
+			last = cut(last, 2*room-10)
+		}
+		for _, part := range wrap(last, room, "") {
+			lines = append(lines, line+part)
+			line = strings.Repeat(" ", indent)
 		}
 	}
 	s.section(label, lines)
@@ -103,16 +110,36 @@ func cut(text string, width int) string {
 	return text
 }
 
+// wrap breaks text into lines of at most width, of which all but the first have the indent.
 func wrap(text string, width int, indent string) (lines []string) {
 	for _, word := range strings.Fields(text) {
-		switch last := len(lines) - 1; {
-		case last < 0:
-			lines = []string{word}
-		case utf8.RuneCountInString(lines[last]+word) < width:
+		last := len(lines) - 1
+		if last >= 0 && utf8.RuneCountInString(lines[last]+word) < width {
 			lines[last] += " " + word
-		default:
-			lines = append(lines, indent+word)
+			continue
+		}
+		for word != "" {
+			lead := indent
+			if len(lines) == 0 {
+				lead = ""
+			}
+			head := headOf(word, width-len(lead))
+			lines = append(lines, lead+head)
+			word = word[len(head):]
 		}
 	}
 	return lines
+}
+
+// headOf returns as much of a word as fits. A path is broken after a slash.
+func headOf(word string, width int) string {
+	runes := []rune(word)
+	if len(runes) <= width {
+		return word
+	}
+	head := string(runes[:width])
+	if i := strings.LastIndexByte(head, '/'); i > 0 {
+		return head[:i+1]
+	}
+	return head
 }

@@ -3,75 +3,147 @@ package report
 import (
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
-// What fits on one screen.
+// What fits on a screen or two.
 const (
+	shownFindings = 3
 	shownEpisodes = 8
+	shownExits    = 6
 	shownShares   = 3
+	shownErrors   = 3
 	shownLoops    = 3
+	shownLogs     = 10 // and all that are cited
 )
+
+// A text is a report on its way to a screen.
+type text struct {
+	*Report
+	cited map[string]bool // the logs that it points into
+}
 
 // WriteText writes the report for a person.
 func (r *Report) WriteText(w io.Writer, screen Screen) error {
-	s := newSheet(screen)
+	t, s := text{r, map[string]bool{}}, newSheet(screen)
 	s.headline(r.Summary)
 	s.paragraphs("Cause", fmt.Sprintf("%s (%s)", r.Cause, r.certainty()))
-	if r.Culprit != "" {
-		s.paragraphs("Suspect", r.Culprit)
+	s.paragraphs("Suspect", r.Culprit)
+	if r.Cause != diagnosis.None && !r.Start.IsZero() {
+		s.paragraphs("When", period(r.Start, r.End))
 	}
 	s.paragraphs("Read", r.extent())
+	s.paragraphs("Missing", r.Missing)
 	s.gap()
-	s.table("Evidence", r.evidenceRows())
+	s.table("Evidence", t.evidenceRows(r.Evidence))
 	s.gap()
-	s.table("Episodes", r.episodeRows())
+	for _, f := range r.Others[:min(len(r.Others), shownFindings)] {
+		s.paragraphs("Also found", fmt.Sprintf("%s (%s): %s", f.Cause, f.certainty(), f.Summary))
+		s.table("", t.evidenceRows(f.Evidence[:min(len(f.Evidence), 1)]))
+	}
+	s.gap()
+	s.table("Episodes", t.episodeRows())
+	s.gap()
+	s.table("Exits", t.exitRows())
 	s.gap()
 	s.table("Latency", r.latencyRows())
 	s.table("Time in", r.stepRows())
 	s.table("Suffered", r.victimRows())
+	s.table("Load", r.loadRows())
 	s.gap()
-	s.table("Loops", r.loopRows())
+	s.table("Errors", t.errorRows())
+	s.table("Loops", t.loopRows())
 	s.gap()
 	s.paragraphs("Check next", r.Next...)
 	s.paragraphs("Note", r.Notes...)
+	s.gap()
+	s.table("Logs", t.logRows())
+	s.paragraphs("Skipped", r.skippedFiles()...)
 	_, err := io.WriteString(w, s.String())
 	return err
 }
 
-func (r *Report) evidenceRows() (rows [][]string) {
-	for _, e := range r.Evidence {
-		rows = append(rows, []string{r.place(e.Source, e.Line), e.Why})
+// cite writes where a line is.
+func (t text) cite(source string, line int64) string {
+	t.cited[source] = true
+	return fmt.Sprintf("%s:%d", t.logName(source), line)
+}
+
+func (t text) evidenceRows(all []evidence) (rows [][]string) {
+	for _, e := range all {
+		rows = append(rows, []string{t.cite(e.Source, e.Line), e.Why})
 	}
 	return rows
 }
 
-func (r *Report) episodeRows() (rows [][]string) {
-	var day string
-	for _, worst := range diagnosis.Worst(r.episodes, shownEpisodes) {
-		e, clock := r.episode(worst), "no time"
-		if !e.Start.IsZero() {
-			if today := e.Start.Format("2 Jan 2006, UTC-07:00"); today != day {
-				day, rows = today, append(rows, []string{"on " + strings.TrimSuffix(today, "+00:00")})
-			}
-			clock = e.Start.Format("15:04:05.0")
+// A diary is rows in time order, with a heading for each day.
+type diary struct {
+	rows [][]string
+	day  string
+}
+
+func (d *diary) add(at time.Time, cells ...string) {
+	clock := "no time"
+	if !at.IsZero() {
+		clock = at.Format("15:04:05.0")
+		if today := "on " + at.Format("2 Jan 2006, ") + zoneName(at); today != d.day {
+			d.day = today
+			d.rows = append(d.rows, []string{today})
 		}
-		rows = append(rows, []string{clock, brief(e.End.Sub(e.Start)), string(e.Cause), e.toll()})
 	}
-	if more := len(r.episodes) - shownEpisodes; more > 0 {
-		rows = append(rows, []string{fmt.Sprintf("and %s; -json and -html have them all", plural(more, "lesser episode"))})
+	d.rows = append(d.rows, append([]string{clock}, cells...))
+}
+
+func (t text) episodeRows() [][]string {
+	var d diary
+	spells := diagnosis.Spells(t.diagnosis.Episodes)
+	shown := slices.DeleteFunc(slices.Clone(spells), func(e *diagnosis.Episode) bool { return e.Minor })
+	if len(shown) == 0 {
+		shown = spells
 	}
-	return rows
+	shown = diagnosis.Worst(shown, shownEpisodes)
+	for _, e := range shown {
+		cause := string(e.Cause)
+		if e.Minor {
+			cause = "minor"
+		}
+		d.add(t.local(e.Start), brief(e.Length()), cause, toll(e))
+	}
+	if more := len(spells) - len(shown); more > 0 {
+		d.rows = append(d.rows, []string{fmt.Sprintf("and %s; -json and -html have them all", plural(more, "lesser one"))})
+	}
+	return d.rows
+}
+
+// exitRows shows the first exits, and the planned ones only as far as there is room.
+func (t text) exitRows() [][]string {
+	exits := t.timeline.Exits
+	shown := slices.Concat(exits.Where(func(f *fact.Fact) bool { return f.Kind != fact.Stopped }), exits.Of(fact.Stopped))
+	var d diary
+	for _, f := range fact.Join(shown[:min(len(shown), shownExits)]) {
+		d.add(t.local(f.End), t.cite(f.Process.Source, f.Line), describe(f))
+	}
+	if more := len(exits) - shownExits; more > 0 {
+		d.rows = append(d.rows, []string{fmt.Sprintf("and %s more", thousands(more))})
+	}
+	return d.rows
 }
 
 func (r *Report) latencyRows() (rows [][]string) {
+	add := func(name, count string, l latency) {
+		rows = append(rows, []string{name, count, "p50 " + brief(l.P50), "p90 " + brief(l.P90), "p99 " + brief(l.P99), "max " + brief(l.Max)})
+	}
 	for _, l := range r.Layers {
-		rows = append(rows, []string{
-			l.Name, plural(l.Count, "slow request"),
-			"p50 " + brief(l.P50), "p90 " + brief(l.P90), "p99 " + brief(l.P99), "max " + brief(l.Max),
-		})
+		add(l.Name, plural(l.Count, "slow request"), l.latency)
+	}
+	if r.Load != nil {
+		add("audit", "all "+plural(r.Load.Count, "request"), r.Load.latency)
 	}
 	return rows
 }
@@ -100,28 +172,95 @@ func (r *Report) victimRows() (rows [][]string) {
 		if len(who) == 0 {
 			who = l.Resources
 		}
-		var names []string
-		for _, s := range who {
-			if s.Name != r.Culprit && len(names) < shownShares {
-				name, _, _ := strings.Cut(s.Name, "/") // a client's version
-				names = append(names, fmt.Sprintf("%s (%s)", name, thousands(s.Count)))
-				leases = leases || name == "leases"
-			}
+		names := counted(slices.DeleteFunc(slices.Clone(who), func(s share) bool { return s.Name == r.Culprit }))
+		if names != "" {
+			rows = append(rows, []string{l.Name, names})
 		}
-		if len(names) > 0 {
-			rows = append(rows, []string{l.Name, strings.Join(names, ", ")})
-		}
+		leases = leases || strings.Contains(" "+names, " leases (")
 	}
-	if leases && r.Cause != diagnosis.WriteContention {
+	if leases && r.Cause != diagnosis.WriteContention && r.Cause != diagnosis.None {
 		rows = append(rows, []string{"(leases are renewed all the time, so any pause hits them: victims, not the cause)"})
 	}
 	return rows
 }
 
-func (r *Report) loopRows() (rows [][]string) {
-	for _, l := range r.Repeats[:min(len(r.Repeats), shownLoops)] {
-		rate := fmt.Sprintf("%s times, %.1f a second: ", thousands(l.Count), l.PerSecond)
-		rows = append(rows, []string{r.place(l.Source, l.Line), rate + l.Message})
+// counted lists the first shares with their counts.
+func counted(shares []share) string {
+	var names []string
+	for _, s := range shares[:min(len(shares), shownShares)] {
+		names = append(names, fmt.Sprintf("%s (%s)", withoutVersion(s.Name), thousands(s.Count)))
+	}
+	return strings.Join(names, ", ")
+}
+
+// withoutVersion returns kubelet for the client kubelet/v1.34.3.
+func withoutVersion(client string) string {
+	name, _, _ := strings.Cut(client, "/")
+	return name
+}
+
+func (r *Report) loadRows() [][]string {
+	if r.Load == nil {
+		return nil
+	}
+	rows := [][]string{{"clients", counted(r.Load.Clients)}, {"users", counted(r.Load.Users)}, {"resources", counted(r.Load.Resources)}}
+	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
+}
+
+// errorRows leaves out what happened just a few times, or apart from the trouble.
+func (t text) errorRows() (rows [][]string) {
+	const often = 5
+	trouble := fact.Period{Start: t.Start, End: t.End}.Widened(time.Minute)
+	for _, e := range t.Errors {
+		related := t.Start.IsZero() || len(e.facts.Within(trouble)) > 0
+		if e.Count >= often && related && t.Cause != diagnosis.None && len(rows) < shownErrors {
+			rows = append(rows, []string{t.cite(e.Source, e.Line), thousands(e.Count) + " times: " + e.Pattern})
+		}
 	}
 	return rows
+}
+
+func (t text) loopRows() (rows [][]string) {
+	for _, l := range t.Repeats[:min(len(t.Repeats), shownLoops)] {
+		rate := fmt.Sprintf("%s times, %.1f a second: ", thousands(l.Count), l.PerSecond)
+		rows = append(rows, []string{t.cite(l.Source, l.Line), rate + l.Message})
+	}
+	return rows
+}
+
+// logRows says what the logs of the control plane cover. It comes last, as it has to
+// spell out the paths of those that were cited by number.
+func (t text) logRows() (rows [][]string) {
+	shown := 0
+	for _, l := range t.timeline.Logs {
+		name, path := t.logName(l.Source), t.timeline.Short(l.Source)
+		matters := l.Roles&fact.ControlPlane != 0 || len(t.timeline.Logs) == 1
+		inNote := slices.ContainsFunc(t.Notes, func(note string) bool { return strings.HasPrefix(note, name+" ") })
+		if !t.cited[l.Source] && !inNote && (!matters || shown >= shownLogs) {
+			continue
+		}
+		shown++
+		covers := "no times"
+		if start, end := t.local(l.Start), t.local(l.End); !start.IsZero() && !end.IsZero() {
+			covers = strings.TrimSuffix(period(start, end), " "+zoneName(end))
+		}
+		if program := strings.Join(l.Programs, ", "); !strings.Contains(name, program) {
+			covers += ", " + program
+		}
+		rows = append(rows, []string{name, covers})
+		if name != path && name != filepath.Base(path) {
+			rows = append(rows, []string{"", path})
+		}
+	}
+	if more := len(t.timeline.Logs) - shown; more > 0 && shown > 0 {
+		rows = append(rows, []string{fmt.Sprintf("and %s; -json has them all", plural(more, "other log"))})
+	}
+	return rows
+}
+
+func (r *Report) skippedFiles() (lines []string) {
+	for _, f := range r.SkippedFiles {
+		lines = append(lines, r.timeline.Short(f.Source)+": "+f.Why)
+	}
+	return lines
 }

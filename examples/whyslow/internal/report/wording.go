@@ -3,72 +3,63 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/page"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
 )
 
 // describe says in a few words what a fact is.
-func (r *Report) describe(f *timeline.Fact) string {
-	peer := r.timeline.MemberName(f.Peer)
-	switch f.Kind {
-	case timeline.EtcdRequest, timeline.APIRequest, timeline.SQL:
-		return describeRequest(f)
-	case timeline.EtcdFailure:
-		return "a call to etcd failed: " + f.Error
-	case timeline.APITimeout:
-		return fmt.Sprintf("%s %s timed out", f.Op, f.Object)
-	case timeline.WebhookFailed:
-		return fmt.Sprintf("%s failed: %s", f.Webhook, f.Error)
-	case timeline.NoSpace:
-		return cmp.Or(f.Error, "the NOSPACE alarm is on")
-	case timeline.SlowSync:
-		return "a sync of the raft log took " + brief(f.Took)
-	case timeline.LateHeartbeat:
-		return "the leader sent no heartbeat for " + brief(f.Took)
-	case timeline.ReadIndexWait:
-		return "reads got no answer from the leader within " + brief(f.Took)
-	case timeline.LeaderLost:
-		return peer + " is no longer the leader"
-	case timeline.LeaderElected:
-		return peer + " is the leader"
-	case timeline.Campaign:
-		return f.Process.Member + " called an election"
-	case timeline.SteppedDown:
-		return f.Process.Member + " stepped down, as it heard from no quorum"
-	case timeline.VoteRefused:
-		return fmt.Sprintf("%s would not vote for %s", f.Process.Member, peer)
-	case timeline.PeerClosed:
-		return fmt.Sprintf("the connection to %s broke: %s", peer, f.Error)
-	case timeline.PeerSilent:
-		return fmt.Sprintf("%s does not answer: %s", peer, f.Error)
-	case timeline.PeerInactive:
-		return "the connection to " + peer + " was lost"
-	case timeline.LockLost:
-		return fmt.Sprintf("the lock %s was lost: %s", f.Object, f.Error)
-	case timeline.Handover:
-		return "the leader hands over to " + peer
-	case timeline.Defrag:
-		return "defragmenting took " + brief(f.Took)
-	case timeline.Stopped:
-		return f.Process.Member + " was told to stop"
+func describe(f *fact.Fact) string {
+	if !strings.Contains(f.Kind.Traits().Says, "{request}") {
+		return say(f, "")
 	}
-	return f.Process.Member + " " + f.Kind.String()
+	return say(f, describeRequest(f))
 }
 
-var waits = map[timeline.Wait]string{
-	timeline.WaitRaft:    ", waiting for raft",
-	timeline.WaitStore:   " in etcd's own store",
-	timeline.WaitNowhere: ", between its steps",
-	timeline.WaitEtcd:    ", waiting for etcd",
-	timeline.WaitWebhook: ", waiting for a webhook",
-	timeline.WaitOwnWork: " in the apiserver itself",
+// say fills in the sentence for f's kind.
+func say(f *fact.Fact, request string) string {
+	var text strings.Builder
+	for rest := f.Kind.Traits().Says; rest != ""; {
+		literal, placeholder, _ := strings.Cut(rest, "{")
+		placeholder, rest, _ = strings.Cut(placeholder, "}")
+		text.WriteString(literal)
+		switch placeholder {
+		case "request":
+			text.WriteString(request)
+		case "took":
+			text.WriteString(brief(f.Took))
+		case "member":
+			text.WriteString(f.Process.Member)
+		case "subject":
+			text.WriteString(cmp.Or(f.Subject, "a program"))
+		case "webhook":
+			text.WriteString(f.Webhook)
+		case "error":
+			text.WriteString(f.Error)
+		}
+	}
+	return text.String()
 }
 
-func describeRequest(f *timeline.Fact) string {
+var waits = [fact.Waits]string{
+	fact.WaitRaft:    ", waiting for raft",
+	fact.WaitStore:   " in etcd's own store",
+	fact.WaitNowhere: ", between its steps",
+	fact.WaitEtcd:    ", waiting for etcd",
+	fact.WaitWebhook: ", waiting for a webhook",
+	fact.WaitQueue:   ", waiting in a queue",
+	fact.WaitOwnWork: " in the apiserver itself",
+}
+
+func describeRequest(f *fact.Fact) string {
 	what := cmp.Or(strings.TrimSuffix(f.Op, " etcd3"), "a request")
 	if of := cmp.Or(f.Resource, f.Object); of != "" {
 		what += " of " + of
@@ -76,22 +67,19 @@ func describeRequest(f *timeline.Fact) string {
 	if f.Bulk && f.Bytes >= 1e6 {
 		what += fmt.Sprintf(" (%d MB)", f.Bytes/1e6)
 	}
-	if f.Retried {
+	switch {
+	case f.Kind.Traits().Class != fact.Request && f.Took < timeline.SlowRequest:
+		return what
+	case f.Kind.Traits().Class != fact.Request:
+		return fmt.Sprintf("%s, after %s,", what, brief(f.Took))
+	case f.Retried:
 		return fmt.Sprintf("%s took %s, with retries after conflicts", what, brief(f.Took))
 	}
 	return what + " took " + brief(f.Took) + waits[f.Wait]
 }
 
 // brief writes a duration with as many digits as a person takes in.
-func brief(d time.Duration) string {
-	switch {
-	case d < time.Second:
-		return fmt.Sprintf("%dms", d.Milliseconds())
-	case d < time.Minute:
-		return fmt.Sprintf("%.1fs", d.Seconds())
-	}
-	return d.Round(time.Second).String()
-}
+func brief(d time.Duration) string { return page.Duration(d) }
 
 func thousands[N int | int64](n N) string {
 	digits := strconv.FormatInt(int64(n), 10)
@@ -108,16 +96,28 @@ func plural[N int | int64](n N, noun string) string {
 	return thousands(n) + " " + noun
 }
 
-// certainty says how sure the verdict is, and what else it could be.
-func (r *Report) certainty() string {
-	text := r.Confidence
-	if r.Cause == diagnosis.Unknown {
-		text = "the logs do not say"
-		if r.Missing != "" {
-			text = "needs " + r.Missing
-		}
+// period writes from when to when, with the day and the zone once if they are the same.
+func period(start, end time.Time) string {
+	const day, clock = "2 Jan 2006 ", "15:04:05"
+	text := start.Format(day + clock)
+	switch {
+	case end.Format(day) != start.Format(day):
+		text += " to " + end.Format(day+clock)
+	case end.Format(clock) != start.Format(clock):
+		text += " to " + end.Format(clock)
 	}
-	for i, cause := range r.Also {
+	return text + " " + zoneName(end)
+}
+
+func zoneName(t time.Time) string { return strings.TrimSuffix(t.Format("UTC-07:00"), "+00:00") }
+
+// certainty says how sure a finding is, and what else it could be.
+func (f *finding) certainty() string {
+	text := f.Confidence
+	if f.Cause == diagnosis.Unknown {
+		text = "the logs do not say"
+	}
+	for i, cause := range f.Also {
 		text += [...]string{"; could be ", " or "}[min(i, 1)] + string(cause)
 	}
 	return text
@@ -126,6 +126,9 @@ func (r *Report) certainty() string {
 // extent says what was read.
 func (r *Report) extent() string {
 	parts := []string{plural(r.Events, "event") + " in " + plural(r.Logs, "log")}
+	if r.Duplicates > 0 {
+		parts = append(parts, plural(r.Duplicates, "duplicate")+" left out")
+	}
 	if r.Damaged > 0 {
 		parts = append(parts, thousands(r.Damaged)+" damaged")
 	}
@@ -135,26 +138,50 @@ func (r *Report) extent() string {
 	return strings.Join(parts, ", ")
 }
 
-// toll says who was hit in an episode.
-func (e episode) toll() string {
-	var parts []string
-	if e.SlowRequests > 0 {
-		parts = append(parts, thousands(e.SlowRequests)+" etcd")
+// toll says who was hit in an episode or, if nobody is known to be, what happened.
+func toll(e *diagnosis.Episode) string {
+	var slow, parts []string
+	for _, layer := range []struct {
+		name string
+		n    int
+	}{{"etcd", e.EtcdRequests}, {"API", e.APIRequests}, {"SQL", e.Statements}} {
+		if layer.n > 0 {
+			slow = append(slow, thousands(layer.n)+" "+layer.name)
+		}
 	}
-	if e.SlowAPIRequests > 0 {
-		parts = append(parts, thousands(e.SlowAPIRequests)+" API")
-	}
-	if len(parts) > 0 {
+	if len(slow) > 0 {
 		requests := "requests"
-		if e.SlowRequests+e.SlowAPIRequests == 1 {
+		if e.EtcdRequests+e.APIRequests+e.Statements == 1 {
 			requests = "request"
 		}
-		parts = []string{fmt.Sprintf("%s %s, up to %s", strings.Join(parts, " and "), requests, brief(e.Max))}
+		parts = append(parts, fmt.Sprintf("%s %s, up to %s", strings.Join(slow, " and "), requests, brief(e.Worst.Took)))
 	}
 	if e.Failures > 0 {
 		parts = append(parts, thousands(e.Failures)+" failed")
 	}
-	return cmp.Or(strings.Join(parts, "; "), "no slow request logged")
+	if len(parts) == 0 {
+		return describe(e.Worst)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// logName returns a name for a log that fits beside a sentence: its path, or else the
+// name of its file if no other has that, or else its program and its number.
+func (r *Report) logName(source string) string {
+	const longest = 36
+	if name, known := r.names[source]; known {
+		return name
+	}
+	logs, name := r.timeline.Logs, r.timeline.Short(source)
+	if utf8.RuneCountInString(name) > longest {
+		name = filepath.Base(source)
+		namesake := slices.ContainsFunc(logs, func(l *timeline.Log) bool { return l.Source != source && filepath.Base(l.Source) == name })
+		if i := slices.IndexFunc(logs, func(l *timeline.Log) bool { return l.Source == source }); i >= 0 && (namesake || utf8.RuneCountInString(name) > longest) {
+			name = fmt.Sprintf("%s#%d", cmp.Or(logs[i].Roles.Program(), "log"), i+1)
+		}
+	}
+	r.names[source] = name
+	return name
 }
 
 // place writes where a line is.

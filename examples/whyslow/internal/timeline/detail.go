@@ -1,12 +1,17 @@
 package timeline
 
 import (
+	"bytes"
 	"container/heap"
-	"strings"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
 )
 
@@ -16,58 +21,56 @@ const (
 	maxSpans   = 128
 )
 
-// A Detail is what a person wants to see of a fact. It is emptied if slower facts
-// need the room.
-type Detail struct {
-	Raw   string
-	Spans []Span
-
-	worth time.Duration
-}
-
-// A Span is a bar in the waterfall of a request.
-type Span struct {
-	Name              string
-	Depth             int
-	Offset, Took, Own time.Duration // Offset is from the start of the request
-}
-
-func (d *Detail) size() int { return 100 + len(d.Raw) + 100*len(d.Spans) }
-
-// worth ranks a fact for keeping its detail. Raft's events are few and telling.
-func worth(f *Fact) time.Duration {
-	if f.Kind.IsRequest() {
-		return f.Took
-	}
-	return f.Took + time.Second
-}
-
-func (s *store) wantsDetail(f *Fact) bool {
-	if !s.keepDetails {
-		return false
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return worth(f) > s.details.dropped
-}
-
 // detail returns that of a fact which e alone reports.
-func (s *scanner) detail(e *kubelog.Event, f *Fact) *Detail {
-	d := &Detail{Raw: clip(e.Raw, maxRaw), worth: worth(f)}
-	switch f.Kind {
-	case SQL: // the arguments can be a whole Secret
-		d.Raw = clip(s.statement, maxRaw)
-	case APIRequest:
+func (s *scanner) detail(e *kubelog.Event, f *fact.Fact) *fact.Detail {
+	d := &fact.Detail{Records: []fact.Record{{Line: e.Line, Text: safeText(e, s.record)}}}
+	if f.Kind == fact.TracedRequest {
 		d.Spans = s.waterfall(&s.trace)
+	}
+	if a, ok := s.record.(*klog.Audit); ok && len(a.Latency) > 0 {
+		d.Unplaced = true
+		d.Spans = []fact.Span{{Name: a.Verb, Took: a.Took}}
+		for _, part := range a.Latency[:min(len(a.Latency), maxSpans)] {
+			if part.Name != "total" {
+				d.Spans = append(d.Spans, fact.Span{Name: part.Name, Depth: 1, Took: part.Took, Own: part.Took})
+			}
+		}
 	}
 	return d
 }
 
-func (s *scanner) waterfall(t *trace.Trace) (spans []Span) {
+// safeText returns e's lines without what can be a whole Secret.
+func safeText(e *kubelog.Event, record kubelog.Record) string {
+	switch r := record.(type) {
+	case *k3slog.SlowSQL: // newer versions write the arguments into the statement
+		statement := r.Statement
+		if i := bytes.Index(bytes.ToUpper(statement[:min(len(statement), maxRaw)]), []byte("VALUES")); i >= 0 && i < len(statement) {
+			statement = statement[:i]
+		}
+		return clip(statement, maxRaw)
+	case *k3slog.SQLError:
+		return clip(r.Error, maxRaw)
+	case *klog.Audit:
+		return clip(r.AppendWithoutBodies(nil), maxRaw)
+	}
+	return clip(e.Raw, maxRaw)
+}
+
+// waterfall names a webhook's bar for the webhook, and gives it the time of its steps,
+// which say no more than that the call ended.
+func (s *scanner) waterfall(t *trace.Trace) (spans []fact.Span) {
 	for _, span := range t.Spans[:min(len(t.Spans), maxSpans)] {
-		bar := Span{Name: s.word(span.Name), Depth: span.Depth, Took: span.Duration, Own: span.Own}
+		bar := fact.Span{Name: s.word(span.Name), Depth: span.Depth, Took: span.Duration, Own: span.Own}
 		if !span.Start.IsZero() {
-			bar.Offset, bar.Took = span.Start.Sub(t.Spans[0].Start), span.End.Sub(span.Start)
+			bar.Offset = span.Start.Sub(t.Spans[0].Start)
+			bar.Took = span.End.Sub(span.Start)
+		}
+		switch {
+		case isWebhook(&span):
+			bar.Name += " " + s.word(span.Fields.Get("webhook").Text())
+		case span.Kind == trace.KindStep && isWebhook(&t.Spans[span.Parent]):
+			spans[span.Parent].Own += bar.Own
+			bar.Own = 0
 		}
 		spans = append(spans, bar)
 	}
@@ -77,49 +80,92 @@ func (s *scanner) waterfall(t *trace.Trace) (spans []Span) {
 // hold keeps a line until the joiner yields its request.
 func (s *scanner) hold(e *kubelog.Event) { s.held[e.Line] = clip(e.Raw, maxRaw/4) }
 
-// requestDetail releases the lines of r. etcd does not say when its steps ran, so
-// they are laid end to end.
-func (s *scanner) requestDetail(r *etcdlog.SlowRequest, f *Fact) *Detail {
-	lines := make([]string, 0, 3)
-	for _, line := range [...]int64{r.ApplyLine, r.TraceLine, r.StatsLine} {
+// release returns the lines of r that were held.
+func (s *scanner) release(r *etcdlog.SlowRequest) (records []fact.Record) {
+	if len(s.held) == 0 {
+		return nil
+	}
+	for _, line := range slices.Sorted(slices.Values([]int64{r.ApplyLine, r.TraceLine, r.StatsLine})) {
 		if raw, ok := s.held[line]; ok {
-			lines = append(lines, raw)
+			records = append(records, fact.Record{Line: line, Text: raw})
 			delete(s.held, line)
 		}
 	}
-	if !s.store.wantsDetail(f) {
-		return nil
-	}
-	d := &Detail{Raw: strings.Join(lines, "\n"), Spans: []Span{{Name: f.Op, Took: r.Took}}, worth: worth(f)}
+	return records
+}
+
+// requestDetail lays r's steps end to end, as etcd does not say when they ran.
+func requestDetail(r *etcdlog.SlowRequest, lines []fact.Record) *fact.Detail {
+	d := &fact.Detail{Records: lines, Spans: []fact.Span{{Name: string(r.Request.Op), Took: r.Took}}}
 	var offset time.Duration
 	for _, step := range r.Steps {
-		d.Spans = append(d.Spans, Span{Name: step.Name, Depth: 1, Offset: offset, Took: step.Took, Own: step.Took})
+		d.Spans = append(d.Spans, fact.Span{Name: step.Name, Depth: 1, Offset: offset, Took: step.Took, Own: step.Took})
 		offset += step.Took
 	}
 	d.Spans[0].Own = max(r.Took-offset, 0)
 	return d
 }
 
-// A detailHeap has the detail of least worth on top.
+// A detailHeap keeps the details of most worth that fit in maxDetails, and empties the rest.
 type detailHeap struct {
-	all     []*Detail
+	mu      sync.Mutex
+	all     []worthyDetail // that of least worth is on top
 	size    int
 	dropped time.Duration // the worth of the last that had to go
 }
 
-func (h *detailHeap) add(d *Detail) {
-	heap.Push(h, d)
-	for h.size += d.size(); h.size > maxDetails; {
-		least := heap.Pop(h).(*Detail)
-		h.size -= least.size()
-		h.dropped, *least = least.worth, Detail{}
+type worthyDetail struct {
+	*fact.Detail
+	worth time.Duration
+}
+
+// worth ranks a fact for keeping its detail. Raft's events are few and telling, and
+// exits and faults more so.
+func worth(f *fact.Fact) time.Duration {
+	switch traits := f.Kind.Traits(); {
+	case traits.Class == fact.Request:
+		return f.Took
+	case traits.Floods:
+		return f.Took + SlowRequest
+	case traits.Class == fact.Exit || traits.Class == fact.Fault:
+		return time.Minute
+	}
+	return f.Took + time.Second
+}
+
+func sizeOf(d *fact.Detail) int {
+	const overhead = 100
+	size := overhead * (1 + len(d.Spans))
+	for _, r := range d.Records {
+		size += len(r.Text)
+	}
+	return size
+}
+
+func (h *detailHeap) wants(f *fact.Fact) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return worth(f) > h.dropped
+}
+
+// add takes charge of f's Detail.
+func (h *detailHeap) add(f *fact.Fact) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	heap.Push(h, worthyDetail{f.Detail, worth(f)})
+	h.size += sizeOf(f.Detail)
+	for h.size > maxDetails {
+		least := heap.Pop(h).(worthyDetail)
+		h.size -= sizeOf(least.Detail)
+		h.dropped = least.worth
+		*least.Detail = fact.Detail{}
 	}
 }
 
 func (h *detailHeap) Len() int           { return len(h.all) }
 func (h *detailHeap) Less(i, j int) bool { return h.all[i].worth < h.all[j].worth }
 func (h *detailHeap) Swap(i, j int)      { h.all[i], h.all[j] = h.all[j], h.all[i] }
-func (h *detailHeap) Push(d any)         { h.all = append(h.all, d.(*Detail)) }
+func (h *detailHeap) Push(d any)         { h.all = append(h.all, d.(worthyDetail)) }
 
 func (h *detailHeap) Pop() any {
 	d := h.all[len(h.all)-1]

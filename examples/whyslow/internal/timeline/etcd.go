@@ -1,17 +1,26 @@
 package timeline
 
 import (
-	"bytes"
 	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
-// etcdEvent takes e if it is a line of etcd, or of its client within another program.
-func (s *scanner) etcdEvent(e *kubelog.Event, record kubelog.Record) (taken bool) {
-	switch r := record.(type) {
+// etcdRecord takes the record at hand if it is one of etcd's server.
+func (s *scanner) etcdRecord(e *kubelog.Event) (taken bool) {
+	if r, ok := s.record.(*etcdlog.Startup); ok && r.Action == etcdlog.StartupBegan {
+		s.start(e, fact.Etcd)
+	}
+	switch s.record.(type) {
+	case nil, *etcdlog.ClientRetry:
+		return false
+	}
+	before := s.run.Roles
+	s.run.Roles |= fact.Etcd // so that its facts count, whatever it is called
+	switch r := s.record.(type) {
 	case *etcdlog.Raft:
 		s.raftStep(e, r)
 	case *etcdlog.Peer:
@@ -19,56 +28,64 @@ func (s *scanner) etcdEvent(e *kubelog.Event, record kubelog.Record) (taken bool
 	case *etcdlog.Startup:
 		s.startupStep(e, r)
 	case *etcdlog.SlowFdatasync:
-		s.note(e, Fact{Kind: SlowSync, Took: r.Took})
+		s.note(e, fact.Fact{Kind: fact.SlowSync, Took: r.Took})
 	case *etcdlog.LateHeartbeat:
-		if !s.process(e.Origin).reads.heldUpRaft(e.Time) {
-			s.note(e, Fact{Kind: LateHeartbeat, Took: 2*r.Interval + r.Exceeded})
+		if !s.run.reads.heldUpRaft(e.Time) {
+			s.note(e, fact.Fact{Kind: fact.LateHeartbeat, Took: 2*r.Interval + r.Exceeded})
 		}
 	case *etcdlog.SlowReadIndex:
-		if r.Action == etcdlog.ReadIndexOutOfDate {
-			s.process(e.Origin).reads.stale(e.Time)
-		} else {
-			s.note(e, Fact{Kind: ReadIndexWait, Took: r.Timeout})
-		}
+		s.readIndex(e, r)
 	case *etcdlog.Alarm:
-		if r.Kind == etcdlog.AlarmNoSpace && r.Action != etcdlog.AlarmDisarmed {
-			s.note(e, Fact{Kind: NoSpace})
-		}
+		s.alarm(e, r)
 	case *etcdlog.SlowApply:
-		if !containsAny(r.Error, "no space") { // from 3.6, the only sign in etcd's log
-			return false
+		if containsAny(r.Error, "no space") { // from 3.6, the only sign in etcd's log
+			s.note(e, fact.Fact{Kind: fact.NoSpace, Error: alarmIsOn})
 		}
-		s.note(e, Fact{Kind: NoSpace})
+	case *etcdlog.DataFault:
+		s.dataFault(e, r)
 	case *etcdlog.Defrag:
 		if r.Finished {
-			s.note(e, Fact{Kind: Defrag, Took: r.Took})
+			s.note(e, fact.Fact{Kind: fact.Defrag, Took: r.Took})
 		}
-	case *etcdlog.ClientRetry:
-		s.failedCall(e, r)
-		return true
-	case *etcdlog.Compaction:
+	case *etcdlog.Compaction, *etcdlog.Snapshot:
 	default:
-		switch {
-		case startsWith(e.Message, "timed out sending read state"):
-			s.process(e.Origin).reads.gaveUp(e.Time)
-		case startsWith(e.Message, "received signal; shutting down", "received terminated signal", "received interrupt signal"):
-			s.note(e, Fact{Kind: Stopped})
-			s.process(e.Origin).stopping = true
-		default:
-			return false
-		}
+		s.run.Roles = before
+		return false
 	}
-	s.process(e.Origin).spoke(e.Time, s.guessesZone(e))
+	s.run.serves(e.Time)
 	return true
 }
 
-func startsWith(text []byte, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
-			return true
-		}
+const alarmIsOn = "the NOSPACE alarm is on"
+
+func (s *scanner) alarm(e *kubelog.Event, r *etcdlog.Alarm) {
+	switch {
+	case r.Action == etcdlog.AlarmDisarmed:
+	case r.Kind == etcdlog.AlarmNoSpace:
+		s.note(e, fact.Fact{Kind: fact.NoSpace, Error: alarmIsOn})
+	case r.Kind == etcdlog.AlarmCorrupt:
+		s.note(e, fact.Fact{Kind: fact.DataDamage, Peer: r.Member, Error: "the CORRUPT alarm is on"})
 	}
-	return false
+}
+
+// dataFault passes over what etcd only warns of: it then falls back on an older snapshot.
+func (s *scanner) dataFault(e *kubelog.Event, r *etcdlog.DataFault) {
+	invalid := r.Action == etcdlog.DataOpenFailed && containsAny(r.Error, "invalid database", "checksum", "crc mismatch", "file not found", "file size too small")
+	switch {
+	case s.failedForSpace(e, r.Error):
+	case e.Level >= kubelog.LevelError && (r.Action == etcdlog.DataDamaged || invalid):
+		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.sentence(e)})
+	case e.Level == kubelog.LevelError:
+		s.strangeError(e)
+	}
+}
+
+func (s *scanner) readIndex(e *kubelog.Event, r *etcdlog.SlowReadIndex) {
+	if r.Action == etcdlog.ReadIndexOutOfDate {
+		s.run.reads.stale(e.Time)
+	} else {
+		s.note(e, fact.Fact{Kind: fact.ReadIndexWait, Took: r.Timeout})
+	}
 }
 
 // What makes a range a bulk read.
@@ -79,28 +96,31 @@ const (
 
 // etcdRequest takes a slow request, once the joiner has all its lines.
 func (s *scanner) etcdRequest(r *etcdlog.SlowRequest) {
-	f := Fact{
-		Kind: EtcdRequest, Wait: etcdWait(r), End: r.End, Took: r.Took,
-		Process: s.process(r.Origin), Line: r.Line(),
-		Op: string(r.Request.Op), Resource: r.Request.Key.Resource, Object: clip(r.Request.Key.Raw, maxText),
+	from := s.run
+	if r.Origin != s.origin {
+		from = s.runOf(r.Origin)
+	}
+	from.noted = true
+	f := fact.Fact{
+		Kind: fact.EtcdRequest, Wait: etcdWait(r), End: r.End, Took: r.Took,
+		Process: &from.Process, Line: r.Line(), GuessedZone: from.GuessedZone,
+		Op: string(r.Request.Op), Resource: r.Request.Key.Resource, Object: s.word(r.Request.Key.Raw),
 		Error: s.word(r.Error), Bytes: r.Response.Size,
 	}
-	f.guessedZone = f.Process.guessedZone
 	// The count in request stats is of the keys that match, not of those read.
 	many := r.Response.Count >= bulkKeys && r.Request.Limit == 0 && !r.Request.CountOnly
 	f.Bulk = len(r.Request.RangeEnd) > 0 && (f.Bytes >= bulkBytes || many)
 	for _, step := range r.Steps {
 		s.etcd.Steps.add(step.Name, step.Took)
 	}
-	if s.store.keepDetails {
-		f.Detail = s.requestDetail(r, &f)
-	}
-	s.keep(&f)
+	lines := s.release(r)
+	s.keep(&f, func() *fact.Detail { return requestDetail(r, lines) })
+	s.etcd.count(&f)
 }
 
 // etcdWait tells where a request was held up. The member's own work takes
 // microseconds, so any that shows says more than a longer wait beside it.
-func etcdWait(r *etcdlog.SlowRequest) Wait {
+func etcdWait(r *etcdlog.SlowRequest) fact.Wait {
 	var raft, store time.Duration
 	for _, step := range r.Steps {
 		if step.Name == "process raft request" || strings.HasPrefix(step.Name, "agreement among raft nodes") {
@@ -111,29 +131,13 @@ func etcdWait(r *etcdlog.SlowRequest) Wait {
 	}
 	switch {
 	case store >= r.Took/5 && store > 0:
-		return WaitStore
+		return fact.WaitStore
 	case raft >= r.Took/2:
-		return WaitRaft
+		return fact.WaitRaft
 	case r.TraceLine != 0:
-		return WaitNowhere
+		return fact.WaitNowhere
 	case r.ApplyLine != 0 && r.Request.Op != etcdlog.OpRange:
-		return WaitStore // a write is applied after the cluster has agreed
+		return fact.WaitStore // a write is applied after the cluster has agreed
 	}
-	return WaitUnknown
-}
-
-// failedCall takes a call that etcd's client gave up on. Calls that their own
-// caller cancelled, or that asked for a compacted revision, are routine.
-func (s *scanner) failedCall(e *kubelog.Event, r *etcdlog.ClientRetry) {
-	reason := []byte(r.Error)
-	if _, desc, ok := bytes.Cut(reason, []byte("desc = ")); ok {
-		reason = desc
-	}
-	switch code := string(r.Code); {
-	case bytes.Contains(reason, []byte("database space exceeded")):
-		s.clientSawNoSpace = true
-		s.note(e, Fact{Kind: NoSpace, Error: s.word(reason)})
-	case code == "DeadlineExceeded", code == "Unavailable", code == "ResourceExhausted":
-		s.note(e, Fact{Kind: EtcdFailure, Error: s.word(reason)})
-	}
+	return fact.WaitUnknown
 }

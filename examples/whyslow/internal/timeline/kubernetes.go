@@ -2,61 +2,185 @@ package timeline
 
 import (
 	"bytes"
+	"slices"
+	"strings"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
 )
 
-// kubernetesEvent takes a line of the apiserver or of another component.
-func (s *scanner) kubernetesEvent(e *kubelog.Event, record kubelog.Record) {
-	if !s.sawAPIServer && isAPIServers(e.Caller.File) {
-		s.sawAPIServer = true
-		s.process(e.Origin).IsAPIServer = true
-	}
-	switch r := record.(type) {
-	case *k3slog.SlowSQL:
-		s.statement = r.Statement
-		s.note(e, Fact{Kind: SQL, Took: r.Took, Op: "SQL", Resource: r.Key.Resource, Object: s.word(r.Key.Raw)})
-		return
-	case *klog.WebhookFailure:
-		s.note(e, Fact{Kind: WebhookFailed, Webhook: s.word(r.Webhook), Error: s.word(lastCause(r.Error))})
-	case *klog.Timeout:
-		if r.Action == klog.TimeoutAborted {
-			s.note(e, Fact{Kind: APITimeout, Op: s.word(r.Verb), Object: clip(r.URI, maxText)})
+// The Op of some facts.
+const (
+	FailedCheck = "check"      // an APIUnavailable whose server has endpoints, and gave no answer
+	Compaction  = "compaction" // a SQLFailed
+)
+
+// kubernetesRecord takes the record at hand if it is of the apiserver or of its clients.
+func (s *scanner) kubernetesRecord(e *kubelog.Event) (taken bool) {
+	switch r := s.record.(type) {
+	case *etcdlog.ClientRetry:
+		// Calls that their caller cancelled, or that asked for a compacted revision, are routine.
+		if code := string(r.Code); code == "DeadlineExceeded" || code == "Unavailable" || code == "ResourceExhausted" || code == "DataLoss" {
+			s.storageFailed(e, fact.EtcdFailure, r.Error)
 		}
-	case *klog.LeaderElection:
-		if r.Action == klog.ElectionRenewFailed {
-			s.note(e, Fact{Kind: LockLost, Object: s.word(r.Lock), Error: s.word(r.Error)})
+	case *klog.StorageError:
+		s.storageError(e, r)
+	case *klog.Timeout:
+		s.timeout(e, r)
+	case *klog.DialFailure:
+		s.dialFailure(e, r)
+	case *klog.WebhookFailure:
+		s.run.seemsTo(fact.APIServer)
+		s.note(e, fact.Fact{Kind: fact.WebhookFailed, Webhook: s.word(r.Webhook), Reason: reasonOf(r.Error), Error: s.gist(r.Error)})
+	case *klog.APIUnavailable:
+		s.apiUnavailable(e, r)
+	case *klog.AuthFailure:
+		if reasonOf(r.Error) == fact.Untrusted {
+			s.note(e, fact.Fact{Kind: fact.BadClient, Reason: fact.Untrusted, Error: s.gist(r.Error)})
+		}
+	case *klog.RequestFailure:
+		s.clientFailed(e, r.Error)
+	case *klog.WatchFailure:
+		s.watchFailure(e, r)
+	case *klog.HTTPRequest:
+		s.httpLine(e, r)
+	case *k3slog.TLSFailure:
+		// Anyone can knock at the apiserver's port, and few know etcd's.
+		if r.Action == k3slog.TLSOutgoing || e.Format != klog.FormatText && s.run.Is(fact.Etcd) && e.Format != k3slog.FormatGoLog || r.ErrorKind() == kubelog.ErrorCertExpired {
+			s.handshakeFailed(e, r.Error)
 		}
 	default:
-		if startsWith(e.Message, "Trace") && is(s.trace.Parse(e)) {
-			s.apiRequest(e, &s.trace)
+		return false
+	}
+	return true
+}
+
+// storageError passes over what is the client's own doing, or routine.
+func (s *scanner) storageError(e *kubelog.Event, r *klog.StorageError) {
+	kind := r.ErrorKind()
+	if kind != kubelog.ErrorCanceled && kind != kubelog.ErrorTooLarge && !containsAny(r.Error, "compacted", "lease not found", "future revision") {
+		s.storageFailed(e, fact.StorageFailed, r.Error)
+	}
+}
+
+func (s *scanner) storageFailed(e *kubelog.Event, kind fact.Kind, err []byte) {
+	if !s.run.Is(fact.Etcd | fact.Controllers | fact.Kubelet | fact.RKE2) {
+		s.run.seemsTo(fact.APIServer)
+	}
+	switch {
+	case kubelog.ErrorKindOf(err) == kubelog.ErrorTooLarge, s.failedForSpace(e, err):
+	case containsAny(err, "corrupt cluster"):
+		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.gist(err)})
+	default:
+		s.note(e, fact.Fact{Kind: kind, Reason: reasonOf(err), Error: s.gist(err)})
+	}
+}
+
+func (s *scanner) timeout(e *kubelog.Event, r *klog.Timeout) {
+	s.run.seemsTo(fact.APIServer)
+	switch r.Action {
+	case klog.TimeoutAborted, klog.TimeoutHandlerEnded:
+		if isLongRunning(r.Verb, r.URI, r.Object.Subresource) {
 			return
 		}
-		if !s.clientSawNoSpace && e.Level >= kubelog.LevelWarn && containsAny(e.Raw, "mvcc: database space exceeded") {
-			s.note(e, Fact{Kind: NoSpace, Error: "etcdserver: mvcc: database space exceeded"})
+		f := fact.Fact{Kind: fact.Abandoned, Op: s.word(r.Verb), Resource: r.Object.Resource, Object: s.word(before(r.URI, "?")), Subject: s.groupOf(r.URI)}
+		if f.Resource == "leases" {
+			f.Kind = fact.LeaseTimeout
+		}
+		s.note(e, f)
+	case klog.TimeoutWriteFailed:
+		if containsAny(r.Error, "Handler timeout") {
+			s.note(e, fact.Fact{Kind: fact.Unanswered})
+		}
+	case klog.TimeoutCanceled:
+		if r.ErrorKind() == kubelog.ErrorTimeout {
+			s.storageFailed(e, fact.StorageFailed, r.Error)
 		}
 	}
-	if e.Format != kubelog.FormatPlain && !startsWith(e.Message, "trace") {
-		s.loops.see(e, record)
+}
+
+// groupOf returns the API group in a path, also in one for discovery.
+func (s *scanner) groupOf(uri []byte) string {
+	rest, ok := bytes.CutPrefix(uri, []byte("/apis/"))
+	if !ok {
+		return ""
+	}
+	return s.word(before(rest, "/?"))
+}
+
+func (s *scanner) dialFailure(e *kubelog.Event, r *klog.DialFailure) {
+	if containsAny(r.Remote, ".sock") && !containsAny(r.Remote, "kine") { // of a plugin
+		return
+	}
+	const maxEndpoints = 16
+	address := s.word(r.Remote)
+	if !slices.Contains(s.run.endpoints, address) && len(s.run.endpoints) < maxEndpoints {
+		s.run.endpoints = append(s.run.endpoints, address)
+		s.run.noted = true
+	}
+	f := fact.Fact{Kind: fact.DialFailed, Subject: address, Reason: reasonOf(r.Error)}
+	switch {
+	case f.Reason == fact.Untrusted:
+		f.Kind = fact.BadCertificate
+	case containsAny(r.Error, "i/o timeout") && containsAny(r.Error, "dial tcp"):
+		f.Reason = fact.Unreachable
+	case containsAny(r.Error, "no such file"):
+		f.Reason = fact.Refused
+	case f.Reason == fact.TimedOut, f.Reason == fact.OtherReason: // it listens, or the connection was not needed
+		return
+	}
+	if !s.run.Is(fact.Etcd|fact.Kubelet) && e.Format == klog.FormatText {
+		s.run.seemsTo(fact.APIServer)
+	}
+	f.Error = s.gist(r.Error)
+	s.note(e, f)
+}
+
+func (s *scanner) handshakeFailed(e *kubelog.Event, err []byte) {
+	if reasonOf(err) == fact.Untrusted {
+		s.note(e, fact.Fact{Kind: fact.BadCertificate, Reason: fact.Untrusted, Error: s.gist(err)})
 	}
 }
 
-// isAPIServers reports whether a source file is one that only an apiserver has.
-func isAPIServers(file []byte) bool {
-	switch string(file[bytes.LastIndexByte(file, '/')+1:]) {
-	case "cacher.go", "genericapiserver.go", "apf_controller.go", "storage_rbac.go", "storage_scheduling.go",
-		"compact.go", "dispatcher.go", "available_controller.go", "remote_available_controller.go", "alloc.go":
-		return true
+func (s *scanner) apiUnavailable(e *kubelog.Event, r *klog.APIUnavailable) {
+	group := s.word([]byte(r.Group))
+	if IsBuiltIn(group) || containsAny(r.Error, "Operation cannot be fulfilled", "etcdserver: ") { // the apiserver's own trouble
+		return
 	}
-	return false
+	f := fact.Fact{Kind: fact.APIUnavailable, Subject: group, Error: s.gist(r.Error)}
+	if r.Action == klog.APICheckFailed {
+		f.Op = FailedCheck
+	}
+	s.note(e, f)
 }
 
-// lastCause returns the innermost of errors that were wrapped with colons.
-func lastCause(err []byte) []byte {
-	if i := bytes.LastIndex(err, []byte(": ")); i >= 0 {
-		return err[i+2:]
+// IsBuiltIn reports whether the apiserver serves an API group itself. Of the groups under
+// k8s.io, only those for metrics are known to be served by others.
+func IsBuiltIn(group string) bool {
+	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && !strings.HasSuffix(group, "metrics.k8s.io")
+}
+
+// clientFailed takes a call to the apiserver that got no answer. A refusal by the
+// authorizer, a conflict and the like are answers.
+func (s *scanner) clientFailed(e *kubelog.Event, err []byte) {
+	switch reason := reasonOf(err); {
+	case containsAny(err, "etcdserver: "):
+		s.storageFailed(e, fact.StorageFailed, err)
+	case reason == fact.OtherReason, reason == fact.Unavailable, containsAny(err, "is forbidden", "failed calling webhook", "metrics.k8s.io"):
+	default:
+		s.note(e, fact.Fact{Kind: fact.ClientFailed, Reason: reason, Error: s.gist(err)})
 	}
-	return err
+}
+
+func (s *scanner) watchFailure(e *kubelog.Event, r *klog.WatchFailure) {
+	switch {
+	case r.ErrorKind() == kubelog.ErrorNoLeader:
+		s.run.seemsTo(fact.APIServer)
+		s.note(e, fact.Fact{Kind: fact.NoLeader, Reason: fact.Leaderless})
+	case r.Action != klog.WatchEnded && r.Action != klog.WatchCacheFailed && !containsAny(r.Error, "etcdserver: ", "Too large resource version"):
+		s.clientFailed(e, r.Error)
+	}
 }

@@ -1,15 +1,16 @@
 package timeline
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 	"time"
 
 	"golang.org/x/exp/stats"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
-// A Layer sums up the slow requests of etcd, of the apiserver or of kine.
+// A Layer sums up the requests that one kind of log tells of.
 type Layer struct {
 	Count int
 	Max   time.Duration
@@ -19,12 +20,17 @@ type Layer struct {
 	sample sample
 }
 
-func (l *Layer) count(f *Fact) {
-	l.Count++
-	l.Max = max(l.Max, f.Took)
+func (l *Layer) count(f *fact.Fact) {
+	l.add(fact.Plausible(f.Took), f.Line, f.End)
 	l.Resources.add(f.Resource, f.Took)
 	l.Clients.add(f.Client, f.Took)
-	l.sample.add(draw{f.Took, luck(f)})
+}
+
+// add counts a request that ended on a line at some time.
+func (l *Layer) add(took time.Duration, line int64, end time.Time) {
+	l.Count++
+	l.Max = max(l.Max, took)
+	l.sample.add(draw{took, bits.LeadingZeros64(scramble(uint64(line + end.Unix())))})
 }
 
 func (l *Layer) include(other *Layer) {
@@ -61,16 +67,16 @@ type sample struct {
 
 type draw struct {
 	took time.Duration
-	luck int
+	luck int // n or more for one in 2ⁿ
 }
 
-const maxDraws = 1 << 17
+const maxDraws = 1 << 14
 
-// luck is n or more for one in 2ⁿ lines.
-func luck(f *Fact) int {
+// scramble returns a number that looks random, and is the same in every run.
+func scramble(x uint64) uint64 {
 	const golden = 0x9e3779b97f4a7c15
-	x := uint64(f.Line+f.End.Unix()) * golden
-	return bits.LeadingZeros64((x ^ x>>32) * golden)
+	x *= golden
+	return (x ^ x>>32) * golden
 }
 
 func (s *sample) add(d draw) {
@@ -94,68 +100,4 @@ func (s *sample) include(other *sample) {
 	for _, d := range other.draws {
 		s.add(d)
 	}
-}
-
-// A Tally counts and times things by name.
-type Tally map[string]*Share
-
-// A Share is one name's part of a Tally.
-type Share struct {
-	Name  string
-	Count int
-	Time  time.Duration
-}
-
-// maxNames is how many a Tally keeps apart.
-const maxNames = 4096
-
-func (t *Tally) add(name string, d time.Duration) {
-	if name != "" {
-		t.merge(Share{name, 1, plausible(d)})
-	}
-}
-
-func (t *Tally) merge(s Share) {
-	sum := (*t)[s.Name]
-	if sum == nil {
-		if *t == nil {
-			*t = Tally{}
-		}
-		if len(*t) >= maxNames {
-			s.Name = "others"
-		}
-		if sum = (*t)[s.Name]; sum == nil {
-			sum = &Share{Name: s.Name}
-			(*t)[s.Name] = sum
-		}
-	}
-	sum.Count, sum.Time = sum.Count+s.Count, add(sum.Time, s.Time)
-}
-
-func (t *Tally) include(other Tally) {
-	for _, s := range other {
-		t.merge(*s)
-	}
-}
-
-// ByCount returns the n shares with the highest counts.
-func (t Tally) ByCount(n int) []Share { return t.top(n, func(s Share) int64 { return int64(s.Count) }) }
-
-// ByTime returns the n shares with the most time.
-func (t Tally) ByTime(n int) []Share { return t.top(n, func(s Share) int64 { return int64(s.Time) }) }
-
-func (t Tally) top(n int, size func(Share) int64) (shares []Share) {
-	for _, s := range t {
-		shares = append(shares, *s)
-	}
-	slices.SortFunc(shares, func(a, b Share) int { return cmp.Or(cmp.Compare(size(b), size(a)), cmp.Compare(a.Name, b.Name)) })
-	return shares[:min(n, len(shares))]
-}
-
-// Time returns the time of all shares.
-func (t Tally) Time() (d time.Duration) {
-	for _, s := range t {
-		d += s.Time
-	}
-	return d
 }

@@ -1,152 +1,213 @@
 package timeline
 
 import (
-	"bytes"
 	"cmp"
 	"hash/maphash"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/klog"
 )
 
 // A Loop is a message that one log repeats in quick succession.
 type Loop struct {
-	Message string // one of them; they may differ in their numbers
+	Message string // one of them; they may differ in what varies
 	Source  string
-	Line    int64 // the first
+	Line    int64  // the first
+	Text    string // of that line, if details are kept
 	Count   int
-	Lasted  time.Duration
+	fact.Period
 }
 
 // PerSecond returns the rate. A loop within one tick of its log's clock is taken
 // to have lasted a second.
-func (l Loop) PerSecond() float64 { return float64(l.Count) / cmp.Or(l.Lasted, time.Second).Seconds() }
+func (l Loop) PerSecond() float64 {
+	return float64(l.Count) / cmp.Or(l.Length(), time.Second).Seconds()
+}
 
-// What makes a loop. Routine messages need a higher count.
+// What makes a loop. Informative lines need far more: a controller that logs the same
+// words every second or two is only doing its work.
 const (
-	loopCount     = 10
-	routineCount  = 100
-	loopPerSecond = 0.5
-	loopTime      = 250 * time.Millisecond
-	loopGap       = 10 * time.Second
+	loopCount        = 10
+	loopPerSecond    = 0.5
+	routineCount     = 100
+	routinePerSecond = 5
+	routineTime      = 10 * time.Second       // longer than a start, which repeats much
+	loopTime         = 250 * time.Millisecond // less is a burst, as when all watches end together
+	loopGap          = 10 * time.Second
 
-	maxLoops = 20
-	maxRuns  = 8192
+	maxLoops   = 20
+	maxRepeats = 256  // that are kept from the parts, to be joined
+	maxOpen    = 8192 // repeats that a scanner follows
 )
 
-// A loopFinder finds the loops in one log.
-type loopFinder struct {
-	runs  map[uint64]run // by the hash of their gist
-	loops map[uint64]Loop
-	seed  maphash.Seed
-	gist  []byte
+// A repeat is a run of one message, which may turn out to be a loop or a part of one.
+type repeat struct {
+	Loop
+	key     uint64
+	routine bool
 }
 
-// A run is the recent repeats of a message.
-type run struct {
-	first, last int64 // in Unix microseconds
-	line        int64
-	count       int
+func (r *repeat) isFast() bool {
+	if r.routine {
+		return r.PerSecond() >= routinePerSecond
+	}
+	return r.PerSecond() >= loopPerSecond
 }
+
+func (r *repeat) isLoop() bool {
+	if r.routine {
+		return r.Count >= routineCount && r.isFast() && r.Length() >= routineTime
+	}
+	return r.Count >= loopCount && r.isFast() && (r.Length() >= loopTime || r.Count >= routineCount/2)
+}
+
+// A loopFinder finds the repeats in one part of a log.
+type loopFinder struct {
+	keepsLines bool
+	open       map[uint64]*repeat
+	ended      []repeat
+	pattern    []byte
+}
+
+var loopSeed = maphash.MakeSeed()
 
 func (lf *loopFinder) see(e *kubelog.Event, record kubelog.Record) {
-	if e.Time.IsZero() || isSpareConnection(e) {
+	if e.Time.IsZero() || e.Format == kubelog.FormatPlain || isChatter(e, record) {
 		return
 	}
-	if lf.runs == nil {
-		lf.runs, lf.loops, lf.seed = map[uint64]run{}, map[uint64]Loop{}, maphash.MakeSeed()
-	}
-	key, enough := lf.identify(e, record)
-	now, r := e.Time.UnixMicro(), lf.runs[key]
-	if gap := time.Duration(now-r.last) * time.Microsecond; r.count == 0 || gap.Abs() > loopGap {
+	key, routine := lf.identify(e, record)
+	r := lf.open[key]
+	if r == nil {
 		lf.makeRoom()
-		r = run{first: now, last: now, line: e.Line}
+		r = new(repeat)
+		lf.open[key] = r
 	}
-	r.count, r.last = r.count+1, max(r.last, now)
-	if lf.runs[key] = r; r.count >= enough {
-		lf.record(key, r, e)
-	}
-}
-
-// isSpareConnection reports whether gRPC only dropped a connection that it did not
-// need, as it does by the dozen in every apiserver that starts.
-func isSpareConnection(e *kubelog.Event) bool {
-	return startsWith(e.Message, "[core]", "grpc:") && containsAny(e.Message, "canceled", "use of closed network connection")
-}
-
-// identify returns what e has in common with its repeats, and how many make a loop.
-func (lf *loopFinder) identify(e *kubelog.Event, record kubelog.Record) (key uint64, enough int) {
-	switch failure, failed := record.(*k3slog.SyncError); {
-	case failed: // a handler that loops does so over all its objects
-		return maphash.Bytes(lf.seed, failure.Handler), loopCount
-	case e.Level < kubelog.LevelWarn: // with other values, as in the request log, it is other work
-		key = maphash.Bytes(lf.seed, e.Message)
-		for i := range e.Fields {
-			key = 31*key + maphash.Bytes(lf.seed, e.Fields[i].Value.Text())
-		}
-		return key, routineCount
-	}
-	lf.gist = appendGist(appendGist(lf.gist[:0], e.Message), errorOf(e))
-	return maphash.Bytes(lf.seed, lf.gist), loopCount
-}
-
-func errorOf(e *kubelog.Event) []byte {
-	if err := e.Fields.Get("err").Text(); len(err) > 0 {
-		return err
-	}
-	return e.Fields.Get("error").Text()
-}
-
-// appendGist appends the start of text without its digits.
-func appendGist(gist, text []byte) []byte {
-	const length = 120
-	for i, end := 0, len(gist)+length; i < len(text) && len(gist) < end; i++ {
-		if c := text[i]; c < '0' || c > '9' {
-			gist = append(gist, c)
+	if r.Count == 0 || e.Time.Sub(r.End).Abs() > loopGap {
+		lf.end(r)
+		*r = repeat{key: key, routine: routine, Loop: Loop{Message: r.Message, Source: e.Origin.Source, Line: e.Line}}
+		if lf.keepsLines {
+			r.Text = safeText(e, record)
 		}
 	}
-	return gist
+	r.Count++
+	r.Extend(e.Time)
+	if r.Count == 2 && r.Message == "" {
+		r.Message = clip(before(e.Message, "\n"), 2*maxText)
+		if err := errorOf(e); len(err) > 0 {
+			r.Message += ": " + clip(before(err, "\n"), 2*maxText)
+		}
+	}
 }
 
-// makeRoom forgets the shortest runs when there are too many.
+// isChatter reports whether e is what a healthy cluster repeats, or is shown elsewhere.
+func isChatter(e *kubelog.Event, record kubelog.Record) bool {
+	switch r := record.(type) {
+	case *klog.DialFailure: // a connection that gRPC did not need, as in every apiserver that starts
+		return containsAny(r.Error, "canceled", "use of closed network connection")
+	case *k3slog.TLSFailure: // a check of the port
+		return r.ErrorKind() == kubelog.ErrorClosed
+	case *k3slog.SyncError:
+		return false
+	case *k3slog.SlowSQL, *k3slog.SQLError, *klog.HTTPRequest, *klog.Timeout, *klog.StorageError,
+		*etcdlog.ClientRetry, *etcdlog.SlowReadIndex, *etcdlog.LateHeartbeat:
+		return true
+	case nil:
+		return startsWith(e.Message, "trace", "Skipping API ", "Use of insecure cipher", "unrecognized environment variable",
+			"ClusterQuotaAdmission received non-meta object", "Adding GroupVersion ")
+	}
+	return e.Level < kubelog.LevelWarn
+}
+
+// identify returns what e has in common with its repeats.
+func (lf *loopFinder) identify(e *kubelog.Event, record kubelog.Record) (key uint64, routine bool) {
+	if failure, ok := record.(*k3slog.SyncError); ok { // a handler that loops does so over all its objects
+		return maphash.Bytes(loopSeed, failure.Handler), false
+	}
+	if e.Level >= kubelog.LevelWarn {
+		lf.pattern = e.AppendPattern(lf.pattern[:0])
+		return maphash.Bytes(loopSeed, lf.pattern), false
+	}
+	key = maphash.Bytes(loopSeed, e.Message)
+	for i := range e.Fields { // with other values, it is other work
+		key = 31*key + maphash.Bytes(loopSeed, e.Fields[i].Value.Text())
+	}
+	return key, true
+}
+
+// makeRoom ends the shortest repeats when there are too many.
 func (lf *loopFinder) makeRoom() {
-	if len(lf.runs) < maxRuns {
+	if lf.open == nil {
+		lf.open = map[uint64]*repeat{}
+	}
+	if len(lf.open) < maxOpen {
 		return
 	}
-	for short := 2; len(lf.runs) > maxRuns/2; short *= 2 {
-		maps.DeleteFunc(lf.runs, func(_ uint64, r run) bool { return r.count < short })
-	}
-}
-
-// record keeps r, of which e is the latest, if it is the longest loop of its message.
-func (lf *loopFinder) record(key uint64, r run, e *kubelog.Event) {
-	l, known := lf.loops[key]
-	if r.count <= l.Count || !known && len(lf.loops) >= maxRuns {
-		return
-	}
-	l.Source, l.Line, l.Count, l.Lasted = e.Origin.Source, r.line, r.count, time.Duration(r.last-r.first)*time.Microsecond
-	burst := l.Lasted < loopTime && l.Count < routineCount/2 // as when all watches end together
-	if l.PerSecond() < loopPerSecond || burst {
-		return
-	}
-	if !known {
-		line, _, _ := bytes.Cut(e.Message, []byte("\n"))
-		if l.Message = clip(line, 2*maxText); len(errorOf(e)) > 0 {
-			l.Message += ": " + clip(errorOf(e), 2*maxText)
+	for short := 2; len(lf.open) > maxOpen/2; short *= 2 {
+		for key, r := range lf.open {
+			if r.Count < short {
+				lf.end(r)
+				delete(lf.open, key)
+			}
 		}
 	}
-	lf.loops[key] = l
 }
 
-func (lf *loopFinder) finish() []Loop { return slices.Collect(maps.Values(lf.loops)) }
+func (lf *loopFinder) end(r *repeat) {
+	if r.Count < 2 || !r.isFast() {
+		return
+	}
+	lf.ended = append(lf.ended, *r)
+	if len(lf.ended) > 2*maxRepeats {
+		lf.ended = longestRepeats(lf.ended, maxRepeats)
+	}
+}
 
-// busiest returns the maxLoops longest.
-func busiest(loops []Loop) []Loop {
-	slices.SortFunc(loops, func(a, b Loop) int {
+func (lf *loopFinder) finish() []repeat {
+	for _, r := range lf.open {
+		lf.end(r)
+	}
+	return lf.ended
+}
+
+// longestRepeats returns the n longest.
+func longestRepeats(repeats []repeat, n int) []repeat {
+	slices.SortFunc(repeats, func(a, b repeat) int {
 		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Source, b.Source), cmp.Compare(a.Line, b.Line))
 	})
-	return loops[:min(len(loops), maxLoops)]
+	return repeats[:min(len(repeats), n)]
+}
+
+// loops joins the repeats that the end of a part has cut, and returns the longest loop of
+// each message in each log.
+func loops(repeats []repeat) (found []Loop) {
+	slices.SortFunc(repeats, func(a, b repeat) int {
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.key, b.key), cmp.Compare(a.Line, b.Line))
+	})
+	var whole []repeat
+	for _, r := range repeats {
+		last := len(whole) - 1
+		if last >= 0 && whole[last].Source == r.Source && whole[last].key == r.key && r.Start.Sub(whole[last].End).Abs() <= loopGap {
+			whole[last].Count += r.Count
+			whole[last].Include(r.Period)
+		} else {
+			whole = append(whole, r)
+		}
+	}
+	type message struct {
+		source string
+		key    uint64
+	}
+	seen := map[message]bool{}
+	for _, r := range longestRepeats(whole, len(whole)) {
+		if m := (message{r.Source, r.key}); r.isLoop() && !seen[m] && len(found) < maxLoops {
+			seen[m] = true
+			found = append(found, r.Loop)
+		}
+	}
+	return found
 }

@@ -1,32 +1,32 @@
 package timeline
 
 import (
-	"bytes"
+	"cmp"
+	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
 // maxMembers is far more than a cluster has, even over years.
 const maxMembers = 64
 
 func (s *scanner) startupStep(e *kubelog.Event, r *etcdlog.Startup) {
-	if r.Action == etcdlog.StartupBegan {
-		s.joiner.Flush() // what it holds is of the process before
-		s.restart(e.Origin).started = e.Time
-		s.note(e, Fact{Kind: Started})
-	}
-	p := s.process(e.Origin)
 	if len(r.Name) > 0 {
-		p.name = s.word(r.Name)
+		s.run.name = s.word(r.Name)
 	}
-	s.meet(p, r.Member)
+	s.run.Cluster = cmp.Or(r.Cluster, s.run.Cluster)
+	s.meet(r.Member)
+	if r.Action == etcdlog.StartupPublishFailed && reasonOf(r.Error) == fact.TimedOut {
+		s.note(e, fact.Fact{Kind: fact.NoQuorum})
+	}
 }
 
-// meet notes that p is the member id, if that is not 0.
-func (s *scanner) meet(p *Process, id etcdlog.MemberID) {
+// meet notes that the run at hand is the member id, if that is not 0.
+func (s *scanner) meet(id etcdlog.MemberID) {
 	if id != 0 {
-		p.ID = id
+		s.run.ID = id
 		s.hearOf(id)
 	}
 }
@@ -38,66 +38,61 @@ func (s *scanner) hearOf(id etcdlog.MemberID) {
 }
 
 func (s *scanner) raftStep(e *kubelog.Event, r *etcdlog.Raft) {
-	p := s.process(e.Origin)
-	s.meet(p, r.Member)
+	s.meet(r.Member)
 	s.hearOf(r.Leader)
-	if r.Action == etcdlog.RaftLeaderElected || r.Action == etcdlog.RaftLeaderChanged {
-		p.joined = true
-		s.note(e, Fact{Kind: LeaderElected, Peer: r.Leader})
-	}
-	if r.Action == etcdlog.RaftTransferring {
-		s.note(e, Fact{Kind: Handover, Peer: r.Peer})
-	}
-	if p.isComingOrGoing(e.Time) {
-		return
-	}
 	switch r.Action {
+	case etcdlog.RaftLeaderElected:
+		s.note(e, fact.Fact{Kind: fact.LeaderElected, Peer: r.Leader})
 	case etcdlog.RaftLeaderChanged:
-		s.note(e, Fact{Kind: LeaderLost, Peer: r.Peer})
+		s.note(e, fact.Fact{Kind: fact.LeaderElected, Peer: r.Leader})
+		s.note(e, fact.Fact{Kind: fact.LeaderLost, Peer: r.Peer})
 	case etcdlog.RaftLeaderLost:
-		s.note(e, Fact{Kind: LeaderLost, Peer: r.Leader})
+		s.note(e, fact.Fact{Kind: fact.LeaderLost, Peer: r.Leader})
+	case etcdlog.RaftTransferring:
+		s.note(e, fact.Fact{Kind: fact.Handover})
 	case etcdlog.RaftElectionStarted:
-		s.note(e, Fact{Kind: Campaign})
+		s.note(e, fact.Fact{Kind: fact.Campaign})
 	case etcdlog.RaftSteppedDown:
-		s.note(e, Fact{Kind: SteppedDown})
+		s.note(e, fact.Fact{Kind: fact.SteppedDown})
 	case etcdlog.RaftVoteRefused:
-		s.note(e, Fact{Kind: VoteRefused, Peer: r.Peer})
+		s.note(e, fact.Fact{Kind: fact.VoteRefused, Peer: r.Peer})
 	}
 }
 
 func (s *scanner) peerNews(e *kubelog.Event, r *etcdlog.Peer) {
-	p := s.process(e.Origin)
-	s.meet(p, r.Member)
-	if s.hearOf(r.Peer); r.Action == etcdlog.PeerRemoved {
-		delete(s.members, r.Peer)
-	}
-	if e.Level >= kubelog.LevelWarn {
-		s.loops.see(e, r)
-	}
-	if p.isComingOrGoing(e.Time) {
-		return
-	}
-	// A host that is up closes the connections of a process that has died. Only
-	// silence can be the network's doing.
+	s.meet(r.Member)
+	s.hearOf(r.Peer)
 	switch r.Action {
-	case etcdlog.PeerLost, etcdlog.PeerInactive, etcdlog.PeerUnhealthy:
-		if containsAny(r.Error, "EOF", "connection reset", "connection refused", "broken pipe") {
-			s.note(e, Fact{Kind: PeerClosed, Peer: r.Peer, Error: s.word(r.Error)})
-		} else if len(r.Error) > 0 {
-			s.note(e, Fact{Kind: PeerSilent, Peer: r.Peer, Error: s.word(r.Error)})
-		} else if r.Action == etcdlog.PeerInactive {
-			s.note(e, Fact{Kind: PeerInactive, Peer: r.Peer})
+	case etcdlog.PeerRemoved:
+		if len(s.removed) < maxMembers {
+			s.removed[r.Peer] = true
+		}
+	case etcdlog.PeerRejected:
+		s.handshakeFailed(e, r.Error)
+	case etcdlog.PeerClockDrift:
+		if r.Drift > 2*r.RTT { // or the probe was only held up
+			s.note(e, fact.Fact{Kind: fact.ClockDrift, Peer: r.Peer, Error: r.Drift.Round(time.Second / 10).String()})
 		}
 	case etcdlog.PeerDropped:
-		s.note(e, Fact{Kind: PeerSilent, Peer: r.Peer, Error: "messages to it are dropped"})
+		s.note(e, fact.Fact{Kind: fact.PeerSilent, Peer: r.Peer, Error: "messages to it are dropped"})
+	case etcdlog.PeerLost, etcdlog.PeerInactive, etcdlog.PeerUnhealthy, etcdlog.PeerUnreachable:
+		s.peerFailed(e, r)
 	}
 }
 
-func containsAny(text []byte, parts ...string) bool {
-	for _, part := range parts {
-		if bytes.Contains(text, []byte(part)) {
-			return true
-		}
+// peerFailed tells a dead process from a dead link. A host that is up closes the
+// connections of the first, and only silence can be the network's doing.
+func (s *scanner) peerFailed(e *kubelog.Event, r *etcdlog.Peer) {
+	f := fact.Fact{Kind: fact.PeerSilent, Peer: r.Peer, Reason: reasonOf(r.Error), Error: s.gist(r.Error)}
+	switch {
+	case f.Reason == fact.Untrusted:
+		f.Kind = fact.BadCertificate
+	case f.Reason == fact.Closed || f.Reason == fact.Refused:
+		f.Kind = fact.PeerClosed
+	case len(r.Error) == 0 && r.Action == etcdlog.PeerInactive:
+		f.Kind = fact.PeerInactive
+	case len(r.Error) == 0, kubelog.ErrorKindOf(r.Error) == kubelog.ErrorCanceled: // by this member
+		return
 	}
-	return false
+	s.note(e, f)
 }

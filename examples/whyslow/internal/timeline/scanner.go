@@ -1,135 +1,173 @@
 package timeline
 
 import (
-	"strings"
+	"bytes"
+	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/examples/internal/input"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
+	"github.com/kubelog/kubelog/logfile"
 	"github.com/kubelog/kubelog/trace"
 )
 
-// A scanner turns the events of one log into facts.
+// A scanner turns the events of one part of a log into facts.
 type scanner struct {
-	log   *input.Log
-	store *store
+	all  *collection // of which it uses only the stores, and what never changes
+	part *logfile.Part
 
-	events, damaged int64
-	etcd, api, sql  Layer
-	loops           loopFinder
-	members         map[etcdlog.MemberID]bool
-	processes
-	clientSawNoSpace bool // so the apiserver's own line about it would count twice
+	events, damaged, duplicates int64
+	etcd, api, audited, sql     Layer
+	load                        loadCounter
+	loops                       loopFinder
+	members, removed            map[etcdlog.MemberID]bool
+	senders
 
-	joiner *etcdlog.Joiner
-	held   map[int64]string // the lines that the joiner holds, if details are kept
-	words  map[string]string
+	records k3slog.Records
+	record  kubelog.Record // of the event at hand; may be nil
+	trace   trace.Trace
+	key     etcdlog.Key
+	joiner  *etcdlog.Joiner
+	held    map[int64]string // the lines that the joiner holds, if details are kept
 
-	records   k3slog.Records
-	trace     trace.Trace
-	key       etcdlog.Key
-	statement []byte // of the SlowSQL at hand
+	batch   []fact.Fact           // not yet in the store of rare facts
+	flood   [fact.Kinds]fact.Fact // the latest of each kind that floods, likewise
+	words   map[string]string
+	scratch []byte
+
+	latestTime time.Time // of the last event with a header
 }
 
-func newScanner(l *input.Log, facts *store) *scanner {
+func newScanner(c *collection, part *logfile.Part) *scanner {
 	s := &scanner{
-		log: l, store: facts,
-		members: map[etcdlog.MemberID]bool{}, held: map[int64]string{}, words: map[string]string{},
+		all: c, part: part,
+		members: map[etcdlog.MemberID]bool{}, removed: map[etcdlog.MemberID]bool{},
+		held: map[int64]string{}, words: map[string]string{},
 	}
+	s.loops.keepsLines = c.details
 	s.joiner = etcdlog.NewJoiner(s.etcdRequest)
 	return s
 }
 
-func (s *scanner) scan() error {
-	src, err := s.log.Open()
-	if err != nil {
-		return err
-	}
-	defer src.Close()
-	r := k3slog.NewReader(src, &s.log.Options)
-	for r.Scan() {
-		s.event(r.Event())
-	}
-	s.joiner.Flush()
-	return r.Err()
-}
-
 func (s *scanner) event(e *kubelog.Event) {
-	if s.events++; e.Err != nil {
+	s.events++
+	if e.Err != nil {
 		s.damaged++
 	}
-	if is(s.joiner.Add(e)) { // comes back in etcdRequest
-		if s.store.keepDetails {
-			s.hold(e)
-		}
-		s.process(e.Origin).spoke(e.Time, s.guessesZone(e))
+	s.turnTo(e)
+	if s.run.trail.isCopy(e) {
+		s.duplicates++
+		s.run.copied.Extend(e.Time)
 		return
 	}
-	record, _ := s.records.Parse(e) // one with a bad value counts with what could be read
-	if !s.etcdEvent(e, record) {
-		s.kubernetesEvent(e, record)
+	s.read(e)
+	s.run.saw(e, s.guessesZone(e))
+	if e.Format != kubelog.FormatPlain {
+		s.latestTime = e.Time
 	}
 }
 
-// is reports whether a Parse found its kind of record. One with a bad value
-// counts with what could be read.
-func is(err error) bool { return err != kubelog.ErrFormat }
+// read finds the facts in e. A record with a bad value counts with what could be read.
+func (s *scanner) read(e *kubelog.Event) {
+	s.record = nil
+	if e.Format != klog.FormatAudit && s.joiner.Add(e) != kubelog.ErrFormat { // it comes back in etcdRequest
+		s.run.serves(e.Time)
+		if s.all.details {
+			s.hold(e)
+		}
+		return
+	}
+	s.record, _ = s.records.Parse(e)
+	if audit, ok := s.record.(*klog.Audit); ok {
+		s.auditEvent(e, audit)
+		return
+	}
+	s.run.learnRole(e)
+	if bytes.HasPrefix(e.Message, []byte("Trace")) && s.trace.Parse(e) != kubelog.ErrFormat {
+		s.tracedRequest(e, &s.trace)
+		return
+	}
+	if !s.etcdRecord(e) && !s.kubernetesRecord(e) && !s.machineRecord(e) && s.record == nil {
+		s.untypedLine(e)
+	}
+	s.lifecycle(e)
+	if !s.run.isBystander() {
+		s.loops.see(e, s.record)
+	}
+}
 
 // note keeps a fact that e reports, which ended when e was logged.
-func (s *scanner) note(e *kubelog.Event, f Fact) {
-	f.Process, f.Line, f.End = s.process(e.Origin), e.Line, e.Time
-	f.guessedZone = s.guessesZone(e)
-	if s.store.wantsDetail(&f) {
-		f.Detail = s.detail(e, &f)
+func (s *scanner) note(e *kubelog.Event, f fact.Fact) {
+	if s.run.isBystander() {
+		return
 	}
-	s.keep(&f)
+	s.run.noted = true
+	f.Process = &s.run.Process
+	f.Line = e.Line
+	f.End = e.Time
+	if f.End.IsZero() { // as in a panic
+		f.End = s.run.End
+	}
+	// A journal's times may be cut to whole seconds, while the program's own are not.
+	if f.Op == byOnlooker && s.latestTime.Truncate(time.Second).Equal(f.End) {
+		f.End = s.latestTime
+	}
+	f.GuessedZone = s.guessesZone(e)
+	s.keep(&f, func() *fact.Detail { return s.detail(e, &f) })
 }
 
 // keep completes f from its End and its Took, and stores a copy.
-func (s *scanner) keep(f *Fact) {
-	f.Took = plausible(f.Took)
-	if f.Count, f.Total = 1, f.Took; !f.End.IsZero() {
+func (s *scanner) keep(f *fact.Fact, detail func() *fact.Detail) {
+	f.Count = 1
+	f.Took = fact.Plausible(f.Took)
+	f.Total = f.Took
+	if !f.End.IsZero() {
 		f.Start = f.End.Add(-f.Took)
 	}
-	switch f.Kind {
-	case EtcdRequest:
-		s.etcd.count(f)
-	case APIRequest:
-		s.api.count(f)
-	case SQL:
-		s.sql.count(f)
+	floods, latest := f.Kind.Traits().Floods, &s.flood[f.Kind]
+	if floods && latest.Count > 0 && likenessOf(f, time.Second) == likenessOf(latest, time.Second) {
+		latest.Absorb(f)
+		return
 	}
-	s.store.add(f)
+	if s.all.details && s.all.kept.wants(f) {
+		f.Detail = detail()
+		s.all.kept.add(f)
+	}
+	if floods {
+		s.storeFlood(f.Kind)
+		*latest = *f
+		return
+	}
+	const batchSize = 256 // so that the cores seldom wait for the store
+	s.batch = append(s.batch, *f)
+	if len(s.batch) == batchSize {
+		s.all.rare.add(s.batch)
+		s.batch = s.batch[:0]
+	}
+}
+
+func (s *scanner) storeFlood(k fact.Kind) {
+	if s.flood[k].Count > 0 {
+		s.all.floods.add(s.flood[k : k+1])
+	}
+}
+
+// finish stores what is still held.
+func (s *scanner) finish() {
+	s.joiner.Flush()
+	s.all.rare.add(s.batch)
+	for k := range fact.Kinds {
+		s.storeFlood(k)
+	}
 }
 
 // guessesZone reports whether neither e's own log nor a flag gave its zone.
 func (s *scanner) guessesZone(e *kubelog.Event) bool {
-	zoneless := e.Format == klog.FormatText || e.Format == etcdlog.FormatCapnslog || e.Format == etcdlog.FormatGoLog
-	return e.Assumed&kubelog.AssumedZone != 0 || zoneless && s.log.Borrowed&kubelog.AssumedZone != 0
-}
-
-// maxText is as much of a key, a name or an error as a fact keeps.
-const maxText = 160
-
-// word returns a lasting copy of text that is likely to recur.
-func (s *scanner) word(text []byte) string {
-	const maxWords = 4096
-	if w, ok := s.words[string(text)]; ok {
-		return w
+	if e.Assumed&kubelog.AssumedZone != 0 {
+		return true
 	}
-	w := clip(text, maxText)
-	if len(s.words) < maxWords {
-		s.words[w] = w
-	}
-	return w
-}
-
-// clip returns a copy of at most n bytes of text.
-func clip(text []byte, n int) string {
-	if len(text) <= n {
-		return string(text)
-	}
-	return strings.ToValidUTF8(string(text[:n]), "") + "…"
+	return s.part.Log.Borrowed&kubelog.AssumedZone != 0 &&
+		(e.Format == klog.FormatText || e.Format == etcdlog.FormatCapnslog || e.Format == etcdlog.FormatGoLog)
 }

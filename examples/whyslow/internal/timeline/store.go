@@ -1,108 +1,120 @@
 package timeline
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
-// maxFacts is how many are kept apart, at about 250 bytes each.
-const maxFacts = 120_000
-
-// A store holds the facts of all logs. When it is full, it counts facts that are
-// alike and start in the same stretch of time as one, and makes the stretch
-// four times as long whenever it fills again. What comes out does not depend on the order in
-// which the facts came in.
+// A store holds facts of all logs. When it is full, it counts facts that are alike and
+// start in the same stretch of time as one, and makes the stretch four times as long
+// whenever it fills again. What comes out does not depend on the order in which the
+// facts came in.
 type store struct {
-	limit       int
-	keepDetails bool
+	limit int
 
-	mu      sync.Mutex
-	facts   Facts
-	grain   time.Duration
-	alike   map[likeness]*Fact
-	details detailHeap
+	mu    sync.Mutex
+	facts fact.Facts
+	spare []fact.Fact // room for more, allocated in one piece
+	free  fact.Facts  // those that were absorbed, to be used again
+	grain time.Duration
+	alike map[likeness]*fact.Fact
 }
 
-// A likeness is what the rules need to tell facts apart. It has no padding, which
-// makes it quick to hash.
+// A likeness is what the rules need to tell facts apart.
 type likeness struct {
 	stretch int64
-	process *Process
+	process *fact.Process
 	peer    etcdlog.MemberID
-	kind    Kind
-	wait    Wait
-	marks   [6]bool
+	who     string
+	marks   [8]uint8
 }
 
 const (
 	// firstGrain leaves episodes exactly as they were.
 	firstGrain = time.Second
-	lastGrain  = firstGrain << 26
+	// From namelessGrain, it may be the names that are too many.
+	namelessGrain = firstGrain << 12
+	lastGrain     = firstGrain << 26
 )
 
-// add stores a copy of f.
-func (s *store) add(f *Fact) {
+func likenessOf(f *fact.Fact, grain time.Duration) likeness {
+	l := likeness{stretch: f.Start.Unix() / int64(grain/time.Second), process: f.Process, peer: f.Peer}
+	if grain < namelessGrain {
+		l.who = cmp.Or(f.Webhook, f.Client, f.Subject)
+	}
+	l.marks = [8]uint8{uint8(f.Kind), uint8(f.Wait), uint8(f.Reason), bit(f.Bulk), bit(f.Write), bit(f.Retried), bit(f.GuessedZone), bit(f.Subject == "")}
+	return l
+}
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// add stores copies of facts.
+func (s *store) add(facts []fact.Fact) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if f.Detail != nil {
-		s.details.add(f.Detail)
-	}
-	if s.grain != 0 {
-		if like := s.alike[s.likeness(f)]; like != nil {
-			like.absorb(f)
-			return
+	for i := range facts {
+		f := &facts[i]
+		if s.grain != 0 {
+			if like := s.alike[likenessOf(f, s.grain)]; like != nil {
+				like.Absorb(f)
+				continue
+			}
 		}
-	}
-	kept := new(Fact)
-	*kept = *f
-	if s.facts = append(s.facts, kept); s.grain != 0 {
-		s.alike[s.likeness(f)] = kept
-	}
-	for len(s.facts) > s.limit && s.grain < lastGrain {
-		s.coarsen()
+		kept := s.room()
+		*kept = *f
+		s.facts = append(s.facts, kept)
+		if s.grain != 0 {
+			s.alike[likenessOf(f, s.grain)] = kept
+		}
+		for len(s.facts) > s.limit && s.grain < lastGrain {
+			s.coarsen()
+		}
 	}
 }
 
-func (s *store) likeness(f *Fact) likeness {
-	return likeness{f.Start.Unix() / int64(s.grain/time.Second), f.Process, f.Peer, f.Kind, f.Wait, [6]bool{f.Bulk, f.Retried, f.guessedZone}}
+func (s *store) room() (f *fact.Fact) {
+	if last := len(s.free) - 1; last >= 0 {
+		f, s.free = s.free[last], s.free[:last]
+		return f
+	}
+	if len(s.spare) == 0 {
+		s.spare = make([]fact.Fact, 256)
+	}
+	f, s.spare = &s.spare[0], s.spare[1:]
+	return f
 }
 
 func (s *store) coarsen() {
 	if s.grain == 0 {
-		s.alike = make(map[likeness]*Fact, s.limit)
+		s.alike = make(map[likeness]*fact.Fact, s.limit)
 	}
 	clear(s.alike)
 	s.grain = max(4*s.grain, firstGrain)
-	kept := s.facts[:0]
-	for _, f := range s.facts {
-		key := s.likeness(f)
-		if like := s.alike[key]; like != nil {
-			like.absorb(f)
-		} else {
-			s.alike[key], kept = f, append(kept, f)
+	s.facts = slices.DeleteFunc(s.facts, func(f *fact.Fact) bool {
+		key := likenessOf(f, s.grain)
+		like := s.alike[key]
+		if like == nil {
+			s.alike[key] = f
+			return false
 		}
-	}
-	clear(s.facts[len(kept):])
-	s.facts = kept
+		like.Absorb(f)
+		s.free = append(s.free, f)
+		return true
+	})
 }
 
-// absorb makes f stand for g too.
-func (f *Fact) absorb(g *Fact) {
-	count, total, start, end := f.Count+g.Count, add(f.Total, g.Total), f.Start, f.End
-	if g.Start.Before(start) {
-		start = g.Start
-	}
-	if g.End.After(end) {
-		end = g.End
-	}
-	object := f.Object
-	if object != g.Object { // or one key would seem to have had them all
-		object = ""
-	}
-	if g.Took > f.Took || g.Took == f.Took && g.Line < f.Line {
-		*f = *g
-	}
-	f.Count, f.Total, f.Start, f.End, f.Object = count, total, start, end, object
+// list returns the facts, and ends the store's use.
+func (s *store) list() fact.Facts {
+	s.alike = nil
+	return s.facts
 }

@@ -1,98 +1,110 @@
-// Package timeline reads logs into the facts that bear on slowness: slow and
-// failed requests, and what raft was doing at the time. It is the part of whyslow
-// that uses kubelog. Its memory does not grow with the number of lines.
+// Package timeline reads logs into facts, and works out whose they are. It is the part
+// of whyslow that uses kubelog. Its memory does not grow with the number of lines.
+//
+// A scanner takes one part of one log, on any core, and knows nothing of the rest. A
+// collection adds up what the scanners found, in an order that makes no difference.
+// What takes knowledge of the whole is done afterwards, in finish.
 package timeline
 
 import (
-	"runtime"
+	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/examples/internal/input"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/logfile"
 )
 
 // A Timeline is what a set of logs says.
 type Timeline struct {
-	Facts Facts
+	Facts fact.Facts
+	// Exits are those facts that are the end of a program of the control plane.
+	Exits fact.Facts
 	// Grain is 0, unless there were so many facts that those of a kind which
 	// started this close together were counted as one.
 	Grain time.Duration
 
-	Logs            int
-	Events, Damaged int64
-	Errors          []error // from reading
+	Logs []*Log
+	// Events counts all that were read. Damaged and Duplicates are among them.
+	Events, Damaged, Duplicates int64
 	// Folder is the part of their paths that all logs share.
 	Folder string
 	// Moved lists the logs whose zone was guessed wrongly, and put right.
 	Moved []Move
 
-	Processes []*Process
-	// Members has every member of etcd that a log mentions, with its name if known.
-	Members map[etcdlog.MemberID]string
+	Processes []*fact.Process
+	// Members has every member of etcd that a log mentions and that was not removed.
+	Members map[etcdlog.MemberID]bool
+	// Clusters has the id of each cluster of etcd, and Endpoints the addresses under
+	// which the apiserver is seen to know its storage.
+	Clusters  []etcdlog.MemberID
+	Endpoints []string
 
-	Etcd, API, SQL Layer
-	Loops          []Loop
+	// The slow requests, by who logged them, and all that the audit log has.
+	Etcd, API, Audited, SQL Layer
+	Load                    Load
+	Loops                   []Loop
 
-	byKind [Kinds]Facts
+	names  map[etcdlog.MemberID]string
+	byKind [fact.Kinds]fact.Facts
+}
+
+// A Log is what one file covers.
+type Log struct {
+	Source string
+	// Programs names those in it that are known, and Roles has theirs.
+	Programs []string
+	Roles    fact.Role
+	fact.Period
+	Events int64
 }
 
 // Of returns the facts of one kind.
-func (t *Timeline) Of(k Kind) Facts { return t.byKind[k] }
+func (t *Timeline) Of(k fact.Kind) fact.Facts { return t.byKind[k] }
 
-// maxReaders bounds memory, since each may meet a record of 16 MiB.
-const maxReaders = 4
-
-// Read reads logs in parallel. With details, the slowest facts keep their spans
-// and their raw lines.
-func Read(logs []*input.Log, details bool) *Timeline {
-	return read(logs, &store{limit: maxFacts, keepDetails: details})
+// Read reads logs on all cores. With details, the weightiest facts keep their spans and
+// their lines. An error is of the logs that could not be read to their ends; the
+// Timeline has the rest.
+func Read(ctx context.Context, logs *logfile.Set, details bool) (*Timeline, error) {
+	c := newCollection(logs.Logs, details, nil)
+	err := logs.Each(ctx, c.scan)
+	// Nearly always no two logs have the same lines, and then one reading is enough.
+	if copies := c.copies(); len(copies) > 0 && !slices.ContainsFunc(logs.Logs, func(l *logfile.Log) bool { return l.Pipe }) {
+		c = newCollection(logs.Logs, details, copies)
+		err = logs.Each(ctx, c.scan)
+	}
+	return c.finish(), err
 }
 
-func read(logs []*input.Log, facts *store) *Timeline {
-	t := &Timeline{Logs: len(logs), Members: map[etcdlog.MemberID]string{}, Errors: make([]error, len(logs))}
-	var mu sync.Mutex
-	var readers sync.WaitGroup
-	next := make(chan int)
-	for range min(runtime.GOMAXPROCS(0), maxReaders) {
-		readers.Go(func() {
-			for i := range next {
-				s := newScanner(logs[i], facts)
-				t.Errors[i] = logs[i].Wrap(s.scan())
-				mu.Lock()
-				t.include(s)
-				mu.Unlock()
-			}
-		})
-	}
-	for i := range logs {
-		next <- i
-	}
-	close(next)
-	readers.Wait()
-
-	t.Errors = slices.DeleteFunc(t.Errors, func(err error) bool { return err == nil })
-	t.Facts, t.Grain, t.Folder = facts.facts, facts.grain, sharedFolder(logs)
-	t.identify()
+// finish settles all that no scanner could know by itself.
+func (c *collection) finish() *Timeline {
+	t := c.Timeline
+	t.Facts = slices.Concat(c.rare.list(), c.floods.list())
+	t.Grain = c.rare.grain
+	t.Loops = loops(c.repeats)
+	c.identify()
+	t.Facts = append(t.Facts, c.holes()...)
+	t.keepControlPlane()
 	t.align()
-	slices.SortFunc(t.Facts, (*Fact).compare)
-	for _, f := range t.Facts {
-		t.byKind[f.Kind] = append(t.byKind[f.Kind], f)
-	}
+	c.cover()
+	t.Index()
+	t.findExits()
+	t.Index()
+	t.dropRoutine(c.removed)
+	t.Index()
 	return t
 }
 
-// include adds the sums of one log. The order of logs makes no difference.
-func (t *Timeline) include(s *scanner) {
-	t.Events += s.events
-	t.Damaged += s.damaged
-	t.Processes = append(t.Processes, s.all...)
-	for id := range s.members {
-		t.Members[id] = ""
+// Index puts the Facts in order, and lists them by kind.
+func (t *Timeline) Index() {
+	slices.SortFunc(t.Facts, (*fact.Fact).Compare)
+	t.byKind = [fact.Kinds]fact.Facts{}
+	t.Exits = nil
+	for _, f := range t.Facts {
+		t.byKind[f.Kind] = append(t.byKind[f.Kind], f)
+		if f.Kind.Traits().Class == fact.Exit && f.Subject != fact.Kubelet.Program() {
+			t.Exits = append(t.Exits, f)
+		}
 	}
-	t.Etcd.include(&s.etcd)
-	t.API.include(&s.api)
-	t.SQL.include(&s.sql)
-	t.Loops = busiest(append(t.Loops, s.loops.finish()...))
 }

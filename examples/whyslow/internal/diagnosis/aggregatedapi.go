@@ -1,0 +1,76 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
+)
+
+var aggregatedAPIChecks = []string{
+	"kubectl get apiservices, for the one that is not Available and why",
+	"the pods behind its Service, their log, and whether the apiserver can reach them",
+}
+
+// failingBackend: the server of an API group fails its checks, or requests to it alone
+// are slow or fail. All of its track is of that kind.
+func failingBackend(s scene) *Finding {
+	group, own := s.symptoms.Most(subject)
+	f := &Finding{
+		Confidence: Likely, Culprit: group,
+		Summary:  fmt.Sprintf("The server behind the API group %s was down or did not answer.", group),
+		Evidence: cite(s.around(fact.APIUnavailable).Having(subject, group), own.Of(fact.RequestFailed), own.Of(fact.Abandoned), own.Of(fact.AuditedRequest, fact.TracedRequest)),
+	}
+	if f.Evidence[0].Kind == fact.APIUnavailable {
+		f.Confidence = Certain
+	}
+	return f
+}
+
+// aggregatedGroups returns the API groups that the apiserver only passes on. The
+// aggregator names them, and answers 503 for them when their server is away.
+func aggregatedGroups(t *timeline.Timeline) map[string]bool {
+	groups := map[string]bool{}
+	for _, f := range slices.Concat(t.Of(fact.APIUnavailable), t.Of(fact.RequestFailed).For(fact.Unavailable)) {
+		groups[f.Subject] = !timeline.IsBuiltIn(f.Subject)
+	}
+	return groups
+}
+
+func (c *cluster) isAggregated(f *fact.Fact) bool {
+	switch f.Kind {
+	case fact.RequestFailed, fact.Abandoned, fact.AuditedRequest, fact.TracedRequest:
+		return c.aggregated[f.Subject] || strings.HasSuffix(f.Subject, "metrics.k8s.io")
+	}
+	return false
+}
+
+// wasNeverUp reports whether a backend has failed ever since the apiserver first asked.
+// That is noise unless someone calls it, and calls are symptoms of their own.
+func (c *cluster) wasNeverUp(run fact.Facts) bool {
+	const firstCheck = 15 * time.Second
+	return len(c.Of(fact.Started).Between(run[0].Start.Add(-firstCheck), run[0].Start).Where(isOfServer)) > 0
+}
+
+// neverUp returns the groups that stayed so for minutes, and that nobody called.
+func (c *cluster) neverUp() (groups []string) {
+	for _, run := range c.runsOf(fact.APIUnavailable) {
+		called := len(c.Of(fact.RequestFailed).Having(subject, run[0].Subject)) > 0
+		if c.wasNeverUp(run) && !called && run.Period().Length() >= fact.APIUnavailable.Traits().Once.Lasts {
+			groups = append(groups, run[0].Subject)
+		}
+	}
+	slices.Sort(groups)
+	return slices.Compact(groups)
+}
+
+// failsItsChecks reports whether a backend with endpoints gave no answer, again and again,
+// for a fifth of a log that is too short to show that it stayed down.
+func failsItsChecks(run fact.Facts) bool {
+	const again = 3
+	checks := run.Where(func(f *fact.Fact) bool { return f.Op == timeline.FailedCheck })
+	return checks.Moments() >= again && checks.Period().Length() >= checks[0].Process.Length()/5
+}

@@ -1,0 +1,27 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+var dataDamageChecks = []string{
+	"whether the other members are healthy; if so, remove this one, empty its data directory and add it again",
+	"otherwise copy the directory, and restore a snapshot; then the kernel's log, for a power cut or I/O errors",
+}
+
+// damagedFiles: etcd says that its files are corrupt or missing.
+func damagedFiles(s scene) *Finding {
+	damage := s.during(fact.DataDamage)
+	if len(damage) == 0 {
+		return nil
+	}
+	name := cmp.Or(damage[0].Subject, member(damage[0]))
+	return &Finding{
+		Confidence: Certain, Culprit: name,
+		Summary:  fmt.Sprintf("The data of etcd member %s is damaged.", name),
+		Evidence: cite(damage, s.around(fact.DiskError), s.storageFailures()),
+	}
+}

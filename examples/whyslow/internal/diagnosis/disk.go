@@ -1,0 +1,114 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+var diskChecks = []string{
+	"etcd_disk_wal_fsync_duration_seconds: a p99 over 10 ms confirms the disk",
+	"etcd_disk_backend_commit_duration_seconds (healthy: p99 under 25 ms), and iostat",
+}
+
+// slowSync: etcd timed a sync of its log at over a second. Just one can also be a
+// pause that fell within the sync.
+func slowSync(s scene) *Finding {
+	all := s.during(fact.SlowSync)
+	if len(all) == 0 || len(s.defragmentations()) > 0 {
+		return nil
+	}
+	name := member(all.Slowest())
+	syncs := all.Having(member, name)
+	who, culprit := s.blame(name)
+	f := &Finding{
+		Confidence: Certain, Culprit: culprit,
+		Summary: fmt.Sprintf("The disk of %s was slow, and every write has to wait for it.", who),
+		Evidence: cite(syncs, s.around(fact.DiskError), s.during(fact.LeaderLost), s.during(fact.EtcdRequest),
+			s.waitedForEtcd(), s.storageFailures(), s.exits()),
+	}
+	if culprit == "" {
+		f.Summary = "etcd's disk was slow, and every write has to wait for it."
+	}
+	if s.size > 1 && all.Count() >= 2*syncs.Count() {
+		f.Culprit = ""
+		f.Summary = "The disks of several etcd members were slow, as when they share their storage."
+	}
+	if s.around(fact.SlowSync).Count() == 1 && len(s.around(fact.DiskError)) == 0 {
+		f.Confidence = Likely
+		f.Also = []Cause{Stall}
+	}
+	return f
+}
+
+// slowMemberDisk is slowMember, where nothing hints at the CPU.
+func slowMemberDisk(s scene) *Finding {
+	f, cpu := slowMember(s)
+	if cpu {
+		return nil
+	}
+	return f
+}
+
+// slowMember: a member is slow by its own account. Syncs of under a second are not
+// logged, and a member that is short of CPU waits in the same steps. The hints of that
+// are time lost between steps, where etcd does no I/O, and a leader that notices less
+// than its followers.
+func slowMember(s scene) (f *Finding, cpu bool) {
+	requests, late := s.during(fact.EtcdRequest), s.during(fact.LateHeartbeat)
+	if len(requests)+len(late) == 0 || s.unloggedLeaderWasDeposed() {
+		return nil, false
+	}
+	store, nowhere := requests.Waiting(fact.WaitStore), requests.Waiting(fact.WaitNowhere)
+	name, _ := late.Most(member)
+	if name == "" {
+		name, _ = slices.Concat(store, nowhere).Most(member)
+	}
+	cpu = 10*nowhere.Count() > requests.Count() || len(late) > 0 && s.seesLittle(name)
+	guess, other := "disk", Stall
+	if cpu {
+		guess, other = "CPU", Disk
+	}
+	who, culprit := s.blame(name)
+	f = &Finding{
+		Also: []Cause{other}, Culprit: culprit,
+		Summary:  fmt.Sprintf("%s was held up by its disk or CPU, probably the %s; logs cannot tell the two apart.", who, guess),
+		Evidence: cite(late, requests.Waiting(fact.WaitRaft, fact.WaitUnknown), store, nowhere, s.waitedForEtcd()),
+	}
+	if s.size > 1 && name == "" { // it may have been waiting for another
+		f.Also = append(f.Also, Network)
+	}
+	return f, cpu
+}
+
+// seesLittle reports whether a member logs far fewer slow requests than each of the
+// others. Requests are spread evenly, but one that is paused misses those that arrive meanwhile.
+func (s scene) seesLittle(name string) bool {
+	requests, witnesses := s.during(fact.EtcdRequest), s.witnesses()
+	own := requests.Having(member, name).Count()
+	return len(witnesses) > 1 && !slices.ContainsFunc(witnesses, func(other string) bool {
+		return other != name && 2*requests.Having(member, other).Count() <= 3*own
+	})
+}
+
+// slowStorage: by the audit log alone, writes of all kinds are slow, wave after wave.
+func slowStorage(s scene) *Finding {
+	if !s.auditBlamesStorage() || s.requests.Moments() <= pauseMoments {
+		return nil
+	}
+	return &Finding{
+		Also:     []Cause{Stall, Network},
+		Summary:  "Writes of all kinds kept waiting for storage, probably for its disk; the audit log cannot tell.",
+		Evidence: cite(s.requests, s.failures, s.during(fact.Unready)),
+	}
+}
+
+// auditBlamesStorage reports whether there is no log of etcd to ask, as on a managed
+// cluster, and the slow requests have nothing in common but that they need it: they
+// are of several clients, and leases are among them.
+func (s scene) auditBlamesStorage() bool {
+	audited := s.requests.Of(fact.AuditedRequest, fact.RequestFailed).Waiting(fact.WaitUnknown, fact.WaitEtcd)
+	return len(s.witnesses()) == 0 && !s.usesKine() && len(audited.Values(client)) > 1 &&
+		len(audited.Having(resource, "leases")) > 0 && len(s.failures.For(fact.Leaderless, fact.LeaderChanged)) == 0
+}

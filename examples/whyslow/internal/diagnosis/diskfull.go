@@ -1,0 +1,27 @@
+package diagnosis
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+var diskFullChecks = []string{
+	"df and df -i for the data directory, and what shares its file system: images, logs, old snapshots",
+}
+
+// fullDisk: a write found no space on its device. That is not etcd's quota.
+func fullDisk(s scene) *Finding {
+	full := s.during(fact.DiskFull)
+	if len(full) == 0 {
+		return nil
+	}
+	p := full[0].Process
+	name := cmp.Or(p.Member, p.Place)
+	return &Finding{
+		Confidence: Certain, Culprit: name,
+		Summary:  fmt.Sprintf("The disk of %s was full, so %s could not write.", name, cmp.Or(p.Name, "it")),
+		Evidence: cite(full, s.exits(), s.storageFailures()),
+	}
+}

@@ -1,0 +1,32 @@
+package diagnosis
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+var memoryChecks = []string{
+	"container_memory_working_set_bytes of the program against its limit, and the node's free memory",
+	"what made it grow: for the apiserver, large lists in the audit log just before",
+}
+
+// outOfMemory: the kernel killed a program of the control plane. What fails for want of
+// it until it is back has the same cause.
+func outOfMemory(s scene) *Finding {
+	const absence = time.Minute
+	kills := s.during(fact.OOMKilled)
+	if len(kills) == 0 && len(s.failures.For(fact.Refused, fact.Closed)) > 0 {
+		kills = s.Of(fact.OOMKilled).Between(s.Start.Add(-absence), s.Start)
+	}
+	program, kills := kills.Most(subject)
+	if len(kills) == 0 {
+		return nil
+	}
+	return &Finding{
+		Confidence: Certain, Culprit: program,
+		Summary:  fmt.Sprintf("The kernel killed %s for lack of memory.", program),
+		Evidence: cite(kills, s.failures),
+	}
+}

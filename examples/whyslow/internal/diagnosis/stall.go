@@ -1,0 +1,127 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+var stallChecks = []string{
+	"container_cpu_cfs_throttled_periods_total of etcd; CPU steal and swapping on its node",
+	"etcd_disk_wal_fsync_duration_seconds: a p99 under 10 ms clears the disk",
+}
+
+// pauseMoments is in how many waves the requests end that one pause held up: some time
+// out, and the rest are let go over a tenth of a second or two.
+const pauseMoments = 3
+
+// defragmentation: a member serves nothing while it rewrites its database.
+func defragmentation(s scene) *Finding {
+	rewrites := s.defragmentations()
+	if len(rewrites) == 0 {
+		return nil
+	}
+	who, culprit := s.blame(member(rewrites[0]))
+	return &Finding{
+		Confidence: Certain, Culprit: culprit,
+		Summary:  fmt.Sprintf("%s served nothing while it was being defragmented.", who),
+		Evidence: cite(rewrites, s.during(fact.EtcdRequest), s.requests),
+	}
+}
+
+// defragmentations returns those that cover half of the episode.
+func (s scene) defragmentations() fact.Facts {
+	return s.around(fact.Defrag).Where(func(f *fact.Fact) bool {
+		return f.Start.Before(s.End) && f.End.After(s.Start) && 2*f.Took >= s.Length()
+	})
+}
+
+// pausedLeader: the leader's heartbeats are late, or it is voted out without having
+// died, and all that waited is let go at once. etcd's warning blames the disk, but
+// a disk is seldom slow for just a sync or two.
+func pausedLeader(s scene) *Finding {
+	late, lost := s.during(fact.LateHeartbeat), s.during(fact.LeaderLost)
+	requests := s.during(fact.EtcdRequest)
+	name, _ := late.Most(member)
+	switch {
+	case late.Moments() > 2 || s.unloggedLeaderWasDeposed():
+		return nil
+	case len(lost) > 0 && (name == "" || name == lost[0].Subject):
+		name = lost[0].Subject
+	case len(late) == 0 || requests.Moments() > pauseMoments:
+		return nil
+	}
+	f := &Finding{
+		Confidence: Likely, Also: []Cause{Disk}, Culprit: name,
+		Summary:  fmt.Sprintf("etcd's leader, %s, stopped for a moment: it was frozen, or short of CPU, or held up by its disk.", name),
+		Evidence: cite(late, lost, requests, s.waitedForEtcd()),
+	}
+	if len(late) == 0 {
+		f.Confidence = Possible
+		f.Also = []Cause{Disk, Network}
+	}
+	return f
+}
+
+// unloggedLeaderWasDeposed reports whether the one log that could explain an election is not here.
+func (s scene) unloggedLeaderWasDeposed() bool {
+	lost := s.during(fact.LeaderLost)
+	return len(lost) > 0 && len(s.during(fact.LateHeartbeat)) == 0 && !slices.Contains(s.witnesses(), lost[0].Subject)
+}
+
+// silentEtcd: the apiserver waits for etcd, which logs next to nothing. etcd times
+// a request only once it has read it, so it misses all that arrive while it is frozen.
+func silentEtcd(s scene) *Finding {
+	etcd, waited := s.during(fact.EtcdRequest), s.waitedForEtcd()
+	if s.has(fact.Audit) && len(s.requests.Values(resource)) > 1 && !areStaggered(s.requests) {
+		waited = s.requests.Waiting(fact.WaitEtcd, fact.WaitUnknown)
+	}
+	failed := s.failures.Of(fact.EtcdFailure, fact.StorageFailed).For(fact.TimedOut)
+	timeouts := s.failures.Of(fact.LeaseTimeout)
+	unnoticed := waited.Count() + max(failed.Count(), timeouts.Count())
+	if unnoticed == 0 || 2*waited.Total() < s.requests.Total() || 2*etcd.Count() >= unnoticed || s.missingEtcd() != "" || s.usesKine() {
+		return nil
+	}
+	// In a larger cluster, the frozen member is the one with requests in hand when it
+	// wakes, or that its peers miss.
+	name, _ := etcd.Most(member)
+	if name == "" {
+		name, _ = s.around(fact.PeerSilent).Most(subject)
+	}
+	who, culprit := s.blame(name)
+	f := &Finding{
+		Confidence: Likely, Culprit: culprit,
+		Also:     []Cause{Network}, // between the apiserver and etcd
+		Summary:  fmt.Sprintf("%s was frozen or out of CPU: the apiserver waited for it, and it noticed next to nothing.", who),
+		Evidence: cite(waited, failed, timeouts, etcd),
+	}
+	if len(etcd) > 0 {
+		f.Also = []Cause{Disk}
+	}
+	if unnoticed <= fewLateCalls {
+		f.Confidence = Possible
+	}
+	return f
+}
+
+// slowMemberCPU is slowMember, with a hint at the CPU.
+func slowMemberCPU(s scene) *Finding {
+	f, cpu := slowMember(s)
+	if !cpu {
+		return nil
+	}
+	return f
+}
+
+// pausedStorage: by the audit log alone, requests of all kinds arrive, wait, and are let go at once.
+func pausedStorage(s scene) *Finding {
+	if !s.auditBlamesStorage() {
+		return nil
+	}
+	return &Finding{
+		Also:     []Cause{Disk, LeaderLoss},
+		Summary:  "Storage stopped for a moment: requests of all kinds waited, and were let go at once.",
+		Evidence: cite(s.requests, s.failures, s.during(fact.Unready)),
+	}
+}

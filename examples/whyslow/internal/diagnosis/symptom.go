@@ -1,0 +1,101 @@
+package diagnosis
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// findSymptoms returns the facts that mean that something is wrong, on their tracks.
+func (c *cluster) findSymptoms() (tracks [fact.Tracks]fact.Facts) {
+	persistent, traced := c.persistent(), c.traced()
+	for _, f := range c.Facts {
+		traits := f.Kind.Traits()
+		isSymptom := traits.Symptom && traits.Once.Gap == 0 || persistent[f]
+		switch {
+		case !isSymptom:
+		case c.isAggregated(f):
+			tracks[fact.AggregatedTrack] = append(tracks[fact.AggregatedTrack], f)
+		case f.Kind != fact.AuditedRequest || !traced(f):
+			tracks[traits.Track] = append(tracks[traits.Track], f)
+		}
+	}
+	return tracks
+}
+
+// persistent returns the facts that are symptoms only because they go on.
+func (c *cluster) persistent() map[*fact.Fact]bool {
+	runs := slices.Clone(c.loops)
+	for kind := range fact.Kinds {
+		for _, run := range c.runsOf(kind) {
+			if c.persists(run) {
+				runs = append(runs, run)
+			}
+		}
+	}
+	set := map[*fact.Fact]bool{}
+	for _, run := range runs {
+		for _, f := range run {
+			set[f] = true
+		}
+	}
+	return set
+}
+
+// runsOf splits the facts of a kind as its Persistence says, if it has one.
+func (c *cluster) runsOf(kind fact.Kind) (runs []fact.Facts) {
+	once := kind.Traits().Once
+	switch {
+	case once.Gap == 0:
+		return nil
+	case !once.PerSubject:
+		return c.Of(kind).Runs(once.Gap)
+	}
+	bySubject := map[string]fact.Facts{}
+	for _, f := range c.Of(kind) {
+		bySubject[f.Subject] = append(bySubject[f.Subject], f)
+	}
+	for _, facts := range bySubject {
+		runs = append(runs, facts.Runs(once.Gap)...)
+	}
+	return runs
+}
+
+func (c *cluster) persists(run fact.Facts) bool {
+	once := run[0].Kind.Traits().Once
+	lasts := run.Moments() >= once.Moments && run.Period().Length() >= once.Lasts || fillsItsLog(run)
+	if run[0].Kind == fact.APIUnavailable {
+		return !c.wasNeverUp(run) && (lasts || failsItsChecks(run))
+	}
+	return lasts
+}
+
+// fillsItsLog reports whether a log has little else. Someone has then cut it down to
+// the trouble, and how long that lasted can no longer be told.
+func fillsItsLog(run fact.Facts) bool {
+	const least = 3
+	p := run[0].Process
+	own := run.Where(func(f *fact.Fact) bool { return f.Process == p })
+	return own.Count() >= least && own.Moments() > 1 && 3*int64(own.Count()) >= 2*p.Events
+}
+
+// traced returns a function that reports whether an audited request also has a trace,
+// which says more and must not count twice. The two are written one after the other.
+func (c *cluster) traced() func(*fact.Fact) bool {
+	const apart = 100 * time.Millisecond
+	type ending struct {
+		client string
+		tick   int64
+	}
+	tick := func(f *fact.Fact) int64 { return f.End.UnixMilli() / apart.Milliseconds() }
+	traces := map[ending]bool{}
+	if len(c.Of(fact.AuditedRequest)) > 0 {
+		for _, f := range c.Of(fact.TracedRequest) {
+			traces[ending{f.Client, tick(f)}] = true
+		}
+	}
+	return func(f *fact.Fact) bool {
+		return traces[ending{f.Client, tick(f)}] || traces[ending{f.Client, tick(f) - 1}]
+	}
+}

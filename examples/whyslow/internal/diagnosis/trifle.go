@@ -1,0 +1,177 @@
+package diagnosis
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// sift returns the episodes of all tracks in time order, with the Minor ones marked.
+// It leaves out echoes, and what went as planned and slowed nothing.
+func (c *cluster) sift(tracks [fact.Tracks][]*Episode) (kept []*Episode) {
+	var hiccups []*Episode
+	for _, episodes := range tracks {
+		for _, spell := range neighbours(episodes, func(_, _ *Episode) bool { return true }) {
+			planned := c.isPlanned(spell)
+			minor := planned || !isSerious(spell)
+			for _, e := range spell {
+				e.Minor = minor
+				if planned && e.Worst.Took == 0 || isEcho(e, tracks[fact.MainTrack]) {
+					continue
+				}
+				kept = append(kept, e)
+			}
+			if minor && !planned && tollOf(symptomsOf(spell)).EtcdRequests > 0 {
+				hiccups = append(hiccups, spell[0])
+			}
+		}
+	}
+	if c.isChronic(hiccups) || c.isAllTrouble(kept) {
+		for _, e := range kept {
+			e.Minor = false
+		}
+	}
+	slices.SortStableFunc(kept, byStart)
+	return kept
+}
+
+// What any cluster has, and so is no fault.
+const (
+	// A hiccup: up to three pauses that hold up under 50 requests, each for less time
+	// than the apiserver calls slow.
+	hiccupTime     = 500 * time.Millisecond
+	hiccupPauses   = 3
+	hiccupRequests = 50
+	// Or up to three slow requests, within the objective of Kubernetes: a second for one
+	// object, and five for a list in a namespace. etcd's share must be within the first.
+	fewRequests  = 3
+	objectTime   = time.Second
+	listTime     = 5 * time.Second
+	fewFailures  = 2 // as when a connection breaks; clients retry
+	fewLateCalls = 2 // of the apiserver's requests, those over objectTime
+)
+
+// isSerious reports whether episodes are more than any cluster has.
+func isSerious(episodes []*Episode) bool {
+	if slices.ContainsFunc(episodes, (*Episode).isNeverRoutine) {
+		return true
+	}
+	symptoms := symptomsOf(episodes)
+	toll := tollOf(symptoms)
+	slow := symptoms.Where(func(f *fact.Fact) bool { return f.Took > 0 })
+	switch {
+	case toll.Failures > fewFailures:
+		return true
+	case toll.Worst.Took < hiccupTime:
+		return slow.Count() >= hiccupRequests || slow.Count() > fewRequests && slow.Moments() > hiccupPauses
+	case toll.Worst.Took < objectTime:
+		return slow.Count() > fewRequests
+	}
+	return toll.APIRequests < slow.Count() || slow.Count() > fewLateCalls || toll.Worst.Took >= listTime
+}
+
+// isNeverRoutine reports whether e is trouble, however short.
+func (e *Episode) isNeverRoutine() bool {
+	if e.Confidence >= Likely && (rowOf(e.Cause).grave || e.Cause == ExpensiveReads && e.symptoms.Count() > fewLateCalls) {
+		return true
+	}
+	return slices.ContainsFunc(e.symptoms, func(f *fact.Fact) bool {
+		traits := f.Kind.Traits()
+		// Whoever times out has waited for seconds, unless it is for a webhook.
+		timedOut := f.Reason == fact.TimedOut && f.Kind != fact.WebhookFailed
+		persisted := traits.Once.Gap > 0
+		return traits.Class == fact.Fault || traits.Class == fact.Exit || timedOut || persisted
+	})
+}
+
+// isChronic reports whether etcd's hiccups are too many to pass for chance: on average
+// more often than its compactions, which are slow on any modest disk.
+func (c *cluster) isChronic(hiccups []*Episode) bool {
+	const least, compactions = 5, 4 * time.Minute
+	return len(hiccups) >= least && c.covered().Length() < time.Duration(len(hiccups))*compactions
+}
+
+// isAllTrouble reports whether the logs have next to nothing but symptoms. They could
+// not have shown that all was well.
+func (c *cluster) isAllTrouble(episodes []*Episode) bool {
+	lines := 0
+	for _, e := range episodes {
+		lines += e.symptoms.Count()
+		if e.EtcdRequests > 0 { // each has a trace too, as a rule
+			lines += e.EtcdRequests / 2
+		}
+	}
+	return 3*int64(lines) >= 2*c.Events
+}
+
+// isEcho reports whether e, on a side track, is only an effect of an outage: then
+// backends fail their checks, peers are lost, and errors of all kinds are logged.
+func isEcho(e *Episode, outages []*Episode) bool {
+	const recovery = 5 * time.Minute
+	if e.track != fact.AggregatedTrack && e.track != fact.PeerTrack && e.track != fact.ErrorTrack {
+		return false
+	}
+	return slices.ContainsFunc(outages, func(outage *Episode) bool {
+		return outage.Failures > fewFailures && outage.Widened(aftermath).Holds(e.Start) && e.End.Sub(outage.End) < recovery
+	})
+}
+
+// isPlanned reports whether all symptoms of a spell come with an orderly stop or a start.
+func (c *cluster) isPlanned(spell []*Episode) bool {
+	period := fact.Period{Start: spell[0].Start, End: spell[len(spell)-1].End}
+	return !slices.ContainsFunc(symptomsOf(spell), func(f *fact.Fact) bool {
+		return !c.comesWithStop(f) && !c.comesWithStart(f, period)
+	})
+}
+
+// comesWithStop reports whether f is to be expected of a server that was told to stop.
+// Connections break and are refused until it is back, but nobody waits for long.
+func (c *cluster) comesWithStop(f *fact.Fact) bool {
+	const (
+		away      = 3 * time.Minute // the apiserver may drain for one, and start for another
+		reconnect = 2 * time.Second // for a call to go to another member, with gRPC's back-off
+	)
+	stops := c.Of(fact.Stopped).Between(f.Start.Add(-away), f.End.Add(time.Second)).Where(isOfServer)
+	switch traits := f.Kind.Traits(); {
+	case len(stops) == 0, f.Reason == fact.TimedOut, f.Kind == fact.WebhookFailed, f.Kind == fact.Rejected:
+		return false
+	case f.Took > 0:
+		return f.Took < reconnect && f.Start.Sub(stops[len(stops)-1].End) < spellGap
+	default:
+		return traits.Class == fact.Failure || traits.Class == fact.Event && traits.Track == fact.MainTrack || f.Kind == fact.LeaseLost
+	}
+}
+
+// comesWithStart reports whether f, in a spell, belongs to the start of a server.
+func (c *cluster) comesWithStart(f *fact.Fact, spell fact.Period) bool {
+	const (
+		rush = 10 * time.Second // in which the apiserver fills its caches
+		boot = time.Minute      // by which a controller can be up before the apiserver
+		pods = 2 * time.Minute  // in which the pods behind webhooks come up
+	)
+	started := func(from, to time.Time) bool { return len(c.Of(fact.Started).Between(from, to).Where(isOfServer)) > 0 }
+	switch {
+	case f.Kind == fact.WebhookFailed:
+		return f.Reason == fact.Unavailable && started(spell.End.Add(-pods), spell.Start)
+	case f.Kind == fact.ClientFailed:
+		afterCrash := len(c.Exits.Between(spell.Start.Add(-boot), spell.End.Add(boot)).Where(isOfServer)) > 0
+		return f.Reason == fact.Refused && !afterCrash && started(f.End.Add(-rush), f.End.Add(boot))
+	case f.Kind == fact.RequestFailed:
+		return f.Reason == fact.Unavailable && started(f.End.Add(-rush), f.End.Add(rush))
+	case f.Kind.Traits().Class == fact.Request || f.Kind == fact.LateHeartbeat:
+		mild := f.Took < hiccupTime || isAPIServersOwn(f) && f.Took < 2*objectTime
+		return mild && spell.Length() < rush/2 && started(spell.End.Add(-rush), spell.End)
+	}
+	return false
+}
+
+func isOfServer(f *fact.Fact) bool {
+	return f.Subject != fact.Scheduler.Program() && f.Subject != fact.ControllerManager.Program()
+}
+
+// isAPIServersOwn reports whether a request is one that the apiserver may have made itself.
+func isAPIServersOwn(f *fact.Fact) bool {
+	return f.Client == "" && f.Kind != fact.SQL || strings.HasPrefix(f.Client, "kube-apiserver/")
+}

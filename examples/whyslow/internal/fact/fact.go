@@ -1,0 +1,129 @@
+// Package fact is the vocabulary that the steps of whyslow share: what a log can
+// say ([Fact], with its kinds in kind.go), and who said it ([Process]).
+package fact
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/kubelog/kubelog/etcdlog"
+)
+
+// A Fact is something that a log says and that bears on the health of a cluster.
+type Fact struct {
+	Kind   Kind
+	Wait   Wait   // for a request
+	Reason Reason // for a failure
+	// Bulk marks a read of many objects, Write a request that changes one, and Retried
+	// a write that lost the race for its object and had to start again.
+	Bulk, Write, Retried bool
+	// GuessedZone marks a time whose zone neither its own log nor a flag gave.
+	GuessedZone bool
+
+	// Count is 1, unless several facts are kept as one. Then Start, End and Total
+	// cover them all, Object is set if they share it, and the rest describes the slowest.
+	Count       int
+	Start, End  time.Time
+	Took, Total time.Duration
+
+	Process *Process
+	Line    int64
+
+	Op, Resource string
+	Object       string // an etcd key or a URL's path
+	Client, User string // a user agent up to its first space, and who it acted as
+	Webhook      string // that failed, or that a request waited for or called
+	// Subject is what the fact is about, as its Kind says: an API group, an
+	// address, a program, a pattern, or the name of Peer.
+	Subject string
+	Peer    etcdlog.MemberID
+	Error   string
+	Bytes   int64   // of the response
+	Detail  *Detail // may be nil
+}
+
+// Compare orders facts by time, and ties the same way in every run.
+func (f *Fact) Compare(g *Fact) int {
+	if c := f.Start.Compare(g.Start); c != 0 {
+		return c
+	}
+	return cmp.Or(cmp.Compare(f.Process.Source, g.Process.Source), cmp.Compare(f.Line, g.Line), cmp.Compare(f.Kind, g.Kind))
+}
+
+// Harm returns the time that clients lost.
+func (f *Fact) Harm() time.Duration {
+	return max(f.Total, time.Duration(f.Count)*f.Kind.Traits().Weight)
+}
+
+// Absorb makes f stand for g too. The order of the two makes no difference.
+func (f *Fact) Absorb(g *Fact) {
+	sum := *f
+	if g.Took > f.Took || g.Took == f.Took && g.Line < f.Line {
+		sum = *g
+	}
+	sum.Count = f.Count + g.Count
+	sum.Total = Add(f.Total, g.Total)
+	sum.Start = Earlier(f.Start, g.Start)
+	sum.End = Later(f.End, g.End)
+	if f.Object != g.Object { // or one key would seem to have had them all
+		sum.Object = ""
+	}
+	*f = sum
+}
+
+// A Wait is where a request spent its time.
+type Wait uint8
+
+// etcd has the waits up to WaitNowhere, and the apiserver the rest.
+const (
+	WaitUnknown Wait = iota
+	WaitRaft         // for the log to be synced and a quorum to answer
+	WaitStore        // in the member's own index, database or locks
+	WaitNowhere      // between the steps of its trace
+	WaitEtcd         // for storage
+	WaitWebhook      // for admission
+	WaitQueue        // in Priority and Fairness
+	WaitOwnWork      // decoding, encoding and sending
+
+	// Waits is how many there are.
+	Waits
+)
+
+// A Reason is why a call failed, as finely as the rules tell errors apart.
+type Reason uint8
+
+// The reasons.
+const (
+	OtherReason   Reason = iota
+	TimedOut             // the other side took too long
+	Refused              // its host is up, and nothing listens
+	Unreachable          // its host is not
+	Closed               // a connection broke
+	Leaderless           // etcd had no leader
+	LeaderChanged        // etcd got another one meanwhile
+	Untrusted            // a certificate was not accepted
+	Unauthorized         // the apiserver did not accept the client
+	Unavailable          // a 503, or a Service without endpoints
+)
+
+// A Detail is what a person wants to see of a fact. It is emptied if weightier
+// facts need the room.
+type Detail struct {
+	Records []Record
+	Spans   []Span // the whole request first
+	// Unplaced says that the spans overlap, and that their offsets are not known.
+	Unplaced bool
+}
+
+// A Record is one or more consecutive lines of a log.
+type Record struct {
+	Line int64
+	Text string
+}
+
+// A Span is a bar in the waterfall of a request.
+type Span struct {
+	Name              string
+	Depth             int
+	Offset, Took, Own time.Duration // Offset is from the start of the request
+}

@@ -1,0 +1,46 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// An errorKind is the failures, or the errors that no record knows, that read alike.
+type errorKind struct {
+	Pattern string    `json:"pattern"`
+	Count   int       `json:"count"`
+	Start   time.Time `json:"start,omitzero"`
+	End     time.Time `json:"end,omitzero"`
+	Source  string    `json:"source,omitempty"`
+	Line    int64     `json:"line"` // of the first
+
+	facts fact.Facts
+}
+
+// maxErrorKinds is how many are reported.
+const maxErrorKinds = 10
+
+// errorKinds returns the commonest.
+func (r *Report) errorKinds() (kinds []errorKind) {
+	byPattern := map[string]fact.Facts{}
+	for _, f := range r.timeline.Facts {
+		class := f.Kind.Traits().Class
+		if class != fact.Failure && class != fact.Fault && f.Kind != fact.StrangeError && f.Kind != fact.OtherError && f.Kind != fact.DialFailed {
+			continue
+		}
+		pattern := say(f, "a request")
+		if f.Kind == fact.LeaseTimeout {
+			pattern = say(f, "a request for a lease")
+		}
+		byPattern[pattern] = append(byPattern[pattern], f)
+	}
+	for pattern, facts := range byPattern {
+		period := facts.Period()
+		kinds = append(kinds, errorKind{pattern, facts.Count(), r.local(period.Start), r.local(period.End), facts[0].Process.Source, facts[0].Line, facts})
+	}
+	slices.SortFunc(kinds, func(a, b errorKind) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Pattern, b.Pattern)) })
+	return kinds[:min(len(kinds), maxErrorKinds)]
+}

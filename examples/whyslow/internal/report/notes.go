@@ -1,0 +1,104 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
+)
+
+// notes returns what a reader has to know to trust the verdict.
+func (r *Report) notes() (notes []string) {
+	t, d := r.timeline, r.diagnosis
+	if d.Daily != nil {
+		notes = append(notes, fmt.Sprintf("The trouble came at about %s on %d days. Look for a job that runs then, such as a backup.",
+			r.local(d.Daily.At).Format("15:04"), d.Daily.Days))
+	}
+	notes = append(notes, d.Caveats...)
+	notes = append(notes, r.lateLogs()...)
+	if r.areFarApart() {
+		notes = append(notes, "Some of these logs are more than a month apart. If they are of different clusters, give each a run of its own.")
+	}
+	for _, m := range t.Moved {
+		notes = append(notes, fmt.Sprintf("%s has no zone. Its times were moved by %s, where its requests meet those of the other logs.", t.Short(m.Source), m.By))
+	}
+	if t.Grain > time.Second {
+		notes = append(notes, fmt.Sprintf("There is so much trouble that episodes less than %s apart may be shown as one.", t.Grain))
+	}
+	return notes
+}
+
+// lateLogs says of which servers the first log starts only after the trouble did, and not
+// for a start of the program: earlier lines were rotated away.
+func (r *Report) lateLogs() (notes []string) {
+	const most = 3
+	episodes := r.diagnosis.Episodes
+	worst := diagnosis.Worst(slices.DeleteFunc(diagnosis.Spells(episodes), func(e *diagnosis.Episode) bool { return e.Minor }), 1)
+	if len(worst) == 0 || worst[0].Start.IsZero() {
+		return nil
+	}
+	// The trouble began with the first episode from which it went on to the worst.
+	const pause = 5 * time.Minute
+	began := worst[0].Start
+	for _, e := range slices.Backward(episodes) {
+		if !e.Minor && e.Start.Before(began) && began.Sub(e.End) < pause {
+			began = e.Start
+		}
+	}
+	first := map[[2]string]*fact.Process{}
+	for _, p := range r.timeline.Processes {
+		key := [2]string{p.Name, p.Place}
+		if p.Is(fact.Servers) && !p.Start.IsZero() && (first[key] == nil || p.Start.Before(first[key].Start)) {
+			first[key] = p
+		}
+	}
+	for _, p := range r.timeline.Processes {
+		const soon = 30 * time.Second // a quiet log may well have its first line so late
+		if late := p.Start.Sub(began); first[[2]string{p.Name, p.Place}] == p && late > soon && len(notes) < most {
+			notes = append(notes, fmt.Sprintf("%s starts %s after the trouble did.", r.logName(p.Source), brief(late)))
+		}
+	}
+	return notes
+}
+
+// areFarApart reports whether the logs of the servers leave a gap of a month.
+func (r *Report) areFarApart() bool {
+	const month = 30 * 24 * time.Hour
+	logs := slices.DeleteFunc(slices.Clone(r.timeline.Logs), func(l *timeline.Log) bool { return l.Roles&fact.Servers == 0 || l.Start.IsZero() })
+	slices.SortFunc(logs, func(a, b *timeline.Log) int { return a.Start.Compare(b.Start) })
+	var end time.Time
+	for i, l := range logs {
+		if i > 0 && l.Start.Sub(end) > month {
+			return true
+		}
+		end = fact.Later(end, l.End)
+	}
+	return false
+}
+
+// scope says which programs and what period an all-clear speaks for.
+func (r *Report) scope() string {
+	var logs []string
+	for _, p := range r.timeline.Processes {
+		switch {
+		case p.Roles == fact.Audit:
+			logs = append(logs, "the audit log")
+		case p.Is(fact.ControlPlane):
+			logs = append(logs, p.Name)
+		}
+	}
+	slices.Sort(logs)
+	logs = slices.Compact(logs)
+	text := "That goes by " + logs[len(logs)-1]
+	if len(logs) > 1 {
+		text = "That goes by " + strings.Join(logs[:len(logs)-1], ", ") + " and " + logs[len(logs)-1]
+	}
+	if !r.Start.IsZero() {
+		text += ", " + period(r.Start, r.End)
+	}
+	return text + "."
+}

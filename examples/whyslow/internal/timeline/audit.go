@@ -1,0 +1,199 @@
+package timeline
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/klog"
+)
+
+// SlowRequest is from when a request in the audit log is slow: the time from which the
+// apiserver traces one.
+const SlowRequest = 500 * time.Millisecond
+
+// auditEvent takes the last event of each request.
+func (s *scanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
+	if s.run.isBystander() { // an aggregated server has an audit log too
+		return
+	}
+	s.run.Roles |= fact.Audit
+	if !a.Done() || a.LongRunning {
+		return
+	}
+	who := s.load.count(s, e, a)
+	s.run.trail.pulse.beat(&s.run.Process, cmp.Or(a.Start, e.Time), e.Line)
+	if a.Verb == "get" && string(a.Object.Name) == "system-node-critical" && string(a.User) == "system:apiserver" {
+		s.note(e, fact.Fact{Kind: fact.Started}) // the apiserver makes sure of it once, as it starts
+	}
+	write := a.Verb == "create" || a.Verb == "update" || a.Verb == "patch" || a.Verb == "delete"
+	failedOpen := write && slices.ContainsFunc(e.Fields, func(f kubelog.Field) bool { return startsWith(f.Key, "failed-open.") })
+	if a.Took < SlowRequest && a.Status < http.StatusInternalServerError && a.Status != http.StatusTooManyRequests && !failedOpen {
+		return
+	}
+
+	f := fact.Fact{
+		Took: a.Took, Op: a.Verb, Resource: a.Object.Resource, Client: who.client, User: who.user, Write: write,
+		Bulk: a.Verb == "list" && mayBeLarge(a.URI), Wait: auditWait(a), Line: e.Line, End: e.Time,
+	}
+	if write {
+		s.auditedWebhooks(e, a, &f)
+	}
+	if s.served(e, &f, a.URI, a.Status, a.Error) && a.Took >= SlowRequest {
+		s.audited.count(&f)
+		for _, part := range a.Latency {
+			if part.Name != "total" && part.Name != "response-write" { // which is within serializing
+				s.audited.Steps.add(part.Name, part.Took)
+			}
+		}
+	}
+}
+
+// httpLine takes the line that the apiserver logs for each request at -v=3.
+func (s *scanner) httpLine(e *kubelog.Event, r *klog.HTTPRequest) {
+	if r.Took < SlowRequest && r.Status < http.StatusInternalServerError && r.Status != http.StatusTooManyRequests ||
+		r.Hijacked || isLongRunning(r.Verb, r.URI, r.Object.Subresource) {
+		return
+	}
+	verb := strings.ToLower(s.word(r.Verb))
+	f := fact.Fact{
+		Took: r.Took, Op: verb, Resource: r.Object.Resource, Client: s.word(before(r.UserAgent, " ")),
+		Write: verb != "get" && verb != "list",
+		Bulk:  (verb == "list" || verb == "get" && r.Object.Resource != "" && len(r.Object.Name) == 0) && mayBeLarge(r.URI),
+	}
+	if r.Execution > 0 && r.Execution < r.Took/2 {
+		f.Wait = fact.WaitQueue
+	}
+	s.served(e, &f, r.URI, r.Status, nil)
+}
+
+// served keeps a request that was slow or failed, and reports whether it was a client's.
+func (s *scanner) served(e *kubelog.Event, f *fact.Fact, uri []byte, status int, err []byte) bool {
+	path := before(uri, "?")
+	f.Object, f.Subject = s.word(path), s.groupOf(path)
+	switch {
+	case startsWith(path, "/readyz", "/livez", "/healthz"):
+		s.note(e, fact.Fact{Kind: fact.Unready, Took: f.Took, Error: fmt.Sprintf("%s answered %d", f.Object, status)})
+		return false
+	case f.Resource == "" && (f.Subject != "" || startsWith(path, "/openapi", "/metrics", "/debug")):
+		return false // discovery asks after every group, needed or not, and the rest is slow by nature
+	case status == http.StatusTooManyRequests:
+		if bytes.HasSuffix(path, []byte("/eviction")) || containsAny(err, "initializing") { // a budget, or a cache that is not ready
+			return false
+		}
+		f.Kind = fact.Rejected
+	case status >= http.StatusInternalServerError && f.Wait != fact.WaitWebhook:
+		if s.failedForSpace(e, err) {
+			return true
+		}
+		f.Kind = fact.RequestFailed
+		f.Reason, f.Error = s.statusReason(status, err)
+	case f.Took >= SlowRequest:
+		f.Kind = fact.AuditedRequest
+	default:
+		return true
+	}
+	s.note(e, *f)
+	return true
+}
+
+// statusReason keeps the message only if it is etcd's: others can quote the request.
+func (s *scanner) statusReason(status int, err []byte) (fact.Reason, string) {
+	text := fmt.Sprintf("status %d", status)
+	switch {
+	case containsAny(err, "etcdserver: "):
+		return reasonOf(err), s.gist(err)
+	case status == http.StatusServiceUnavailable:
+		return fact.Unavailable, text
+	case status == http.StatusGatewayTimeout && !containsAny(err, "Too large resource version", "context canceled"):
+		return fact.TimedOut, text
+	}
+	return fact.OtherReason, text
+}
+
+// auditedWebhooks finds the webhooks that a write called, as far as the audit log names them.
+func (s *scanner) auditedWebhooks(e *kubelog.Event, a *klog.Audit, f *fact.Fact) {
+	failure := fact.Fact{Kind: fact.WebhookFailed, Error: "it failed open"}
+	mutating := 0
+	for _, annotation := range e.Fields {
+		key, value := annotation.Key, annotation.Value
+		switch {
+		case startsWith(key, "failed-open."):
+			failure.Webhook = s.word(value.Text())
+		case startsWith(key, "mutation.webhook.") && a.LatencyOf("validating-webhook") <= a.LatencyOf("mutating-webhook"):
+			_, name, _ := bytes.Cut(value.Text(), []byte(`"webhook":"`))
+			f.Webhook = s.word(before(name, `"`))
+			mutating++
+		}
+	}
+	if mutating > 1 { // they are not timed one by one
+		f.Webhook = ""
+	}
+	if _, name, failed := bytes.Cut(a.Error, []byte(`failed calling webhook "`)); failed {
+		failure.Webhook = s.word(before(name, `"`))
+		failure.Reason, failure.Error = reasonOf(a.Error), s.gist(a.Error)
+	}
+	if failure.Webhook != "" {
+		f.Webhook, f.Wait = failure.Webhook, fact.WaitWebhook
+		s.note(e, failure)
+	}
+}
+
+// auditWait tells where more than half of a request's time went, if the annotations or
+// the request itself say.
+func auditWait(a *klog.Audit) fact.Wait {
+	var spent [fact.Waits]time.Duration
+	for _, part := range a.Latency {
+		switch part.Name {
+		case "etcd":
+			spent[fact.WaitEtcd] += part.Took
+		case "mutating-webhook", "validating-webhook":
+			spent[fact.WaitWebhook] += part.Took
+		case "apf-queue-wait":
+			spent[fact.WaitQueue] += part.Took
+		case "transform-response-object", "serialize-response-object", "decode-response-object":
+			spent[fact.WaitOwnWork] += part.Took
+		}
+	}
+	if wait := longestWait(&spent); spent[wait] > a.Took/2 {
+		return wait
+	}
+	if a.Object.Resource == "" || a.Status == http.StatusForbidden { // it needs no storage
+		return fact.WaitOwnWork
+	}
+	return fact.WaitUnknown
+}
+
+// smallPage is the limit below which a list cannot be large.
+const smallPage = 100
+
+// mayBeLarge reports whether a list asks for more than one object or a small page.
+func mayBeLarge(uri []byte) bool {
+	_, query, _ := bytes.Cut(uri, []byte("?"))
+	for pair := range bytes.SplitSeq(query, []byte("&")) {
+		if value, ok := bytes.CutPrefix(pair, []byte("limit=")); ok {
+			limit, _ := strconv.Atoi(string(value))
+			return limit <= 0 || limit >= smallPage
+		}
+		if startsWith(pair, "fieldSelector=metadata.name%3D", "fieldSelector=metadata.name=") {
+			return false
+		}
+	}
+	return true
+}
+
+// isLongRunning reports whether a request is meant to last.
+func isLongRunning(verb, uri, subresource []byte) bool {
+	switch string(subresource) {
+	case "log", "exec", "attach", "portforward", "proxy":
+		return true
+	}
+	return startsWith(verb, "WATCH", "CONNECT") || containsAny(uri, "watch=true", "watch=1", "/watch/", "/debug/pprof/")
+}

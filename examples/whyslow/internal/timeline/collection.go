@@ -1,0 +1,118 @@
+package timeline
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/logfile"
+)
+
+// A collection gathers what the scanners find. The stores have locks of their own, and
+// mu guards the rest.
+type collection struct {
+	details bool
+	left    map[sender][]fact.Period // the copies, which are left out
+
+	// What floods a log has a store of its own, so that it cannot crowd out the rest.
+	rare, floods *store
+	kept         detailHeap
+
+	mu sync.Mutex
+	*Timeline
+	logs     map[*logfile.Log]*Log
+	runs     []*run
+	removed  map[etcdlog.MemberID]bool
+	sketches map[sender]*sketch
+	pulses   map[sender]*pulse
+	pages    int // of all pulses
+	repeats  []repeat
+	merged   map[*fact.Process]*fact.Process // the first part of each process that has several
+}
+
+// How many facts are kept apart, at about 250 bytes each.
+const (
+	maxRare   = 100_000
+	maxFloods = 30_000
+)
+
+func newCollection(logs []*logfile.Log, details bool, left map[sender][]fact.Period) *collection {
+	c := &collection{
+		details: details, left: left,
+		rare: &store{limit: maxRare}, floods: &store{limit: maxFloods},
+		Timeline: &Timeline{Folder: sharedFolder(logs), Members: map[etcdlog.MemberID]bool{}},
+		logs:     map[*logfile.Log]*Log{},
+		removed:  map[etcdlog.MemberID]bool{},
+		sketches: map[sender]*sketch{},
+		pulses:   map[sender]*pulse{},
+	}
+	for _, l := range logs {
+		c.logs[l] = &Log{Source: l.Name}
+		c.Logs = append(c.Logs, c.logs[l])
+	}
+	return c
+}
+
+// scan reads one part. Several may run at once.
+func (c *collection) scan(part *logfile.Part) error {
+	s := newScanner(c, part)
+	for e := range part.Events() {
+		s.event(e)
+	}
+	s.finish()
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.include(s)
+	return nil
+}
+
+func (c *collection) include(s *scanner) {
+	log := c.logs[s.part.Log]
+	for _, r := range s.runs {
+		r.log = log
+		if r.Roles != 0 || r.noted || !r.Started.IsZero() {
+			c.runs = append(c.runs, r)
+		} else { // as each of cron's processes is
+			log.Include(r.Period)
+			log.Include(r.copied)
+		}
+	}
+	log.Events += s.events
+	c.Events += s.events
+	c.Damaged += s.damaged
+	c.Duplicates += s.duplicates
+	maps.Copy(c.Members, s.members)
+	maps.Copy(c.removed, s.removed)
+	c.Etcd.include(&s.etcd)
+	c.API.include(&s.api)
+	c.Audited.include(&s.audited)
+	c.SQL.include(&s.sql)
+	c.Load.include(&s.load)
+	c.repeats = longestRepeats(append(c.repeats, s.loops.finish()...), maxRepeats)
+	for who, t := range s.trails {
+		c.includeSketch(who, &t.sketch)
+		c.includePulse(who, &t.pulse)
+	}
+}
+
+func sharedFolder(logs []*logfile.Log) (folder string) {
+	for i, l := range logs {
+		if i == 0 {
+			folder, _ = filepath.Split(l.Name)
+		}
+		for !strings.HasPrefix(l.Name, folder) {
+			folder, _ = filepath.Split(folder[:len(folder)-1])
+		}
+	}
+	return folder
+}
+
+// Short returns the name of a log without the Folder.
+func (t *Timeline) Short(source string) string {
+	return cmp.Or(strings.TrimPrefix(source, t.Folder), "stdin")
+}

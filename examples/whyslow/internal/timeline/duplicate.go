@@ -1,0 +1,150 @@
+package timeline
+
+import (
+	"cmp"
+	"hash/maphash"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// A sketch is a sample of a sender's events, by which the same lines are found in another
+// log. Whether an event is in it depends on the event alone, so two logs with the same
+// lines have the same sample of them.
+type sketch struct {
+	marks []mark
+	// Once the sample has been thinned, it has just the events whose lot is below limit.
+	thinned bool
+	limit   uint64
+	events  int64
+	fact.Period
+}
+
+// A mark stands for one event.
+type mark struct {
+	lot, hash uint64
+	at        time.Time
+}
+
+// sketchSize lets an overlap of a few hundredths of a log be found.
+const sketchSize = 128
+
+var markSeed = maphash.MakeSeed()
+
+func (s *sketch) add(e *kubelog.Event) {
+	if e.Time.IsZero() {
+		return
+	}
+	s.events++
+	s.Extend(e.Time)
+	// A wrong guess at the zone moves a time by whole quarters of an hour.
+	lot := scramble(uint64(e.Time.UnixMicro()%(15*time.Minute).Microseconds()) ^ uint64(e.Caller.Line)<<32)
+	if s.thinned && lot >= s.limit {
+		return
+	}
+	const telling = 512 // bytes, which carriers that cut long lines leave alone
+	s.marks = append(s.marks, mark{lot, maphash.Bytes(markSeed, before(e.Raw[:min(len(e.Raw), telling)], "\n")), e.Time})
+	if len(s.marks) >= 2*sketchSize {
+		s.thin()
+	}
+}
+
+func (s *sketch) thin() {
+	if len(s.marks) > sketchSize {
+		slices.SortFunc(s.marks, func(a, b mark) int { return cmp.Compare(a.lot, b.lot) })
+		s.lower(s.marks[sketchSize].lot)
+	}
+}
+
+func (s *sketch) lower(limit uint64) {
+	if !s.thinned || limit < s.limit {
+		s.thinned = true
+		s.limit = limit
+	}
+	s.marks = slices.DeleteFunc(s.marks, func(m mark) bool { return m.lot >= s.limit })
+}
+
+func (c *collection) includeSketch(who sender, part *sketch) {
+	if part.events == 0 {
+		return
+	}
+	whole := c.sketches[who]
+	if whole == nil {
+		whole = new(sketch)
+		c.sketches[who] = whole
+	}
+	whole.marks = append(whole.marks, part.marks...)
+	whole.events += part.events
+	whole.Include(part.Period)
+	for _, s := range []*sketch{part, whole} {
+		if s.thinned {
+			whole.lower(s.limit)
+		}
+	}
+	whole.thin()
+}
+
+// copies returns for each sender the periods in which another log has its lines too. Of
+// two, the one with more events keeps them.
+func (c *collection) copies() map[sender][]fact.Period {
+	senders := slices.SortedFunc(maps.Keys(c.sketches), func(a, b sender) int {
+		return cmp.Or(cmp.Compare(c.sketches[b].events, c.sketches[a].events), cmp.Compare(a.source, b.source))
+	})
+	copies := map[sender][]fact.Period{}
+	holders := map[uint64][]sender{} // by the hash of a mark
+	for _, who := range senders {
+		tried := map[sender]bool{}
+		for _, m := range c.sketches[who].marks {
+			for _, other := range holders[m.hash] {
+				elsewhere := who.host != "" && other.host != "" && who.host != other.host
+				if tried[other] || other.source == who.source || elsewhere {
+					continue
+				}
+				tried[other] = true
+				if period, ok := c.sketches[who].copiedFrom(c.sketches[other]); ok {
+					copies[who] = append(copies[who], period)
+				}
+			}
+			const enough = 4 // originals to try for one line
+			if len(holders[m.hash]) < enough {
+				holders[m.hash] = append(holders[m.hash], who)
+			}
+		}
+	}
+	return copies
+}
+
+// copiedFrom returns the period of original by the clock of s, and whether nine tenths
+// of what s has in it is in original too. The rest may have been cut or mangled on its way.
+func (s *sketch) copiedFrom(original *sketch) (period fact.Period, ok bool) {
+	times := map[uint64]time.Time{}
+	for _, m := range original.marks {
+		times[m.hash] = m.at
+	}
+	i := slices.IndexFunc(s.marks, func(m mark) bool { return !times[m.hash].IsZero() })
+	shift := s.marks[i].at.Sub(times[s.marks[i].hash])
+	period = fact.Period{Start: original.Start.Add(shift), End: original.End.Add(shift)}
+
+	compared, same := 0, 0
+	for _, m := range s.marks {
+		if period.Holds(m.at) && (!original.thinned || m.lot < original.limit) {
+			compared++
+			if !times[m.hash].IsZero() {
+				same++
+			}
+		}
+	}
+	const chance = 2 // lines that two members can log alike within one tick of a coarse clock
+	return period, 10*same >= 9*compared && (same > chance || int64(same) == s.events)
+}
+
+// isCopy reports whether another log has e. One without a time goes with the one before.
+func (t *trail) isCopy(e *kubelog.Event) bool {
+	if len(t.copies) > 0 && !e.Time.IsZero() {
+		t.inCopy = slices.ContainsFunc(t.copies, func(p fact.Period) bool { return p.Holds(e.Time) })
+	}
+	return t.inCopy
+}

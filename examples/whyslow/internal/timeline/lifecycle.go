@@ -1,0 +1,149 @@
+package timeline
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/klog"
+)
+
+// lifecycle takes e if it tells of a start or an end. One end can be told by many lines,
+// of which findExits keeps one.
+func (s *scanner) lifecycle(e *kubelog.Event) {
+	switch r := s.record.(type) {
+	case *k3slog.Lifecycle:
+		s.lifecycleStep(e, r)
+	case *klog.LeaderElection:
+		s.election(e, r)
+	case nil:
+		s.untypedStep(e)
+	default:
+		if e.Level >= kubelog.LevelFatal {
+			s.crash(e)
+		}
+	}
+}
+
+// untypedStep takes the lines that come before a version is logged, which a program that
+// fails at once never gets to, and the one sign of a shutdown at the default verbosity.
+func (s *scanner) untypedStep(e *kubelog.Event) {
+	switch {
+	case startsWith(e.Message, "Generated self-signed cert in-memory", "external host was not specified"):
+		if !s.run.Is(fact.K3s) {
+			s.start(e, 0)
+			s.run.opening = true
+		}
+	case startsWith(e.Message, "Shutting down kubernetes service endpoint reconciler"):
+		s.note(e, fact.Fact{Kind: fact.Stopped})
+	case startsWith(e.Message, "Kine available at"):
+		s.run.Roles |= fact.Kine
+	}
+}
+
+func (s *scanner) lifecycleStep(e *kubelog.Event, r *k3slog.Lifecycle) {
+	switch r.Action {
+	case k3slog.LifecycleStarted:
+		s.start(e, s.roleThatStarts(e, r))
+	case k3slog.LifecycleSignal:
+		if r.Program == fact.Etcd.Program() {
+			s.run.serves(e.Time)
+		}
+		s.note(e, fact.Fact{Kind: fact.Stopped})
+	case k3slog.LifecycleFatal, k3slog.LifecyclePanic:
+		s.failedForSpace(e, r.Error)
+		s.crash(e)
+	case k3slog.LifecycleEnded:
+		s.unitEnded(e, r)
+	}
+}
+
+func (s *scanner) roleThatStarts(e *kubelog.Event, r *k3slog.Lifecycle) fact.Role {
+	switch {
+	case s.run.bystander && r.Program != fact.K3s.Program():
+		return 0
+	case containsAny(e.Message, " agent "):
+		return fact.Kubelet
+	case r.Program != "":
+		return programNamed(r.Program)
+	case s.run.named&(fact.Controllers|fact.Kubelet) != 0: // old versions all say just "Version:"
+		return s.run.named
+	}
+	return fact.APIServer
+}
+
+func (s *scanner) crash(e *kubelog.Event) {
+	kind := fact.Fatal
+	if e.Level == kubelog.LevelPanic {
+		kind = fact.Panic
+	}
+	why := s.sentence(e)
+	s.note(e, fact.Fact{Kind: kind, Error: strings.TrimPrefix(why, "panic: "), Reason: reasonOf([]byte(why))})
+}
+
+// byOnlooker is the Op of a fact that the kernel or systemd reports of another program.
+const byOnlooker = "onlooker"
+
+func (s *scanner) unitEnded(e *kubelog.Event, r *k3slog.Lifecycle) {
+	role, _ := roleByName(kubelog.Origin{Program: r.Program})
+	if role&fact.ControlPlane == 0 {
+		return
+	}
+	f := fact.Fact{Kind: fact.Killed, Subject: role.Program(), Op: byOnlooker, Error: s.word(r.Signal)}
+	switch {
+	case f.Error == "TERM" || f.Error == "INT" || f.Error == "" && r.Status == 0:
+		f.Kind = fact.Stopped
+	case f.Error == "":
+		f.Kind = fact.Fatal
+		f.Error = fmt.Sprintf("exit status %d", r.Status)
+	}
+	s.note(e, f)
+}
+
+// election takes a controller's hold on its lease. Operators have leases too, and lose
+// them with no harm to the cluster.
+func (s *scanner) election(e *kubelog.Event, r *klog.LeaderElection) {
+	if namespace, name, _ := bytes.Cut(r.Lock, []byte("/")); string(namespace) == "kube-system" && !s.run.bystander {
+		if role := programNamed(string(name)); role.Program() == string(name) {
+			s.run.Roles |= role & fact.Controllers
+		}
+	}
+	switch {
+	case r.Action == klog.ElectionRenewFailed && kubelog.ErrorKindOf(r.Error) == kubelog.ErrorCanceled:
+		s.note(e, fact.Fact{Kind: fact.Stopped})
+	case r.Action == klog.ElectionRenewFailed, r.Action == klog.ElectionLost:
+		s.note(e, fact.Fact{Kind: fact.LeaseLost})
+	default:
+		s.clientFailed(e, r.Error)
+	}
+}
+
+// start notes that a program starts, which has a role if e tells.
+func (s *scanner) start(e *kubelog.Event, role fact.Role) {
+	const (
+		preamble = 10 * time.Second // of flags and warnings, before the line that tells
+		together = time.Minute      // in which k3s and its like start all their parts
+	)
+	r := s.run
+	inOrder := !e.Time.Before(r.End.Add(-time.Second)) // or two logs were put end to end
+	sameStart := r.opening && role != 0
+	anotherPart := role != 0 && role != fact.K3s && (r.Is(fact.K3s) || r.Roles != 0 && !r.Is(role) && e.Time.Sub(r.Started) < together)
+	if inOrder && (sameStart || anotherPart) {
+		r.opening = false
+		r.Roles |= role
+		return
+	}
+	isNew := r.Started.IsZero() && !r.noted && r.Serving.End.IsZero() && (r.firstRecord.IsZero() || inOrder && e.Time.Sub(r.firstRecord) < preamble)
+	if !isNew && len(s.runs) < 2*maxRuns {
+		s.joiner.Flush() // what it holds is of the run before
+		r = s.begin(r.Origin)
+		s.run = r
+	}
+	r.Roles |= role
+	r.Started = e.Time
+	s.note(e, fact.Fact{Kind: fact.Started})
+}

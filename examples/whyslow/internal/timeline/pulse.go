@@ -1,0 +1,187 @@
+package timeline
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// A pulse counts the requests that an apiserver received in each second, by its audit
+// log. It is kept in pages, so that a week takes 10 MB and a gap nothing.
+type pulse struct {
+	process *fact.Process
+	pages   map[int64]*pulsePage // by the first of their seconds
+	page    *pulsePage           // the one last used
+}
+
+type pulsePage struct {
+	start int64
+	beats [pageSeconds]beat
+}
+
+type beat struct {
+	line        int64 // of the first request
+	count       int32
+	first, last int16 // in milliseconds
+}
+
+const (
+	pageSeconds = 128
+	maxPages    = 1 << 14 // of a log, and of all together: 24 days, or 32 MiB
+)
+
+func (p *pulse) beat(process *fact.Process, at time.Time, line int64) {
+	second, milli := at.Unix(), int16(at.Nanosecond()/1e6)
+	if second <= 0 {
+		return
+	}
+	p.process = process
+	if start := second - second%pageSeconds; p.page == nil || p.page.start != start {
+		p.page = p.pageAt(start)
+	}
+	if p.page != nil {
+		p.page.beats[second%pageSeconds].include(beat{line, 1, milli, milli})
+	}
+}
+
+// pageAt returns nil if there is no room for another.
+func (p *pulse) pageAt(start int64) *pulsePage {
+	if p.pages == nil {
+		p.pages = map[int64]*pulsePage{}
+	}
+	if p.pages[start] == nil && len(p.pages) < maxPages {
+		p.pages[start] = &pulsePage{start: start}
+	}
+	return p.pages[start]
+}
+
+func (b *beat) include(other beat) {
+	if other.count == 0 {
+		return
+	}
+	if b.count == 0 || other.first < b.first || other.first == b.first && other.line < b.line {
+		b.first = other.first
+		b.line = other.line
+	}
+	b.last = max(b.last, other.last)
+	b.count += other.count
+}
+
+func (c *collection) includePulse(who sender, part *pulse) {
+	if part.process == nil {
+		return
+	}
+	whole := c.pulses[who]
+	if whole == nil {
+		whole = &pulse{process: part.process}
+		c.pulses[who] = whole
+	}
+	for start, page := range part.pages {
+		if whole.pages[start] == nil {
+			if c.pages == maxPages {
+				continue
+			}
+			c.pages++
+		}
+		sum := whole.pageAt(start)
+		for i, b := range page.beats {
+			sum.beats[i].include(b)
+		}
+	}
+}
+
+func (p *pulse) at(second int64) beat {
+	if page := p.pages[second-second%pageSeconds]; page != nil && second > 0 {
+		return page.beats[second%pageSeconds]
+	}
+	return beat{}
+}
+
+// holes returns the times in which an apiserver took no requests. It was frozen then,
+// or else it was away and started again.
+func (c *collection) holes() (holes fact.Facts) {
+	starts := c.Facts.Of(fact.Started)
+	slices.SortFunc(starts, (*fact.Fact).Compare)
+	starts = starts.Where(func(f *fact.Fact) bool { return f.Process.Is(fact.Audit | fact.APIServer | fact.K3s) })
+	hasOwnLog := slices.ContainsFunc(c.Processes, func(p *fact.Process) bool { return p.Is(fact.APIServer | fact.K3s) })
+	for _, p := range c.pulses {
+		for gap := range p.gaps() {
+			const firstRequests = 5 * time.Second // to the one that tells of the start
+			switch started := len(starts.Between(gap.Start, gap.End.Add(firstRequests))) > 0; {
+			case started && !hasOwnLog:
+				gap.Kind = fact.Restarted
+				gap.Start = gap.End
+				gap.Took, gap.Total = 0, 0
+			case started || !p.isHole(gap):
+				continue
+			}
+			gap.Process = c.whole(p.process)
+			if len(holes) < maxRuns {
+				holes = append(holes, gap)
+			}
+		}
+	}
+	return holes
+}
+
+// How long a hole is. The controllers renew their leases every 2 s, and a gap of more
+// than the kubelet's longest back-off is a piece that the log lacks.
+const (
+	shortestHole = 2500 * time.Millisecond
+	longestHole  = 6 * time.Minute
+)
+
+// gaps yields the silences that are as long as holes.
+func (p *pulse) gaps() iter.Seq[*fact.Fact] {
+	return func(yield func(*fact.Fact) bool) {
+		var last time.Time
+		for _, start := range slices.Sorted(maps.Keys(p.pages)) {
+			for i, b := range p.pages[start].beats {
+				if b.count == 0 {
+					continue
+				}
+				second := time.Unix(start+int64(i), 0).UTC()
+				first := second.Add(time.Duration(b.first) * time.Millisecond)
+				took := first.Sub(last)
+				if took >= shortestHole && took <= longestHole &&
+					!yield(&fact.Fact{Kind: fact.Silence, Count: 1, Start: last, End: first, Took: took, Total: took, Line: b.line}) {
+					return
+				}
+				last = second.Add(time.Duration(b.last) * time.Millisecond)
+			}
+		}
+	}
+}
+
+// isHole reports whether a silence cannot be chance: around it requests came in every
+// second but for other holes, many were due within it, and they came in a burst after it.
+func (p *pulse) isHole(gap *fact.Fact) bool {
+	const (
+		around = 60 // seconds on each side
+		steady = 4  // seconds before it, all with requests
+		due    = 20 // by chance, none of 20 comes once in 500 million times
+	)
+	from, to := gap.Start.Unix(), gap.End.Unix()
+	for second := from - steady; second < from; second++ {
+		if p.at(second).count == 0 {
+			return false
+		}
+	}
+	var counts []int32
+	lulls := 0 // single seconds without a request
+	for second := from - around; second <= to+around; second++ {
+		switch n := p.at(second).count; {
+		case n > 0:
+			counts = append(counts, n)
+		case p.at(second-1).count > 0 && p.at(second+1).count > 0:
+			lulls++
+		}
+	}
+	slices.Sort(counts)
+	usual := float64(counts[len(counts)/2])
+	after := float64(p.at(to).count + p.at(to+1).count)
+	return lulls <= 1+len(counts)/50 && usual*gap.Took.Seconds() >= due && after > 2*usual
+}

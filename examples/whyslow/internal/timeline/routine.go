@@ -1,0 +1,91 @@
+package timeline
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// keepControlPlane drops the facts that say nothing about the control plane, or that
+// another log says better. A kubelet's or an unknown program's troubles may be its own,
+// so they count only if there is nothing else to go by.
+func (t *Timeline) keepControlPlane() {
+	var roles fact.Role
+	for _, p := range t.Processes {
+		roles |= p.Roles
+	}
+	hasWebhookLines := slices.ContainsFunc(t.Facts, func(f *fact.Fact) bool { return f.Kind == fact.WebhookFailed && f.Process.Is(fact.APIServer) })
+	t.Facts = slices.DeleteFunc(t.Facts, func(f *fact.Fact) bool {
+		p := f.Process
+		switch {
+		case f.Op == byOnlooker:
+			return false
+		case !p.Is(fact.ControlPlane):
+			return roles&fact.ControlPlane != 0
+		}
+		switch f.Kind {
+		case fact.ClientFailed, fact.LeaseLost: // the apiserver calls itself while it starts and stops
+			return !p.Is(fact.Controllers | fact.K3s | fact.RKE2)
+		case fact.DialFailed, fact.EtcdFailure: // etcd does so too
+			return !p.Is(fact.APIServer | fact.K3s)
+		case fact.AuditedRequest, fact.RequestFailed, fact.Rejected:
+			return roles&fact.Audit != 0 && !p.Is(fact.Audit)
+		case fact.WebhookFailed:
+			return hasWebhookLines && !p.Is(fact.APIServer)
+		case fact.StrangeError:
+			if p.Is(fact.Controllers|fact.Kubelet) && !p.Is(fact.K3s) {
+				f.Kind = fact.OtherError
+			}
+		}
+		return false
+	})
+}
+
+// dropRoutine drops what raft does as a matter of course: elections and lost peers while a
+// member joins or leaves, or while the leader hands over, and all about a removed member.
+// The Facts must be indexed.
+func (t *Timeline) dropRoutine(removed map[etcdlog.MemberID]bool) {
+	const (
+		timeToJoin = time.Minute
+		handover   = 2 * time.Second // with times that may be cut to whole seconds
+	)
+	joined, stopped := map[*fact.Process]time.Time{}, map[*fact.Process]time.Time{}
+	for _, f := range slices.Backward(t.Of(fact.LeaderElected)) {
+		joined[f.Process] = f.End
+	}
+	for _, f := range t.Of(fact.Stopped) {
+		stopped[f.Process] = f.End
+	}
+	isComingOrGoing := func(f *fact.Fact) bool {
+		join, didJoin := joined[f.Process]
+		stop, didStop := stopped[f.Process]
+		return didJoin && join.Sub(f.Process.Started) < timeToJoin && !f.End.After(join) || didStop && !f.End.Before(stop.Truncate(time.Second))
+	}
+	t.Facts = slices.DeleteFunc(t.Facts, func(f *fact.Fact) bool {
+		switch f.Kind {
+		case fact.LeaderLost, fact.Campaign, fact.SteppedDown, fact.VoteRefused:
+			handedOver := len(t.Of(fact.Handover).Between(f.End.Add(-handover), f.End.Add(handover))) > 0
+			return handedOver || isComingOrGoing(f) || removed[f.Peer] || t.leftAfterElection(f)
+		case fact.PeerClosed, fact.PeerSilent, fact.PeerInactive, fact.NoQuorum:
+			return isComingOrGoing(f) || removed[f.Peer]
+		}
+		return false
+	})
+}
+
+// leftAfterElection reports whether a lost leader closed its connections only after the
+// next was elected. That is a handover as a third member sees it: a dead leader's close first.
+func (t *Timeline) leftAfterElection(lost *fact.Fact) bool {
+	const shutdown = 3 * time.Second
+	if lost.Kind != fact.LeaderLost || lost.End.Nanosecond() == 0 {
+		return false
+	}
+	closed := t.Of(fact.PeerClosed).Between(lost.End.Add(-shutdown), lost.End.Add(shutdown)).Where(func(f *fact.Fact) bool {
+		return f.Peer == lost.Peer && f.Process == lost.Process
+	})
+	elected := t.Of(fact.LeaderElected).Between(lost.End, lost.End.Add(fact.Together))
+	troubled := t.Of(fact.LateHeartbeat).Between(lost.End.Add(-shutdown), lost.End.Add(shutdown))
+	return len(closed) > 0 && closed[0].End.After(lost.End) && len(elected) > 0 && len(troubled) == 0
+}

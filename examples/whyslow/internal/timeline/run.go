@@ -1,0 +1,132 @@
+package timeline
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// A run is a process as one scanner sees it. Those of one process in several parts of
+// a log become one in identify.
+type run struct {
+	fact.Process
+	trail *trail
+	log   *Log
+
+	series      string // the same for the rotated files of a log
+	part, order int    // its place in the log
+
+	named     fact.Role // by its container, its unit or its file
+	bystander bool      // by the same, it is no part of the control plane
+	// opening is set from the first line of a start to the one that names the version.
+	opening     bool
+	noted       bool // it has facts
+	firstRecord time.Time
+	copied      fact.Period // of the lines that another log has too
+
+	name      string // of the member of etcd
+	reads     readQueue
+	endpoints []string
+}
+
+// isBystander reports whether r's lines are to be ignored. They can overrule its name.
+func (r *run) isBystander() bool { return r.bystander && r.Roles == 0 }
+
+func (r *run) saw(e *kubelog.Event, guessedZone bool) {
+	r.Events++
+	r.Extend(e.Time)
+	if e.Format == kubelog.FormatPlain {
+		return
+	}
+	r.GuessedZone = guessedZone
+	if r.firstRecord.IsZero() {
+		r.firstRecord = e.Time
+	}
+	r.trail.sketch.add(e)
+}
+
+// serves notes a line that only an etcd server writes.
+func (r *run) serves(at time.Time) {
+	r.Roles |= fact.Etcd
+	if at.Before(r.Started) && r.Started.Sub(at) < time.Second {
+		at = r.Started // 3.4 cuts the times of raft's lines to whole seconds
+	}
+	r.Serving.Extend(at)
+}
+
+// A sender is an origin, whatever its process id and its stream.
+type sender struct{ source, host, program, pod, container string }
+
+func senderOf(o kubelog.Origin) sender {
+	return sender{o.Source, o.Host, o.Program, o.Pod, o.Container}
+}
+
+// A trail is what is kept of a sender across its runs.
+type trail struct {
+	named     fact.Role
+	bystander bool
+	sketch    sketch
+	pulse     pulse
+	copies    []fact.Period
+	inCopy    bool
+}
+
+// senders holds those of one part of a log.
+type senders struct {
+	run    *run           // of the event at hand
+	origin kubelog.Origin // of the event before
+	runs   []*run
+	latest map[kubelog.Origin]*run
+	trails map[sender]*trail
+}
+
+// maxRuns is for one part of a log. Beyond it, the runs of a sender are taken for one.
+const maxRuns = 1024
+
+// turnTo makes the run that wrote e the one at hand.
+func (s *scanner) turnTo(e *kubelog.Event) {
+	if s.run == nil || e.Origin != s.origin {
+		s.origin = e.Origin
+		s.run = s.runOf(e.Origin)
+	}
+}
+
+func (s *scanner) runOf(o kubelog.Origin) *run {
+	o.Stream = ""
+	if r := s.latest[o]; r != nil {
+		return r
+	}
+	if len(s.runs) >= maxRuns {
+		o.PID = 0
+	}
+	if len(s.runs) >= 2*maxRuns {
+		o = kubelog.Origin{Source: o.Source}
+	}
+	if r := s.latest[o]; r != nil {
+		return r
+	}
+	return s.begin(o)
+}
+
+// begin returns a new run.
+func (s *scanner) begin(o kubelog.Origin) *run {
+	if s.latest == nil {
+		s.latest = map[kubelog.Origin]*run{}
+		s.trails = map[sender]*trail{}
+	}
+	who := senderOf(o)
+	t := s.trails[who]
+	if t == nil {
+		t = &trail{copies: s.all.left[who]}
+		t.named, t.bystander = roleByName(o)
+		s.trails[who] = t
+	}
+	r := &run{
+		Process: fact.Process{Origin: o}, trail: t, named: t.named, bystander: t.bystander,
+		series: s.part.Log.Series, part: s.part.Index, order: len(s.runs),
+	}
+	s.runs = append(s.runs, r)
+	s.latest[o] = r
+	return r
+}

@@ -1,0 +1,128 @@
+package timeline
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// maxText is as much of a key, a name or an error as a fact keeps.
+const maxText = 160
+
+// word returns a lasting copy of text that is likely to recur.
+func (s *scanner) word(text []byte) string {
+	const maxWords = 4096
+	if w, ok := s.words[string(text)]; ok || len(text) == 0 {
+		return w
+	}
+	w := clip(text, maxText)
+	if len(s.words) < maxWords {
+		s.words[w] = w
+	}
+	return w
+}
+
+// clip returns a copy of at most n bytes of text.
+func clip(text []byte, n int) string {
+	if len(text) <= n {
+		return string(text)
+	}
+	return strings.ToValidUTF8(string(text[:n]), "") + "…"
+}
+
+func startsWith(text []byte, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
+			return true
+		}
+	}
+	return false
+}
+
+func containsAny(text []byte, parts ...string) bool {
+	for _, part := range parts {
+		if bytes.Contains(text, []byte(part)) {
+			return true
+		}
+	}
+	return false
+}
+
+// before returns text up to the first of any of the bytes in ends.
+func before(text []byte, ends string) []byte {
+	if i := bytes.IndexAny(text, ends); i >= 0 {
+		return text[:i]
+	}
+	return text
+}
+
+// errorOf returns e's pair for an error, if it has one.
+func errorOf(e *kubelog.Event) []byte {
+	if err := e.Fields.Get("err").Text(); len(err) > 0 {
+		return err
+	}
+	return e.Fields.Get("error").Text()
+}
+
+// sentence returns the first line of e's message, with its error.
+func (s *scanner) sentence(e *kubelog.Event) string {
+	line, err := before(e.Message, "\n"), before(errorOf(e), "\n")
+	if len(err) == 0 {
+		return s.word(line)
+	}
+	s.scratch = append(append(append(s.scratch[:0], line...), ": "...), err...)
+	return s.word(s.scratch)
+}
+
+// gist returns the part of a wrapped error that says what went wrong.
+func (s *scanner) gist(err []byte) string {
+	err = before(err, "\n")
+	err, _ = bytes.CutSuffix(err, []byte(", falling back to slow path"))
+	for _, telling := range [...]string{"x509: ", "tls: ", "etcdserver: "} {
+		if i := bytes.LastIndex(err, []byte(telling)); i >= 0 {
+			err, _, _ = bytes.Cut(err[i:], []byte(": current time"))
+			return s.word(bytes.TrimRight(err, `"])`))
+		}
+	}
+	if bytes.HasSuffix(err, []byte("error code: CANCEL")) {
+		return "the server reset the stream"
+	}
+	for _, wrapper := range [...]string{"desc = ", ": "} {
+		if i := bytes.LastIndex(err, []byte(wrapper)); i >= 0 {
+			err = err[i+len(wrapper):]
+		}
+	}
+	if bytes.IndexByte(err, '(') < 0 { // it was opened in the part that is gone
+		err = bytes.TrimRight(err, ")")
+	}
+	return s.word(bytes.Trim(err, `"`))
+}
+
+// reasonOf returns why a call failed.
+func reasonOf(err []byte) fact.Reason {
+	switch kubelog.ErrorKindOf(err) {
+	case kubelog.ErrorCertExpired, kubelog.ErrorCertUntrusted, kubelog.ErrorCertInvalid:
+		return fact.Untrusted
+	case kubelog.ErrorNoLeader:
+		return fact.Leaderless
+	case kubelog.ErrorLeaderChanged:
+		return fact.LeaderChanged
+	case kubelog.ErrorRefused:
+		return fact.Refused
+	case kubelog.ErrorUnreachable:
+		return fact.Unreachable
+	case kubelog.ErrorTimeout:
+		return fact.TimedOut
+	case kubelog.ErrorClosed:
+		return fact.Closed
+	}
+	switch {
+	case bytes.HasSuffix(err, []byte("Unauthorized")):
+		return fact.Unauthorized
+	case containsAny(err, "no endpoints available"), bytes.HasSuffix(err, []byte(`" not found`)) && containsAny(err, `service "`):
+		return fact.Unavailable
+	}
+	return fact.OtherReason
+}

@@ -1,0 +1,39 @@
+package timeline
+
+import (
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
+
+// untypedLine takes a line that has no record.
+func (s *scanner) untypedLine(e *kubelog.Event) {
+	switch {
+	case startsWith(e.Message, "timed out sending read state"):
+		s.run.reads.gaveUp(e.Time)
+	case s.run.Is(fact.Etcd) && containsAny(e.Message, "received MsgTimeoutNow"):
+		s.note(e, fact.Fact{Kind: fact.Handover})
+	case e.Level < kubelog.LevelWarn:
+	case containsAny(e.Message, "NOSPACE") && !containsAny(e.Message, "disarm"): // k3s's own words
+		s.note(e, fact.Fact{Kind: fact.NoSpace, Error: alarmIsOn})
+	case s.failedForSpace(e, errorOf(e)), s.failedForSpace(e, e.Message):
+	case e.Level == kubelog.LevelError:
+		s.strangeError(e)
+	}
+}
+
+// strangeError keeps an error that says nothing to whyslow, by its pattern.
+func (s *scanner) strangeError(e *kubelog.Event) {
+	if s.run.isBystander() {
+		return
+	}
+	s.scratch = e.AppendPattern(s.scratch[:0])
+	f := fact.Fact{Kind: fact.StrangeError, Subject: s.word(s.scratch)}
+	if f.Subject == "" {
+		f.Subject = "an error without a message"
+	}
+	if s.run.Is(fact.Controllers|fact.Kubelet|fact.RKE2) || s.run.Is(fact.K3s) && e.Format != etcdlog.FormatZap {
+		f.Kind = fact.OtherError
+	}
+	s.note(e, f)
+}
