@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -33,7 +34,9 @@ func settleCalendar(ctx context.Context, logs, lenders []*Log) {
 		if !s[0].hasYear() {
 			s.borrowYear(ctx, years.nearest(s[0]))
 		}
-		s.borrowZones(zones)
+		for _, l := range s {
+			s.borrowZone(l, zones)
+		}
 	}
 }
 
@@ -113,6 +116,7 @@ func yearsToFollow(t, limit time.Time) int {
 func (l *Log) moveYears(years int, known bool) {
 	l.first = l.first.AddDate(years, 0, 0)
 	l.last = l.last.AddDate(years, 0, 0)
+	l.indexed = nil
 	if known {
 		l.options.Year = l.first.Year()
 		l.Borrowed |= l.lacks & kubelog.AssumedYear
@@ -167,37 +171,36 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
-// borrowZones takes each missing zone from the lender that starts nearest in time.
-func (s series) borrowZones(zones neighbours) {
-	own := slices.DeleteFunc(slices.Clone(s), func(l *Log) bool { return !l.zoned })
-	for _, l := range s {
-		if l.lacks&kubelog.AssumedZone == 0 {
-			continue
-		}
-		lenders := []*Log(own)
-		if len(lenders) == 0 {
-			lenders = zones.nearest(l)
-		}
-		var best *Log
-		for _, lender := range lenders {
-			if best == nil || lender.first.Sub(l.first).Abs() < best.first.Sub(l.first).Abs() {
-				best = lender
-			}
-		}
-		if best != nil {
-			_, east := best.first.Zone()
-			l.borrowZone(east)
-		}
+// borrowZone gives one of its files, if that has no zone, that of the lender that starts
+// nearest in time.
+func (s series) borrowZone(l *Log, zones neighbours) {
+	if l.lacks&kubelog.AssumedZone == 0 {
+		return
 	}
-}
-
-func (l *Log) borrowZone(east int) {
+	lenders := s.zonedNear(l)
+	if len(lenders) == 0 {
+		lenders = zones.nearest(l)
+	}
+	if len(lenders) == 0 {
+		return
+	}
+	best := slices.MinFunc(lenders, func(a, b *Log) int { return cmp.Compare(a.first.Sub(l.first).Abs(), b.first.Sub(l.first).Abs()) })
+	_, east := best.first.Zone()
 	zone := time.FixedZone("", east)
+	l.indexed = nil
 	l.options.Location = zone
 	l.first = l.first.Add(-time.Duration(east) * time.Second).In(zone)
 	l.last = l.last.Add(-time.Duration(east) * time.Second).In(zone)
 	l.Borrowed |= kubelog.AssumedZone
 	l.lacks &^= kubelog.AssumedZone
+}
+
+// zonedNear returns the files around l that have a zone to lend.
+func (s series) zonedNear(l *Log) []*Log {
+	const eachSide = 32
+	place, _ := slices.BinarySearchFunc(s, l, func(a, b *Log) int { return a.rotation.Compare(b.rotation) })
+	near := slices.Clone(s[max(0, place-eachSide):min(len(s), place+eachSide)])
+	return slices.DeleteFunc(near, func(l *Log) bool { return !l.zoned })
 }
 
 // neighbours is the logs that have something to lend, in the order of their names.

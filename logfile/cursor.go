@@ -87,6 +87,16 @@ func (c *cursor) openWhole(ctx context.Context, p pace) error {
 	return nil
 }
 
+func (c *cursor) openStretch() error {
+	s, err := c.log.newSkipper(&c.source, c.stretch.from)
+	if err != nil {
+		return err
+	}
+	c.scanner = s.Reader
+	c.closer = s
+	return nil
+}
+
 // next advances to the next event, and reports whether there is one.
 func (c *cursor) next() bool {
 	for c.scanner != nil && c.scanner.Scan() {
@@ -137,3 +147,5 @@ func (c *cursor) memory() int {
 	}
 	return size
 }
+
+func newestFirst(*kubelog.Reader) bool { return false }

@@ -1,11 +1,13 @@
 package logfile_test
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
 	"log"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"sync/atomic"
 	"time"
@@ -86,4 +88,19 @@ func ExampleSet_Print() {
 	// Output:
 	// 2025-03-07 09:15:03 cp-2 apply request took too long
 	// 2025-03-07 09:15:04 cp-1 Failed to update lease
+}
+
+// A shipper that neither loses nor repeats an error, through rotations and restarts.
+func ExampleFollow() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	out := bufio.NewWriter(os.Stdout)
+	opts := &logfile.Options{StateFile: "/var/lib/shipper/state.json", Flush: out.Flush}
+	for e, err := range logfile.Follow(ctx, []string{"/var/log/pods"}, opts) {
+		if err != nil {
+			log.Print(err)
+		} else if e.Level >= kubelog.LevelError {
+			fmt.Fprintln(out, e.Time, e.Origin.Pod, e.Message)
+		}
+	}
 }

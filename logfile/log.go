@@ -41,25 +41,27 @@ type Log struct {
 	rotation  pathname.Rotation
 	options   kubelog.Options // for its Reader
 	assumedAt time.Time       // what options.Now returns, if that was replaced
+	indexed   *index          // for these options
 	outline
 }
 
 func (s *Set) newLog(f *bundle.File) *Log {
-	l := &Log{Pipe: f.Pipe, set: s, file: f, options: s.opts.forReader(f.Name)}
-	l.setName(f.Name)
+	l := &Log{Name: f.Name, Pipe: f.Pipe, set: s, file: f, options: s.opts.forReader(f.Name)}
+	if f.Name == "" {
+		return l
+	}
+	l.rotation = pathname.Rotated(filepath.ToSlash(filepath.Clean(f.Name)))
 	l.Series = filepath.FromSlash(l.rotation.Series)
+	l.Origin = pathname.Sender(filepath.ToSlash(s.absolute(f.Name)))
+	l.Origin.Source = f.Name
 	return l
 }
 
-func (l *Log) setName(name string) {
-	l.Name = name
-	l.options.Source = name
-	l.rotation = pathname.Rotated(filepath.ToSlash(name))
-	if name != "" && !filepath.IsAbs(name) {
-		name = filepath.Join(l.set.workingDir, name)
+func (s *Set) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	l.Origin = pathname.Sender(filepath.ToSlash(name))
-	l.Origin.Source = l.Name
+	return filepath.Join(s.workingDir, path)
 }
 
 // namesSender reports whether completeOrigin has anything to add.

@@ -32,7 +32,7 @@ type Options struct {
 	Stdin io.Reader
 
 	// Exclude reports whether to pass over a file or a folder that lies in a folder on
-	// disk, such as the program's own output.
+	// disk, such as the program's own output. Follow calls it from a goroutine of its own.
 	Exclude func(path string) bool
 
 	// Workers is how many cores Each and Print use. The default is GOMAXPROCS.
@@ -48,8 +48,11 @@ type Options struct {
 }
 
 // lookahead is how far a Reader looks for a year and a zone. It is set because a
-// Reader would otherwise not look at all in a stream that cannot seek.
-const lookahead = 1 << 20
+// Reader would otherwise not look at all in a stream that cannot seek. Tests lower it.
+var lookahead = headSize
+
+// headSize is how much of a file decides whether it is a log.
+const headSize = 1 << 20
 
 func (o *Options) withDefaults() Options {
 	var filled Options

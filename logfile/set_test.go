@@ -65,10 +65,11 @@ func message(e *kubelog.Event) string { return string(e.Message) }
 
 // everything is all that must not depend on how a log is read, but for its name.
 func everything(e *kubelog.Event) string {
-	o := e.Origin
-	o.Source = ""
-	return fmt.Sprintf("%d %d %s %s %s %s %s %s %d %v %q %q", e.Line, e.Offset, e.Time.Format(time.RFC3339Nano),
-		e.Received.Format(time.RFC3339Nano), e.Assumed, o, e.Level, e.Format, len(e.Fields), e.Err, e.Message, e.Raw)
+	o := &e.Origin
+	return strings.Join([]string{
+		fmt.Sprint(e.Line, e.Offset, len(e.Fields), e.Err), e.Time.Format(time.RFC3339Nano), e.Received.Format(time.RFC3339Nano),
+		e.Assumed.String(), o.Host, o.Program, o.Stream, o.Pod, e.Level.String(), string(e.Format), string(e.Message), string(e.Raw),
+	}, "|")
 }
 
 func viaEvents(t *testing.T, s *Set, show show) (got []string) {

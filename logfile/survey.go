@@ -56,6 +56,14 @@ func (o *outline) note(e *kubelog.Event) {
 	}
 }
 
+// noteLatest takes in an event of a log that goes on for so long that its head says little.
+func (o *outline) noteLatest(e *kubelog.Event) {
+	o.note(e)
+	if o.zoned && e.Assumed == 0 && inWritersZone(e) {
+		o.first = o.first.In(e.Time.Location())
+	}
+}
+
 // inWritersZone is false for an envelope's time, which is often in UTC whatever the
 // program's zone, and for the formats that never use that.
 func inWritersZone(e *kubelog.Event) bool {
@@ -71,7 +79,7 @@ func (l *Log) survey(text io.Reader) (reason string, err error) {
 		l.set.surveyor = k3slog.NewReader(nil, &l.options)
 	}
 	r := l.set.surveyor
-	head := &io.LimitedReader{R: text, N: lookahead}
+	head := &io.LimitedReader{R: text, N: headSize}
 	r.Reset(head)
 	seen := census{document: isDocumentName(l.rotation.Series)}
 	l.measured = true

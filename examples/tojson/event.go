@@ -34,11 +34,6 @@ var assumedLists = [...]string{
 	kubelog.AssumedYear | kubelog.AssumedZone: `"assumed":["year","zone"],`,
 }
 
-func (p *printer) print(e *kubelog.Event) error {
-	p.event(e)
-	return p.err
-}
-
 func (p *printer) event(e *kubelog.Event) {
 	p.open("", '{')
 	p.always("line", e.Line)

@@ -1,16 +1,19 @@
 // Tojson prints the events of Kubernetes control-plane logs as JSON, one object
 // per line.
 //
-//	tojson [-f] [-pattern] [-since TIME] [-until TIME] [-year N] [-zone NAME|±HH:MM] [PATH...]
+//	tojson [-f [-state FILE]] [-pattern] [-since TIME] [-until TIME] [-year N] [-zone NAME|±HH:MM] [PATH...]
 //
 // Several logs are merged by time. docs/tojson.md is the manual.
 package main
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/kubelog/kubelog"
@@ -35,12 +38,15 @@ type command struct {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	c := command{Command: cli.New("tojson", about, stdin, stdout, stderr)}
 	following := c.Flags.Bool("f", false, "follow files as they grow and rotate, until interrupted")
+	c.Flags.StringVar(&c.Options.StateFile, "state", "", "with -f, keep the place in this `file`, and go on from there the next time")
 	c.Flags.BoolVar(&c.listSkipped, "skipped", false, "say which files are not logs, and why")
 	c.Flags.BoolVar(&c.withPattern, "pattern", false, "add each message's pattern, with <*> for what varies")
 	switch {
 	case !c.Parse(args):
 	case *following:
 		c.follow(ctx)
+	case c.Options.StateFile != "":
+		c.Misuse(errors.New("-state needs -f"))
 	default:
 		c.convert(ctx)
 	}
@@ -82,11 +88,24 @@ func (c *command) follow(ctx context.Context) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
-	c.Input.Follow = true
-	c.Input.Find(c.Paths)
-	defer c.Input.Close()
-	c.Fail(c.Input.Errors...)
-	follow(ctx, c.Command, c.withPattern)
+	if c.Options.StateFile != "" && slices.Contains(c.Paths, "-") {
+		c.Misuse(errors.New("-state cannot keep a place in standard input; name the files"))
+		return
+	}
+	if !c.EndNow() {
+		return
+	}
+	out := bufio.NewWriterSize(c.Stdout, flushSize)
+	c.Options.Flush = out.Flush
+	printEvent := c.newPrinter()
+	for e, err := range logfile.Follow(ctx, c.Paths, &c.Options) {
+		if err != nil {
+			c.Fail(err)
+		} else if err := printEvent(out, e); err != nil {
+			c.Fail(err)
+			return
+		}
+	}
 }
 
 func (c *command) newPrinter() logfile.Printer {

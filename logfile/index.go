@@ -1,0 +1,180 @@
+package logfile
+
+import (
+	"context"
+	"io"
+	"math"
+	"sort"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/klog"
+)
+
+const (
+	probes = 32
+	// probeEvents is how many events a probe looks at.
+	probeEvents = 16
+	// disorder is how far a log's times may run backwards, for it to count as sorted. A
+	// window is read with that much to spare on each side.
+	disorder = 5 * time.Minute
+)
+
+// leastIndexed is the size below which reading a file costs little more than probing it.
+// Tests lower it.
+var leastIndexed int64 = 8 << 20
+
+// An index is what probes at even distances show of a large file.
+type index struct {
+	probes []probe // the first is the start of the file
+	last   time.Time
+
+	sorted bool
+	// steady reports whether a Reader that skips gets the times of one that does not. That
+	// is not so if the lines between may tell a year or a zone that the probes do not.
+	steady bool
+}
+
+// A probe is a place in a file with the time of the events that follow.
+type probe struct {
+	offset int64
+	time   time.Time
+	after  kubelog.Checkpoint // some of those events
+}
+
+// A skipper is a Reader that moves about in a log.
+type skipper struct {
+	*kubelog.Reader
+	source seekSource
+	text   io.ReaderAt
+	io.Closer
+}
+
+// A seekSource is a source over an io.Seeker.
+type seekSource struct{ *source }
+
+func (s seekSource) Seek(offset int64, whence int) (_ int64, err error) {
+	s.offset, err = s.text.(io.Seeker).Seek(offset, whence)
+	return s.offset, err
+}
+
+// newSkipper returns a Reader of l at a checkpoint, which reads through src.
+func (l *Log) newSkipper(src *source, from kubelog.Checkpoint) (*skipper, error) {
+	text, err := l.file.OpenAt()
+	if err != nil {
+		return nil, err
+	}
+	src.text = io.NewSectionReader(text, 0, math.MaxInt64)
+	s := &skipper{Reader: k3slog.NewReader(nil, &l.options), source: seekSource{src}, text: text, Closer: text}
+	if err := s.Resume(s.source, from); err != nil {
+		text.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// index returns nil for a log that is small, or in which a Reader cannot skip. An error
+// also gives nil, and is left for the reading to report.
+func (l *Log) index(ctx context.Context) *index {
+	if l.indexed != nil || !l.file.Seekable() || l.file.Size < leastIndexed || l.newestFirst {
+		return l.indexed
+	}
+	s, err := l.newSkipper(&source{ctx: ctx}, kubelog.Checkpoint{})
+	if err != nil {
+		return nil
+	}
+	defer s.Close()
+	x := &index{sorted: true}
+	dates := dating{zones: map[kubelog.Format]int{}}
+	tail := min(32<<10, l.file.Size/(2*probes))
+	for i := range int64(probes + 1) {
+		p := probe{offset: min(i*(l.file.Size/probes), l.file.Size-tail)}
+		if i > 0 && s.SkipTo(p.offset, -1) != nil {
+			return nil
+		}
+		for n := 0; (n < probeEvents || i == probes) && s.Scan(); n++ {
+			e := s.Event()
+			if e.Time.IsZero() {
+				continue
+			}
+			dates.note(e)
+			x.sorted = x.sorted && x.last.Sub(e.Time) < disorder
+			x.last = e.Time
+			p.time = later(p.time, e.Time)
+		}
+		if i == 0 || !p.time.IsZero() {
+			p.after = s.Checkpoint()
+			x.probes = append(x.probes, p)
+		}
+	}
+	if s.Err() != nil || len(x.probes) < probes/2 {
+		return nil
+	}
+	x.steady = !dates.inferred || x.sorted && !dates.assumed && (!dates.zoneChanges || l.options.Location != nil)
+	l.indexed = x
+	return x
+}
+
+// dating is how the events of the probes came by their times.
+type dating struct {
+	inferred, assumed, zoneChanges bool
+
+	zones map[kubelog.Format]int // of the inferred
+}
+
+func (d *dating) note(e *kubelog.Event) {
+	switch e.Format {
+	case etcdlog.FormatZap, etcdlog.FormatZapConsole, klog.FormatJSON, "audit":
+		if e.Assumed == 0 {
+			return
+		}
+	}
+	d.inferred = true
+	d.assumed = d.assumed || e.Assumed != 0
+	if e.Time.Equal(e.Received) && e.Time.Location() == time.UTC { // the envelope's
+		return
+	}
+	_, east := e.Time.Zone()
+	before, seen := d.zones[e.Format]
+	d.zones[e.Format] = east
+	d.zoneChanges = d.zoneChanges || seen && before != east
+}
+
+// bisect returns two offsets close together. The events at the first are before t, unless it
+// is 0, and those at the second are not, unless it is the end. from is a probe at or
+// before the first.
+func (x *index) bisect(s *skipper, t time.Time, size int64) (from probe, before, after int64, err error) {
+	i := sort.Search(len(x.probes), func(i int) bool { return !x.probes[i].time.Before(t) })
+	from = x.probes[max(i-1, 0)]
+	before = from.offset
+	after = size
+	if i < len(x.probes) {
+		after = x.probes[i].offset
+	}
+	for after-before > leastIndexed/32 {
+		middle := before + (after-before)/2
+		if err := s.jump(from, middle, -1); err != nil {
+			return from, 0, 0, err
+		}
+		var at time.Time
+		for at.IsZero() && s.Scan() {
+			at = s.Event().Time
+		}
+		if !at.IsZero() && at.Before(t) {
+			before = middle
+		} else {
+			after = middle
+		}
+	}
+	return from, before, after, s.Err()
+}
+
+// jump goes to offset with what was known at a probe before it.
+func (s *skipper) jump(from probe, offset, lines int64) error {
+	if err := s.Resume(s.source, from.after); err != nil {
+		return err
+	}
+	return s.SkipTo(offset, lines)
+}
