@@ -126,7 +126,7 @@ type dating struct {
 
 func (d *dating) note(e *kubelog.Event) {
 	switch e.Format {
-	case etcdlog.FormatZap, etcdlog.FormatZapConsole, klog.FormatJSON, "audit":
+	case etcdlog.FormatZap, etcdlog.FormatZapConsole, klog.FormatJSON, klog.FormatAudit:
 		if e.Assumed == 0 {
 			return
 		}

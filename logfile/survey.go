@@ -67,7 +67,7 @@ func (o *outline) noteLatest(e *kubelog.Event) {
 // inWritersZone is false for an envelope's time, which is often in UTC whatever the
 // program's zone, and for the formats that never use that.
 func inWritersZone(e *kubelog.Event) bool {
-	return e.Format != kubelog.FormatPlain && e.Format != klog.FormatJSON && e.Format != "audit"
+	return e.Format != kubelog.FormatPlain && e.Format != klog.FormatJSON && e.Format != klog.FormatAudit
 }
 
 // surveyBytes is how much of a log a survey reads, if that leaves no doubt.

@@ -155,3 +155,39 @@ func TestFollowGoesOnAfterARotation(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte(zapAt(3, "rotated")), 0o644))
 	assert.Equal(t, printed{1, "2021-03-07T09:00:03+01:00", "rotated", nil}, next())
 }
+
+func TestWindows(t *testing.T) {
+	text := zapAt(0, "a") + zapAt(60, "b") + "no time\n" + zapAt(120, "c")
+	dir := folderOf(t, map[string]string{"log": text})
+	for args, want := range map[string]string{
+		"-since 2021-03-07T08:01:00Z":         "bc",
+		"-since 09:01 -until 09:02":           "b",
+		"-until 08:01 -zone UTC":              "a",
+		"-since -30s":                         "c",
+		"-since 2021-03-07 -until 2021-03-08": "abc",
+	} {
+		for _, path := range []string{dir, "-"} {
+			stdout, stderr, _ := runOn(t, strings.NewReader(text), append(strings.Fields(args), path)...)
+			var got string
+			for _, e := range parsePrinted(t, stdout) {
+				got += e.Msg
+			}
+			assert.Equal(t, want, got+stderr, args)
+		}
+	}
+}
+
+func TestFollowGoesOnFromItsState(t *testing.T) {
+	dir := t.TempDir()
+	var text string
+	for _, msg := range []string{"first run", "second run"} {
+		t.Run(msg, func(t *testing.T) {
+			text += zapAt(1, msg)
+			require.NoError(t, os.WriteFile(filepath.Join(dir, "log"), []byte(text), 0o644))
+			assert.Equal(t, msg, runLive(t, nil, "-f", "-state", filepath.Join(dir, "state"), dir)().Msg)
+		})
+	}
+	_, stderr, status := runOn(t, nil, "-state", "state", dir)
+	assert.Contains(t, stderr, "-state needs -f")
+	assert.Equal(t, 2, status)
+}
