@@ -51,8 +51,8 @@ func TestAssemblerAgreesWithReader(t *testing.T) {
 	)
 	opts := &kubelog.Options{Source: "a.log", Now: now, Lookahead: -1}
 	for _, g := range logs {
-		if bytes.HasPrefix(g.log, []byte("\xff\xfe")) {
-			continue // only the Reader knows UTF-16
+		if bytes.HasPrefix(g.log, []byte("\xff\xfe")) || hasCarrier(string(g.log)) || strings.Contains(g.name, "newest-first") {
+			continue // only the Reader knows UTF-16, exports, and which way a log runs
 		}
 		t.Run(g.name, func(t *testing.T) {
 			want := read(t, string(g.log), opts)

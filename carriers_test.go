@@ -143,7 +143,7 @@ func (c carrier) carry(text, sender string) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-var carriers = []carrier{
+var carriers = append([]carrier{
 	{name: "bare", wrap: prefix("")},
 	journalctl("short", "Mar 07 09:15:03"),
 	journalctl("short in French", "mars 07 09:15:03"),
@@ -195,7 +195,7 @@ var carriers = []carrier{
 	stack(journalJSON, docker), stack(journalJSON, stern), stack(criWhole, podPrefix), stack(criWhole, docker),
 	stack(quoted, syslogFile), stack(indented, syslogFile), stack(quoted, cri), stack(quoted, stern),
 	stack(indented, stack(podPrefix, timestamps)), stack(quoted, quoted),
-}
+}, wrappers...)
 
 // encodings are the ways in which Windows saves a file.
 var encodings = map[string]func(string) string{

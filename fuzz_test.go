@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
+	jsonwrapper "github.com/kubelog/kubelog/internal/envelope/wrapper"
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/logtest"
 	"github.com/kubelog/kubelog/k3slog"
@@ -32,6 +33,12 @@ func seeds(tb testing.TB) (logs []string) {
 	for i, c := range carriers {
 		first, second := records[i%len(records)], records[(i+11)%len(records)]
 		logs = append(logs, c.carry(fill(first.text+"\n"+second.text, "text"), "node-a"))
+	}
+	for _, x := range exports {
+		logs = append(logs, x.write([]string{traceStart, traceEnd, zapStart + `"z"}`}))
+	}
+	for _, c := range []carrier{syslogFile, cri} {
+		logs = append(logs, reversed(ticking(c.carry(join(header+"a", "\tb", traceStart, zapStart+`"z"}`, traceEnd), "node-a"))))
 	}
 	return logs
 }
@@ -116,11 +123,12 @@ func checkReader(t *testing.T, log string, setup uint16, readSize uint8, numbere
 		logtest.Equal(t, whole, scanAll(r))
 	})
 
-	if mayBeUTF16(log) {
+	if mayBeUTF16(log) || hasCarrier(log) {
 		return // its lines are not those of the bytes
 	}
 	checkPositions(t, log, whole)
-	if opts.Lookahead < 0 && len(log) < 4096 { // only a Reader cuts long lines before their envelopes are off
+	// Only a Reader turns lines over, and cuts long ones before their envelopes are off.
+	if opts.Lookahead < 0 && len(log) < 4096 && !r.NewestFirst() {
 		logtest.Equal(t, whole, assemble(log, decoder(), opts, false))
 		logtest.Equal(t, whole, assemble(log, decoder(), opts, true))
 	}
@@ -158,14 +166,29 @@ func numberLines(log string, mask uint32) (numbered string, numbers map[int64]in
 			continue
 		case strings.HasPrefix(line, `{"log":"`) && strings.Count(line, "{") == 1 && !strings.Contains(line, "MESSAGE"):
 			lines[i] = `{"log":"` + number + line[len(`{"log":"`):]
-		case strings.Contains(line, `"log"`), strings.Contains(line, "MESSAGE"):
+		case strings.Contains(line, `"log"`), strings.Contains(line, "MESSAGE"), holdsWrapper(line + number):
 			continue
 		default:
 			lines[i] += number
 		}
 		numbers[int64(i+1)] = 0
 	}
-	return strings.Join(lines, "\n"), numbers
+	numbered = strings.Join(lines, "\n")
+	if hasCarrier(numbered) { // which drops its framing
+		clear(numbers)
+	}
+	return numbered, numbers
+}
+
+// holdsWrapper reports whether some of line may be dropped as the other keys of a wrapper.
+func holdsWrapper(line string) bool {
+	var e jsonwrapper.Entry
+	for i := range len(line) {
+		if line[i] == '{' && e.Read([]byte(line[i:])) {
+			return true
+		}
+	}
+	return false
 }
 
 var lineNumber = regexp.MustCompile(`\^(\d+)\^\d+\^`)
@@ -182,6 +205,9 @@ func checkNumbers(t *testing.T, events []result, log string, numbers map[int64]i
 		}
 		for _, match := range lineNumber.FindAllStringSubmatch(e.Raw, -1) {
 			line, _ := strconv.ParseInt(match[1], 10, 64)
+			if _, counted := numbers[line]; !counted {
+				continue
+			}
 			require.LessOrEqual(t, e.Line, line)
 			numbers[line]++
 		}

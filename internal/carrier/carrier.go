@@ -41,8 +41,9 @@ type Stage struct {
 	limit  int
 	number int64 // of the line that the unread text starts in
 
-	textUntil int64 // the lines that start before this offset pass as they are
-	searched  int   // the unread text has no newline before this
+	textUntil  int64 // the lines that start before this offset pass as they are
+	afterEntry bool  // so an empty line is framing, and no part of a record
+	searched   int   // the unread text has no newline before this
 
 	probe    envelope.Line
 	document document
@@ -95,6 +96,7 @@ func (s *Stage) Reset(limit int) {
 	s.limit = limit
 	s.number = 1
 	s.textUntil = 0
+	s.afterEntry = false
 	s.searched = 0
 	s.document.reset(&s.probe)
 	s.table.reset()
@@ -117,7 +119,12 @@ func (s *Stage) Next(in *lines.Splitter) (Line, bool) {
 	for {
 		text, offset := in.Unread()
 		if offset < s.textUntil {
-			return s.passLine(in)
+			line, ok := s.passLine(in)
+			if ok && s.afterEntry && len(trimLineEnd(line.Text)) == 0 {
+				continue
+			}
+			s.afterEntry = s.afterEntry && !ok
+			return line, ok
 		}
 		if len(text) == 0 {
 			return Line{}, false
@@ -137,6 +144,7 @@ func (s *Stage) Next(in *lines.Splitter) (Line, bool) {
 		s.number += int64(bytes.Count(text[:next.size], []byte{'\n'}))
 		in.Discard(next.size)
 		if next.action == emit {
+			s.afterEntry = true
 			return line, true
 		}
 	}
