@@ -37,11 +37,11 @@ type index struct {
 	steady bool
 }
 
-// A probe is a place in a file with the time of the events that follow.
+// A probe is an event that has a time.
 type probe struct {
 	offset int64
 	time   time.Time
-	after  kubelog.Checkpoint // some of those events
+	after  kubelog.Checkpoint // a few events
 }
 
 // A skipper is a Reader that moves about in a log.
@@ -102,7 +102,10 @@ func (l *Log) index(ctx context.Context) *index {
 			dates.note(e)
 			x.sorted = x.sorted && x.last.Sub(e.Time) < disorder
 			x.last = e.Time
-			p.time = later(p.time, e.Time)
+			if p.time.IsZero() {
+				p.time = e.Time
+				p.offset = e.Offset
+			}
 		}
 		if i == 0 || !p.time.IsZero() {
 			p.after = s.Checkpoint()
@@ -142,19 +145,21 @@ func (d *dating) note(e *kubelog.Event) {
 	d.zoneChanges = d.zoneChanges || seen && before != east
 }
 
-// bisect returns two offsets close together. The events at the first are before t, unless it
-// is 0, and those at the second are not, unless it is the end. from is a probe at or
-// before the first.
+// bisect returns two offsets close together. The next time after the first is before t,
+// unless that offset is 0. The second is the end, or an event with a time that is not
+// before t. from is the probe whose knowledge holds between them.
 func (x *index) bisect(s *skipper, t time.Time, size int64) (from probe, before, after int64, err error) {
 	i := sort.Search(len(x.probes), func(i int) bool { return !x.probes[i].time.Before(t) })
 	from = x.probes[max(i-1, 0)]
-	before = from.offset
+	if i > 1 {
+		before = from.offset
+	}
 	after = size
 	if i < len(x.probes) {
 		after = x.probes[i].offset
 	}
-	for after-before > leastIndexed/32 {
-		middle := before + (after-before)/2
+	for limit := after; limit-before > leastIndexed/32; {
+		middle := before + (limit-before)/2
 		if err := s.jump(from, middle, -1); err != nil {
 			return from, 0, 0, err
 		}
@@ -162,10 +167,14 @@ func (x *index) bisect(s *skipper, t time.Time, size int64) (from probe, before,
 		for at.IsZero() && s.Scan() {
 			at = s.Event().Time
 		}
-		if !at.IsZero() && at.Before(t) {
+		switch {
+		case at.IsZero():
+			limit = middle
+		case at.Before(t):
 			before = middle
-		} else {
-			after = middle
+		default:
+			limit = middle
+			after = s.Event().Offset
 		}
 	}
 	return from, before, after, s.Err()

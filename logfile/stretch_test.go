@@ -148,6 +148,7 @@ func TestPartsAndWindowsGiveTheEventsOfAnUnbrokenReading(t *testing.T) {
 
 			var all []string
 			var times []time.Time
+			var offsets []int64
 			var last time.Time
 			for r := k3slog.NewReader(strings.NewReader(w.String()), &l.options); r.Scan(); {
 				if !r.Event().Time.IsZero() {
@@ -155,6 +156,7 @@ func TestPartsAndWindowsGiveTheEventsOfAnUnbrokenReading(t *testing.T) {
 				}
 				all = append(all, everything(r.Event()))
 				times = append(times, last)
+				offsets = append(offsets, r.Event().Offset)
 			}
 			for round := range windows + 1 {
 				set(t, &partSize, l.Size/int64(4+w.IntN(8)))
@@ -174,6 +176,13 @@ func TestPartsAndWindowsGiveTheEventsOfAnUnbrokenReading(t *testing.T) {
 						want = append(want, event)
 					}
 				}
+				for range 20 { // the bounds alone are cheap to try
+					at := w.IntN(len(times))
+					s.SetWindow(times[at], times[at].Add(1))
+					bounds := l.window(t.Context())
+					require.True(t, bounds.whole() || bounds.start <= offsets[at] && offsets[at] < bounds.end, "event %d", at)
+				}
+				s.SetWindow(since, until)
 				got, parts := viaEach(t, s, everything)
 				requireSame(t, want, got)
 				requireSame(t, want, viaPrint(t, s, everything))
