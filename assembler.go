@@ -29,8 +29,6 @@ type Assembler struct {
 	clock   clock.Clock
 	event   Event
 
-	origin     Origin // of originOf, as it is quicker to copy than to build
-	originOf   *join.Stream
 	uncoloured []byte // see salvage
 }
 
@@ -64,7 +62,25 @@ func (a *Assembler) resetClock() {
 
 func (a *Assembler) setSource(name string) {
 	a.opts.Source = name
-	a.originOf = nil
+	for p := range a.joiner.Programs() {
+		a.programOf(p).origin.set(name, &p.Sender)
+	}
+}
+
+// A program is what an Assembler has worked out about a join.Program.
+type program struct {
+	origin Origin        // without the process id
+	writer *clock.Writer // or nil, or one that the clock has forgotten
+}
+
+func (a *Assembler) programOf(p *join.Program) *program {
+	notes, ok := p.Notes.(*program)
+	if !ok {
+		notes = new(program)
+		notes.origin.set(a.opts.Source, &p.Sender)
+		p.Notes = notes
+	}
+	return notes
 }
 
 // Push takes one line and emits the events that are complete. It keeps nothing
@@ -100,7 +116,8 @@ func (a *Assembler) Flush() {
 func (a *Assembler) emitReady() {
 	for a.joiner.Ready() {
 		record := a.joiner.First()
-		if settled := a.decode(record, true); !settled {
+		a.decode(record)
+		if settled := a.settleAlike(record); !settled {
 			a.settle(record)
 		}
 		a.joiner.Pop()
@@ -108,16 +125,12 @@ func (a *Assembler) emitReady() {
 	}
 }
 
-// decode sets the event to all that r says itself. If r is the record whose turn it is, it
-// also tries the clock's fast path, and reports whether that has settled the times.
-func (a *Assembler) decode(r *join.Record, inTurn bool) (settled bool) {
-	if r.Stream != a.originOf {
-		a.origin.set(a.opts.Source, &r.Stream.Sender)
-		a.originOf = r.Stream
-	}
+// decode sets the event to all that r says itself.
+func (a *Assembler) decode(r *join.Record) {
 	e := &a.event
-	e.begin(r.Text(), max(r.Number, 0), r.Offset)
-	e.Origin = a.origin
+	e.begin(r.Text(), r.Number, r.Offset)
+	e.Origin = a.programOf(r.Stream.Program).origin
+	e.Origin.PID = r.Stream.PID
 	if r.Damaged() {
 		e.Err = damageError(a.joiner.Damage(r), r)
 	}
@@ -126,7 +139,6 @@ func (a *Assembler) decode(r *join.Record, inTurn bool) (settled bool) {
 	} else if err := a.decoder.Decode(e.Raw, e); err != nil {
 		a.salvage(err)
 	}
-	return inTurn && a.clock.SettleAlike(r.Stream.Writer, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &r.Received, r.Offset)
 }
 
 // salvage makes the best of an event that Decode returned err for.
@@ -148,6 +160,12 @@ func (a *Assembler) salvage(err error) {
 	}
 }
 
+// settleAlike is the fast path of settle. It reports whether it applied.
+func (a *Assembler) settleAlike(r *join.Record) (settled bool) {
+	e, w := &a.event, a.programOf(r.Stream.Program).writer
+	return a.clock.SettleAlike(w, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &r.Received, r.Offset)
+}
+
 // settle completes the times of the event, which is that of r.
 func (a *Assembler) settle(r *join.Record) {
 	e := &a.event
@@ -164,7 +182,7 @@ func (a *Assembler) settle(r *join.Record) {
 
 // foresee shows the clock a record that comes no earlier than the current one.
 func (a *Assembler) foresee(r, current *join.Record) {
-	a.decode(r, false)
+	a.decode(r)
 	a.clock.Foresee(a.writerOf(r), a.timesOf(r), r.Offset, current.Offset)
 }
 
@@ -178,9 +196,9 @@ func (a *Assembler) timesOf(r *join.Record) clock.Times {
 }
 
 func (a *Assembler) writerOf(r *join.Record) *clock.Writer {
-	s := r.Stream
-	if !a.clock.Remembers(s.Writer) {
-		s.Writer = a.clock.Writer(s.Source, s.Names)
+	sender, p := &r.Stream.Program.Sender, a.programOf(r.Stream.Program)
+	if !a.clock.Remembers(p.writer) {
+		p.writer = a.clock.Writer(sender.Source, sender.Names)
 	}
-	return s.Writer
+	return p.writer
 }

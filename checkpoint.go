@@ -54,9 +54,9 @@ func (c Checkpoint) decode(into *clock.Clock) (p place, ok bool) {
 	return p, from.Complete()
 }
 
-// Checkpoint returns the place just after the event that Scan last advanced to. It takes
-// about as long as a few events do, and may also be called while Scan waits in the
-// source's Read, from that same goroutine.
+// Checkpoint returns the place just after the event that Scan last advanced to. It takes some
+// microseconds, and may also be called while Scan waits in the source's Read, from that
+// same goroutine.
 func (r *Reader) Checkpoint() Checkpoint {
 	a := &r.assembler
 	p := place{head: r.lines.Head(), bookmark: a.joiner.Bookmark(), brokenAt: r.brokenAt, foreseen: r.lookahead.seen}
@@ -82,8 +82,9 @@ func (r *Reader) Checkpoint() Checkpoint {
 // own, with an Err that wraps [ErrIdle] if it is plain that they were split off.
 //
 // Resume reads a little at the start of src and some 32 KiB before c. UTF-16 and exports,
-// such as a JSON array or CSV, are read from their start. If what it finds differs, the error wraps [ErrOtherSource]. After any error,
-// Scan returns false until the next Reset or Resume.
+// such as a JSON array or CSV, are read from their start. If what it finds differs, the
+// error wraps [ErrOtherSource]. After any error, Scan returns false until the next Reset or
+// Resume.
 func (r *Reader) Resume(src io.ReadSeeker, c Checkpoint) error {
 	r.Reset(src)
 	if err := r.resume(c); err != nil {

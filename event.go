@@ -57,7 +57,7 @@ func (e *Event) begin(raw Text, line, offset int64) {
 	e.Level = 0
 	e.Thread = 0
 	e.Caller.Line = 0
-	e.Line = line
+	e.Line = max(line, 0) // see uncounted
 	e.Offset = offset
 	e.Fields = e.Fields[:0]
 	e.Time = time.Time{}

@@ -89,7 +89,7 @@ func (j *Joiner) Memory() envelope.Memory { return j.line.Memory() }
 func (j *Joiner) nominate(r Restart) {
 	last := j.queue.end.prev
 	if last.state != unused && last.Offset == r.Offset && j.partials == 0 {
-		last.candidate = true
+		last.chores |= passCandidate
 		j.progress.candidates = append(j.progress.candidates, r)
 		j.progress.candidateAt = r.Offset + RestartSpacing
 	}
@@ -119,7 +119,7 @@ func (p *progress) noteClosing(r *Record, damage Damage) {
 // PoppedLastLine reports whether the last line given to Add is in a record that was popped.
 func (j *Joiner) PoppedLastLine() bool {
 	p := &j.progress
-	return p.lastLine >= 0 && max(p.popped, p.reach) >= p.lastLine
+	return p.lastLine >= 0 && p.reach >= p.lastLine
 }
 
 // Bookmark returns the place after the last record that was popped.
@@ -127,13 +127,13 @@ func (j *Joiner) Bookmark() Bookmark {
 	p := &j.progress
 	b := Bookmark{Restart: p.restart, Popped: p.popped}
 	for _, c := range slices.Concat(p.closings, p.replay) {
-		if c.record <= max(p.popped, p.reach) { // a later record may as well get all its lines
+		if c.record <= p.reach { // a later record may as well get all its lines
 			b.closings = append(b.closings, c)
 		}
 	}
-	for _, s := range j.streams.bySender {
+	for _, s := range j.streams.all {
 		if cause := j.streams.splitOf(s); cause != Intact {
-			b.splits = append(b.splits, senderSplit{s.Names, cause, int(j.streams.splits - s.splitSerial)})
+			b.splits = append(b.splits, senderSplit{s.sender().Names, cause, int(j.streams.splits - s.splitSerial)})
 		}
 	}
 	slices.SortFunc(b.splits, func(a, b senderSplit) int { return cmp.Compare(a.age, b.age) })

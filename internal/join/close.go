@@ -70,6 +70,7 @@ func (j *Joiner) closeWhere(due func(*Record) bool, note func(*Record)) {
 func (r *Record) noteSplit(cause Damage) {
 	last := r.Stream.last
 	last.splits = cause
+	last.chores |= noteSplit
 	r.reachTo(last.Offset)
 }
 
@@ -88,7 +89,7 @@ func (j *Joiner) enforceLimits() {
 			r.noteSplit(SplitByLimit)
 			r.Stream.close(r)
 		default:
-			q.uncount()
+			q.uncount(r)
 		}
 	}
 }

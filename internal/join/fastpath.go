@@ -20,9 +20,10 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 	if len(b.Text) > j.limits.RecordBytes || q.bytes+len(b.Text) > leastWaitingBytes || b.Offset >= j.progress.candidateAt {
 		return 0
 	}
+	window := b.Text
 	start := b.Start
 	for i, end := range b.Ends {
-		text, s := b.Text[start:end], j.streams.nameless
+		text, s := window[start:end], j.streams.nameless
 		if len(text) == 0 || text[len(text)-1] == '\r' {
 			return j.giveUp(i)
 		}
@@ -31,10 +32,7 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 				return j.giveUp(i)
 			}
 			text = l.Text
-			s = j.streams.recentOf(s, l.From)
-			if s == nil {
-				s = j.stream(j.streams.nameless)
-			}
+			s = j.stream(s)
 		}
 		f := j.framer.Frame(text)
 		if f.Part == Unknown {
@@ -42,22 +40,21 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 		}
 		offset := b.Offset + int64(start)
 		j.progress.lastLine = offset
-		if f.Part <= Open && s.block == nil && !q.full() {
-			r := q.push(len(text))
-			r.start(s, text, number+int64(i), offset)
-			r.Received.Lacks = l.Lacks
-			if l.Lacks != stamp.NoTime {
-				r.Received.Time = l.Time
-			}
-			s.beginLine(r, f.Part)
-		} else if grown := j.growBlock(s, f, text); !grown {
-			l.Text = text
-			j.joinKnown(s, f, &Place{Number: number + int64(i), Offset: offset})
+		start = int(end) + 1
+		if f.Part > Open || s.block != nil || q.full() {
+			j.joinOther(s, f, text, number+int64(i))
+			continue
 		}
+		r := q.push(len(text))
+		r.Received.Lacks = l.Lacks
+		if l.Lacks != stamp.NoTime {
+			r.Received.Time = l.Time
+		}
+		r.start(s, text, number+int64(i), offset)
+		s.beginLine(r, f.Part)
 		if q.count > j.limits.OpenRecords {
 			j.enforceLimits()
 		}
-		start = int(end) + 1
 	}
 	return len(b.Ends)
 }
@@ -84,22 +81,37 @@ func (s *Stream) beginLine(r *Record, part Part) {
 	s.open = r
 }
 
-// growBlock is joinKnown for the next line of a block, if that follows it in the input too.
-// Otherwise it changes nothing.
-func (j *Joiner) growBlock(s *Stream, f Frame, text []byte) (grown bool) {
+// joinOther is the rest of Add for any other line that the Framer knows. Most are the next
+// line of a block, and follow it in the input too.
+func (j *Joiner) joinOther(s *Stream, f Frame, text []byte, number int64) {
 	b := s.block
 	if f.Part < Middle || b == nil || b != s.open || s.blockID != f.ID || s.blockFormat != f.Format ||
 		b.full || len(b.text)+len(text) >= j.limits.RecordBytes || !b.borders("\n", text) {
-		return false
+		j.line.Text = text
+		j.joinKnown(s, f, &Place{Number: number, Offset: j.progress.lastLine})
+		j.enforceLimits()
+		return
 	}
 	b.size = len(b.text) + len("\n") + len(text)
 	b.text = b.text[:b.size]
 	j.queue.bytes += len("\n") + len(text)
-	b.reachTo(j.progress.lastLine)
+	b.reach = j.progress.lastLine
 	b.idle = false
 	b.afterBlank = false
 	if f.Part == Last {
 		s.close(b)
 	}
-	return true
+}
+
+// Usual reports whether r is closed and undamaged, the Framer knows it, and PopAlike will
+// do for it.
+func (r *Record) Usual() bool { return r.outline == outline{state: closed} }
+
+// PopAlike is Pop for a record that is Usual.
+func (j *Joiner) PopAlike() {
+	r := j.queue.first
+	r.Stream.split = Intact
+	j.progress.popped = r.Offset
+	j.progress.reach = max(j.progress.reach, r.reach)
+	j.queue.pop(r)
 }

@@ -7,6 +7,27 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
+// joinLine gives the line in hand, whose envelopes are off, to s.
+func (j *Joiner) joinLine(s *Stream, f Frame, at *Place) {
+	if j.newestFirst {
+		j.joinUpward(s, f, at)
+	} else {
+		j.joinDownward(s, f, at)
+	}
+}
+
+// joinDownward gives the line in hand to s by the usual rules.
+func (j *Joiner) joinDownward(s *Stream, f Frame, at *Place) {
+	switch {
+	case f.Part != Unknown:
+		j.joinKnown(s, f, at)
+	case sniff.Of(j.line.Text) != sniff.Unknown:
+		j.joinForeign(s, at)
+	default:
+		j.joinUnknown(s, at)
+	}
+}
+
 // joinKnown gives the line in hand, which the Framer knows, to a record of s.
 func (j *Joiner) joinKnown(s *Stream, f Frame, at *Place) {
 	switch block := s.block; {

@@ -120,7 +120,7 @@ func TestForgettingStreamsKeepsOpenRecords(t *testing.T) {
 	r := newRig(log.String(), roomy)
 	records := r.run(true)
 	assert.Len(t, records, 1+8*maxQuietStreams)
-	assert.Less(t, len(r.streams.bySender), 2*maxQuietStreams)
+	assert.Less(t, len(r.streams.all), 2*maxQuietStreams)
 }
 
 func TestRingShrinksAfterReadingAhead(t *testing.T) {

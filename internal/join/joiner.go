@@ -135,23 +135,11 @@ func (j *Joiner) First() *Record { return j.queue.first }
 // another method.
 func (j *Joiner) Pop() {
 	r := j.queue.first
-	r.Stream.split = Intact
-	j.progress.popped = r.Offset
-	j.queue.pop()
-	if r.aftermath != (aftermath{}) {
-		j.settleAftermath(r)
-	}
-}
-
-// settleAftermath is the rest of Pop, which few records need.
-func (j *Joiner) settleAftermath(r *Record) {
-	if r.candidate {
+	if r.chores&passCandidate != 0 {
 		j.progress.passCandidate()
 	}
-	if r.reaches {
-		j.progress.reach = max(j.progress.reach, r.reach)
-	}
-	if r.splits != Intact {
+	j.PopAlike()
+	if r.chores&noteSplit != 0 {
 		j.streams.noteSplit(r.Stream, r.splits)
 	}
 	j.queue.freeText(r)

@@ -23,7 +23,7 @@ func (q *queue) reset() {
 	}
 	for q.first != q.end {
 		r := q.first
-		q.pop()
+		q.pop(r)
 		q.freeText(r)
 	}
 }
@@ -76,26 +76,24 @@ func (r *Record) unlink() {
 	r.next.prev = r.prev
 }
 
-// uncount moves counted on by one record.
-func (q *queue) uncount() {
-	r := q.counted
+// uncount moves counted, which is r, on by one record.
+func (q *queue) uncount(r *Record) {
 	q.counted = r.next
 	q.count--
 	q.bytes -= len(r.text)
 }
 
-// pop drops the first record, whose text is then to be freed.
-func (q *queue) pop() {
-	r := q.first
+// pop drops the first record, which is r. Its text is then to be freed.
+func (q *queue) pop(r *Record) {
 	if r == q.counted {
-		q.uncount()
+		q.uncount(r)
 	}
 	q.first = r.next
 	r.state = unused
 }
 
 func (q *queue) freeText(r *Record) {
-	if r.owned {
+	if r.owned() {
 		q.buffers.put(r.text)
 		r.text = nil
 	}
@@ -145,7 +143,7 @@ func (q *queue) append(r *Record, separator string, text []byte) {
 // borders reports whether r's text is borrowed, and the separator and text follow it there.
 func (r *Record) borders(separator string, text []byte) bool {
 	at := len(r.text) + len(separator)
-	if r.owned || len(text) == 0 || at+len(text) > cap(r.text) {
+	if r.owned() || len(text) == 0 || at+len(text) > cap(r.text) {
 		return false
 	}
 	input := r.text[:at+1]
@@ -154,15 +152,15 @@ func (r *Record) borders(separator string, text []byte) bool {
 
 // reserve makes r own its text, with room for size bytes.
 func (q *queue) reserve(r *Record, size int) {
-	if r.owned && size <= cap(r.text) {
+	if r.owned() && size <= cap(r.text) {
 		return
 	}
 	old := r.text
 	r.text = q.buffers.copyOf(old, size)
-	if r.owned {
+	if r.owned() {
 		q.buffers.put(old)
 	}
-	r.owned = true
+	r.chores |= freeText
 }
 
 func (q *queue) copyBorrowed() {

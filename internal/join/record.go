@@ -25,10 +25,8 @@ type Record struct {
 
 // flags are the parts of a Record that start as zero, together so that they are cleared at once.
 type flags struct {
-	aftermath
-	state  state
-	damage Damage
-	Plain  bool // the Framer does not know its first line
+	outline
+	splits Damage // with the chore noteSplit: what a line gets that should have gone on with its Stream
 
 	copiedUpTo bool // its text is owned, and so is that of all records before it
 	full       bool // it was cut, and drops further lines
@@ -37,13 +35,24 @@ type flags struct {
 	idle       bool // it has got no line since CloseIdle saw it
 }
 
-// An aftermath is the flags that make work when their record is popped.
-type aftermath struct {
-	owned     bool   // text is from the buffers
-	reaches   bool   // reach is set
-	candidate bool   // for a Restart
-	splits    Damage // what a line gets that should have gone on with its Stream
+// An outline is the flags that tell a Usual record, together so that they are compared at once.
+type outline struct {
+	state  state
+	damage Damage
+	chores chores
+	Plain  bool // the Framer does not know its first line
 }
+
+// chores is a set of what has to be done when a record is popped. Few records have any.
+type chores uint8
+
+const (
+	freeText      chores = 1 << iota // its text is not borrowed, but from the buffers
+	passCandidate                    // it is a candidate for a Restart
+	noteSplit
+)
+
+func (r *Record) owned() bool { return r.chores&freeText != 0 }
 
 // A state is stored in checkpoints by its number.
 type state uint8
@@ -100,19 +109,15 @@ func (r *Record) noteDamage(d Damage) {
 }
 
 // reachTo notes that the line at offset would be joined otherwise without r.
-func (r *Record) reachTo(offset int64) {
-	if !r.reaches || r.reach < offset {
-		r.reach = offset
-		r.reaches = true
-	}
-}
+func (r *Record) reachTo(offset int64) { r.reach = max(r.reach, offset) }
 
 // start makes r a closed record of one line. Every record starts here.
 func (r *Record) start(s *Stream, text []byte, number, offset int64) {
 	r.size = len(text)
 	r.Number = number
 	r.Offset = offset
-	r.flags = flags{state: closed}
+	r.reach = offset
+	r.flags = flags{outline: outline{state: closed}}
 	r.text = text
 	r.Stream = s
 }

@@ -25,22 +25,14 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 		}
 		if f := j.framer.Frame(l.Text); f.Part != Unknown {
 			l.NoteRecord()
-			if j.newestFirst {
-				j.joinUpward(j.stream(at.base), f, &at.Place)
-			} else {
-				j.joinKnown(j.stream(at.base), f, &at.Place)
-			}
+			j.joinLine(j.stream(at.base), f, &at.Place)
 			return true
 		}
 		if layers < envelope.MaxLayers && l.Peel() {
 			continue
 		}
 		if sniff.Of(l.Text) != sniff.Unknown {
-			if j.newestFirst {
-				j.joinUpward(j.stream(at.base), Frame{}, &at.Place)
-			} else {
-				j.joinForeign(j.stream(at.base), &at.Place)
-			}
+			j.joinLine(j.stream(at.base), Frame{}, &at.Place)
 			return false
 		}
 		if layers >= envelope.MaxLayers {
@@ -56,11 +48,7 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 		l.Text = whole // under a record that had no envelope, a time is just text
 		s.open.reachTo(j.progress.lastLine)
 	}
-	if j.newestFirst {
-		j.joinUpward(s, Frame{}, &at.Place)
-	} else {
-		j.joinUnknown(s, &at.Place)
-	}
+	j.joinLine(s, Frame{}, &at.Place)
 	return false
 }
 

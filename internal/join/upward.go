@@ -81,18 +81,6 @@ func (s *Stream) closeAll() {
 	}
 }
 
-// joinDownward gives the line in hand to s by the usual rules.
-func (j *Joiner) joinDownward(s *Stream, f Frame, at *Place) {
-	switch {
-	case f.Part != Unknown:
-		j.joinKnown(s, f, at)
-	case sniff.Of(j.line.Text) != sniff.Unknown:
-		j.joinForeign(s, at)
-	default:
-		j.joinUnknown(s, at)
-	}
-}
-
 // hold keeps the line in hand for release. A line of a block makes s hold the records of
 // other formats too, until one of the block's.
 func (j *Joiner) hold(s *Stream, f Frame, at *Place) {

@@ -130,7 +130,7 @@ func (r *Reader) pollLine(offset int64) {
 		own := clock.Moment{Lacks: stamp.NoTime}
 		// The first line of a block may be damaged without the others.
 		if record.Received.Lacks == stamp.NoTime && (frame.Part == join.Whole || frame.Part == join.Open) {
-			a.decode(record, false)
+			a.decode(record)
 			own = a.timesOf(record).Own
 		}
 		poll.Count(record, frame, own)
