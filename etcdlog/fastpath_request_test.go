@@ -25,7 +25,7 @@ func TestFastPathOnChangedLines(t *testing.T) {
 		e.Fields[3].Value = kubelog.StringValue([]byte(request))
 		for i, f := range e.Fields {
 			whole := f.Value.Text()
-			for at := range whole {
+			for at := 0; at < len(whole); at += recordtest.Stride() {
 				for _, put := range []string{"", " ", "99", `"`, `\`, ">"} {
 					e.Fields[i].Value = kubelog.StringValue(slices.Concat(whole[:at], []byte(put), whole[at+1:]))
 					recordtest.Check(t, &record, e)

@@ -47,6 +47,12 @@ func TestObjects(t *testing.T) {
 		{logrusLine("error syncing 'shop/web': EOF, requeuing", ""), "shop/web"},
 		{recordtest.Klog("v1.a.io failed with: EOF"), ""},
 		{`I0307 09:15:02.120000 1 a.go:1] "Counted" pods=3 node="" service="shop/web:http" pod=null object="a" kind="Gadget"`, ""},
+		{
+			`{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Metadata","auditID":"a","stage":"ResponseComplete","requestURI":"/apis/apps/v1/namespaces/shop/deployments",` +
+				`"verb":"create","user":{"username":"ann"},"objectRef":{"resource":"deployments","namespace":"shop","name":"web","apiGroup":"apps"},"responseStatus":{"code":201},` +
+				`"requestReceivedTimestamp":"2025-03-07T09:15:01.000000Z","stageTimestamp":"2025-03-07T09:15:02.000000Z"}`,
+			"deployments.apps shop/web",
+		},
 		{recordtest.Zap("elected", `"node":"a"`), ""},
 	} {
 		e := recordtest.Event(t, c.log)

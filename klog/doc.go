@@ -4,10 +4,12 @@
 //
 // [NewReader] gives one event for each logging call, however many lines that took.
 // Package trace reads the Trace blocks among them. For other lines that matter
-// there are typed records:
+// there are typed records, among which [Records] finds the one for an event:
 //
-//   - of a server: [HTTPRequest], [Timeout] and [WebhookFailure];
-//   - of any client of the API: [Throttle], [LeaderElection] and [WatchFailure].
+//   - of a server: [HTTPRequest], [Timeout], [WebhookFailure] and [AuthFailure];
+//   - of what the apiserver depends on: [StorageError], [DialFailure] and [APIUnavailable];
+//   - of any client of the API: [RequestFailure], [Throttle], [LeaderElection] and [WatchFailure];
+//   - of the kubelet: [PLEG], [ProbeFailure] and [Eviction].
 //
 // Kubernetes rewords these lines as it moves them from printf text to key-value
 // pairs, and from 1.31 wraps many in "Unhandled Error". A record reads alike from

@@ -146,18 +146,27 @@ func checkUnknownLine[R any, P Parser[R]](t *testing.T, c Case[R]) {
 	Equal(t, c.Want, record, log)
 }
 
+// Stride is the step of a test that tries every byte. It is longer with -short, which
+// emulators and the race detector use.
+func Stride() int {
+	if testing.Short() {
+		return 7
+	}
+	return 1
+}
+
 // checkCuts parses e with its message, and then each of its fields, cut at every
 // byte.
 func checkCuts[R any, P Parser[R]](t *testing.T, whole *kubelog.Event) {
 	t.Helper()
 	var record R
 	e := &kubelog.Event{Format: whole.Format, Origin: whole.Origin, Fields: slices.Clone(whole.Fields)}
-	for n := range len(whole.Message) + 1 {
+	for n := 0; n <= len(whole.Message); n += Stride() {
 		e.Message = whole.Message[:n:n]
 		Check(t, P(&record), e)
 	}
 	for i, f := range whole.Fields {
-		for text, n := f.Value.Text(), 0; n <= len(text); n++ {
+		for text, n := f.Value.Text(), 0; n <= len(text); n += Stride() {
 			e.Fields[i].Value = kubelog.StringValue(text[:n])
 			Check(t, P(&record), e)
 		}
