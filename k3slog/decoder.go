@@ -80,6 +80,9 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 }
 
 func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
+	if sniff.IsLogrus(record) { // also one of k0s, if the caller has left it on
+		return d.decodeLogrus(sniff.Logrus, record, e)
+	}
 	switch kind := sniff.Of(record); kind {
 	case sniff.KlogCut, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace, sniff.Audit, sniff.AuditText:
 		return d.klog.Decode(record, e)

@@ -43,10 +43,23 @@ func (l *Line) onStream(stream []byte) {
 		if !l.probing {
 			known.outer = outer
 			known.inner = l.From
+			known.whole = wholeLineOn(names.Stream)
 		}
 		return
 	}
 	l.From = known.inner
+}
+
+// wholeLineOn returns the word with which CRI starts a whole line of a stream. For a stream
+// that CRI lacks it returns a newline, which no line has.
+func wholeLineOn(stream string) uint64 {
+	switch stream {
+	case "stderr":
+		return word.At([]byte("stderr F"), 0)
+	case "stdout":
+		return word.At([]byte("stdout F"), 0)
+	}
+	return '\n'
 }
 
 // leadingTime is stamp.ISO of Text.

@@ -5,13 +5,15 @@ import (
 
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
-// AllowsFastPath reports whether the line had one evident envelope or none, and no
-// earlier line bears on the next, which is then likely to be the same.
+// AllowsFastPath reports whether the line had one evident envelope, none, or a pod's name
+// and one more, and no earlier line bears on the next, which is then likely to be the same.
 func (l *Line) AllowsFastPath() bool {
-	return l.layers <= 1 && l.decoded == 0 && l.memory.section == nil && l.memory.mark == "" &&
-		l.shape == 0 && (l.layers == 1) == (len(l.Text) < l.whole)
+	few := l.layers <= 1 || l.layers == 2 && l.From != nil && l.From.Pod != ""
+	return few && l.decoded == 0 && l.memory.section == nil && l.memory.mark == "" &&
+		l.shape == 0 && (l.layers > 0) == (len(l.Text) < l.whole)
 }
 
 // Enveloped reports whether a line that AllowsFastPath had an envelope.
@@ -25,7 +27,7 @@ func (l *Line) BeginFast(b []byte) bool {
 	const after = stamp.SyslogLen + len(" ")
 	text := simd.ViewOf(b)
 	if len(b) <= after || text.Byte(after-1) != ' ' {
-		return l.peelAgain(b)
+		return l.beginContainerLine(b) || l.peelAgain(b)
 	}
 	midnight, ok := l.syslogDates.Midnight(text.Word(0))
 	sec := stamp.Seconds(text.Word(len("Mar  7 ")))
@@ -52,6 +54,48 @@ func (l *Line) BeginFast(b []byte) bool {
 	}
 	return l.peelAgain(b)
 }
+
+// beginContainerLine is the fast path of kubectlPrefix, and then of cri or isoTime, for a
+// pod, a date and a stream that a recent line had. It halves a Reader's instructions behind
+// kubectl logs --prefix --timestamps, and saves 4% of them in CRI.
+func (l *Line) beginContainerLine(b []byte) bool {
+	l.whole = len(b)
+	l.From = nil
+	if b[0] == '[' {
+		n := l.recallPrefix(b, ']')
+		if n == 0 || !word.HasPrefix(b[n:], " ") {
+			return false
+		}
+		b = b[n+1:]
+	}
+	if len(b) < stamp.ISOLen+len(" stderr F ") || b[10] != 'T' {
+		return false
+	}
+	t, n := l.isoDates.Read((*[stamp.ISOLen]byte)(b))
+	if n == 0 || b[n] != ' ' {
+		return false
+	}
+	l.Time = t
+	l.Lacks = 0
+	l.memory.hanging.width = 0
+	rest := b[n+1:]
+	if known := &l.lastOnStream; word.At(rest, 0) == known.whole && rest[8] == ' ' && known.outer == l.From && known.inner != nil {
+		l.Text = rest[len("stderr F "):]
+		l.From = known.inner
+		return true
+	}
+	const nanosecondsEnd = len("2025-03-07T09:15:02.123456789")
+	if n <= nanosecondsEnd || !word.IsDigit(b[nanosecondsEnd-1]) || mayBeColumn(rest) {
+		return false
+	}
+	l.Text = rest
+	l.dropStrayTimes(t, b[nanosecondsEnd:n])
+	return l.decoded == 0
+}
+
+// mayBeColumn is false for most text that cannot make a record or a CRI line of the time
+// before it, as a level or a stream does.
+func mayBeColumn(b []byte) bool { return b[0] != '{' && b[0] != 'T' && !word.IsDigit(b[1]) }
 
 // peelAgain tries the envelope of the line before, and no other.
 func (l *Line) peelAgain(b []byte) bool {

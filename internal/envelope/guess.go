@@ -1,6 +1,8 @@
 package envelope
 
 import (
+	"bytes"
+
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 )
@@ -14,10 +16,16 @@ func (l *Line) Guess(r Recognizer) bool {
 	if len(l.Text) == 0 {
 		return false
 	}
+	plain := !mayBeDecorated(l.Text)
 	return l.habitualSecondTime() || l.habitualPrefix() ||
-		l.undecorate(r, colour) || l.undecorate(r, paste) ||
+		!plain && (l.undecorate(r, colour) || l.undecorate(r, paste)) ||
 		l.newSecondTime(r) || l.newPrefix(r) ||
-		l.undecorate(r, noBreak) // last, as a message may have them by right
+		!plain && l.undecorate(r, noBreak) // last, as a message may have them by right
+}
+
+// mayBeDecorated is false for most text that no decoration would come off.
+func mayBeDecorated(b []byte) bool {
+	return !alnumBytes[b[0]] || bytes.IndexByte(b, '\x1b') >= 0 || bytes.IndexByte(b[:min(len(b), maxMark)], "\u00a0"[0]) >= 0
 }
 
 // undecorate takes off a decoration, if a record or an envelope is under it. A decoration
@@ -69,6 +77,9 @@ func (l *Line) habitualSecondTime() bool {
 }
 
 func (l *Line) newSecondTime(r Recognizer) bool {
+	if !l.timed() {
+		return false
+	}
 	before := l.startProbe()
 	found := secondTime(l) && l.recordAt(r, 0) == foundRecord
 	l.endProbe(&before)

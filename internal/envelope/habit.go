@@ -46,8 +46,9 @@ func (l *Line) outerShape() shape {
 // A habit is a prefix that has stood before a record, so that later lines lose it
 // even without one.
 type habit struct {
-	shape shape
-	gap   int // the fewest blanks that have followed it; any more are an indent
+	shape  shape
+	gap    int // the fewest blanks that have followed it; any more are an indent
+	pieces int
 }
 
 // A habitList is a habit and all that were learned before it. It never changes, so
@@ -75,9 +76,10 @@ func (h *habitList) oldestFirst() (all []habit) {
 
 // A habitIndex is a cache for the habitList in a Line's Memory.
 type habitIndex struct {
-	of    *habitList
-	gaps  map[shape]int            // exactly the habits in of
-	lists map[habitList]*habitList // so that learning the same again allocates nothing
+	of         *habitList
+	mostPieces int                      // of any habit
+	gaps       map[shape]int            // exactly the habits in of
+	lists      map[habitList]*habitList // so that learning the same again allocates nothing
 }
 
 func (x *habitIndex) rebuild(list *habitList) {
@@ -85,6 +87,7 @@ func (x *habitIndex) rebuild(list *habitList) {
 		return
 	}
 	x.of = list
+	x.mostPieces = 0
 	clear(x.gaps)
 	for ; list != nil; list = list.older {
 		x.add(list.habit)
@@ -100,6 +103,7 @@ func (x *habitIndex) add(h habit) bool {
 		x.gaps = map[shape]int{}
 	}
 	x.gaps[h.shape] = h.gap
+	x.mostPieces = max(x.mostPieces, h.pieces)
 	return true
 }
 

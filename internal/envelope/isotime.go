@@ -1,6 +1,8 @@
 package envelope
 
 import (
+	"bytes"
+
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
@@ -42,8 +44,7 @@ func isoTime(l *Line) bool {
 // no envelope, so the colour has to come off first.
 func colouredLevel(l *Line) bool {
 	b := l.Text[:min(len(l.Text), 40)]
-	escape := word.Index(b, 0, '\x1b')
-	if escape == len(b) || !word.HasShape(b, "0000-00-00T") {
+	if bytes.IndexByte(b, '\x1b') < 0 || !word.HasShape(b, "0000-00-00T") {
 		return false
 	}
 	before := l.startProbe()

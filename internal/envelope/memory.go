@@ -59,6 +59,7 @@ func (m *Memory) Code(to *codec.Codec) {
 func (h *habit) code(to *codec.Codec) {
 	codec.Int(to, &h.shape)
 	codec.Int(to, &h.gap)
+	codec.Int(to, &h.pieces)
 	to.Require(0 <= h.gap && h.gap <= maxPrefix)
 }
 

@@ -21,6 +21,7 @@ import (
 const (
 	maxPrefix     = 512
 	maxPrefixGaps = 16
+	maxNames      = 3 // in a row with nothing else, as stern prints them
 )
 
 // habitualPrefix takes off the longest prefix that has the shape of a habit.
@@ -33,12 +34,11 @@ func (l *Line) habitualPrefix() bool {
 	var longest shape
 	var end, gap int
 	s := l.outerShape()
-	for at, gaps := indent, 0; at < len(b) && gaps < maxPrefixGaps; {
+	for at, left := indent, l.habitIndex.mostPieces; at < len(b) && left > 0; left-- {
 		kind, n := pieceAt(b, at)
 		s = s.with(kind, b[at:at+n])
 		at += n
 		if kind == pieceGap {
-			gaps++
 			continue
 		}
 		most, known := l.habitIndex.gaps[s]
@@ -70,14 +70,15 @@ func (l *Line) newPrefix(r Recognizer) bool {
 		start = n
 	}
 	prefix := bytes.TrimRight(l.Text[:start], " \t")
-	s := l.outerShape()
+	h := habit{shape: l.outerShape(), gap: start - len(prefix)}
 	for at := len(prefix) - len(word.SkipSpaces(prefix)); at < len(prefix); {
 		kind, n := pieceAt(prefix, at)
-		s = s.with(kind, prefix[at:at+n])
+		h.shape = h.shape.with(kind, prefix[at:at+n])
+		h.pieces++
 		at += n
 	}
-	l.learn(habit{s, start - len(prefix)})
-	l.takePrefix(s, len(prefix), start-len(prefix))
+	l.learn(h)
+	l.takePrefix(h.shape, len(prefix), h.gap)
 	return true
 }
 
@@ -88,14 +89,19 @@ func (l *Line) findRecord(r Recognizer) int {
 		return len("1:")
 	}
 	b := l.Text[:min(len(l.Text), maxPrefix)]
-	for at, gaps := gapBytes.Span(b), 0; at < len(b) && gaps < maxPrefixGaps; {
+	anchor := sniff.LastAnchor(b)
+	at := gapBytes.Span(b)
+	for gaps := 0; at < len(b) && gaps < maxPrefixGaps; {
+		if at >= anchor && (at == 0 || gapBytes[b[at-1]]) {
+			return findOtherFormat(r, l.Text, at)
+		}
 		kind, n := pieceAt(b, at)
-		last := b[at : at+n]
+		text := b[at : at+n]
 		at += n
 		if kind == pieceGap {
 			gaps++
 		}
-		if at == len(b) || gapBytes[b[at]] || !mayEndPrefix(kind, last) {
+		if at == len(b) || gapBytes[b[at]] || !mayEndPrefix(kind, text) {
 			continue
 		}
 		found := l.recordAt(r, at)
@@ -110,13 +116,37 @@ func (l *Line) findRecord(r Recognizer) int {
 	return 0
 }
 
+// findOtherFormat is findRecord for b[at:], where only r could know a record. It looks after
+// grep's prefix and after a few names.
+func findOtherFormat(r Recognizer, b []byte, at int) int {
+	for range maxNames {
+		end := at + plainNameBytes.Span(b[at:min(at+maxName, len(b))])
+		if end == at || end == len(b) {
+			break
+		}
+		glued := b[end] != ' ' && at == 0 && (b[end-1] == ':' || b[end-1] == '-')
+		if b[end] != ' ' && !glued {
+			break
+		}
+		at = len(b) - len(word.SkipSpaces(b[end:]))
+		if at < len(b) && r.StartsRecord(b[at:]) && !isProse(b[:at]) {
+			return at
+		}
+	}
+	return 0
+}
+
+var plainNameBytes = word.NewClass(word.Lower + word.Digits + ".-_/:[]|")
+
 // mayEndPrefix reports whether a record can follow the piece with no space between.
 func mayEndPrefix(kind piece, text []byte) bool {
 	if kind == pieceSign {
-		return barLen(text) > 0 || bytes.IndexByte([]byte(":-+,;>])"), text[0]) >= 0
+		return barLen(text) > 0 || closingSigns[text[0]]
 	}
 	return kind == pieceGap || kind == pieceTime || kind == pieceProcess
 }
+
+var closingSigns = word.NewClass(":-+,;>])")
 
 // A finding is what follows a possible prefix.
 type finding uint8
@@ -131,7 +161,6 @@ const (
 func (l *Line) recordAt(r Recognizer, at int) finding {
 	before := l.startProbe()
 	defer l.endProbe(&before)
-	afterGrep := grepLen(l.Text[:at]) == at
 	l.Text = l.Text[at:]
 	for range MaxLayers {
 		switch kind := sniff.Of(l.Text); {
@@ -141,7 +170,7 @@ func (l *Line) recordAt(r Recognizer, at int) finding {
 			return foundRecord
 		case !l.Peel():
 			return foundNothing
-		case l.Streams > before.Streams, afterGrep && l.timed() && before.Lacks != l.Lacks:
+		case l.Streams > before.Streams, before.Lacks != l.Lacks && grepLen(before.Text[:at]) == at:
 			return foundRecord // such an envelope is no accident, whatever is in it
 		}
 	}

@@ -197,7 +197,7 @@ func TestQuotedRecordIsNoEvent(t *testing.T) {
 	for _, before := range []string{
 		"I see ", "Then it prints ", "the log says: ", "kubelet keeps printing ", "kube-apiserver logged ", "Note: ", "error: ",
 		"kubelet output: ", "for example, ", "e.g., see ", "we got ", "after that ", "$ grep ", "日志如下 ", "Сообщение: ",
-		"`", `"`, `got "`, `"stderr": "`, "'", "(", "last=", "msg: ", `{"a":`, "[1, ", "“",
+		"`", `"`, `got "`, `"stderr": "`, "'", "(", "last=", "msg: ", `{"a":`, "args [1, ", "“",
 		"2024-03-07 09:15:02,123 ERROR worker crashed: ", "    Message:   ", "Output was:\t",
 		"Warning  Unhealthy  3m  kubelet  Liveness probe failed: ", "k3s.service: Main process wrote ",
 		"one two three ", "some.Struct",

@@ -39,7 +39,13 @@ type senders struct {
 	serial       uint
 	recent       [8]spelling
 	oldest       uint
-	lastOnStream struct{ outer, inner *Sender }
+	lastOnStream streamSpelling
+}
+
+// A streamSpelling leads from an outer envelope's sender to that sender on one stream.
+type streamSpelling struct {
+	outer, inner *Sender
+	whole        uint64 // the word "stderr F" or "stdout F"
 }
 
 // A spelling is a prefix that leads from an outer envelope's sender to its own.

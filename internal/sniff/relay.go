@@ -27,23 +27,29 @@ func (r *Relay) Read(b []byte) bool {
 	if isLogrusTTY(b) {
 		return r.readTerminal(b) && r.carriesLine()
 	}
-	return r.readPairs(b) && r.Message != nil && r.carriesLine()
+	return mayRelay(b) && r.readPairs(b) && r.Message != nil && r.carriesLine()
 }
 
 // isRelay is Relay.Read for a line that has a logger's header.
 func isRelay(b []byte) bool {
 	var r Relay
-	return mayRelay(b) && r.Read(b)
+	return r.Read(b)
 }
 
 // mayRelay spares most records the reading of all their pairs. The first bytes of every
 // line that carriesLine accepts have a digit or a sign.
 func mayRelay(b []byte) bool {
-	at := bytes.Index(b[:min(len(b), 80)], []byte(` msg="`)) + len(` msg="`)
-	if at < len(` msg="`) || len(b) < at+8 || word.HasSuffix(b, "=stderr") || word.HasSuffix(b, "=stdout") {
+	if word.HasSuffix(b, "=stderr") || word.HasSuffix(b, "=stdout") {
 		return true
 	}
-	return plainText.Span(b[at:at+8]) < 8
+	at := 0
+	for range 3 { // the time, the level and the message
+		at = word.Index(b, at, '=') + 1
+		if at+9 > len(b) {
+			return true
+		}
+	}
+	return !word.HasSuffix(b[:at], " msg=") || plainText.Span(b[at+1:at+9]) < 8
 }
 
 var plainText = word.NewClass(word.Lower + word.Upper + " ")

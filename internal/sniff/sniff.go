@@ -119,9 +119,18 @@ func ofUpper(b []byte) Kind {
 	return Unknown
 }
 
+// IsLogrus reports whether b starts as logrus's text with a time does, be it a Relay or not.
+func IsLogrus(b []byte) bool { return word.HasPrefix(b, `time="`) && word.HasShape(b[6:], "0000-") }
+
 func ofLower(b []byte) Kind {
+	if IsLogrus(b) {
+		return unlessRelay(Logrus, b)
+	}
+	if n := lower.Span(b); word.HasPrefix(b[n:], " ") && b[0] != 'f' && b[0] != 'g' && b[0] != 'r' {
+		return Unknown // a word of prose, and none of "fatal", "goroutine", "runtime" and "raft"
+	}
 	switch {
-	case word.HasPrefix(b, `time="`) && word.HasShape(b[6:], "0000-"), word.HasPrefix(b, "level=") && word.HasPrefix(b[6+lower.Span(b[6:]):], " msg="):
+	case word.HasPrefix(b, "level=") && word.HasPrefix(b[6+lower.Span(b[6:]):], " msg="):
 		return unlessRelay(Logrus, b)
 	case word.HasPrefix(b, "panic: "), word.HasPrefix(b, "fatal error: "):
 		return Panic
@@ -155,7 +164,7 @@ func isSureStart(b []byte) bool {
 		return word.HasShape(b, "0000-00-00 00:00:00.000000 ") && word.HasPrefix(b[min(28, len(b)):], " | ") || isTabbedConsole(b)
 	}
 	return word.HasPrefix(b, `{"level":"`) && word.HasPrefix(b[10+lower.Span(b[10:]):], `","ts":`) ||
-		word.HasShape(b, `{"ts":0`) || word.HasShape(b, `time="0000-`) || word.HasShape(b, "raft"+goLogDate)
+		word.HasShape(b, `{"ts":0`) || IsLogrus(b) || word.HasShape(b, "raft"+goLogDate)
 }
 
 func isLogrusTTY(b []byte) bool {

@@ -60,10 +60,13 @@ func weekdayLen(b []byte) int {
 	return 0
 }
 
-var dateBytes = word.NewClass(word.Digits + "/.-")
+var (
+	digits    = word.NewClass(word.Digits)
+	dateBytes = word.NewClass(word.Digits + "/.-")
+)
 
 func looseDateAndClock(b []byte) (t time.Time, lacks Lacks, n int) {
-	if len(b) < len("9:15:02") || !word.IsDigit(b[0]) && englishMonth(b) == 0 {
+	if len(b) < len("9:15:02") || !mayBeLoose(b) {
 		return time.Time{}, 0, 0
 	}
 	if t, lacks, n := ISO(b); n > 0 && lacks == 0 {
@@ -90,6 +93,22 @@ func looseDateAndClock(b []byte) (t time.Time, lacks Lacks, n int) {
 	return time.Time{}, NoTime, clockLen(b)
 }
 
+// mayBeLoose spares most words and numbers the trial of every layout.
+func mayBeLoose(b []byte) bool {
+	n := digits.Span(b)
+	switch {
+	case n == 0:
+		return englishMonth(b) > 0
+	case n >= 10:
+		return true
+	case n > 4 || len(b) < n+len(":00"):
+		return false
+	case b[n] == ':':
+		return word.HasShape(b[n:], ":00:00")
+	}
+	return dateBytes[b[n]] && word.IsDigit(b[n+1]) || len(b) > n+3 && englishMonth(b[n+1:]) > 0
+}
+
 // clockLen returns the length of a clock with seconds, and of a date before it that
 // could be read in two ways.
 func clockLen(b []byte) int {
@@ -112,8 +131,8 @@ func clockLen(b []byte) int {
 // looseEpoch reads a count of seconds, or of their thousandths and so on, from the
 // years 2014 to 2033. One before a colon is grep's offset in a large file.
 func looseEpoch(b []byte) (t time.Time, n int) {
-	_, digits := number.Uint(b)
-	if digits < 10 || digits%3 != 1 || b[0] != '1' || b[1] < '4' || word.HasPrefix(b[digits:], ":") {
+	size := digits.Span(b)
+	if size < 10 || size%3 != 1 || b[0] != '1' || b[1] < '4' || word.HasPrefix(b[size:], ":") {
 		return time.Time{}, 0
 	}
 	return Epoch(b)
