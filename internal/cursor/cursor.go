@@ -144,11 +144,11 @@ func (c *Cursor) choose(name string, value []byte, from source) *Cursor {
 	return c
 }
 
-// Duration reads a Go duration, or a field's seconds.
+// Duration reads a Go duration, or the seconds that zap can make of one in a field.
 func (c *Cursor) Duration() time.Duration {
-	read := number.FieldDuration
-	if c.source == inMessage {
-		read = number.Duration
+	read := number.Duration
+	if f := c.event.Format; c.source != inMessage && (f == "zap" || f == "zap-console" || f == "klog-json") {
+		read = number.FieldDuration
 	}
 	if v, n := read(c.value); c.accept(n) {
 		return v
