@@ -79,7 +79,7 @@ func TestEventJSONKeepsItsKeys(t *testing.T) {
 }
 
 func TestForeignErrorThroughJSONStaysAnError(t *testing.T) {
-	for _, err := range []error{io.EOF, json.Unmarshal(nil, nil)} {
+	for _, err := range []error{io.EOF, &json.SyntaxError{Offset: 1}} {
 		assert.ErrorContains(t, throughJSON(t, &kubelog.Event{Err: err}).Err, "damaged record")
 	}
 }

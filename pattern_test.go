@@ -45,7 +45,10 @@ func TestPatternIsTheSameInEveryFormat(t *testing.T) {
 		},
 		"No zone is known for node": {klog + `"No zone is known for node" node="a"`},
 		"No zone is known for <*>":  {klog + "No zone is known for worker"},
-		"Unhandled Error":           {klog + `"Unhandled Error"`},
+		"list /api/v1/namespaces/<*>/pods by <*>: 403": {`{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Metadata","auditID":"a1",` +
+			`"stage":"ResponseComplete","requestURI":"/api/v1/namespaces/shop/pods?limit=5","verb":"list","user":{"username":"ann"},` +
+			`"responseStatus":{"code":403},"requestReceivedTimestamp":"2025-03-07T09:15:02.000000Z","stageTimestamp":"2025-03-07T09:15:02.100000Z"}`},
+		"Unhandled Error": {klog + `"Unhandled Error"`},
 	} {
 		for _, line := range lines {
 			r := k3slog.NewReader(strings.NewReader(line), nil)
