@@ -142,16 +142,16 @@ func (d *document) token(v *view) (next step, done bool) {
 		return d.runOut(v), true
 	}
 	switch c := v.text[d.pos]; {
-	case len(d.stack) > 0 && c == d.top().bracket+'}'-'{' && (d.expect == aComma || d.expect == aFirstKey || d.expect == aFirstValue):
+	case len(d.stack) > 0 && c == d.top().bracket+'}'-'{' && d.mayClose():
 		return d.close(v)
 	case d.expect == aComma && c == ',':
 		d.comma()
 	case d.expect == aColon && c == ':':
 		d.take(v, 1, aValue)
-	case (d.expect == aKey || d.expect == aFirstKey) && c == '"':
+	case d.expect == aKey && c == '"':
 		d.top().item = len(d.compact)
 		d.take(v, 1, restOfKey)
-	case d.expect == aValue || d.expect == aFirstValue:
+	case d.expect == aValue:
 		return d.value(v)
 	default:
 		return d.giveUp(v), true
@@ -162,6 +162,12 @@ func (d *document) token(v *view) (next step, done bool) {
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\r' || c == '\t' }
 
 func (d *document) top() *level { return &d.stack[len(d.stack)-1] }
+
+// mayClose reports whether a closing bracket can come next. It can after a comma, as
+// whoever deletes the last entry by hand leaves that.
+func (d *document) mayClose() bool {
+	return d.expect == aComma || d.expect == aKey || d.expect == aValue && d.top().bracket == '['
+}
 
 // take moves n bytes to compact.
 func (d *document) take(v *view, n int, then expectation) {
@@ -213,9 +219,9 @@ func (d *document) value(v *view) (next step, done bool) {
 		return d.giveUp(v), true
 	default:
 		d.stack = append(d.stack, level{bracket: c, pos: d.pos, start: len(d.compact), inherited: len(d.inherited)})
-		d.take(v, 1, aFirstValue)
+		d.take(v, 1, aValue)
 		if c == '{' {
-			d.expect = aFirstKey
+			d.expect = aKey
 		}
 	}
 	return step{}, false
@@ -243,6 +249,7 @@ func (d *document) restOfString(v *view) (next step, done bool) {
 // close scans a closing bracket.
 func (d *document) close(v *view) (next step, done bool) {
 	closed := *d.top()
+	d.compact = bytes.TrimSuffix(d.compact, []byte{','})
 	d.take(v, 1, aComma)
 	if d.inBatch() {
 		d.batch = 0

@@ -83,20 +83,33 @@ func (t *table) readHead(line []byte, top bool) bool {
 	h := &t.candidate
 	for _, separator := range []byte(separators) {
 		t.readNames(h, line, separator)
-		known, proven := 0, false
-		for _, c := range h.columns {
-			if c.key != nil {
-				known++
-			}
-			proven = proven || c.key.Proves()
-		}
-		alone := len(h.columns) == 1 && separator != bar
-		if h.message >= 0 && (h.time >= 0 || proven && (!alone || line[0] != ' ') || top && known == len(h.columns)) && t.holdsNames(line) {
+		if h.namesLog(top) && t.holdsNames(line) && !t.readsAsSentence(line) {
 			t.readNames(&t.head, line, separator)
 			return true
 		}
 	}
 	return false
+}
+
+// namesLog reports whether a message and more than its name speak for a log.
+func (h *head) namesLog(top bool) bool {
+	allKnown, proven := true, false
+	for _, c := range h.columns {
+		allKnown = allKnown && c.key != nil
+		proven = proven || c.key.Proves()
+	}
+	return h.message >= 0 && (h.time >= 0 || proven || top && allKnown)
+}
+
+// readsAsSentence reports whether the row in hand has words before its first name, as the
+// query above a table does: "fields @timestamp, @message".
+func (t *table) readsAsSentence(line []byte) bool {
+	h, c := &t.candidate, t.row.cells[0]
+	first := bytes.TrimSpace(line[c.start:c.end])
+	if c.quoted || h.columns[0].key != nil || bytes.IndexByte(first, ' ') < 0 {
+		return false
+	}
+	return h.padded && h.separator != bar || h.time < 0 || bytes.IndexByte(first, '@') >= 0
 }
 
 // holdsNames reports whether the row in hand could be a head: a row of values may have

@@ -57,9 +57,7 @@ type expectation uint8
 
 const (
 	aValue expectation = iota
-	aFirstValue
 	aKey
-	aFirstKey
 	aColon
 	aComma
 	restOfValue // within a string

@@ -1,6 +1,8 @@
 package wrapper
 
 import (
+	"math/bits"
+
 	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/simd"
 )
@@ -16,18 +18,26 @@ const (
 // An Entry is what the table finds in one JSON object. The zero value is ready, and
 // Read fills it in again and again. Its values point into the text that was read.
 type Entry struct {
-	scan   jsonscan.Scanner
-	marker simd.Marker
+	scan jsonscan.Scanner
 
-	found  uint32 // a bit for each of values that is set
-	values [kept]struct {
-		start, end int
-		rank       uint16
-		key        *Key
-	}
+	found   uint32 // a bit for each of values that is set
+	values  [kept]value
 	members int    // at the top
 	rows    uint32 // a bit for each row that has all of those members
 	proven  bool
+
+	// For the fast path.
+	marker     simd.Marker
+	marks      simd.Marks
+	compactEnd int // it has read the members before this
+	recent     *[1 << recentBits]recentKey
+}
+
+// A value is the best so far for a role.
+type value struct {
+	start, end int
+	rank       uint16
+	key        *Key
 }
 
 // Read looks through the object that b holds, and reports whether it has a message.
@@ -42,7 +52,11 @@ func (e *Entry) Read(b []byte) bool {
 
 func (e *Entry) begin(b []byte) {
 	e.scan = jsonscan.Scanner{Src: b}
-	e.found, e.members, e.rows, e.proven = 0, 0, ^uint32(0), false
+	e.found = 0
+	e.members = 0
+	e.rows = ^uint32(0)
+	e.proven = false
+	e.compactEnd = 0
 }
 
 func (e *Entry) end() (hasMessage bool) {
@@ -118,7 +132,7 @@ func (e *Entry) keep(p place, start, end int) {
 			continue
 		}
 		e.found |= 1 << c.role
-		v.start, v.end, v.rank, v.key = start, end, c.rank+penalty, p.key
+		*v = value{start, end, c.rank + penalty, p.key}
 	}
 }
 
@@ -186,10 +200,9 @@ func otherText(b []byte) []byte {
 // AppendNames appends text that is the same for two entries only if they name the same
 // sender, leaving aside the stream. It appends nothing if the entry names none.
 func (e *Entry) AppendNames(dst []byte) []byte {
-	for r := Host; r < Stream; r++ {
-		if e.Has(r) {
-			dst = append(append(dst, byte(r)), e.Raw(r)...)
-		}
+	for roles := e.found & (1<<Stream - 1<<Host); roles != 0; roles &= roles - 1 {
+		r := Role(bits.TrailingZeros32(roles))
+		dst = append(append(dst, byte(r)), e.Raw(r)...)
 	}
 	return dst
 }

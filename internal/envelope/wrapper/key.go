@@ -1,7 +1,6 @@
 package wrapper
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/kubelog/kubelog/internal/word"
@@ -27,7 +26,7 @@ var (
 	// slots is a hash table of all keys with linear probing. Against a map it saves a
 	// tenth of the cost of a journal entry.
 	slots [1024]*Key
-	// byFoldedPath finds a column whatever its case.
+	// byFoldedPath finds a column however its words are spelled.
 	byFoldedPath = map[string]*Key{}
 )
 
@@ -61,7 +60,7 @@ func (c *compiler) add(path string, role Role, row int) {
 		k.claims = append(k.claims, claim{role, c.rank})
 	}
 	k.roles |= 1 << role
-	if folded := strings.ToLower(k.path); byFoldedPath[folded] == nil {
+	if folded := string(appendFolded(nil, []byte(k.path))); byFoldedPath[folded] == nil {
 		byFoldedPath[folded] = k
 	}
 }
@@ -157,21 +156,30 @@ func (k *Key) HoldsObject() bool { return k != nil && (k.id != 0 || k.Has(nested
 // Lookup returns the key that a member of an entry has, or nil.
 func Lookup(name []byte) *Key { return place{}.member(name).key }
 
-// AppendColumn is Lookup for the head of a column, which people retype in any case. It
+// AppendColumn is Lookup for the head of a column, which people retype as they like. It
 // appends the name that the table has for it.
 func AppendColumn(dst, head []byte) ([]byte, *Key) {
 	if k := Lookup(head); k != nil {
 		return append(dst, head...), k
 	}
 	start := len(dst)
-	for _, c := range bytes.TrimSpace(head) {
-		if 'A' <= c && c <= 'Z' {
-			c += 'a' - 'A'
-		}
-		dst = append(dst, c)
-	}
+	dst = appendFolded(dst, head)
 	if k := byFoldedPath[string(dst[start:])]; k != nil {
 		return append(dst[:start], k.path...), k
 	}
 	return dst[:start], nil
+}
+
+// appendFolded appends name in lower case, without what parts its words.
+func appendFolded(dst, name []byte) []byte {
+	for i, c := range name {
+		switch {
+		case c == ' ', c == '-', c == '_' && i > 0:
+		case 'A' <= c && c <= 'Z':
+			dst = append(dst, c+'a'-'A')
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return dst
 }

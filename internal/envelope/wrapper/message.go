@@ -18,7 +18,11 @@ func (e *Entry) AppendMessage(dst []byte) []byte {
 		return append(dst, e.scan.Src...)
 	}
 	start := len(dst)
-	dst = appendValue(dst, &jsonscan.Scanner{Src: e.Raw(Message)})
+	if e.values[Message].end <= e.compactEnd {
+		dst = e.appendCompact(dst)
+	} else {
+		dst = appendValue(dst, &jsonscan.Scanner{Src: e.Raw(Message)})
+	}
 	if !e.Has(File) || !e.isTakenApart(dst[start:]) {
 		return dst
 	}
@@ -104,11 +108,15 @@ func (e *Entry) IsPartial(message []byte) bool {
 // Time returns the entry's time. A klog header at the start of message tells which
 // number in 07/03/2025 is the month.
 func (e *Entry) Time(message []byte) (time.Time, stamp.Lacks) {
+	text := e.Text(Time)
+	if t, ok := parseMicros(text); ok {
+		return t, 0
+	}
 	month := 0
 	if sniff.IsKlog(message) {
 		month, _ = number.Small(message[1:3])
 	}
-	t, lacks := ParseTime(e.Text(Time), month)
+	t, lacks := ParseTime(text, month)
 	if lacks == stamp.NoZone && strings.HasSuffix(e.values[Time].key.name, "[UTC]") {
 		return t.In(stamp.Anywhere), 0
 	}

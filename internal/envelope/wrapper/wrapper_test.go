@@ -22,7 +22,7 @@ func describe(text string) string {
 	message := e.AppendMessage(nil)
 	parts := []string{string(message)}
 	if t, lacks := e.Time(message); lacks != stamp.NoTime {
-		parts = append(parts, t.UTC().Format("Jan 2 15:04:05.999"))
+		parts = append(parts, t.UTC().Format("Jan 2 15:04:05.999999"))
 	}
 	for r := Host; r <= Stream; r++ {
 		if len(e.Text(r)) > 0 {
@@ -132,6 +132,7 @@ func FuzzEntry(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add(fmt.Sprintf(`{"_PID":"1","MESSAGE":%q,"a":"\u0041\b"}`, strings.Repeat(`a"\`, 40)))
+	f.Add(`{"__REALTIME_TIMESTAMP":"1741338902250001","":"","MESSAGE":"a\tb\/"}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var slow string
 		fastpath.Without(func() { slow = describe(text) })
