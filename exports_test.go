@@ -324,6 +324,7 @@ func TestBadExports(t *testing.T) {
 			"[" + entry + `a"},` + entry + strings.Repeat("b", 200_000) + `"},` + entry + `c"}]`,
 			[]string{"1 klog: a", "1 klog: " + strings.Repeat("b", 62) + " [record too long: cut at Options.MaxRecordBytes]", "1 klog: c"},
 		},
+		"lines from an array": {join(entry+`a"},`, entry+`b"},`), []string{"1 klog: a", "2 klog: b"}},
 		"a program's own JSON": {
 			join(`{"time":"`+carrierTime+`","level":"info","message":"m","user":"ann"}`, `{"results":[{"a":1}]}`),
 			[]string{`1 plain: {"time":"` + carrierTime + `","level":"info","message":"m","user":"ann"}`, `2 plain: {"results":[{"a":1}]}`},

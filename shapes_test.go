@@ -59,6 +59,7 @@ var shapes = []shape{
 	{"quotes-that-chain", "time,log\n", "a\",\"\n"},
 	{"cells", "time,log\n" + carrierTime, `,""`},
 	{"journal-fields", "__CURSOR=s\n", "A=b\n"},
+	{"newest-first-without-start", join(traceEnd, traceStart, traceEnd, traceStart, ""), traceStep + "\n"},
 	{"prefixes", "", "[pod/a/b] "},
 	{"paste-marks", "", "> "},
 	{"lines-of-prefixes", "", strings.Repeat("> \x1b[0ma b c: [pod/a/b] ", 20) + "\n"},

@@ -27,6 +27,9 @@ func wrapped(l *Line) bool {
 	} else if word.HasPrefix(b, "data: ") {
 		b = b[len("data: "):]
 	}
+	if word.HasSuffix(b, "},") { // a line of an array
+		b = b[:len(b)-1]
+	}
 	if !word.HasPrefix(b, "{") || l.wrappers == maxWrappers || !e.Read(b) {
 		return false
 	}

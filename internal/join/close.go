@@ -77,7 +77,7 @@ func (r *Record) noteSplit(cause Damage) {
 // enforceLimits closes the records that keep too many others waiting.
 func (j *Joiner) enforceLimits() {
 	q := &j.queue
-	for q.count-j.held > j.limits.OpenRecords || j.held > maxHeld || q.bytes-len(q.counted.text) > max(j.limits.RecordBytes, leastWaitingBytes) {
+	for q.count-j.held > j.limits.OpenRecords || j.held/heldPerRecord > j.limits.OpenRecords || q.bytes-len(q.counted.text) > max(j.limits.RecordBytes, leastWaitingBytes) {
 		switch r := q.counted; r.state {
 		case partial:
 			r.noteDamage(SplitByLimit)

@@ -12,9 +12,9 @@ import (
 // the queue. When the first line comes, they are released: joined from the bottom up by the
 // usual rules. Each record that this makes takes the place of its topmost line.
 
-// maxHeld bounds the lines that are held. They don't count for Limits.OpenRecords, as they
-// will be few records.
-const maxHeld = 32 << 10
+// heldPerRecord is how many lines may be held for each of Limits.OpenRecords. A dump of
+// goroutines has thousands, and becomes one record.
+const heldPerRecord = 32
 
 // SetNewestFirst says in which order the next lines come.
 func (j *Joiner) SetNewestFirst(newestFirst bool) {
@@ -44,7 +44,7 @@ func (j *Joiner) joinUpward(s *Stream, f Frame, at *Place) {
 	s.closeAll()
 	marker := !starts && !l.Partial && l.Marker() != envelope.NoMarker
 	// Prose above a log has no envelope, and continues nothing.
-	if s.held != nil && (marker || timed != (s.held.Received.Lacks != stamp.NoTime)) {
+	if s.held != nil && (marker || !s.heldBlock && timed != (s.held.Received.Lacks != stamp.NoTime)) {
 		j.release(s)
 	}
 	if s.held == nil && (starts || marker || isBlank(l.Text)) {

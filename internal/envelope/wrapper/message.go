@@ -133,14 +133,15 @@ func ParseTime(b []byte, month int) (time.Time, stamp.Lacks) {
 	}
 	if t, lacks, n := stamp.ISO(b); n == len(b) {
 		return t, lacks
-	} else if n > 0 && lacks == stamp.NoZone && string(b[n:]) == " UTC" {
-		return t.In(stamp.Anywhere), 0
 	}
 	if t, n := stamp.Epoch(b); n == len(b) && t.Unix() >= 1e9 && (n > longestRounded || word.IsDigit(b[1])) {
 		return t, 0
 	}
 	if t, n := stamp.Viewer(b, month); n == len(b) {
 		return t, stamp.NoZone
+	}
+	if t, lacks, n := stamp.Loose(b); n == len(b) {
+		return t, lacks
 	}
 	return time.Time{}, stamp.NoTime
 }
