@@ -116,7 +116,9 @@ func yearsToFollow(t, limit time.Time) int {
 func (l *Log) moveYears(years int, known bool) {
 	l.first = l.first.AddDate(years, 0, 0)
 	l.last = l.last.AddDate(years, 0, 0)
-	l.indexed = nil
+	if known || years != 0 {
+		l.indexed = nil
+	}
 	if known {
 		l.options.Year = l.first.Year()
 		l.Borrowed |= l.lacks & kubelog.AssumedYear

@@ -24,6 +24,7 @@ type cursor struct {
 	stretch stretch
 	source  source
 	scanner scanner // nil if the log could not be opened
+	sorter  *sorter // if that is the scanner
 	closer  io.Closer
 	err     error
 
@@ -83,8 +84,29 @@ func (c *cursor) openWhole(ctx context.Context, p pace) error {
 	}
 	c.source.text = text
 	c.closer = text
-	c.scanner = k3slog.NewReader(&c.source, &c.log.options)
+	c.scanner = &opening{c, k3slog.NewReader(&c.source, &c.log.options)}
 	return nil
+}
+
+// An opening is a cursor's scanner until the first event, which shows whether the log needs
+// a sorter. It then puts that or the Reader in its place.
+type opening struct {
+	cursor *cursor
+	*kubelog.Reader
+}
+
+func (o *opening) Scan() bool {
+	c := o.cursor
+	c.scanner = o.Reader
+	if !o.Reader.Scan() {
+		return false
+	}
+	if !o.NewestFirst() {
+		return true
+	}
+	c.sorter = c.log.newSorter(c.source.ctx, o.Reader)
+	c.scanner = c.sorter
+	return c.sorter.Scan()
 }
 
 func (c *cursor) openStretch() error {
@@ -128,6 +150,9 @@ func (c *cursor) close() error {
 	if c.closer != nil {
 		c.closer.Close() // it was only read
 	}
+	if c.sorter != nil {
+		c.sorter.stop()
+	}
 	c.log.set.done.Add(c.stretch.size)
 	if c.source.ctx.Err() != nil {
 		return nil
@@ -142,10 +167,11 @@ func (c *cursor) memory() int {
 	if !c.log.file.Seekable() {
 		size += decompressor
 	}
+	if c.sorter != nil {
+		return size + int(min(2*c.source.offset, int64(runSize)))
+	}
 	if c.event != nil {
 		size += 2*int(min(max(c.source.offset-c.event.Offset, 0), 64<<20)) + len(c.event.Raw) // buffers grow by doubling
 	}
 	return size
 }
-
-func newestFirst(*kubelog.Reader) bool { return false }

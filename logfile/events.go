@@ -27,8 +27,11 @@ func (s *Set) Events(ctx context.Context) iter.Seq2[*kubelog.Event, error] {
 			p = pace{ahead: s.opts.Workers > 1, onPause: s.opts.Flush}
 		}
 		wanted := true
-		m := merger[*cursor]{open: func(l *Log) *cursor { return l.open(ctx, l.window(ctx), p) }}
-		m.run(s.Logs, func(c *cursor) bool {
+		m := merger[*cursor]{open: func(i int) *cursor { return s.Logs[i].open(ctx, s.Logs[i].window(ctx), p) }}
+		for _, l := range s.Logs {
+			m.add(l.Start)
+		}
+		m.run(func(c *cursor) bool {
 			wanted = yield(c.event, nil)
 			return wanted
 		}, func(err error) bool {

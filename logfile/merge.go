@@ -16,7 +16,7 @@ var ErrOverlap = errors.New("too many logs overlap to merge them all at once")
 // mergeMemory is about how much the logs that are open together may take. Tests lower it.
 var mergeMemory = 128 << 20
 
-// An input is one log as a merge sees it.
+// An input is a log, or a part of one, as a merge sees it.
 type input interface {
 	// advance goes to the next event. at is its time, or that of the last that had one.
 	advance() (at time.Time, ok bool)
@@ -27,10 +27,10 @@ type input interface {
 // A merger puts the events of several logs in the order of their times. Each log keeps
 // its own order, and is open only while the output passes through it.
 type merger[I input] struct {
-	open  func(*Log) I
+	open  func(rank int) I
 	early int // how many logs are opened before their turn
 
-	waiting []*lane[I] // by their Start
+	waiting []*lane[I] // by their start
 	active  laneHeap[I]
 	memory  int       // of the active lanes
 	now     time.Time // of the last event
@@ -38,8 +38,8 @@ type merger[I input] struct {
 }
 
 type lane[I input] struct {
-	log    *Log
-	rank   int       // settles ties
+	start  time.Time
+	rank   int       // counts the calls of add, and settles ties
 	time   time.Time // of the next event
 	memory int       // the most that it has held
 	input  I
@@ -48,12 +48,14 @@ type lane[I input] struct {
 
 func (a *lane[I]) compare(b *lane[I]) int { return cmp.Or(a.time.Compare(b.time), a.rank-b.rank) }
 
+// add announces an input whose first time is start.
+func (m *merger[I]) add(start time.Time) {
+	m.waiting = append(m.waiting, &lane[I]{start: start, rank: len(m.waiting), time: start})
+}
+
 // run calls emit with the input that has the next event, and fail with each error,
 // until one of them returns false.
-func (m *merger[I]) run(logs []*Log, emit func(I) bool, fail func(error) bool) {
-	for i, l := range logs {
-		m.waiting = append(m.waiting, &lane[I]{log: l, rank: i, time: l.Start})
-	}
+func (m *merger[I]) run(emit func(I) bool, fail func(error) bool) {
 	slices.SortFunc(m.waiting, (*lane[I]).compare)
 	defer m.close()
 	for len(m.active)+len(m.waiting) > 0 {
@@ -84,7 +86,7 @@ func (m *merger[I]) nextIsDue() bool {
 func (m *merger[I]) admit() error {
 	for _, l := range m.waiting[:min(len(m.waiting), 1+m.early)] {
 		if !l.opened {
-			l.input = m.open(l.log)
+			l.input = m.open(l.rank)
 			l.opened = true
 		}
 	}
@@ -96,7 +98,7 @@ func (m *merger[I]) admit() error {
 		return l.input.close()
 	}
 	l.time = later(l.time, at)
-	if l.time.Before(m.now) && l.log.Start.Before(m.now) {
+	if l.time.Before(m.now) && l.start.Before(m.now) {
 		m.late++
 	}
 	m.account(l)

@@ -92,13 +92,17 @@ func (p *printing) inParts(l *Log, workers int) {
 
 // merged prints logs that each have a goroutine.
 func (p *printing) merged(logs []*Log, workers int) {
-	m := merger[*feed]{early: min(workers, 4) - 1, open: func(l *Log) *feed {
+	m := merger[*feed]{early: min(workers, 4) - 1, open: func(i int) *feed {
+		l := logs[i]
 		f := p.newFeed(0)
 		f.marked = true
 		go f.fill(l, func() stretch { return l.window(p.ctx) })
 		return f
 	}}
-	m.run(logs, func(f *feed) bool {
+	for _, l := range logs {
+		m.add(l.Start)
+	}
+	m.run(func(f *feed) bool {
 		p.stopped = cmp.Or(p.stopped, f.writeEvent(p.out))
 		return p.stopped == nil
 	}, func(err error) bool {

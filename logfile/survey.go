@@ -47,9 +47,12 @@ func (o *outline) note(e *kubelog.Event) {
 	}
 	if o.first.IsZero() {
 		o.first = e.Time
+		o.last = e.Time
 		o.lacks = e.Assumed
 	}
-	o.last = e.Time
+	if !o.newestFirst || e.Time.Before(o.last) { // one sender may come after the other
+		o.last = e.Time
+	}
 	if !o.zoned && e.Assumed == 0 && o.lacks&kubelog.AssumedZone == 0 && inWritersZone(e) {
 		o.first = o.first.In(e.Time.Location())
 		o.zoned = true
@@ -86,6 +89,7 @@ func (l *Log) survey(text io.Reader) (reason string, err error) {
 	for r.Scan() {
 		e := r.Event()
 		seen.add(e)
+		l.newestFirst = r.NewestFirst()
 		l.note(e)
 		if e.Offset > surveyBytes && seen.isLog() && (l.zoned || l.lacks != 0 || e.Offset > 4*surveyBytes && !l.first.IsZero()) {
 			l.measured = false
@@ -93,7 +97,6 @@ func (l *Log) survey(text io.Reader) (reason string, err error) {
 		}
 	}
 	l.measured = l.measured && head.N > 0
-	l.newestFirst = newestFirst(r)
 	return seen.whyNoLog(), r.Err()
 }
 
@@ -177,9 +180,9 @@ func (l *Log) measure(ctx context.Context) {
 	defer text.Close()
 	r := k3slog.NewReader(&source{ctx: ctx, text: text}, &l.options)
 	for r.Scan() {
+		l.newestFirst = r.NewestFirst()
 		l.note(r.Event())
 	}
-	l.newestFirst = newestFirst(r)
 }
 
 // measureAll measures logs, which must all differ, on all cores.

@@ -14,7 +14,6 @@ import (
 	"time"
 	_ "time/tzdata" // -zone must work where the system has no zone database
 
-	"github.com/kubelog/kubelog/examples/internal/input"
 	"github.com/kubelog/kubelog/logfile"
 )
 
@@ -36,7 +35,6 @@ func LimitMemory() {
 // A Command is one run of a program. Add its own flags to Flags, and call Parse.
 type Command struct {
 	Flags          *flag.FlagSet
-	Input          input.Set
 	Options        logfile.Options
 	Paths          []string // "-" if none was given
 	Stdout, Stderr io.Writer
@@ -50,7 +48,6 @@ type Command struct {
 // New returns a Command with the flags -year, -zone, -since and -until. about opens its help.
 func New(name, about string, stdin io.Reader, stdout, stderr io.Writer) *Command {
 	c := &Command{Flags: flag.NewFlagSet(name, flag.ContinueOnError), Stdout: stdout, Stderr: stderr, about: about}
-	c.Input.Stdin = stdin
 	c.Options.Stdin = stdin
 	c.excludeOutput()
 	c.Flags.SetOutput(io.Discard)
@@ -110,8 +107,6 @@ func (c *Command) Parse(args []string) bool {
 	if len(c.Paths) == 0 {
 		c.Paths = []string{"-"}
 	}
-	c.Input.Year = c.Options.Year
-	c.Input.Location = c.Options.Location
 	return true
 }
 
