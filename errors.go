@@ -33,7 +33,7 @@ var (
 var (
 	errCut         = damage.Errorf("%w: cut at Options.MaxRecordBytes", ErrTooLong)
 	errLayers      = damage.Errorf("%w: more than %d envelopes", ErrTooLong, envelope.MaxLayers)
-	errPaused      = fmt.Errorf("record split by a pause before its end: %w", ErrIdle)
+	errPaused      = damage.Errorf("record split by a pause before its end: %w", ErrIdle)
 	errClosedEarly = damage.Errorf("%w: split because too much else arrived before its end (Options.MaxOpenRecords)", ErrTooLong)
 )
 

@@ -17,8 +17,8 @@ import (
 //
 // Some things do not survive JSON. Bytes that are not UTF-8 become U+FFFD, a time
 // keeps its offset but not its zone's name, and arrays and objects are respelled
-// without spaces. Err is again a [*SyntaxError] or wraps [ErrTooLong] if it did;
-// of a type of your own, only the fact of an error is left.
+// without spaces. Err is again a [*SyntaxError] or wraps [ErrTooLong] or [ErrIdle] if it
+// did; of a type of your own, only the fact of an error is left.
 //
 // A struct that embeds an Event inherits this method, which skips that struct's
 // other fields. Give the Event a field name instead.
@@ -58,6 +58,9 @@ func unmarshalErr(b []byte) error {
 	}
 	if limit, ok := strings.CutPrefix(stored.Msg, ErrTooLong.Error()); ok {
 		return damage.Errorf("%w%s", ErrTooLong, limit)
+	}
+	if cause, ok := strings.CutSuffix(stored.Msg, ErrIdle.Error()); ok {
+		return damage.Errorf("%s%w", cause, ErrIdle)
 	}
 	return damage.Errorf("%s", stored.Msg)
 }

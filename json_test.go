@@ -65,6 +65,31 @@ func TestEventThroughJSON(t *testing.T) {
 	}
 }
 
+func TestPauseThroughJSON(t *testing.T) {
+	const first = `I0307 09:15:03.100000 1 trace.go:236] Trace[1]: "Get" (07-Mar-2025 09:15:02.400) (total time: 700ms):` + "\n"
+	pause := func() io.Reader { return &failOnce{kubelog.ErrIdle} }
+	log := io.MultiReader(strings.NewReader(first), pause(), pause(), pause(), strings.NewReader("Trace[1]: [700ms] [700ms] END\n"))
+	var damaged *kubelog.Event
+	for r := k3slog.NewReader(log, nil); r.Scan(); {
+		if errors.Is(r.Event().Err, kubelog.ErrIdle) {
+			damaged = r.Event().Clone()
+		}
+	}
+	require.NotNil(t, damaged)
+	back := throughJSON(t, damaged)
+	assert.ErrorIs(t, back.Err, kubelog.ErrIdle)
+	assert.EqualError(t, back.Err, damaged.Err.Error())
+}
+
+// failOnce is an empty source whose first Read fails.
+type failOnce struct{ err error }
+
+func (f *failOnce) Read([]byte) (int, error) {
+	err := f.err
+	f.err = io.EOF
+	return 0, err
+}
+
 func TestEventJSONKeepsItsKeys(t *testing.T) {
 	const stored = `{"Time":"2025-03-07T09:15:02Z","Received":"0001-01-01T00:00:00Z","Assumed":"year","Level":"warn",` +
 		`"Format":"klog","Message":"m","Logger":"","Raw":"r","Caller":{"File":"a.go","Line":7},"Thread":1,` +
