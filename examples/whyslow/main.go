@@ -9,7 +9,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 
@@ -65,7 +64,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 		c.Fail(r.WriteText(stdout, report.Screen{Width: cli.Width(stdout), Colour: wantsColour(stdout)}))
 	}
 	if *html != "" {
-		c.Fail(writePage(*html, r))
+		c.Fail(page.WriteFile(*html, r.Page()))
 	}
 	return c.Status
 }
@@ -73,12 +72,4 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 func wantsColour(w io.Writer) bool {
 	name := os.Getenv("TERM") // unset in a Windows console, which may not know the codes
 	return cli.IsTerminal(w) && os.Getenv("NO_COLOR") == "" && name != "" && name != "dumb"
-}
-
-func writePage(path string, r *report.Report) error {
-	f, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(r.WriteHTML(f), f.Close())
 }

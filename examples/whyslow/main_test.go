@@ -76,18 +76,19 @@ func TestTextFromLogsStaysText(t *testing.T) {
 	}
 	html, err := os.ReadFile(page)
 	require.NoError(t, err)
-	assert.Equal(t, 2, bytes.Count(html, []byte("<script")), "the data and the page's own")
+	assert.NotContains(t, string(html), "<script>window")
 	assert.NotContains(t, string(html), "<img")
 }
 
-func TestPageLeavesOutTheArgumentsOfSQL(t *testing.T) {
-	page := filepath.Join(t.TempDir(), "page.html")
-	whyslow(t, "-html", page, logs{"k3s": `time="2026-12-25T05:22:05Z" level=info msg="Slow SQL (started: 2026-12-25 05:22:01 +0000 UTC) ` +
-		`(total time: 4s): INSERT INTO kine : [[/registry/secrets/a/b [104 117 110 116]]]"` + "\n"}.write(t))
-	html, err := os.ReadFile(page)
+func TestPageReplacesNoLog(t *testing.T) {
+	line := slowRead(1, "3s")
+	dir := logs{"a.log": line, "b.log": line}.write(t)
+	var stdout, stderr bytes.Buffer
+	assert.Equal(t, 1, run([]string{"-html", filepath.Join(dir, "a.log"), filepath.Join(dir, "b.log")}, nil, &stdout, &stderr))
+	assert.Contains(t, stderr.String(), "a.log: it exists and is not a page")
+	kept, err := os.ReadFile(filepath.Join(dir, "a.log"))
 	require.NoError(t, err)
-	assert.Contains(t, string(html), "INSERT INTO kine")
-	assert.NotContains(t, string(html), "104 117")
+	assert.Equal(t, line, string(kept))
 }
 
 // FuzzWhyslow checks that no log makes any of the three outputs fail.

@@ -25,7 +25,7 @@ type data struct {
 type laneData struct {
 	Program text       `json:"program"`
 	Member  text       `json:"member"`
-	Covered [][2]int64 `json:"covered,omitempty"` // by each log, in the order of their starts
+	Covered [][2]int64 `json:"covered,omitempty"` // by each run, in the order of their starts
 }
 
 type sourceData struct {
@@ -64,6 +64,7 @@ type episodeData struct {
 	From  int64 `json:"from"`
 	To    int64 `json:"to"`
 	Cause text  `json:"cause"`
+	Minor bool  `json:"minor,omitempty"`
 	Toll  text  `json:"toll"`
 	Worst int   `json:"worst"`
 }
@@ -100,7 +101,7 @@ func newData(p *Page, x *index, c clock) *data {
 	d.addPoints(x, &lanes)
 	d.addLanes(p.Logs, &lanes)
 	for _, e := range p.timedEpisodes() {
-		d.Episodes = append(d.Episodes, episodeData{e.Start.UnixMilli(), e.End.UnixMilli(), text(e.Cause), text(e.Toll), x.Number(e.Worst)})
+		d.Episodes = append(d.Episodes, episodeData{e.Start.UnixMilli(), e.End.UnixMilli(), text(e.Cause), e.Minor, text(e.Toll), x.Number(e.Worst)})
 	}
 	for _, s := range p.Errors {
 		d.Errors = append(d.Errors, newSeriesData(s, x))
@@ -172,9 +173,11 @@ func (d *data) addPoints(x *index, lanes *numbering[Lane]) {
 func (d *data) addLanes(logs []Log, lanes *numbering[Lane]) {
 	covered := map[int][][2]int64{}
 	for _, l := range logs {
-		if known(l.Start) && known(l.End) {
-			lane := lanes.add(l.Lane)
-			covered[lane] = append(covered[lane], [2]int64{l.Start.UnixMilli(), l.End.UnixMilli()})
+		for _, run := range l.Runs {
+			if known(run.Start) && known(run.End) {
+				lane := lanes.add(run.Lane)
+				covered[lane] = append(covered[lane], [2]int64{run.Start.UnixMilli(), run.End.UnixMilli()})
+			}
 		}
 	}
 	for i, l := range lanes.values {
@@ -189,10 +192,19 @@ func newSeriesData(s Series, x *index) seriesData {
 	var last int64
 	for _, b := range bins {
 		if b.Count > 0 && known(b.Start) {
-			d.Start = append(d.Start, b.Start.UnixMilli()-last)
-			d.Count = append(d.Count, b.Count)
+			d.add(b.Start.UnixMilli()-last, b.Count)
 			last = b.Start.UnixMilli()
 		}
 	}
 	return d
+}
+
+// add appends a bin that starts so long after the last, or else adds to that one.
+func (d *seriesData) add(after int64, count int) {
+	if last := len(d.Count) - 1; last >= 0 && after == 0 {
+		d.Count[last] += count
+		return
+	}
+	d.Start = append(d.Start, after)
+	d.Count = append(d.Count, count)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -49,38 +50,44 @@ func (v view) Covered() string {
 	return v.Period(start, end)
 }
 
-// A victim is a name that filters the page when it is clicked.
-type victim struct {
-	Filter string // "client" or "resource"
-	Share
+// names are shares that filter the page when they are clicked.
+type names struct {
+	Filter string // "client", "user" or "resource"
+	Shares []Share
 }
 
-// Victims returns the clients and then the resources of l.
-func (v view) Victims(l Layer) []victim {
-	var all []victim
-	for _, s := range l.Clients {
-		all = append(all, victim{"client", s})
-	}
-	for _, s := range l.Resources {
-		all = append(all, victim{"resource", s})
-	}
-	return all
-}
+// Names is for the template, which cannot make a struct.
+func (view) Names(filter string, shares []Share) names { return names{filter, shares} }
 
 // ChiefVictims returns the few names for the header: clients if a layer knows them,
-// and resources otherwise. A suspect is no victim.
-func (v view) ChiefVictims() []victim {
+// and resources otherwise. It returns nil if there are none, or nothing was wrong.
+func (v view) ChiefVictims() *names {
 	const most = 3
-	if len(v.Layers) == 0 {
+	var chief *names
+	for _, l := range v.Layers {
+		if len(l.Clients) > 0 {
+			chief = &names{"client", l.Clients}
+			break
+		}
+		if chief == nil && len(l.Resources) > 0 {
+			chief = &names{"resource", l.Resources}
+		}
+	}
+	if chief == nil || v.Verdict().Cause == "none" {
 		return nil
 	}
-	withClients := slices.IndexFunc(v.Layers, func(l Layer) bool { return len(l.Clients) > 0 })
-	all := v.Victims(v.Layers[max(withClients, 0)])
-	all = slices.DeleteFunc(all, func(who victim) bool {
-		suspect := slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Culprit == who.Name })
-		return suspect || withClients >= 0 && who.Filter != "client"
-	})
-	return all[:min(len(all), most)]
+	chief.Shares = chief.Shares[:min(len(chief.Shares), most)]
+	return chief
+}
+
+// Programs names those that ran in l.
+func (l Log) Programs() string {
+	var programs []string
+	for _, run := range l.Runs {
+		programs = append(programs, run.Lane.Program)
+	}
+	slices.Sort(programs)
+	return strings.Join(slices.Compact(programs), ", ")
 }
 
 // An episodeRow is an episode in the list.
@@ -99,8 +106,8 @@ func (e Episode) slowest() time.Duration {
 	return e.Worst.Took
 }
 
-// EpisodeRows returns the episodes to list, in time order. Of very many, these are
-// the ones with the slowest requests and the longest ones.
+// EpisodeRows returns the episodes to list: the minor ones last, and otherwise in time
+// order. Of very many, these are the ones with the slowest requests and the longest.
 func (v view) EpisodeRows() []episodeRow {
 	const mostOfEach = 50
 	var rows []episodeRow
@@ -114,9 +121,19 @@ func (v view) EpisodeRows() []episodeRow {
 	}
 	if len(rows) > 2*mostOfEach {
 		slices.SortStableFunc(rows, func(a, b episodeRow) int { return cmp.Compare(b.slowest(), a.slowest()) })
-		slices.SortStableFunc(rows[mostOfEach:], func(a, b episodeRow) int { return cmp.Compare(b.Length(), a.Length()) })
+		slices.SortStableFunc(rows[mostOfEach:], func(a, b episodeRow) int { return cmp.Or(minorLast(a, b), cmp.Compare(b.Length(), a.Length())) })
 		rows = rows[:2*mostOfEach]
-		slices.SortStableFunc(rows, func(a, b episodeRow) int { return a.Start.Compare(b.Start) })
 	}
+	slices.SortStableFunc(rows, func(a, b episodeRow) int { return cmp.Or(minorLast(a, b), a.Start.Compare(b.Start)) })
 	return rows
+}
+
+func minorLast(a, b episodeRow) int {
+	switch {
+	case a.Minor == b.Minor:
+		return 0
+	case a.Minor:
+		return 1
+	}
+	return -1
 }

@@ -27,7 +27,8 @@ type Page struct {
 	Errors []Series // a kind of error each, the weightiest first
 	Rates  []Series // a client's requests in the audit log each, the busiest first
 
-	Layers []Layer
+	Layers []Layer // the slow requests, by who logged them
+	Load   *Layer  // all requests in the audit log, if there is one
 	Loops  []Loop
 }
 
@@ -37,6 +38,7 @@ type Finding struct {
 	Certainty  string // "likely; could be stall"
 	Culprit    string
 	Summary    string
+	Missing    string    // the log that would say more
 	Start, End time.Time // zero if not known
 }
 
@@ -50,6 +52,7 @@ type Evidence struct {
 type Episode struct {
 	Start, End time.Time
 	Cause      string
+	Minor      bool   // any cluster has such episodes
 	Toll       string // "20 etcd requests, up to 10.9s"
 	Worst      *Point // what a click opens: the request that Toll speaks of; may be nil
 }
@@ -60,12 +63,19 @@ type Lane struct {
 	Member  string // "cp-2"; may be empty
 }
 
-// A Log is a file, or one program's part of it, and the period that it covers.
+// A Log is a file, and the period that it covers.
 type Log struct {
-	Source     string // spelled as in Point.Source
-	Lane       Lane
+	Source     string    // spelled as in Point.Source
+	Alias      string    // what the notes call it, if not by its name
 	Start, End time.Time // zero if its lines have no time
 	Events     int64
+	Runs       []Run
+}
+
+// A Run is the part of a lane that a log covers.
+type Run struct {
+	Lane       Lane
+	Start, End time.Time
 }
 
 // A Point is something that a log says: a slow request, a failure, an exit.
@@ -132,7 +142,7 @@ type Span struct {
 type Series struct {
 	Name    string
 	Step    time.Duration // the width of a bin
-	Bins    []Bin         // in any order; empty ones may be left out
+	Bins    []Bin         // in any order; those with one start add up
 	Example *Point        // for a kind of error, a line of that kind; may be nil
 }
 
@@ -142,16 +152,21 @@ type Bin struct {
 	Count int
 }
 
-// A Layer sums up the slow requests of etcd, the apiserver or kine.
+// A Layer sums up requests.
 type Layer struct {
-	Name               string
-	Count              int
-	P50, P90, P99, Max time.Duration
-	Steps              []Share // where the time went
-	Resources, Clients []Share // who suffered
+	Name  string
+	Count int
+	Latency
+	Steps                     []Share // where the time went
+	Resources, Clients, Users []Share // the commonest
 }
 
-// A Share is a part of a layer's slow requests.
+// Latency is the quantiles of a layer.
+type Latency struct {
+	P50, P90, P99, Max time.Duration
+}
+
+// A Share is a part of a layer's requests.
 type Share struct {
 	Name     string
 	Count    int

@@ -104,14 +104,15 @@ func TestTheListOfEpisodesHasTheSlowestAndTheLongest(t *testing.T) {
 	assert.Len(t, unpack[data](t, html, "points")[0].Episodes, 1000)
 }
 
-func TestTheHeaderNamesVictimsButNoSuspect(t *testing.T) {
-	etcd := Layer{Resources: []Share{{Name: "leases"}, {Name: "pods"}}}
-	api := Layer{Clients: []Share{{Name: "flood"}, {Name: "kubelet"}}, Resources: []Share{{Name: "nodes"}}}
-	victims := func(layers ...Layer) []victim {
-		return view{Page: &Page{Findings: []Finding{{Culprit: "flood"}}, Layers: layers}}.ChiefVictims()
+func TestTheHeaderPrefersClientsAsVictims(t *testing.T) {
+	etcd := Layer{Resources: []Share{{Name: "leases"}}}
+	api := Layer{Clients: []Share{{Name: "kubelet"}}, Resources: []Share{{Name: "nodes"}}}
+	victims := func(cause string, layers ...Layer) *names {
+		return view{Page: &Page{Findings: []Finding{{Cause: cause}}, Layers: layers}}.ChiefVictims()
 	}
-	assert.Equal(t, []victim{{"client", Share{Name: "kubelet"}}}, victims(etcd, api))
-	assert.Equal(t, []victim{{"resource", Share{Name: "leases"}}, {"resource", Share{Name: "pods"}}}, victims(etcd))
+	assert.Equal(t, &names{"client", api.Clients}, victims("disk", etcd, api))
+	assert.Equal(t, &names{"resource", etcd.Resources}, victims("disk", etcd))
+	assert.Nil(t, victims("none", etcd, api))
 }
 
 func TestTextStaysText(t *testing.T) {
@@ -122,11 +123,11 @@ func TestTextStaysText(t *testing.T) {
 		Lane: lane, End: noon, Title: bad, Source: bad, Verb: bad, Resource: bad, Client: bad, User: bad, Object: bad,
 		Detail: &Detail{Records: []Record{{Text: bad + "\n\tmore"}}, Spans: []Span{{Name: bad}}},
 	}
-	finding := Finding{Cause: bad, Certainty: bad, Culprit: bad, Summary: bad}
+	finding := Finding{Cause: bad, Certainty: bad, Culprit: bad, Summary: bad, Missing: bad}
 	html := written(t, &Page{
 		Findings: []Finding{finding, finding}, Extent: bad, Notes: []string{bad}, Next: []string{bad},
-		Evidence: []Evidence{{bad, point}}, Episodes: []Episode{{noon, noon, bad, bad, point}},
-		Logs: []Log{{Source: bad, Lane: lane}}, Points: []*Point{point}, Errors: []Series{{Name: bad}}, Rates: []Series{{Name: bad}},
+		Evidence: []Evidence{{bad, point}}, Episodes: []Episode{{Start: noon, End: noon, Cause: bad, Toll: bad, Worst: point}},
+		Logs: []Log{{Source: bad, Alias: bad, Runs: []Run{{lane, noon, noon}}}}, Points: []*Point{point}, Errors: []Series{{Name: bad}}, Rates: []Series{{Name: bad}},
 		Layers: []Layer{{Name: bad, Steps: shares, Resources: shares, Clients: shares}}, Loops: []Loop{{Message: bad, Point: point}},
 	})
 	assert.NotContains(t, html, "<img")

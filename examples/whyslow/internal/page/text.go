@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -67,19 +68,24 @@ func (t text) MarshalText() ([]byte, error) { return []byte(printable(string(t))
 // longID matches a pod's UID or a container's id, and captures its start.
 var longID = regexp.MustCompile(`([0-9a-f]{6})[0-9a-f-]{24,}`)
 
-// shortPath shortens the ids in a path, and then leaves out folders from the front
-// until it fits a line of a phone.
+// shortPath shortens the ids in a path. If it is still too long for a line of a phone,
+// it keeps the file and the longest of the last few folders, which in a bundle is the
+// one that is named for the pod.
 func shortPath(path string) string {
-	const room = 56
-	short := longID.ReplaceAllString(path, "$1…")
-	dots := ""
-	for len(short) > room {
-		i := strings.IndexAny(short, `/\`)
-		if i < 0 {
-			break
-		}
-		dots = "…/"
-		short = short[i+1:]
+	const room, near = 56, 4
+	path = longID.ReplaceAllString(path, "$1…")
+	names := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' })
+	if len(path) <= room || len(names) <= 2 {
+		return path
 	}
-	return dots + short
+	file := len(names) - 1
+	folder := slices.MaxFunc(names[max(file-near, 0):file], func(a, b string) int { return len(a) - len(b) })
+	short := folder + "/…/" + names[file]
+	if folder == names[file-1] {
+		short = folder + "/" + names[file]
+	}
+	if folder != names[0] {
+		short = "…/" + short
+	}
+	return short
 }

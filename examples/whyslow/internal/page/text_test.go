@@ -26,8 +26,10 @@ func TestDuration(t *testing.T) {
 func TestShortPath(t *testing.T) {
 	for path, want := range map[string]string{
 		"etcd.log": "etcd.log",
-		"kube-system_etcd-cp-2_0123456789abcdef0123456789abcdef/etcd/0.log":               "kube-system_etcd-cp-2_012345…/etcd/0.log",
-		"cluster-logs/of/a/long/night/in/march/namespaces/kube-system/pods/etcd-cp-2.log": "…/night/in/march/namespaces/kube-system/pods/etcd-cp-2.log",
+		"kube-system_etcd-cp-2_0123456789abcdef0123456789abcdef/etcd/0.log":       "kube-system_etcd-cp-2_012345…/etcd/0.log",
+		"namespaces/openshift-etcd/pods/etcd-master-2/etcd/etcd/logs/current.log": "…/etcd-master-2/…/current.log",
+		"the-logs-of-a-long-night-in-march/nodes/a/b/control-plane-2/etcd.log":    "…/control-plane-2/etcd.log",
+		"kube-system_kube-controller-manager-cp-1/kube-controller-manager/0.log":  "kube-system_kube-controller-manager-cp-1/…/0.log",
 	} {
 		assert.Equal(t, want, shortPath(path))
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -81,13 +80,7 @@ func describeRequest(f *fact.Fact) string {
 // brief writes a duration with as many digits as a person takes in.
 func brief(d time.Duration) string { return page.Duration(d) }
 
-func thousands[N int | int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func thousands[N int | int64](n N) string { return page.Thousands(n) }
 
 func plural[N int | int64](n N, noun string) string {
 	if n != 1 {
@@ -182,9 +175,4 @@ func (r *Report) logName(source string) string {
 	}
 	r.names[source] = name
 	return name
-}
-
-// place writes where a line is.
-func (r *Report) place(source string, line int64) string {
-	return fmt.Sprintf("%s:%d", r.timeline.Short(source), line)
 }

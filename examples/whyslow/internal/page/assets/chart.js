@@ -12,7 +12,7 @@ class Chart {
   }
 
   draw() {
-    const { view } = this, { clock } = view.data, canvas = $("#chart > canvas");
+    const { view } = this, { clock, episodes } = view.data, canvas = $("#chart > canvas");
     const plot = new Plot(this.survey, view, $("#chart").clientWidth);
     this.plot = plot;
     $("#timeline").classList.toggle("narrow", plot.narrow);
@@ -25,7 +25,8 @@ class Chart {
     drawAxis(plot, clock, ticks);
     pen.fillStyle = colour("line");
     for (const t of ticks.times) pen.fillRect(Math.round(plot.x(t)), Plot.top, 1, plot.bottom);
-    this.#drawEpisodes(pen);
+    this.#drawEpisodes(pen, episodes.filter(episode => episode.minor), colour("minor"), colour("hatch"));
+    this.#drawEpisodes(pen, episodes.filter(episode => !episode.minor), colour("band"), colour("stall"));
     this.#drawPoints(pen);
     this.#drawOpenPoint(pen);
   }
@@ -38,11 +39,11 @@ class Chart {
     return [left, Math.max(Math.min(plot.x(to), plot.right), left + 2)];
   }
 
-  #drawEpisodes(pen) {
-    const shade = colour("band"), edge = colour("stall"), ink = colour("ink");
+  #drawEpisodes(pen, episodes, shade, edge) {
+    const ink = colour("ink");
     pen.font = "11px system-ui, sans-serif";
     let drawnTo = 0;
-    for (const episode of this.view.data.episodes) {
+    for (const episode of episodes) {
       const band = this.#band(episode);
       if (!band || band[1] < drawnTo + 1) continue;
       const left = Math.max(band[0], drawnTo), width = band[1] - left;
@@ -52,7 +53,7 @@ class Chart {
       pen.fillStyle = edge;
       pen.fillRect(left, 0, width, 2);
       pen.fillStyle = ink;
-      if (width > 20 && width > pen.measureText(episode.cause).width + 8) pen.fillText(episode.cause, left + 4, 13);
+      if (!episode.minor && width > 20 && width > pen.measureText(episode.cause).width + 8) pen.fillText(episode.cause, left + 4, 13);
     }
   }
 

@@ -105,7 +105,8 @@ async function loadData() {
   const [[raw], objects, details] = await Promise.all(["points", "objects", "details"].map(unpack));
   const points = new Points(raw, objects, details);
   const { episodes = [], errors = [], rates = [] } = raw;
-  const periods = [...episodes];
+  for (const episode of episodes.filter(e => e.minor)) episode.cause = "minor";
+  const periods = episodes.map(episode => padded(episode, 0.08));
   for (const series of [...errors, ...rates]) {
     series.start = runningSums(series.start);
     if (series.start.length) periods.push({ from: series.start[0], to: series.start.at(-1) + series.step });
@@ -117,8 +118,9 @@ async function loadData() {
 
   // whole is all that there is to see, and home what is in view at first. Both are
   // null if nothing has a time.
-  const whole = periods.length ? padded(hull([...periods, ...episodes.map(e => padded(e, 0.08))]), 0.01) : null;
-  const trouble = episodes.length ? padded(hull(episodes), 0.08) : whole;
+  const whole = periods.length ? padded(hull(periods), 0.01) : null;
+  const serious = episodes.filter(episode => !episode.minor);
+  const trouble = serious.length ? padded(hull(serious), 0.08) : whole;
   const home = whole && { from: Math.max(trouble.from, whole.from), to: Math.min(trouble.to, whole.to) };
   return { points, episodes, errors, rates, whole, home, first: raw.first, clock: new Clock(raw.east, raw.zone) };
 }

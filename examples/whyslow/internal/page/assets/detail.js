@@ -42,7 +42,7 @@ class DetailPanel {
       return add(pair, "dd");
     };
     fact(points.took[i] ? "Ended" : "At").append(points.hasTime(i) ? clock.moment(points.end[i]) : "a time that the log does not give");
-    fact("In").append(points.where(i));
+    if (points.where(i)) fact("In").append(points.where(i));
     if (shape.client) addFilterButton(fact("Client"), "client", shape.client);
     if (shape.user) addFilterButton(fact("User"), "user", shape.user);
     if (points.object(i)) fact("Object").append(points.object(i));

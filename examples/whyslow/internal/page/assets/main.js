@@ -40,7 +40,10 @@ function buildTimeline(view) {
   const errors = new SeriesList($("#errors"), view.data.errors, "failure", (row, { name, example }) => {
     add(row, example < 0 ? "span" : "button", "name", name).dataset.point = example;
   });
-  const rates = new SeriesList($("#rates"), view.data.rates, "waited", (row, { name }) => addFilterButton(row, "client", name));
+  const rates = new SeriesList($("#rates"), view.data.rates, "waited", (row, { name }) => {
+    if (name) addFilterButton(row, "client", name);
+    else add(row, "span", "name", "without a user agent");
+  });
   buildLegend(view.data.points);
   listenToPointer(chart, view);
   listenToKeys(view);

@@ -1,0 +1,79 @@
+package report
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/page"
+)
+
+// point returns the point that stands for f.
+func (m pageMaker) point(f *fact.Fact) *page.Point {
+	if p, ok := m.points[f]; ok {
+		return p
+	}
+	p := &page.Point{
+		Class: classOf(f), Lane: laneOf(f.Process), End: f.End, Took: f.Took, Count: f.Count,
+		Title: describe(f), Source: m.timeline.Short(f.Process.Source), Line: f.Line,
+		Verb:     strings.ToLower(strings.TrimSuffix(f.Op, " etcd3")), // a trace's List is the audit log's list
+		Resource: f.Resource, Client: withoutVersion(f.Client), User: f.User, Object: f.Object,
+		Detail: detailOf(f),
+	}
+	if p.Class == page.Start || p.Class == page.Exit { // which the kernel or systemd may have reported
+		p.Lane.Program = cmp.Or(f.Subject, p.Lane.Program)
+	}
+	m.points[f] = p
+	return p
+}
+
+func laneOf(p *fact.Process) page.Lane {
+	return page.Lane{Program: cmp.Or(p.Name, "log"), Member: cmp.Or(p.Member, p.Place)}
+}
+
+var (
+	requestClasses = [fact.Waits]page.Class{
+		fact.WaitUnknown: page.Slow,
+		fact.WaitRaft:    page.Waited,
+		fact.WaitStore:   page.Worked,
+		fact.WaitNowhere: page.Worked,
+		fact.WaitEtcd:    page.Waited,
+		fact.WaitWebhook: page.Webhook,
+		fact.WaitQueue:   page.Queued,
+		fact.WaitOwnWork: page.Worked,
+	}
+	otherClasses = map[fact.Class]page.Class{
+		fact.Event:   page.Event,
+		fact.Failure: page.Failure,
+		fact.Fault:   page.Failure,
+		fact.Stall:   page.Stall,
+		fact.Start:   page.Start,
+		fact.Exit:    page.Exit,
+	}
+)
+
+func classOf(f *fact.Fact) page.Class {
+	class := f.Kind.Traits().Class
+	if class == fact.Request {
+		return requestClasses[f.Wait]
+	}
+	return otherClasses[class]
+}
+
+// detailOf returns nil if the timeline had no room for f's.
+func detailOf(f *fact.Fact) *page.Detail {
+	if f.Detail == nil || len(f.Detail.Records) == 0 {
+		return nil
+	}
+	d := &page.Detail{Unplaced: f.Detail.Unplaced}
+	for _, r := range f.Detail.Records {
+		d.Records = append(d.Records, page.Record(r))
+	}
+	for _, s := range f.Detail.Spans {
+		d.Spans = append(d.Spans, page.Span(s))
+	}
+	if len(d.Spans) > 0 { // a trace gives its duration twice, and rounds one of them
+		d.Spans[0].Took = f.Took
+	}
+	return d
+}
