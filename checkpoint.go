@@ -133,6 +133,9 @@ func (r *Reader) replay(b *join.Bookmark) error {
 			joiner.Pop()
 		case r.Err() != nil:
 			return r.Err()
+		case ended && r.head.carrier.Chosen(): // the lines of an entry that was cut have become one
+			joiner.EndReplay(b)
+			return nil
 		case ended:
 			return fmt.Errorf("%w: it ends before byte %d", ErrOtherSource, b.Popped)
 		default:

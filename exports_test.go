@@ -248,6 +248,17 @@ func TestExportsResumeButDoNotSkip(t *testing.T) {
 	}
 }
 
+func TestResumeInAnExportThatHasGrown(t *testing.T) {
+	const start, rest = "[\n{\n\"id\": 1,\n", `"@message": "a"}`
+	r := k3slog.NewReader(strings.NewReader(start), nil)
+	require.Len(t, scanAll(r), 3)
+	c := r.Checkpoint()
+	require.NoError(t, r.Resume(strings.NewReader(start+rest), c))
+	assert.Empty(t, scanAll(r))
+	require.NoError(t, r.Resume(strings.NewReader(start+rest+",\n{"+rest+"]"), c))
+	assert.Equal(t, []string{"5 plain: a"}, outline(scanAll(r)))
+}
+
 func TestNoAllocationsInAnyExport(t *testing.T) {
 	for _, x := range exports {
 		t.Run(x.name, func(t *testing.T) {

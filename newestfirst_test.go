@@ -135,6 +135,19 @@ func TestJoiningNewestFirst(t *testing.T) {
 	}
 }
 
+func TestNewestFirstWithASenderForEachLine(t *testing.T) {
+	var log string
+	for _, pod := range []string{"a", "b", "c"} {
+		log += fluentBit.carry(header+"m", pod)
+	}
+	log = ticking(strings.ReplaceAll(log, "1709802903.0", `"`+carrierTime+`"`))
+	for text, want := range map[string]bool{log: false, reversed(log): true} {
+		r := k3slog.NewReader(strings.NewReader(text), nil)
+		require.True(t, r.Scan())
+		assert.Equal(t, want, r.NewestFirst())
+	}
+}
+
 func TestLongDumpNewestFirst(t *testing.T) {
 	dump := "panic: boom" + strings.Repeat("\n\ngoroutine 7 [running]:\nmain.f()\n\t/a.go:7 +0x1d", 1000)
 	events := read(t, reversed(ticking(syslogFile.carry(dump, "node-a"))), in2024())

@@ -171,6 +171,7 @@ var tables = []example{
 	{"a table that is no log", "id,message,owner\n1,hello,ann\n", []string{"1: id,message,owner", "2: 1,hello,ann"}},
 
 	{"a quote that never ends", "time,log\n<T>,\"a\n<T>,b\n", []string{"2 at <T> a cell lacks its closing quote: a", "3 at <T>: b"}},
+	{"and none within the limit", "time,log\n<T>,\"a\n" + strings.Repeat("b", testLimit), []string{"2 at <T> a cell lacks its closing quote: a", "3: " + strings.Repeat("b", testLimit)}},
 	{"and one in the next row", "time,log\n<T>,\"a\n<T>,\"b\"\n", []string{"2 at <T> a cell lacks its closing quote: a", "3 at <T>: b"}},
 	{"text after the table", "time,log\n<T>,a\nThanks, Ann\n<K> b, c\n2020-03-07 09:15:02.120000 W | d, e\nMar  7 09:15:02 h k3s[1]: f, g\n",
 		[]string{"2 at <T>: a", "3: Thanks, Ann", "4: <K> b, c", "5: 2020-03-07 09:15:02.120000 W | d, e", "6: Mar  7 09:15:02 h k3s[1]: f, g"}},
@@ -251,6 +252,7 @@ func FuzzStage(f *testing.F) {
 			f.Add(expand.Replace(e.input), uint16(70))
 		}
 	}
+	var in lines.Splitter
 	f.Fuzz(func(t *testing.T, input string, limit uint16) {
 		if strings.ContainsAny(input[:min(len(input), 4)], "\x00\xfe\xff") {
 			t.Skip("UTF-16")
@@ -258,7 +260,7 @@ func FuzzStage(f *testing.F) {
 		var s Stage
 		collect := func(src io.Reader) (all []Line) {
 			size := int(limit) + 16
-			each(&s, new(lines.Splitter), src, size, func(line Line) {
+			each(&s, &in, src, size, func(line Line) {
 				line.Text = bytes.Clone(line.Text[:min(len(line.Text), size)])
 				all = append(all, line)
 			})

@@ -51,7 +51,7 @@ func (t *table) step(v *view, lineSize int) step {
 	} else if final {
 		text = text[:bytes.LastIndexByte(text, '\n')+1]
 	}
-	if !t.waiting {
+	if !t.waiting || final { // then text may be shorter than it was
 		t.row.reset()
 		if t.head.message > 0 && sniff.Of(line) != sniff.Unknown && !t.startsWithTime(line) {
 			return step{action: pass}
@@ -101,7 +101,7 @@ func (t *table) makeEntry(text []byte) bool {
 		damage = unclosedQuote
 	}
 	t.entry = beginEntry(t.entry[:0], damage)
-	timed, hasMessage, hasOther := false, false, false
+	var timed, hasMessage, hasOther bool
 	for i, c := range t.row.cells {
 		column := h.columns[i]
 		value := t.valueOf(c, text, column.key.Has(wrapper.Message))

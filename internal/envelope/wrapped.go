@@ -101,7 +101,8 @@ func (l *Line) sentByEntry() {
 		l.From = last.inner
 	default:
 		names := l.entryNames()
-		last.spelling, last.outer = append(last.spelling[:0], last.next...), l.From
+		last.spelling = append(last.spelling[:0], last.next...)
+		last.outer = l.From
 		l.sentBy(&names)
 		last.inner = l.From
 	}

@@ -16,9 +16,10 @@ import (
 type Poll struct {
 	Lines int // that the caller has joined
 
-	lead   int // of newest first
-	voters [16]voter
-	oldest int
+	lead     int // of newest first
+	voters   [16]voter
+	oldest   int          // of the voters, which a new Stream replaces
+	received clock.Moment // the last time on any envelope
 }
 
 // A voter is what the last record of one Stream said.
@@ -34,6 +35,7 @@ type voter struct {
 // What each sign adds to the lead.
 const (
 	forOwnTime      = 1
+	forOtherStream  = 1
 	forEnvelopeTime = 2
 	forBlock        = 4
 	against         = -3
@@ -50,25 +52,41 @@ func (p *Poll) Count(r *Record, f Frame, own clock.Moment) {
 		v.blockID = f.ID
 	}
 
-	now, format, weight := r.Received, "", forEnvelopeTime
-	if now.Lacks == stamp.NoTime {
-		now = own
-		format = f.Format
-		weight = forOwnTime
-	}
-	if now.Lacks == stamp.NoTime {
-		return
-	}
-	if v.time.Lacks == now.Lacks && v.format == format {
-		switch step := stepBetween(v.time, now); {
-		case step < 0:
-			p.lead += weight
-		case step > 0:
-			p.lead += weight * against
+	switch {
+	case r.Received.Lacks != stamp.NoTime:
+		p.countReceived(v, r.Received)
+	case own.Lacks != stamp.NoTime:
+		if v.format == f.Format {
+			p.countStep(v.time, own, forOwnTime)
 		}
+		v.time = own
+		v.format = f.Format
+	}
+}
+
+// countReceived holds the first time of a Stream against another's, if both are instants.
+func (p *Poll) countReceived(v *voter, now clock.Moment) {
+	switch {
+	case v.time.Lacks != stamp.NoTime && v.format == "":
+		p.countStep(v.time, now, forEnvelopeTime)
+	case now.Lacks == 0 && !p.received.IsZero():
+		p.countStep(p.received, now, forOtherStream)
 	}
 	v.time = now
-	v.format = format
+	v.format = ""
+	p.received = now
+}
+
+func (p *Poll) countStep(last, next clock.Moment, weight int) {
+	if last.Lacks != next.Lacks {
+		return
+	}
+	switch step := stepBetween(last, next); {
+	case step < 0:
+		p.lead += weight
+	case step > 0:
+		p.lead += weight * against
+	}
 }
 
 // stepBetween returns how much later next is than last, over New Year if that is nearer.

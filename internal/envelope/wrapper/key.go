@@ -23,8 +23,7 @@ type claim struct {
 }
 
 var (
-	// slots is a hash table of all keys with linear probing. Against a map it saves a
-	// tenth of the cost of a journal entry.
+	// slots is a hash table of all keys with linear probing.
 	slots [1024]*Key
 	// byFoldedPath finds a column however its words are spelled.
 	byFoldedPath = map[string]*Key{}
@@ -73,7 +72,8 @@ func (c *compiler) child(parent *Key, name string) *Key {
 			c.ids++
 			parent.id = c.ids
 		}
-		k.path, k.parent = parent.path+"."+name, parent.id
+		k.path = parent.path + "." + name
+		k.parent = parent.id
 	}
 	slot := slotOf(k.parent, []byte(name))
 	if *slot == nil {
