@@ -1,8 +1,8 @@
 // Package kubelog turns the logs of a Kubernetes control plane into typed events.
 //
 // A [Reader] reads a log as it arrives: bare, from journalctl or syslog, from a
-// CRI or Docker file, from kubectl, or pasted into a bug report. Get one from the
-// package that knows your program's formats:
+// CRI or Docker file, from kubectl, exported from a cloud, or pasted into a bug
+// report. Get one from the package that knows your program's formats:
 //
 //   - etcdlog, for etcd;
 //   - klog, for kube-apiserver and the other components;
@@ -19,7 +19,11 @@
 //
 // Those packages also have typed records, such as etcdlog.SlowApply, and package
 // trace has a tree of spans. Each is a struct that you declare once and fill by
-// calling Parse on every event; [ErrFormat] means "another kind of event".
+// calling Parse on every event; [ErrFormat] means "another kind of event". To find
+// the [Record] of an event among all types with one look-up, use k3slog.Records.
+//
+// Package logfile does whole jobs: folders and bundles, merging by time, time
+// windows, all cores, and following.
 //
 // # Nothing is lost
 //
@@ -45,8 +49,9 @@
 // [Event.SlogRecord] a record for any handler of log/slog. An Event can also be
 // marshalled to JSON and back.
 //
-// # Beyond files
+// # Beyond one reading
 //
+// [Reader.Checkpoint] and [Reader.Resume] stop and go on, in another process too.
 // An [Assembler] is the same machine for lines that are pushed to it, and a
 // [Decoder] of your own adds a format that then works in every envelope.
 //
