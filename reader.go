@@ -152,6 +152,9 @@ func (r *Reader) advance() (idle bool) {
 
 // joinBuffered joins some of the lines that have been read, if there are any.
 func (r *Reader) joinBuffered() (joined bool) {
+	if !r.head.surveyed {
+		r.survey()
+	}
 	switch {
 	case r.atBreak():
 		r.joinUpToBreak()

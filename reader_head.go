@@ -15,9 +15,10 @@ import (
 // While it is busy, lines are joined one at a time, and a Checkpoint starts again from the
 // first. For a plain log that ends within a few lines, and with a carrier it never does.
 type head struct {
-	busy    bool
-	carrier carrier.Stage
-	order   order
+	busy     bool
+	carrier  carrier.Stage
+	surveyed bool // carrier has seen the first bytes, or cannot
+	order    order
 	// orderAtStart is what order was when the first line was joined. A Reader that
 	// starts from there again must change its mind at the same line.
 	orderAtStart order
@@ -56,6 +57,7 @@ func (r *Reader) NewestFirst() bool { return r.head.order == newestFirst }
 // startHead expects the first line of a source.
 func (r *Reader) startHead(known order) {
 	r.head.carrier.Reset(r.maxLine())
+	r.head.surveyed = false
 	r.head.poll = join.Poll{}
 	r.head.orderAtStart = known
 	r.setOrder(known)
@@ -64,6 +66,7 @@ func (r *Reader) startHead(known order) {
 // skipHead expects a later line of a source that has no carrier.
 func (r *Reader) skipHead(known order) {
 	r.head.carrier.Stop()
+	r.head.surveyed = true
 	r.head.orderAtStart = known
 	r.setOrder(known)
 }
@@ -107,6 +110,28 @@ func (r *Reader) joinInHead() (joined bool) {
 	}
 	h.busy = h.order == polling || h.carrier.Active()
 	return true
+}
+
+// survey shows the carrier the first bytes that are within reach, once.
+func (r *Reader) survey() {
+	h := &r.head
+	if !h.surveyed && r.reach() > 0 {
+		size := min(r.reach(), carrier.SurveyBytes)
+		text := r.unreadUpTo(size)
+		h.carrier.Survey(text[:min(len(text), size)])
+	}
+	h.surveyed = true
+}
+
+// unreadUpTo returns the unread text, which has size bytes or more unless the source has
+// ended or is idle.
+func (r *Reader) unreadUpTo(size int) []byte {
+	text, _ := r.lines.Unread()
+	for len(text) < size && r.lines.Err() == nil && !r.lookahead.live {
+		r.lookahead.live = r.fill()
+		text, _ = r.lines.Unread()
+	}
+	return text
 }
 
 func (r *Reader) nextInHead() (line carrier.Line, ok bool) {
@@ -174,6 +199,9 @@ func (r *Reader) probeAhead(size int) *Reader {
 	probe, joiner := h.probe, &h.probe.assembler.joiner
 	probe.Reset(&h.peek)
 	probe.setOrder(polling)
+	r.survey()
+	probe.head.carrier.SurveyLike(&h.carrier)
+	probe.head.surveyed = true
 	for probe.err == nil && probe.head.busy && (probe.head.order == polling || !probe.head.carrier.Chosen()) {
 		probe.advance()
 		for joiner.Ready() {
@@ -202,12 +230,7 @@ type peek struct {
 
 func (p *peek) Read(b []byte) (int, error) {
 	const step = 4 << 10 // most logs show their order within that
-	r := p.reader
-	text, _ := r.lines.Unread()
-	for len(text) <= p.pos && p.pos < p.size && r.lines.Err() == nil && !r.lookahead.live {
-		r.lookahead.live = r.fill()
-		text, _ = r.lines.Unread()
-	}
+	text := p.reader.unreadUpTo(min(p.pos+1, p.size))
 	end := min(len(text), p.size, p.pos+step)
 	if end <= p.pos {
 		return 0, io.EOF

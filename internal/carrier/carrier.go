@@ -1,7 +1,7 @@
 // Package carrier makes lines of files that do not hold one entry to a line: JSON arrays
-// and indented JSON, tables, and the journal's export format.
+// and indented JSON, tables, the journal's export format, and lines that a terminal has wrapped.
 //
-// Each entry becomes one line of JSON, which is a record or a wrapper that package
+// A wrapped line becomes what it was. Any other entry becomes one line of JSON, which is a record or a wrapper that package
 // envelope takes off. The brackets, heads and rules around the entries are framing and
 // are dropped. All else passes as the lines that it was.
 package carrier
@@ -28,6 +28,7 @@ const (
 	jsonKind
 	tableKind
 	exportKind
+	wrappedKind
 )
 
 // A Stage chooses the carrier of one source, and reads it.
@@ -49,6 +50,7 @@ type Stage struct {
 	document document
 	table    table
 	export   export
+	screen   screen
 }
 
 // A Line is an entry, or a line that is in no carrier.
@@ -144,7 +146,7 @@ func (s *Stage) Next(in *lines.Splitter) (Line, bool) {
 		s.number += int64(bytes.Count(text[:next.size], []byte{'\n'}))
 		in.Discard(next.size)
 		if next.action == emit {
-			s.afterEntry = true
+			s.afterEntry = s.kind != wrappedKind
 			return line, true
 		}
 	}
@@ -186,6 +188,8 @@ func (s *Stage) step(v *view) step {
 		return s.stepTable(v)
 	case exportKind:
 		return s.export.step(v)
+	case wrappedKind:
+		return s.screen.step(v)
 	}
 	next, isJSON := s.document.step(v)
 	if s.document.chosen {

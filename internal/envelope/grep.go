@@ -18,11 +18,17 @@ func grepLen(prefix []byte) int {
 	return n
 }
 
+const standardInput = "(standard input)"
+
+// cutGrep is grepLen that also returns the file.
 func cutGrep(prefix []byte) (file []byte, n int) {
 	if n := numbersLen(prefix); n > 0 {
 		return nil, n
 	}
 	end := 0
+	if word.HasPrefix(prefix, standardInput) {
+		end = len(standardInput)
+	}
 	for end < len(prefix) {
 		kind, size := pieceAt(prefix, end)
 		if kind == pieceGap || kind == pieceProcess || prefix[end] == ':' && !word.HasPrefix(prefix[end+1:], `\`) ||
@@ -37,7 +43,9 @@ func cutGrep(prefix []byte) (file []byte, n int) {
 		return nil, 0
 	case word.HasPrefix(rest, ":"), word.HasPrefix(rest, "-"):
 		n = end + 1 + numbersLen(rest[1:])
-		if word.HasPrefix(prefix[n:], " ") && !looksLikeLog(file) || sniff.IsCaller(prefix[:n-1]) || isAddress(prefix) {
+		numbered := n > end+1 && !word.HasPrefix(prefix[n:], " ")
+		_, _, timeLen := stamp.Loose(prefix[n:])
+		if n < len(prefix) && !numbered && timeLen == 0 && !looksLikeLog(file) || sniff.IsCaller(prefix[:n-1]) || isAddress(prefix) {
 			return nil, 0
 		}
 		return file, n

@@ -153,7 +153,7 @@ func (l *Line) nameKnownLabels(names *Names, labels []field, prefix []byte) bool
 	switch {
 	case len(labels) == 1 && colon && nodeBytes.Span(name) == len(name) && last.at == 0: // Talos: "192.0.2.10:"
 		names.Host = l.name(name)
-	case len(labels) == 2 && colon && isHostName(labels[0].text) && labels[0].at > 0: // syslog: "TIME node-a etcd:"
+	case len(labels) == 2 && colon && isHostName(labels[0].text) && isHostName(name): // syslog: "node-a etcd:"
 		names.Host = l.name(labels[0].text)
 		names.Program = l.name(name)
 		names.PID = 0

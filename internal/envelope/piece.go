@@ -27,6 +27,9 @@ const (
 // reads like prose, and is none.
 const glogTooEarly = "ERROR: logging before flag.Parse:"
 
+// editorsLine starts the number of a line that Notepad++ has found.
+const editorsLine = "Line "
+
 var (
 	gapBytes   = word.NewClass(" \t")
 	alnumBytes = word.NewClass(word.Lower + word.Upper + word.Digits)
@@ -62,6 +65,8 @@ func pieceAt(b []byte, at int) (kind piece, n int) {
 	switch {
 	case word.HasPrefix(rest, glogTooEarly):
 		return pieceLevel, len(glogTooEarly)
+	case (at == 0 || gapBytes[b[at-1]]) && word.HasShape(rest, editorsLine+"0"):
+		return pieceNumber, len(editorsLine) + digitBytes.Span(rest[len(editorsLine):])
 	case isUUID(rest):
 		return pieceNumber, uuidLen
 	case isNumber(rest[:n]):
@@ -124,7 +129,7 @@ func barLen(b []byte) int {
 	switch {
 	case word.HasPrefix(b, "|"):
 		return 1
-	case word.HasPrefix(b, "│"), word.HasPrefix(b, "┃"), word.HasPrefix(b, "║"):
+	case word.HasPrefix(b, "│"), word.HasPrefix(b, "┃"), word.HasPrefix(b, "║"), word.HasPrefix(b, "▏"), word.HasPrefix(b, "▌"):
 		return len("│")
 	}
 	return 0

@@ -118,6 +118,11 @@ var prefixes = []struct{ text, names, received string }{
 	{"Thu Mar  7 09:15:03 UTC 2024: ", "", sent},
 	{"Thu, Mar 7 2024 9:15:03 am ", "", sent},
 	{"[07/Mar/2024:10:15:03 +0100] ", "", sent},
+	{"March 7th 2024, 09:15:03.000\t", "", sent},
+	{"March 7, 2024 at 10:15:03 +01:00 ", "", sent},
+	{"7 mars 2024 à 09:15:03 ", "", sent},
+	{"2024年3月7日 09:15:03 ", "", sent},
+	{"2024/3/7 上午9:15:03", "", sent},
 	{"[   61.#] ", "", ""},
 	{"##12 0.53# ", "", ""},
 
@@ -129,6 +134,8 @@ var prefixes = []struct{ text, names, received string }{
 	{"#  ", "", ""},
 	{"cp-1/etcd.log:", "source=cp-1/etcd.log", ""},
 	{"cp-1/etcd.log-#-", "source=cp-1/etcd.log", ""},
+	{"\tLine #: ", "", ""},
+	{"(standard input):#:", "source=(standard input)", ""},
 	{"syslog:#:", "source=syslog", ""},
 	{"messages-20240307-#-", "source=messages-20240307", ""},
 	{"./the-logs/error.log.1.gz:#:", "source=./the-logs/error.log.1.gz", ""},
@@ -149,6 +156,8 @@ var prefixes = []struct{ text, names, received string }{
 	{"cp-0.example.com ", "host=cp-0.example.com", ""},
 	{"192.0.2.10: ", "host=192.0.2.10", ""},
 	{"2001:db8::1: ", "host=2001:db8::1", ""},
+	{"node-a k3s: ", "host=node-a program=k3s", ""},
+	{"shop/etcd-0:etcd ", "program=shop/etcd-0:etcd", ""},
 	{"[volume-manager] ", "program=volume-manager", ""},
 	{"[etcd-0 etcd] ", "program=etcd-0 etcd", ""},
 	{"shop/etcd-0[etcd]: ", "program=shop/etcd-0[etcd]", ""},
@@ -174,6 +183,7 @@ var prefixes = []struct{ text, names, received string }{
 	{"│ ", "", ""},
 	{"║etcd ", "container=etcd", ""},
 	{"+ ", "", ""},
+	{"E   ", "container=E", ""},
 	{"> 04:20:11 ", "", ""},
 }
 

@@ -59,7 +59,7 @@ func (s *sentence) add(field []byte) {
 	}
 	s.run++
 	end := field[len(w):]
-	capitalised := w[0] <= 'Z' && lowerBytes.Span(w[1:]) == len(w)-1
+	capitalised := len(w) > 1 && w[0] <= 'Z' && lowerBytes.Span(w[1:]) == len(w)-1
 	inflected := s.fields > 1 && len(w) > 4 && (word.HasSuffix(w, "ed") || word.HasSuffix(w, "ing"))
 	introduces := s.run > 1 && !s.timed && string(end) == ":" // but "TIME host tag:" is syslog
 	if capitalised || inflected || introduces || s.run > 2 || len(end) > 0 && string(end) != ":" || proseWords[string(w)] {
@@ -73,7 +73,7 @@ func isForeignLetter(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLette
 var proseWords = func() map[string]bool {
 	set := map[string]bool{}
 	for w := range strings.FieldsSeq(`
-		about actual after also an and are as at because before but by cause contains echo eg error errors
+		I about actual after also an and are as at because before but by cause contains echo eg error errors
 		example expected failed for found from gave get gets gives got grep has have here if in into is it
 		just last like line lines log logged logs match message msg my not note now of on only or our output
 		printed prints read reads reason received reports result returned returns said same saw says see

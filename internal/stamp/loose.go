@@ -81,7 +81,7 @@ func looseDateAndClock(b []byte) (t time.Time, lacks Lacks, n int) {
 	if t, lacks, n := ISO(b); n > 0 {
 		return t, lacks, n
 	}
-	if t, n := namedMonth(b); n > 0 {
+	if t, n := spelledOut(b); n > 0 {
 		return t, NoZone, n
 	}
 	if t, lacks, n := Syslog(b); n > 0 && lacks&NoMonth == 0 {
@@ -106,7 +106,7 @@ func mayBeLoose(b []byte) bool {
 	case b[n] == ':':
 		return word.HasShape(b[n:], ":00:00")
 	}
-	return dateBytes[b[n]] && word.IsDigit(b[n+1]) || len(b) > n+3 && englishMonth(b[n+1:]) > 0
+	return b[n] >= 0x80 || dateSigns[b[n]] && (word.IsDigit(b[n+1]) || b[n+1] == ' ' || monthNamed(b[n+1:][:letters.Span(b[n+1:])]) > 0)
 }
 
 // clockLen returns the length of a clock with seconds, and of a date before it that
@@ -138,25 +138,85 @@ func looseEpoch(b []byte) (t time.Time, n int) {
 	return Epoch(b)
 }
 
-// namedMonth reads "07 Mar 2025 09:15:02", "07/Mar/2025:09:15:02" and "Mar 7 2025 09:15:02".
-func namedMonth(b []byte) (t time.Time, n int) {
-	day, size := number.Small(b)
-	month := b[min(size+1, len(b)):]
-	if size == 0 {
-		month = b
-		day, size = number.Small(b[len("Mar "):])
+// spelledOut reads a date with words in it, and a clock:
+//
+//	07/Mar/2025:09:15:02
+//	March 7th 2025, 09:15:02.120
+//	7 mars 2025 à 09:15:02
+//	2025年3月7日 下午4:15:02
+func spelledOut(b []byte) (t time.Time, n int) {
+	var year, month, day int
+	var morning, afternoon bool
+	for n < len(b) {
+		complete := year > 0 && month > 0 && day > 0
+		v, size := number.Small(b[n:])
+		switch {
+		case size > 0 && complete:
+			since, _, size := viewerClock(b[n:])
+			days, ok := civil(year, month, day)
+			if size == 0 || !ok {
+				return time.Time{}, 0
+			}
+			if morning || afternoon {
+				since %= 12 * time.Hour
+			}
+			if afternoon {
+				since += 12 * time.Hour
+			}
+			return time.Unix(days*Day, 0).Add(since).UTC(), n + size
+		case size == 4 && year == 0:
+			year = v
+		case 0 < size && size <= 2 && year > 0 && month == 0:
+			month = v
+		case 0 < size && size <= 2 && day == 0:
+			day = v
+		case size > 0:
+			return time.Time{}, 0
+		case dateSigns[b[n]]:
+			size = 1
+		default:
+			size = letters.Span(b[n:])
+			w := b[n : n+size]
+			morning = morning || string(w) == "上午" || string(w) == "오전"
+			afternoon = afternoon || string(w) == "下午" || string(w) == "오후"
+			if named := monthNamed(w); month == 0 && named > 0 {
+				month = named
+			} else if !isDateFiller(w) {
+				return time.Time{}, 0
+			}
+		}
+		n += size
 	}
-	n = size + len(" Mar ")
-	if size == 0 || size > 2 || len(b) < n+len("2025 ") || !word.HasShape(b[n:], "0000") {
-		return time.Time{}, 0
+	return time.Time{}, 0
+}
+
+var (
+	dateSigns = word.NewClass(" ,./-:@")
+	letters   = func() *word.Class {
+		c := word.NewClass(word.Lower + word.Upper)
+		for i := 0x80; i < len(c); i++ {
+			c[i] = true
+		}
+		return c
+	}()
+)
+
+// monthNamed is localMonth that also knows the whole English names.
+func monthNamed(name []byte) int {
+	if len(name) > 3 {
+		if month := englishMonth(name); month > 0 && string(name) == time.Month(month).String() {
+			return month
+		}
 	}
-	days, ok := civil(two(b[n:])*100+two(b[n+2:]), englishMonth(month), day)
-	n += len("2025 ")
-	since, _, size := viewerClock(b[n:])
-	if !ok || size == 0 {
-		return time.Time{}, 0
+	return localMonth(name)
+}
+
+func isDateFiller(w []byte) bool {
+	switch string(w) {
+	case "st", "nd", "rd", "th", "at", "de", "um", "à", "年", "月", "日", "년", "월", "일", "上午", "下午", "오전", "오후":
+		return true
 	}
-	return time.Unix(days*Day, 0).Add(since).UTC(), n + size
+	return false
 }
 
 var capitals = word.NewClass(word.Upper)
