@@ -66,6 +66,7 @@ var shapes = []shape{
 	{"prefix-pieces", "", strings.Repeat("1:a-", 200) + "\n"},
 	{"prefix-times", "", strings.Repeat("[2024-03-07 09:15:02]{", 30) + "\n"},
 	{"prefix-shapes", "", "p@x:1:" + header + "m\n"},
+	{"wrapped-rows", strings.Repeat(header+strings.Repeat("x", 42)+"\nrest\n", 2) + header + strings.Repeat("y", 42) + "\n", strings.Repeat("z", 80) + "\n"},
 	{"stray-times", "2024-03-07T09:15:02.1Z ", "x2024-03-07T09:15:02.1Z "},
 	{"zones", "2024-03-07T09:15:02.1Z ", "1Z "},
 	{"relays", "", `level=info component=a stream=stderr msg="`},
