@@ -210,7 +210,7 @@ func TestQuotedRecordIsNoEvent(t *testing.T) {
 		"`", `"`, `got "`, `"stderr": "`, "'", "(", "last=", "msg: ", `{"a":`, "args [1, ", "“",
 		"2024-03-07 09:15:02,123 ERROR worker crashed: ", "    Message:   ", "Output was:\t",
 		"Warning  Unhealthy  3m  kubelet  Liveness probe failed: ", "k3s.service: Main process wrote ",
-		"one two three ", "some.Struct",
+		`2Z","n":1} `, "one two three ", "some.Struct",
 	} {
 		for _, record := range []string{klogLine, zapLine, "Trace[42]: [1s] [1s] END", "2024/03/07 09:15:02 text"} {
 			line := before + record

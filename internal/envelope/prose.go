@@ -13,7 +13,7 @@ import (
 // prefix leaves a quote or a bracket open, ends in a key, or has words of a sentence.
 // Words in brackets and in the columns of a table are names, whatever they say.
 func isProse(prefix []byte) bool {
-	if leavesOpen(prefix) || word.HasSuffix(bytes.TrimRight(prefix, " "), "=") {
+	if leavesOpen(prefix) || isTornJSON(prefix) || word.HasSuffix(bytes.TrimRight(prefix, " "), "=") {
 		return true
 	}
 	var s sentence
@@ -83,6 +83,11 @@ var proseWords = func() map[string]bool {
 	}
 	return set
 }()
+
+// isTornJSON reports whether b is the rest of a record, which must not be dropped as a prefix.
+func isTornJSON(b []byte) bool {
+	return bytes.Contains(b, []byte(`":`)) || bytes.Contains(b, []byte(`","`))
+}
 
 // leavesOpen reports whether a quote or a bracket is still open at the end of b.
 func leavesOpen(b []byte) bool {
