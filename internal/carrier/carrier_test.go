@@ -254,7 +254,7 @@ func FuzzStage(f *testing.F) {
 	}
 	var in lines.Splitter
 	f.Fuzz(func(t *testing.T, input string, limit uint16) {
-		if strings.ContainsAny(input[:min(len(input), 4)], "\x00\xfe\xff") {
+		if head := input[:min(len(input), 4)]; strings.Contains(head, "\x00") || strings.Contains(head, "\xff") {
 			t.Skip("UTF-16")
 		}
 		var s Stage

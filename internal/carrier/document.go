@@ -210,7 +210,8 @@ func (d *document) value(v *view) (next step, done bool) {
 		n, state := scanScalar(v.text[d.pos:])
 		if state == incomplete {
 			return d.runOut(v), true
-		} else if state == invalid {
+		}
+		if state == invalid {
 			return d.giveUp(v), true
 		}
 		d.take(v, n, aComma)

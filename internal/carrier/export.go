@@ -53,7 +53,8 @@ func (x *export) step(v *view) step {
 			size, state := binaryValue(v.text[end:])
 			if state == incomplete {
 				return x.waitOrEnd(v)
-			} else if state == invalid {
+			}
+			if state == invalid {
 				return x.end()
 			}
 			value = v.text[end+lengthSize:][:size]

@@ -28,10 +28,12 @@ func (j *Joiner) CloseIdle() {
 func (j *Joiner) interrupt(ofPartial Damage, due func(*Record) bool) {
 	j.closeWhere(due, func(r *Record) {
 		j.progress.noteClosing(r, ofPartial)
-		if r.state == partial {
+		switch r.state {
+		case partial:
 			r.noteDamage(ofPartial)
-		} else if r.state == open {
+		case open:
 			r.noteSplit(SplitByPause)
+		default: // a held line is whole, and so is what it becomes
 		}
 	})
 }
