@@ -10,7 +10,10 @@ import (
 // duration ends in "_ns".
 //
 // [Attr.AppendTo] and [Attr.String] work for every kind. Each of the other methods
-// returns zero for a kind that it is not meant for.
+// returns zero for a kind that it is not meant for. The value is no exported field, so
+// encoding/json does not see it: [Attr.SlogAttr] gives one that any handler can print.
+//
+// An Attr is valid while its event is, and until the next Parse into its record.
 type Attr struct {
 	_   struct{}
 	Key string
@@ -39,7 +42,17 @@ const (
 	AttrGroup // of Attrs with keys
 )
 
-// Attrs is what has Attrs of its own: a [Record], or a list or a group within one.
+// String returns the kind's name in lower case.
+func (k AttrKind) String() string {
+	names := [...]string{"string", "int", "uint", "duration", "bool", "time", "list", "group"}
+	if int(k) < len(names) {
+		return names[k]
+	}
+	return strconv.Itoa(int(k))
+}
+
+// Attrs is what has Attrs of its own: a [Record], or a list or a group within one. The
+// interface will never gain a method.
 type Attrs interface {
 	AppendAttrs([]Attr) []Attr
 }
@@ -50,8 +63,9 @@ func StringAttr(key, s string) Attr { return Attr{Key: key, str: s} }
 // TextAttr returns an AttrString that does not copy text.
 func TextAttr(key string, text Text) Attr { return Attr{Key: key, text: text} }
 
-// IDAttr returns an AttrString that spells id in a base from 2 to 36. An id is a
-// string because many readers of JSON round numbers of 64 bits.
+// IDAttr returns an AttrString that spells id in a base from 2 to 36, or else the nearest
+// of those. An id is a string, whose Uint64 is 0, because many readers of JSON round
+// numbers of 64 bits.
 func IDAttr(key string, id uint64, base int) Attr {
 	return Attr{Key: key, num: id, base: uint8(min(max(base, 2), 36))}
 }
@@ -62,7 +76,7 @@ func IntAttr(key string, n int64) Attr { return Attr{Key: key, kind: AttrInt, nu
 // UintAttr returns an AttrUint.
 func UintAttr(key string, n uint64) Attr { return Attr{Key: key, kind: AttrUint, num: n} }
 
-// DurationAttr returns an AttrDuration.
+// DurationAttr returns an AttrDuration. The key should end in "_ns".
 func DurationAttr(key string, d time.Duration) Attr {
 	return Attr{Key: key, kind: AttrDuration, num: uint64(d)}
 }

@@ -1,7 +1,9 @@
 package kubelog_test
 
 import (
+	"log/slog"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -50,4 +52,27 @@ func TestAttr(t *testing.T) {
 		assert.Equal(t, c.want, view{a.Kind(), string(a.AppendTo(nil)), a.Int64(), a.Uint64(), a.Duration(), a.Bool(), a.Time(), len(a.AppendAttrs(nil))})
 		assert.Equal(t, "k="+c.want.text, a.String())
 	}
+}
+
+func TestAttrKindString(t *testing.T) {
+	assert.Equal(t, []string{"string", "duration", "group", "8"},
+		[]string{kubelog.AttrString.String(), kubelog.AttrDuration.String(), kubelog.AttrGroup.String(), (kubelog.AttrGroup + 1).String()})
+}
+
+func TestSlogAttr(t *testing.T) {
+	text := kubelog.Text("x")
+	pair := attrList{kubelog.IntAttr("a", -1), kubelog.TextAttr("b", text)}
+	attr := kubelog.GroupAttr("record", attrList{
+		kubelog.IDAttr("member", 255, 16), kubelog.UintAttr("term", 7), kubelog.DurationAttr("took_ns", time.Second),
+		kubelog.BoolAttr("ok", true), kubelog.TimeAttr("start", time.Unix(0, 0).UTC()),
+		kubelog.GroupAttr("group", pair), kubelog.ListAttr("list", attrList{kubelog.GroupAttr("", pair)}),
+	}).SlogAttr()
+	clear(text)
+
+	var out strings.Builder
+	r := slog.NewRecord(time.Time{}, slog.LevelInfo, "m", 0)
+	r.AddAttrs(attr)
+	assert.NoError(t, slog.NewJSONHandler(&out, nil).Handle(t.Context(), r))
+	assert.JSONEq(t, `{"level":"INFO","msg":"m","record":{"member":"ff","term":7,"took_ns":1000000000,"ok":true,
+		"start":"1970-01-01T00:00:00Z","group":{"a":-1,"b":"x"},"list":[{"a":-1,"b":"x"}]}}`, out.String())
 }

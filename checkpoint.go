@@ -57,6 +57,10 @@ func (c Checkpoint) decode(into *clock.Clock) (p place, ok bool) {
 // Checkpoint returns the place just after the event that Scan last advanced to. It takes some
 // microseconds, and may also be called while Scan waits in the source's Read, from that
 // same goroutine.
+//
+// The end of a source ends its last line and its last record. If a program is still
+// writing, their rest becomes an event of its own after [Reader.Resume]. To wait for it,
+// have the source return [ErrIdle] in place of io.EOF, or use logfile.Follow.
 func (r *Reader) Checkpoint() Checkpoint {
 	a := &r.assembler
 	p := place{head: r.lines.Head(), bookmark: a.joiner.Bookmark(), brokenAt: r.brokenAt, foreseen: r.lookahead.seen}

@@ -23,7 +23,8 @@ func (l Level) Level() slog.Level {
 // The attributes are e's Fields, in order, after those of the following that e has:
 // "logger", "caller", the group "origin", and "damaged", which is Err. Strings,
 // booleans and numbers keep their types. Arrays, objects and numbers that no Go
-// type holds are a [json.RawMessage].
+// type holds are a [json.RawMessage]. A field keeps its key, also if that is one of
+// these or one of slog's own, such as "time".
 //
 // A Handler's Handle method does not filter by level: ask its Enabled first.
 func (e *Event) SlogRecord() slog.Record {
@@ -44,6 +45,48 @@ func (e *Event) SlogRecord() slog.Record {
 		r.AddAttrs(slog.Attr{Key: f.Key.String(), Value: f.Value.slogValue()})
 	}
 	return r
+}
+
+// SlogAttr returns a as an attribute that shares no memory with its record. A list
+// becomes a []any, in which a group is a map[string]any.
+func (a Attr) SlogAttr() slog.Attr {
+	if a.kind != AttrGroup {
+		return slog.Any(a.Key, a.goValue())
+	}
+	var members []slog.Attr
+	for _, member := range a.AppendAttrs(nil) {
+		members = append(members, member.SlogAttr())
+	}
+	return slog.GroupAttrs(a.Key, members...)
+}
+
+func (a *Attr) goValue() any {
+	switch a.kind {
+	case AttrInt:
+		return a.Int64()
+	case AttrUint:
+		return a.Uint64()
+	case AttrDuration:
+		return a.Duration()
+	case AttrBool:
+		return a.Bool()
+	case AttrTime:
+		return a.Time()
+	case AttrList:
+		list := []any{}
+		for _, elem := range a.AppendAttrs(nil) {
+			list = append(list, elem.goValue())
+		}
+		return list
+	case AttrGroup:
+		group := map[string]any{}
+		for _, member := range a.AppendAttrs(nil) {
+			group[member.Key] = member.goValue()
+		}
+		return group
+	default:
+		return string(a.AppendTo(nil))
+	}
 }
 
 func (o *Origin) slogAttrs() (attrs []slog.Attr) {

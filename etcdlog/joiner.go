@@ -90,7 +90,7 @@ func (j *Joiner) Flush() {
 // traces and stats of all that waited together are in.
 func (j *Joiner) addApply(e *kubelog.Event) {
 	a, p := &j.apply, j.hold(e)
-	p.ApplyLine = e.Line
+	p.ApplyLine = lineOf(e)
 	p.ApplyTook = a.Took
 	p.Response = a.Response
 	p.Assumed = e.Assumed
@@ -106,7 +106,7 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 	c := cursor.At(e, nil)
 	r := &j.request
 	p := j.hold(e)
-	p.TraceLine = e.Line
+	p.TraceLine = lineOf(e)
 	p.setTime(c.Field("start").Time(), c.Field("duration").Duration())
 	r.reset()
 	r.setOperation(operation)
@@ -166,7 +166,7 @@ func (j *Joiner) addStats(e *kubelog.Event) bool {
 		p = j.hold(e)
 		p.Response.Count = s.Response.Count
 	}
-	p.StatsLine = e.Line
+	p.StatsLine = lineOf(e)
 	p.Response.Size = s.Response.Size
 	if p.TraceLine == 0 || s.Request.Op != OpCompaction { // of which the stats say nothing
 		p.buf = p.Request.copyFrom(&s.Request, p.buf[:0])
@@ -174,6 +174,14 @@ func (j *Joiner) addStats(e *kubelog.Event) bool {
 	p.Remote = keepText(&p.buf, s.Remote)
 	p.setTime(s.Start, s.Took)
 	return true
+}
+
+// lineOf returns what a SlowRequest says of e's line, which is never 0.
+func lineOf(e *kubelog.Event) int64 {
+	if e.Line == 0 {
+		return -1
+	}
+	return e.Line
 }
 
 // hold returns a new request at the end of the queue.

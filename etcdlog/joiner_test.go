@@ -255,3 +255,16 @@ func BenchmarkJoiner(b *testing.B) {
 		run()
 	}
 }
+
+func TestJoinerNeedsNoLineNumbers(t *testing.T) {
+	log := strings.Join([]string{period{100, 200_000}.readApply("/a"), period{50, 200_050}.readTrace("/a"), period{0, 200_100}.readStats("/a")}, "\n")
+	var events []*kubelog.Event
+	for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+		e := r.Event().Clone()
+		e.Line = 0
+		events = append(events, e)
+	}
+	requests := joinEvents(events)
+	require.Len(t, requests, 1)
+	require.Equal(t, []int64{-1, -1, -1}, []int64{requests[0].ApplyLine, requests[0].TraceLine, requests[0].StatsLine})
+}

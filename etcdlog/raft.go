@@ -30,10 +30,9 @@ type Raft struct {
 	Leader MemberID
 	// Peer is the other party, as the Action's comment says.
 	Peer MemberID
-	// Term is Member's, if the line says. TermMissing marks a damaged line that should
-	// have said, since 0 is a term too.
+	// Term is Member's, if the line says.
 	Term        uint64
-	TermMissing bool
+	termMissing bool // from a damaged line; 0 is a term too
 	// PreVote marks the votes of a trial election, which leaves the term as it is.
 	PreVote bool
 	// Took is set for RaftTransferred.
@@ -149,7 +148,7 @@ func (r *Raft) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 
 // hasTerm tells the term 0 of a new member from a line that names none.
 func (r *Raft) hasTerm() bool {
-	return r.Action != RaftConfigured && r.Action != RaftSteppedDown && r.Action != RaftTransferred && !r.TermMissing
+	return r.Action != RaftConfigured && r.Action != RaftSteppedDown && r.Action != RaftTransferred && !r.termMissing
 }
 
 func (r *Raft) reset(action RaftAction, id MemberID) {
@@ -185,7 +184,7 @@ func (r *Raft) parseText(e *kubelog.Event, id MemberID, at int) error {
 	default:
 		r.Term = c.After(" at term ", "term").Uint()
 	}
-	r.TermMissing = r.hasTerm() && r.Term == 0 && c.Err != nil
+	r.termMissing = r.hasTerm() && r.Term == 0 && c.Err != nil
 	return c.Err
 }
 

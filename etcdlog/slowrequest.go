@@ -18,7 +18,8 @@ type SlowRequest struct {
 	// Origin is that of its lines: the member that logged them.
 	Origin kubelog.Origin
 	// ApplyLine, TraceLine and StatsLine are the Event.Line of its [SlowApply], its
-	// trace and its [RequestStats]. Those that were not logged are 0.
+	// trace and its [RequestStats]. Those that were not logged are 0, and those whose
+	// number is not known, as in a time window, are -1.
 	ApplyLine, TraceLine, StatsLine int64
 
 	// Start, End and Took are from the line that covers the most: the stats, or
@@ -49,7 +50,7 @@ type Step struct {
 	Took time.Duration
 }
 
-// Line returns the number of the first of r's lines.
+// Line returns the number of the first of r's lines, or -1.
 func (r *SlowRequest) Line() int64 {
 	var first int64
 	for _, line := range [...]int64{r.ApplyLine, r.TraceLine, r.StatsLine} {

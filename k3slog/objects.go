@@ -43,6 +43,7 @@ type Objects struct {
 //
 // A list is an Object without a Name. A part that e does not tell is empty: an etcd
 // key has no Group for a built-in resource, and a lock or a [SyncError] has no Resource.
+// So to group events by object, compare Namespace and Name, and Resource where both have one.
 func (o *Objects) Of(e *kubelog.Event) []klog.Object {
 	o.found = o.found[:0]
 	o.buf = o.buf[:0]
