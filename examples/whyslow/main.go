@@ -11,6 +11,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
@@ -23,6 +24,10 @@ const about = "Says why a Kubernetes control plane was slow or failed. Give it a
 
 func main() {
 	cli.LimitMemory()
+	// Nearly all that is allocated is kept, so collecting it early is a fifth of the work for nothing.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(800)
+	}
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

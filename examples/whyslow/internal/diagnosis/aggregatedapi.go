@@ -68,9 +68,14 @@ func (c *cluster) neverUp() (groups []string) {
 }
 
 // failsItsChecks reports whether a backend with endpoints gave no answer, again and again,
-// for a fifth of a log that is too short to show that it stayed down.
+// for a fifth of a log that is too short to show that it stayed down. k3s brings a
+// metrics-server of its own, which does so at every start.
 func failsItsChecks(run fact.Facts) bool {
 	const again = 3
 	checks := run.Where(func(f *fact.Fact) bool { return f.Op == timeline.FailedCheck })
-	return checks.Moments() >= again && checks.Period().Length() >= checks[0].Process.Length()/5
+	if checks.Moments() < again || checks[0].Process.Is(fact.K3s) {
+		return false
+	}
+	log, failing := checks[0].Process.Period, checks.Period()
+	return failing.Length() >= log.Length()/5 && log.End.Sub(failing.End) < time.Minute
 }

@@ -14,17 +14,20 @@ var crashLoopChecks = []string{
 	"the kubelet's log for failed probes, and the kernel's for the OOM killer",
 }
 
+// loopGap is how far apart the exits of a loop can be. The kubelet backs off for up to
+// five minutes, and a probe that never passes ends a run after four.
+const loopGap = 10 * time.Minute
+
 // crashLoops returns the exits of each program that keeps ending. An exit for a lost
 // lease is an effect, and never part of a loop.
 func crashLoops(exits fact.Facts) (loops []fact.Facts) {
-	// The kubelet backs off for up to five minutes, and a probe that never passes ends
-	// a run after four.
-	const gap = 10 * time.Minute
 	exits = exits.Where(func(f *fact.Fact) bool { return f.Kind != fact.LeaseLost && f.Subject != "" })
 	for _, instance := range exits.Values(instanceOf) {
-		for _, run := range exits.Having(instanceOf, instance).Runs(gap) {
-			// An upgrade may restart a program twice, but does not crash it.
-			if len(run) >= 3 || len(run.Of(fact.Fatal, fact.Panic, fact.Killed, fact.OOMKilled)) >= 2 {
+		for _, run := range exits.Having(instanceOf, instance).Runs(loopGap) {
+			// An upgrade may restart a program twice, but does not crash it. A server says
+			// when it is told to stop, while a controller may not.
+			crashes := run.Where(func(f *fact.Fact) bool { return f.Kind.Traits().Symptom || f.Kind == fact.Restarted && isOfServer(f) })
+			if len(run) >= 3 || len(crashes) >= 2 {
 				loops = append(loops, run)
 			}
 		}

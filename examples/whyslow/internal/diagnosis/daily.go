@@ -15,6 +15,7 @@ type Recurrence struct {
 // is serious trouble within half an hour of its time, and most harm is done at that time.
 func daily(episodes []*Episode) *Recurrence {
 	const day, near = 24 * time.Hour, 30 * time.Minute
+	const month = 31 * day
 	var worst *Episode
 	for _, e := range episodes {
 		if !e.Minor && (worst == nil || e.Harm > worst.Harm) {
@@ -29,6 +30,7 @@ func daily(episodes []*Episode) *Recurrence {
 		}
 		apart := e.Start.Sub(worst.Start)
 		switch whole := apart.Round(day); {
+		case apart.Abs() > month:
 		case (apart - whole).Abs() > near:
 			otherwise += e.Harm.Seconds()
 		case whole != 0:

@@ -85,7 +85,8 @@ func Diagnose(t *timeline.Timeline) *Diagnosis {
 
 	d := &Diagnosis{Episodes: c.sift(tracks)}
 	findings := c.findings(d.Episodes)
-	d.Finding, d.Others = findings[0], findings[1:]
+	d.Finding = findings[0]
+	d.Others = findings[1:]
 	d.Daily = daily(d.Episodes)
 	d.Caveats = c.caveats(&d.Finding)
 	return d

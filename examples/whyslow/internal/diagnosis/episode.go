@@ -43,7 +43,8 @@ func group(symptoms fact.Facts, track fact.Track) (episodes []*Episode) {
 			e.End = fact.Later(e.End, symptoms[n].End)
 			n++
 		}
-		e.symptoms, symptoms = symptoms[:n], symptoms[n:]
+		e.symptoms = symptoms[:n]
+		symptoms = symptoms[n:]
 		e.Toll = tollOf(e.symptoms)
 		episodes = append(episodes, e)
 	}
@@ -124,11 +125,13 @@ func (e *Episode) follows(clear *Episode) bool {
 	return gap < aftermath
 }
 
-// neighbours splits episodes where they are spellGap apart, or where together says no.
+func areClose(a, b *Episode) bool { return b.Start.Sub(a.End) < spellGap }
+
+// neighbours splits episodes wherever one is not together with the next.
 func neighbours(episodes []*Episode, together func(a, b *Episode) bool) (spells [][]*Episode) {
 	for len(episodes) > 0 {
 		n := 1
-		for n < len(episodes) && episodes[n].Start.Sub(episodes[n-1].End) < spellGap && together(episodes[n-1], episodes[n]) {
+		for n < len(episodes) && together(episodes[n-1], episodes[n]) {
 			n++
 		}
 		spells = append(spells, episodes[:n])
@@ -149,7 +152,9 @@ func symptomsOf(episodes []*Episode) (symptoms fact.Facts) {
 
 // Spells returns the episodes with those of one cause and in quick succession as one.
 func Spells(episodes []*Episode) (spells []*Episode) {
-	alike := func(a, b *Episode) bool { return a.Cause == b.Cause && a.Minor == b.Minor }
+	alike := func(a, b *Episode) bool {
+		return a.Cause == b.Cause && a.Minor == b.Minor && (areClose(a, b) || a.Cause == CrashLoop && a.Culprit == b.Culprit && b.Start.Sub(a.End) < loopGap)
+	}
 	for _, run := range neighbours(episodes, alike) {
 		spell := *slices.MaxFunc(run, byClarity)
 		spell.Toll = tollOf(symptomsOf(run))
@@ -162,8 +167,10 @@ func Spells(episodes []*Episode) (spells []*Episode) {
 }
 
 func byClarity(a, b *Episode) int {
-	return cmp.Or(cmp.Compare(a.Confidence, b.Confidence), cmp.Compare(a.Harm, b.Harm))
+	return cmp.Or(cmp.Compare(a.Confidence, b.Confidence), byHarm(a, b))
 }
+
+func byHarm(a, b *Episode) int { return cmp.Compare(a.Harm, b.Harm) }
 
 func byStart(a, b *Episode) int { return a.Start.Compare(b.Start) }
 
@@ -175,7 +182,7 @@ func Worst(all []*Episode, n int) []*Episode {
 	}
 	slowest := slices.MaxFunc(all, func(a, b *Episode) int { return cmp.Compare(a.Worst.Took, b.Worst.Took) })
 	worst := slices.Clone(all)
-	slices.SortStableFunc(worst, func(a, b *Episode) int { return cmp.Compare(b.Harm, a.Harm) })
+	slices.SortStableFunc(worst, func(a, b *Episode) int { return byHarm(b, a) })
 	worst = worst[:n]
 	if !slices.Contains(worst, slowest) {
 		worst[n-1] = slowest

@@ -31,7 +31,8 @@ func lostPeer(s scene) *Finding {
 // the others keep their leader.
 func cutOffMember(s scene) *Finding {
 	const hopeless = 3 // a split vote takes two rounds
-	steppedDown, campaigns, refused := s.during(fact.SteppedDown), s.around(fact.Campaign), s.around(fact.VoteRefused)
+	steppedDown := s.during(fact.SteppedDown)
+	campaigns, refused := s.around(fact.Campaign), s.around(fact.VoteRefused)
 	name, _ := campaigns.Most(member)
 	switch absent, refusals := refused.Most(subject); {
 	case len(steppedDown) > 0:

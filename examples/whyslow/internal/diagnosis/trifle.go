@@ -13,7 +13,7 @@ import (
 func (c *cluster) sift(tracks [fact.Tracks][]*Episode) (kept []*Episode) {
 	var hiccups []*Episode
 	for _, episodes := range tracks {
-		for _, spell := range neighbours(episodes, func(_, _ *Episode) bool { return true }) {
+		for _, spell := range neighbours(episodes, areClose) {
 			planned := c.isPlanned(spell)
 			minor := planned || !isSerious(spell)
 			for _, e := range spell {
@@ -24,7 +24,7 @@ func (c *cluster) sift(tracks [fact.Tracks][]*Episode) (kept []*Episode) {
 				kept = append(kept, e)
 			}
 			if minor && !planned && tollOf(symptomsOf(spell)).EtcdRequests > 0 {
-				hiccups = append(hiccups, spell[0])
+				hiccups = append(hiccups, slices.MaxFunc(spell, byHarm))
 			}
 		}
 	}
@@ -87,10 +87,13 @@ func (e *Episode) isNeverRoutine() bool {
 }
 
 // isChronic reports whether etcd's hiccups are too many to pass for chance: on average
-// more often than its compactions, which are slow on any modest disk.
+// more often than its compactions, which are slow on any modest disk. In a short log, one
+// that goes on for a second is too many.
 func (c *cluster) isChronic(hiccups []*Episode) bool {
 	const least, compactions = 5, 4 * time.Minute
-	return len(hiccups) >= least && c.covered().Length() < time.Duration(len(hiccups))*compactions
+	covered := c.covered().Length()
+	drawnOut := slices.ContainsFunc(hiccups, func(e *Episode) bool { return e.Length() >= objectTime && e.EtcdRequests > fewRequests })
+	return len(hiccups) >= least && int(covered/compactions) < len(hiccups) || drawnOut && covered < time.Hour
 }
 
 // isAllTrouble reports whether the logs have next to nothing but symptoms. They could
@@ -156,8 +159,16 @@ func (c *cluster) comesWithStart(f *fact.Fact, spell fact.Period) bool {
 	case f.Kind == fact.WebhookFailed:
 		return f.Reason == fact.Unavailable && started(spell.End.Add(-pods), spell.Start)
 	case f.Kind == fact.ClientFailed:
-		afterCrash := len(c.Exits.Between(spell.Start.Add(-boot), spell.End.Add(boot)).Where(isOfServer)) > 0
-		return f.Reason == fact.Refused && !afterCrash && started(f.End.Add(-rush), f.End.Add(boot))
+		// A client that has just started too does not miss the server: the whole node is booting.
+		booting := f.End.Sub(f.Process.Started) < boot
+		missed := slices.ContainsFunc(c.Exits.Within(spell.Widened(boot)), func(exit *fact.Fact) bool {
+			return isOfServer(exit) && (!booting || exit.Kind.Traits().Symptom)
+		})
+		since := f.End.Add(-rush)
+		if f.Process.Is(fact.K3s) { // whose start is that of the server too
+			since = f.End.Add(-boot)
+		}
+		return f.Reason == fact.Refused && !missed && started(since, f.End.Add(boot))
 	case f.Kind == fact.RequestFailed:
 		return f.Reason == fact.Unavailable && started(f.End.Add(-rush), f.End.Add(rush))
 	case f.Kind.Traits().Class == fact.Request || f.Kind == fact.LateHeartbeat:

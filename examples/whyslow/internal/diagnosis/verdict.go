@@ -91,6 +91,18 @@ func (c *cluster) finding(f *fault) Finding {
 	return found
 }
 
+// mostlyErrors returns a server whose log cannot vouch for its health, if there is one.
+// A quiet server's log has little but stray errors too, but they are minutes apart.
+func (c *cluster) mostlyErrors() *fact.Process {
+	const least, apart = 4, 10 * time.Second
+	for _, p := range c.Processes {
+		if p.Is(fact.Servers) && !p.Is(fact.Audit) && p.Errors >= least && 3*p.Errors >= 2*p.Records && p.Length().Seconds() < float64(p.Errors)*apart.Seconds() {
+			return p
+		}
+	}
+	return nil
+}
+
 // allClear returns the finding for logs that show no trouble. It takes logs that
 // could have shown some.
 func (c *cluster) allClear(trifles bool) Finding {
@@ -98,6 +110,13 @@ func (c *cluster) allClear(trifles bool) Finding {
 		return Finding{
 			Cause: Unknown, Missing: "the logs of etcd and kube-apiserver",
 			Summary: "These logs show nothing slow, but they are not the ones that would.",
+		}
+	}
+	if p := c.mostlyErrors(); p != nil {
+		own := slices.Concat(c.Of(fact.StrangeError), c.Of(fact.OtherError)).Where(func(f *fact.Fact) bool { return f.Process == p })
+		return Finding{
+			Cause: Unknown, When: p.Period, Evidence: citePatterns(own), Missing: "more of that log, from before the errors began",
+			Summary: fmt.Sprintf("The log of %s has little but errors, and whyslow does not know what they come from.", p.Name),
 		}
 	}
 	f := Finding{Cause: None, Confidence: Likely, Summary: "Nothing was slow, and no request failed.", When: c.covered()}

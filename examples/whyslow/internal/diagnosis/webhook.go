@@ -52,7 +52,7 @@ func unnamedWebhook(s scene) *Finding {
 	}
 	usual := near.Total() / time.Duration(near.Count())
 	alike := near.Where(func(f *fact.Fact) bool { return (f.Took - usual).Abs() < usual/4 })
-	if 4*alike.Count() < 3*near.Count() {
+	if 4*alike.Count() < 3*near.Count() || hotObject(s) != nil {
 		return nil
 	}
 	what, _ := near.Most(resource)

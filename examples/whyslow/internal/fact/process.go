@@ -18,7 +18,8 @@ type Process struct {
 	// Period is that of its lines, and Started is zero if the log begins later.
 	Period
 	Started time.Time
-	Events  int64
+	// Records counts its events but for plain lines, and Errors those at that level or worse.
+	Records, Errors int64
 	// GuessedZone says that neither its own log nor a flag gave the zone of its times.
 	GuessedZone bool
 

@@ -121,16 +121,34 @@ func (t text) episodeRows() [][]string {
 	return d.rows
 }
 
-// exitRows shows the first exits, and the planned ones only as far as there is room.
+// exitRows shows the first of each program's exits of one kind, and the planned ones only
+// as far as there is room.
 func (t text) exitRows() [][]string {
-	exits := t.timeline.Exits
-	shown := slices.Concat(exits.Where(func(f *fact.Fact) bool { return f.Kind != fact.Stopped }), exits.Of(fact.Stopped))
-	var d diary
-	for _, f := range fact.Join(shown[:min(len(shown), shownExits)]) {
-		d.add(t.local(f.End), t.cite(f.Process.Source, f.Line), describe(f))
+	type likeness struct {
+		kind           fact.Kind
+		program, place string
 	}
-	if more := len(exits) - shownExits; more > 0 {
-		d.rows = append(d.rows, []string{fmt.Sprintf("and %s more", thousands(more))})
+	key := func(f *fact.Fact) likeness { return likeness{f.Kind, f.Subject, f.Process.Place} }
+	alike := map[likeness]fact.Facts{}
+	for _, f := range t.timeline.Exits {
+		alike[key(f)] = append(alike[key(f)], f)
+	}
+	firsts := t.timeline.Exits.Where(func(f *fact.Fact) bool { return alike[key(f)][0] == f })
+	shown := slices.Concat(firsts.Where(func(f *fact.Fact) bool { return f.Kind != fact.Stopped }), firsts.Of(fact.Stopped))
+
+	var d diary
+	rest := len(t.timeline.Exits)
+	for _, f := range fact.Join(shown[:min(len(shown), shownExits)]) {
+		same := alike[key(f)]
+		what := describe(f)
+		if len(same) > 1 {
+			what = fmt.Sprintf("%s times in %s: %s", thousands(len(same)), brief(same.Period().Length()), what)
+		}
+		d.add(t.local(f.End), t.cite(f.Process.Source, f.Line), what)
+		rest -= len(same)
+	}
+	if rest > 0 {
+		d.rows = append(d.rows, []string{fmt.Sprintf("and %s more", thousands(rest))})
 	}
 	return d.rows
 }

@@ -77,7 +77,8 @@ func (s *scanner) httpLine(e *kubelog.Event, r *klog.HTTPRequest) {
 // served keeps a request that was slow or failed, and reports whether it was a client's.
 func (s *scanner) served(e *kubelog.Event, f *fact.Fact, uri []byte, status int, err []byte) bool {
 	path := before(uri, "?")
-	f.Object, f.Subject = s.word(path), s.groupOf(path)
+	f.Object = s.word(path)
+	f.Subject = s.groupOf(path)
 	switch {
 	case startsWith(path, "/readyz", "/livez", "/healthz"):
 		s.note(e, fact.Fact{Kind: fact.Unready, Took: f.Took, Error: fmt.Sprintf("%s answered %d", f.Object, status)})
@@ -138,10 +139,12 @@ func (s *scanner) auditedWebhooks(e *kubelog.Event, a *klog.Audit, f *fact.Fact)
 	}
 	if _, name, failed := bytes.Cut(a.Error, []byte(`failed calling webhook "`)); failed {
 		failure.Webhook = s.word(before(name, `"`))
-		failure.Reason, failure.Error = reasonOf(a.Error), s.gist(a.Error)
+		failure.Reason = reasonOf(a.Error)
+		failure.Error = s.gist(a.Error)
 	}
 	if failure.Webhook != "" {
-		f.Webhook, f.Wait = failure.Webhook, fact.WaitWebhook
+		f.Webhook = failure.Webhook
+		f.Wait = fact.WaitWebhook
 		s.note(e, failure)
 	}
 }

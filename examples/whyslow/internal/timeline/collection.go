@@ -36,8 +36,8 @@ type collection struct {
 
 // How many facts are kept apart, at about 250 bytes each.
 const (
-	maxRare   = 100_000
-	maxFloods = 30_000
+	maxRare   = 50_000
+	maxFloods = 20_000
 )
 
 func newCollection(logs []*logfile.Log, details bool, left map[sender][]fact.Period) *collection {

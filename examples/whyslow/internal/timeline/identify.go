@@ -64,7 +64,8 @@ func (c *collection) whole(p *fact.Process) *fact.Process { return cmp.Or(c.merg
 
 func (r *run) absorb(next *run) {
 	r.Roles |= next.Roles
-	r.Events += next.Events
+	r.Records += next.Records
+	r.Errors += next.Errors
 	r.Include(next.Period)
 	r.Serving.Include(next.Serving)
 	r.copied.Include(next.copied)

@@ -30,7 +30,7 @@ func (s *scanner) lifecycle(e *kubelog.Event) {
 }
 
 // untypedStep takes the lines that come before a version is logged, which a program that
-// fails at once never gets to, and the one sign of a shutdown at the default verbosity.
+// fails at once never gets to, and the signs of an orderly end at the default verbosity.
 func (s *scanner) untypedStep(e *kubelog.Event) {
 	switch {
 	case startsWith(e.Message, "Generated self-signed cert in-memory", "external host was not specified"):
@@ -40,6 +40,10 @@ func (s *scanner) untypedStep(e *kubelog.Event) {
 		}
 	case startsWith(e.Message, "Shutting down kubernetes service endpoint reconciler"):
 		s.note(e, fact.Fact{Kind: fact.Stopped})
+	case s.run.Program == "systemd":
+		if unit, how, _ := bytes.Cut(e.Message, []byte(".service: ")); startsWith(how, "Deactivated successfully", "Succeeded") {
+			s.unitEnded(e, &k3slog.Lifecycle{Program: string(unit)})
+		}
 	case startsWith(e.Message, "Kine available at"):
 		s.run.Roles |= fact.Kine
 	}
@@ -89,7 +93,7 @@ func (s *scanner) crash(e *kubelog.Event) {
 const byOnlooker = "onlooker"
 
 func (s *scanner) unitEnded(e *kubelog.Event, r *k3slog.Lifecycle) {
-	role, _ := roleByName(kubelog.Origin{Program: r.Program})
+	role := roleOfUnit(r.Program)
 	if role&fact.ControlPlane == 0 {
 		return
 	}

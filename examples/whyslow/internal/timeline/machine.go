@@ -25,7 +25,7 @@ func (s *scanner) machineRecord(e *kubelog.Event) (taken bool) {
 			s.sqlFailed(e, Compaction, r.Error)
 		}
 	case *k3slog.OOMKill:
-		if role, _ := roleByName(kubelog.Origin{Program: string(r.Program)}); role&fact.ControlPlane != 0 {
+		if role := roleOfUnit(string(r.Program)); role&fact.ControlPlane != 0 {
 			s.note(e, fact.Fact{Kind: fact.OOMKilled, Subject: role.Program(), Op: byOnlooker, Error: fmt.Sprintf("it held %d MiB", r.RSS>>20)})
 		}
 	case *k3slog.DiskError:

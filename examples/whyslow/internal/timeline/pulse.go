@@ -114,7 +114,8 @@ func (c *collection) holes() (holes fact.Facts) {
 			case started && !hasOwnLog:
 				gap.Kind = fact.Restarted
 				gap.Start = gap.End
-				gap.Took, gap.Total = 0, 0
+				gap.Took = 0
+				gap.Total = 0
 			case started || !p.isHole(gap):
 				continue
 			}

@@ -58,11 +58,28 @@ func roleByName(o kubelog.Origin) (role fact.Role, bystander bool) {
 	return programNamed(name), false
 }
 
-// programNamed returns the role of a unit, a file or a command.
+// roleOfUnit returns the role of what systemd or the kernel call name. It has to be the
+// program's own, or else etcd-defrag.service would be etcd.
+func roleOfUnit(name string) fact.Role {
+	name = strings.TrimPrefix(name, "snap.")
+	for _, ending := range []string{".daemon", ".etcd", "-server", "-member"} {
+		name = strings.TrimSuffix(name, ending)
+	}
+	for _, n := range names {
+		if name == n.name || name == n.name[:min(len(n.name), commandLength)] {
+			return n.role
+		}
+	}
+	return 0
+}
+
+// commandLength is how much of a program's name the kernel keeps.
+const commandLength = 15
+
+// programNamed returns the role of the program that is part of a name.
 func programNamed(name string) fact.Role {
 	for _, n := range names {
-		const command = 15 // the kernel keeps so many bytes of a name
-		if strings.Contains(name, n.name[:min(len(n.name), command)]) {
+		if strings.Contains(name, n.name[:min(len(n.name), commandLength)]) {
 			return n.role
 		}
 	}

@@ -34,10 +34,13 @@ type run struct {
 func (r *run) isBystander() bool { return r.bystander && r.Roles == 0 }
 
 func (r *run) saw(e *kubelog.Event, guessedZone bool) {
-	r.Events++
 	r.Extend(e.Time)
 	if e.Format == kubelog.FormatPlain {
 		return
+	}
+	r.Records++
+	if e.Level >= kubelog.LevelError {
+		r.Errors++
 	}
 	r.GuessedZone = guessedZone
 	if r.firstRecord.IsZero() {

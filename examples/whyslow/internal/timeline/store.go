@@ -84,13 +84,15 @@ func (s *store) add(facts []fact.Fact) {
 
 func (s *store) room() (f *fact.Fact) {
 	if last := len(s.free) - 1; last >= 0 {
-		f, s.free = s.free[last], s.free[:last]
+		f = s.free[last]
+		s.free = s.free[:last]
 		return f
 	}
 	if len(s.spare) == 0 {
 		s.spare = make([]fact.Fact, 256)
 	}
-	f, s.spare = &s.spare[0], s.spare[1:]
+	f = &s.spare[0]
+	s.spare = s.spare[1:]
 	return f
 }
 
