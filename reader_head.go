@@ -214,11 +214,16 @@ func (r *Reader) probeAhead(size int) *Reader {
 // hasSafeOffsets reports whether r would read a line the same after skipping to it.
 func (r *Reader) hasSafeOffsets() bool {
 	h := &r.head
-	if h.carrier.Chosen() || h.order == newestFirst || !h.busy {
-		return !h.carrier.Chosen() && h.order != newestFirst
+	if h.carrier.Chosen() || h.order == newestFirst {
+		return false
+	}
+	if !h.busy {
+		return true
 	}
 	ahead := &r.probeAhead(probeBytes).head
-	return !(h.carrier.Active() && ahead.carrier.Chosen()) && (h.order == oldestFirst || !ahead.poll.NewestFirst())
+	carried := h.carrier.Active() && ahead.carrier.Chosen()
+	turned := h.order != oldestFirst && ahead.poll.NewestFirst()
+	return !carried && !turned
 }
 
 // A peek is the next bytes of a Reader's source, which stay in that Reader's buffer. It ends

@@ -227,6 +227,9 @@ func TestPlainLogEndsTheStage(t *testing.T) {
 }
 
 func TestMemoryIsBounded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads a megabyte of each shape")
+	}
 	for _, shape := range [][2]string{
 		{"[", `{"@message":"a"},`}, {"[", `{"a":1},`}, {`[{"@message":"`, "aaaa"}, {`[{"@message":"a"},{"a":[`, "[],"},
 		{`{"result":[`, `{"stream":{"pod":"p"},"values":[["1741338902000000000","a"]]},`}, {"{\n", `"a":[{"@message":"a"}],`},
