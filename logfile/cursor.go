@@ -110,7 +110,7 @@ func (o *opening) Scan() bool {
 }
 
 func (c *cursor) openStretch() error {
-	s, err := c.log.newSkipper(&c.source, c.stretch.from)
+	s, err := c.log.newSkipper(&c.source, c.stretch.from, lookahead)
 	if err != nil {
 		return err
 	}

@@ -47,6 +47,8 @@ type probe struct {
 // A skipper is a Reader that moves about in a log.
 type skipper struct {
 	*kubelog.Reader
+	log    *Log
+	reach  int
 	source seekSource
 	text   io.ReaderAt
 	io.Closer
@@ -60,20 +62,39 @@ func (s seekSource) Seek(offset int64, whence int) (_ int64, err error) {
 	return s.offset, err
 }
 
-// newSkipper returns a Reader of l at a checkpoint, which reads through src.
-func (l *Log) newSkipper(src *source, from kubelog.Checkpoint) (*skipper, error) {
+// newSkipper returns a Reader of l at a checkpoint, which reads through src and looks ahead
+// by reach.
+func (l *Log) newSkipper(src *source, from kubelog.Checkpoint, reach int) (*skipper, error) {
 	text, err := l.file.OpenAt()
 	if err != nil {
 		return nil, err
 	}
 	src.text = io.NewSectionReader(text, 0, math.MaxInt64)
-	s := &skipper{Reader: k3slog.NewReader(nil, &l.options), source: seekSource{src}, text: text, Closer: text}
-	if err := s.Resume(s.source, from); err != nil {
+	s := &skipper{log: l, source: seekSource{src}, text: text, Closer: text}
+	if err := s.restart(from, reach); err != nil {
 		text.Close()
 		return nil, err
 	}
 	return s, nil
 }
+
+func (s *skipper) restart(from kubelog.Checkpoint, reach int) error {
+	opts := s.log.options
+	opts.Lookahead = reach
+	s.reach = reach
+	s.Reader = k3slog.NewReader(nil, &opts)
+	return s.Resume(s.source, from)
+}
+
+// setReach changes how far s looks ahead. An error also ends the Reader.
+func (s *skipper) setReach(reach int) {
+	if reach != s.reach {
+		_ = s.restart(s.Checkpoint(), reach)
+	}
+}
+
+// glance is the reach for hopping through a file, since a Reader may look ahead after each hop.
+func glance() int { return min(lookahead, 16<<10) }
 
 // index returns nil for a log that is small, or in which a Reader cannot skip. An error
 // also gives nil, and is left for the reading to report.
@@ -81,7 +102,7 @@ func (l *Log) index(ctx context.Context) *index {
 	if l.indexed != nil || !l.file.Seekable() || l.file.Size < leastIndexed || l.newestFirst {
 		return l.indexed
 	}
-	s, err := l.newSkipper(&source{ctx: ctx}, kubelog.Checkpoint{})
+	s, err := l.newSkipper(&source{ctx: ctx}, kubelog.Checkpoint{}, lookahead)
 	if err != nil {
 		return nil
 	}
@@ -111,6 +132,7 @@ func (l *Log) index(ctx context.Context) *index {
 			p.after = s.Checkpoint()
 			x.probes = append(x.probes, p)
 		}
+		s.setReach(glance())
 	}
 	if s.Err() != nil || len(x.probes) < probes/2 {
 		return nil
@@ -127,12 +149,18 @@ type dating struct {
 	zones map[kubelog.Format]int // of the inferred
 }
 
-func (d *dating) note(e *kubelog.Event) {
+// datesItself reports whether e's record has its year and its zone.
+func datesItself(e *kubelog.Event) bool {
 	switch e.Format {
 	case etcdlog.FormatZap, etcdlog.FormatZapConsole, klog.FormatJSON, klog.FormatAudit:
-		if e.Assumed == 0 {
-			return
-		}
+		return e.Assumed == 0
+	}
+	return false
+}
+
+func (d *dating) note(e *kubelog.Event) {
+	if datesItself(e) {
+		return
 	}
 	d.inferred = true
 	d.assumed = d.assumed || e.Assumed != 0

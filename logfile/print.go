@@ -29,7 +29,7 @@ func (s *Set) Print(ctx context.Context, w io.Writer, newPrinter func() Printer)
 	case len(s.Logs) != 1:
 		p.merged(s.Logs, s.opts.Workers)
 	case s.opts.Workers > 1 && s.Logs[0].file.Seekable():
-		p.inParts(s.Logs[0], s.opts.Workers)
+		p.inParts(w, s.Logs[0], s.opts.Workers)
 	default:
 		p.alone(s.Logs[0])
 	}
@@ -63,7 +63,7 @@ func (p *printing) alone(l *Log) {
 }
 
 // inParts prints the parts of a file in their order, while the next ones get ready.
-func (p *printing) inParts(l *Log, workers int) {
+func (p *printing) inParts(w io.Writer, l *Log, workers int) {
 	// More would wait for the output, with their text in memory.
 	const mostWorkers = 6
 	size := partSize / 2
@@ -78,7 +78,7 @@ func (p *printing) inParts(l *Log, workers int) {
 	}()
 	for f := range feeds {
 		for p.stopped == nil && f.receive() {
-			_, p.stopped = p.out.Write(f.batch.text)
+			_, p.stopped = w.Write(f.batch.text)
 		}
 		failure := f.close()
 		if failure != nil && len(p.failures) == 0 {

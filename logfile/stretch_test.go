@@ -99,6 +99,12 @@ var madeUpLogs = map[string]struct {
 		}
 		w.lines("", w.klogLines(false)...)
 	}, ways: cut},
+	"klog, which tells its year once": {write: func(w *writer, progress float64) {
+		for progress == 0.7 && !strings.HasSuffix(w.String(), "END\n") {
+			w.lines("", w.klogLines(true)...)
+		}
+		w.lines("", klogAt(w.now, "m"), "\tgoes on")
+	}, ways: cut},
 	"k3s, whose zone changes": {write: func(w *writer, progress float64) {
 		if progress == 0.4 {
 			w.now = w.now.In(time.FixedZone("", 7200))
