@@ -11,11 +11,10 @@ import (
 
 const batchSize = 64 << 10
 
-// A feed carries the printed text of one stretch from the goroutine that runs fill to the
+// A feed carries the printed text of one log from the goroutine that runs fill to the
 // one that called Print. All its other methods are for the latter.
 type feed struct {
 	printing *printing
-	marked   bool // batches say where events begin
 	batches  chan *batch
 	ctx      context.Context
 	stop     context.CancelFunc
@@ -40,40 +39,45 @@ type mark struct {
 	time   time.Time
 }
 
-// spareBatches lets feeds share their buffers.
-type spareBatches struct{ pool sync.Pool }
+// spareBatches lets feeds share their buffers. The last one back is the first to go out, as
+// it may still be in the processor's cache.
+type spareBatches struct {
+	mu    sync.Mutex
+	stack []*batch
+}
 
 func (s *spareBatches) get() *batch {
-	b, ok := s.pool.Get().(*batch)
-	if !ok {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.stack) == 0 {
 		return &batch{text: make([]byte, 0, batchSize)}
 	}
+	b := s.stack[len(s.stack)-1]
+	s.stack = s.stack[:len(s.stack)-1]
 	*b = batch{text: b.text[:0], marks: b.marks[:0]}
 	return b
 }
 
 func (s *spareBatches) put(b *batch) {
 	if b != nil && cap(b.text) == batchSize {
-		s.pool.Put(b)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.stack = append(s.stack, b)
 	}
 }
 
-// newFeed returns a feed that may be so many batches ahead of the output, and one more.
-func (p *printing) newFeed(ahead int) *feed {
-	f := &feed{printing: p, batches: make(chan *batch, ahead)}
+func (p *printing) newFeed() *feed {
+	f := &feed{printing: p, batches: make(chan *batch)}
 	f.ctx, f.stop = context.WithCancel(p.ctx)
 	return f
 }
 
-// fill prints a stretch, whose search is part of the goroutine's work.
-func (f *feed) fill(l *Log, find func() stretch) {
+func (f *feed) fill(l *Log) {
 	defer close(f.batches)
-	w := &batcher{feed: f, batch: f.printing.spare.get(), cursor: l.open(f.ctx, find(), pace{})}
+	w := &batcher{feed: f, batch: f.printing.spare.get(), cursor: l.open(f.ctx, l.window(f.ctx), pace{})}
 	printer := f.printing.newPrinter()
 	for f.stopped == nil && w.cursor.next() {
-		if f.marked {
-			w.batch.marks = append(w.batch.marks, mark{len(w.batch.text), w.cursor.time})
-		}
+		w.batch.marks = append(w.batch.marks, mark{len(w.batch.text), w.cursor.time})
 		f.stopped = printer(w, w.cursor.event)
 	}
 	f.failure = w.cursor.close()

@@ -5,12 +5,14 @@ import (
 	"io"
 	"math"
 	"sort"
+	"sync"
 	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
+	"github.com/kubelog/kubelog/logfile/internal/bundle"
 )
 
 const (
@@ -35,6 +37,8 @@ type index struct {
 	// steady reports whether a Reader that skips gets the times of one that does not. That
 	// is not so if the lines between may tell a year or a zone that the probes do not.
 	steady bool
+
+	spare sync.Pool // of Readers for the parts of the file
 }
 
 // A probe is an event that has a time.
@@ -50,8 +54,7 @@ type skipper struct {
 	log    *Log
 	reach  int
 	source seekSource
-	text   io.ReaderAt
-	io.Closer
+	text   bundle.Text
 }
 
 // A seekSource is a source over an io.Seeker.
@@ -70,7 +73,7 @@ func (l *Log) newSkipper(src *source, from kubelog.Checkpoint, reach int) (*skip
 		return nil, err
 	}
 	src.text = io.NewSectionReader(text, 0, math.MaxInt64)
-	s := &skipper{log: l, source: seekSource{src}, text: text, Closer: text}
+	s := &skipper{log: l, source: seekSource{src}, text: text}
 	if err := s.restart(from, reach); err != nil {
 		text.Close()
 		return nil, err
@@ -79,11 +82,24 @@ func (l *Log) newSkipper(src *source, from kubelog.Checkpoint, reach int) (*skip
 }
 
 func (s *skipper) restart(from kubelog.Checkpoint, reach int) error {
-	opts := s.log.options
-	opts.Lookahead = reach
 	s.reach = reach
-	s.Reader = k3slog.NewReader(nil, &opts)
+	s.Reader = nil
+	if x := s.log.indexed; x != nil && reach == lookahead {
+		s.Reader, _ = x.spare.Get().(*kubelog.Reader)
+	}
+	if s.Reader == nil {
+		opts := s.log.options
+		opts.Lookahead = reach
+		s.Reader = k3slog.NewReader(nil, &opts)
+	}
 	return s.Resume(s.source, from)
+}
+
+func (s *skipper) Close() error {
+	if x := s.log.indexed; x != nil && s.reach == lookahead {
+		x.spare.Put(s.Reader)
+	}
+	return s.text.Close()
 }
 
 // setReach changes how far s looks ahead. An error also ends the Reader.

@@ -16,7 +16,8 @@ type Printer func(w io.Writer, e *kubelog.Event) error
 
 // Print writes the text of all events to w, in the order of [Set.Events]. The text is made
 // on all cores: each goroutine gets a Printer of its own from newPrinter, which they may
-// call at the same time. Print buffers its writes, but not while a pipe is quiet.
+// call at the same time. Only one at a time writes to w.
+// Print buffers its writes, but not while a pipe is quiet.
 //
 // An error from w or a Printer ends the work. Print returns that, or the error of ctx,
 // joined with those of the files that could not be read to their ends.
@@ -62,41 +63,11 @@ func (p *printing) alone(l *Log) {
 	}
 }
 
-// inParts prints the parts of a file in their order, while the next ones get ready.
-func (p *printing) inParts(w io.Writer, l *Log, workers int) {
-	// More would wait for the output, with their text in memory.
-	const mostWorkers = 6
-	size := partSize / 2
-	feeds := make(chan *feed, min(workers, mostWorkers)-1)
-	go func() {
-		defer close(feeds)
-		for s := range l.stretches(p.ctx, size) {
-			f := p.newFeed(int(4 * size / batchSize))
-			feeds <- f
-			go f.fill(l, func() stretch { return s })
-		}
-	}()
-	for f := range feeds {
-		for p.stopped == nil && f.receive() {
-			_, p.stopped = w.Write(f.batch.text)
-		}
-		failure := f.close()
-		if failure != nil && len(p.failures) == 0 {
-			p.failures = append(p.failures, failure)
-		}
-		if p.stopped != nil {
-			p.stop()
-		}
-	}
-}
-
 // merged prints logs that each have a goroutine.
 func (p *printing) merged(logs []*Log, workers int) {
 	m := merger[*feed]{early: min(workers, 4) - 1, open: func(i int) *feed {
-		l := logs[i]
-		f := p.newFeed(0)
-		f.marked = true
-		go f.fill(l, func() stretch { return l.window(p.ctx) })
+		f := p.newFeed()
+		go f.fill(logs[i])
 		return f
 	}}
 	for _, l := range logs {
