@@ -49,12 +49,37 @@ var errorPhrases = []struct {
 
 // ErrorKindOf returns the kind of the error with that text. It does not allocate.
 func ErrorKindOf(text []byte) ErrorKind {
-	for _, row := range errorPhrases {
-		for _, phrase := range row.phrases {
-			if bytes.Contains(text, []byte(phrase)) {
-				return row.kind
-			}
+	// Most phrases have a byte that the text lacks. Searching for all of them was a
+	// fifth of the work of printing an apiserver's errors as JSON.
+	has := byteSetOf(text)
+	for i := range errorSearches {
+		s := &errorSearches[i]
+		if s.needs&^has == 0 && bytes.Contains(text, s.phrase) {
+			return s.kind
 		}
 	}
 	return ""
+}
+
+type errorSearch struct {
+	kind   ErrorKind
+	phrase []byte
+	needs  uint64
+}
+
+var errorSearches = func() (searches []errorSearch) {
+	for _, row := range errorPhrases {
+		for _, phrase := range row.phrases {
+			searches = append(searches, errorSearch{row.kind, []byte(phrase), byteSetOf([]byte(phrase))})
+		}
+	}
+	return searches
+}()
+
+// byteSetOf returns the bytes of text, by their low six bits.
+func byteSetOf(text []byte) (set uint64) {
+	for _, c := range text {
+		set |= 1 << (c % 64)
+	}
+	return set
 }

@@ -13,11 +13,12 @@ import (
 // A printer writes events, each with its trace and its typed record.
 type printer struct {
 	jsonWriter
-	trace   trace.Trace
-	records k3slog.Records
-	last    lastOrigin
-	order   []int          // scratch for distinct
-	kept    kubelog.Fields // its result
+	ownClock clock // for Event.Time, which may be in another zone than the other times
+	trace    trace.Trace
+	records  k3slog.Records
+	last     lastOrigin
+	order    []int          // scratch for distinct
+	kept     kubelog.Fields // its result
 
 	attrStack []kubelog.Attr // those of a record, and then of the list or group at hand
 	attrText  []byte
@@ -35,27 +36,40 @@ var assumedLists = [...]string{
 }
 
 func (p *printer) event(e *kubelog.Event) {
-	p.open("", '{')
-	p.always("line", e.Line)
-	p.time("time", e.Time)
-	p.time("received", e.Received)
-	p.buf = append(p.buf, assumedLists[e.Assumed]...)
+	p.raw(`{"line":`)
+	p.int(e.Line)
+	if !e.Time.IsZero() {
+		p.raw(`"time":`)
+		p.buf = p.ownClock.append(p.buf, e.Time)
+	}
+	if !e.Received.IsZero() {
+		p.raw(`"received":`)
+		p.time(e.Received)
+	}
+	if e.Assumed != 0 {
+		p.raw(assumedLists[e.Assumed])
+	}
 	if e.Level != kubelog.LevelUnknown {
-		p.word("level", e.Level.String())
+		p.raw(`"level":`)
+		p.word(e.Level.String())
 	}
 	if e.Format == kubelog.FormatPlain {
-		p.word("format", "plain")
+		p.raw(`"format":"plain",`)
 	} else {
-		p.word("format", string(e.Format))
+		p.raw(`"format":`)
+		p.word(string(e.Format))
 	}
-	p.text("msg", e.Message)
+	p.text(`"msg":`, e.Message)
 	if p.withPattern {
 		p.pattern = e.AppendPattern(p.pattern[:0])
-		p.text("pattern", p.pattern)
+		p.text(`"pattern":`, p.pattern)
 	}
 	p.caller(e.Caller)
-	p.text("logger", e.Logger)
-	p.int("thread", int64(e.Thread))
+	p.text(`"logger":`, e.Logger)
+	if e.Thread != 0 {
+		p.raw(`"thread":`)
+		p.int(int64(e.Thread))
+	}
 	p.origin(&e.Origin)
 	p.eventFields(e)
 
@@ -69,7 +83,7 @@ func (p *printer) event(e *kubelog.Event) {
 		p.record(e)
 	}
 	if damage != nil {
-		p.string("error", damage.Error())
+		p.string(`"error":`, damage.Error())
 	}
 	p.close('}')
 	p.endLine()
@@ -79,12 +93,12 @@ func (p *printer) caller(c kubelog.Caller) {
 	if len(c.File) == 0 && c.Line == 0 {
 		return
 	}
-	p.buf = append(p.buf, `"caller":"`...)
+	p.raw(`"caller":"`)
 	p.escaped(c.File)
 	if c.Line != 0 {
 		p.buf = appendInt(append(p.buf, ':'), int64(c.Line))
 	}
-	p.buf = append(p.buf, '"', ',')
+	p.raw(`",`)
 }
 
 // lastOrigin holds the JSON of an origin, since the next event's is mostly the same.
@@ -108,33 +122,45 @@ func (w *lastOrigin) set(o *kubelog.Origin) {
 	if *o == (kubelog.Origin{}) {
 		return
 	}
-	w.open("origin", '{')
-	w.string("source", o.Source)
-	w.string("host", o.Host)
-	w.string("program", o.Program)
-	w.int("pid", int64(o.PID))
-	w.string("stream", o.Stream)
-	w.string("namespace", o.Namespace)
-	w.string("pod", o.Pod)
-	w.string("container", o.Container)
+	w.raw(`"origin":{`)
+	w.string(`"source":`, o.Source)
+	w.string(`"host":`, o.Host)
+	w.string(`"program":`, o.Program)
+	if o.PID != 0 {
+		w.raw(`"pid":`)
+		w.int(int64(o.PID))
+	}
+	w.string(`"stream":`, o.Stream)
+	w.string(`"namespace":`, o.Namespace)
+	w.string(`"pod":`, o.Pod)
+	w.string(`"container":`, o.Container)
 	w.close('}')
 	_ = w.flush() // a Buffer takes everything
 }
 
 func (p *printer) spans(t *trace.Trace, problem error) {
-	p.open("trace", '{')
-	p.always("id", t.ID)
-	p.bool("complete", t.Complete)
-	p.open("spans", '[')
+	p.raw(`"trace":{`)
+	p.raw(`"id":`)
+	p.int(t.ID)
+	p.raw(`"complete":`)
+	p.bool(t.Complete)
+	p.raw(`"spans":[`)
 	for i := range t.Spans {
 		s := &t.Spans[i]
-		p.open("", '{')
-		p.text("name", s.Name)
-		p.word("kind", s.Kind.String())
-		p.always("depth", int64(s.Depth))
-		p.time("start", s.Start)
-		p.always("duration_ns", int64(s.Duration))
-		p.always("own_ns", int64(s.Own))
+		p.raw("{")
+		p.text(`"name":`, s.Name)
+		p.raw(`"kind":`)
+		p.word(s.Kind.String())
+		p.raw(`"depth":`)
+		p.int(int64(s.Depth))
+		if !s.Start.IsZero() {
+			p.raw(`"start":`)
+			p.time(s.Start)
+		}
+		p.raw(`"duration_ns":`)
+		p.int(int64(s.Duration))
+		p.raw(`"own_ns":`)
+		p.int(int64(s.Own))
 		p.fields(s.Fields)
 		p.close('}')
 	}
@@ -146,6 +172,6 @@ func (p *printer) spans(t *trace.Trace, problem error) {
 // problem writes the error of a Parse method. The event itself is not damaged.
 func (p *printer) problem(err error) {
 	if err != nil {
-		p.string("problem", err.Error())
+		p.string(`"problem":`, err.Error())
 	}
 }

@@ -16,7 +16,7 @@ func (p *printer) eventFields(e *kubelog.Event) {
 		p.fields(e.Fields)
 		return
 	}
-	p.open("fields", '{')
+	p.raw(`"fields":{`)
 	p.json(members)
 	p.close('}')
 }
@@ -45,7 +45,7 @@ func (p *printer) fields(fields kubelog.Fields) {
 	if len(fields) == 0 {
 		return
 	}
-	p.open("fields", '{')
+	p.raw(`"fields":{`)
 	if mayRepeat(fields) {
 		fields = p.distinct(fields)
 	}
@@ -80,7 +80,8 @@ func mayRepeat(fields kubelog.Fields) bool {
 
 // distinct returns, in order, the fields whose key does not recur.
 func (p *printer) distinct(fields kubelog.Fields) kubelog.Fields {
-	p.order, p.kept = p.order[:0], p.kept[:0]
+	p.order = p.order[:0]
+	p.kept = p.kept[:0]
 	for i := range slices.Backward(fields) {
 		p.order = append(p.order, i)
 	}

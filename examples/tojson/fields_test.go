@@ -54,7 +54,8 @@ func printedFields(t *testing.T, e *kubelog.Event, copied bool) (object map[stri
 	t.Helper()
 	var out bytes.Buffer
 	p := newPrinter(&out)
-	if p.open("", '{'); copied {
+	p.raw("{")
+	if copied {
 		p.eventFields(e)
 	} else {
 		p.fields(e.Fields)

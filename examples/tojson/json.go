@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"strconv"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -11,8 +10,7 @@ import (
 // flushSize is how much output is gathered for one write.
 const flushSize = 64 << 10
 
-// A jsonWriter writes JSON without allocating. The methods that take a name
-// write a member, and leave it out if it has nothing to say.
+// A jsonWriter writes JSON without allocating. A key comes with its quotes and its colon.
 //
 // Every value is followed by a comma, which close takes back.
 type jsonWriter struct {
@@ -37,15 +35,13 @@ func (w *jsonWriter) spill() {
 	}
 }
 
-func (w *jsonWriter) name(name string) {
-	w.buf = append(append(append(w.buf, '"'), name...), '"', ':')
-}
+// raw writes JSON as it is. It is inlined, so a constant costs a store or two.
+func (w *jsonWriter) raw(json string) { w.buf = append(w.buf, json...) }
 
-func (w *jsonWriter) open(name string, bracket byte) {
-	if name != "" {
-		w.name(name)
-	}
-	w.buf = append(w.buf, bracket)
+// name writes a key that needs no escapes.
+func (w *jsonWriter) name(name string) {
+	buf := append(w.buf, '"')
+	w.buf = append(append(buf, name...), '"', ':')
 }
 
 func (w *jsonWriter) close(bracket byte) {
@@ -60,46 +56,30 @@ func (w *jsonWriter) endLine() {
 	w.spill()
 }
 
-func (w *jsonWriter) text(name string, text []byte) {
+// text and string write a member, unless it is empty.
+func (w *jsonWriter) text(key string, text []byte) {
 	if len(text) > 0 {
-		w.name(name)
+		w.raw(key)
 		w.quote(text, ',')
 	}
 }
 
-func (w *jsonWriter) string(name, s string) { w.text(name, []byte(s)) }
+func (w *jsonWriter) string(key, s string) { w.text(key, []byte(s)) }
 
-// word is string for text that needs no escapes.
-func (w *jsonWriter) word(name, s string) {
-	if s != "" {
-		w.name(name)
-		w.buf = append(append(append(w.buf, '"'), s...), '"', ',')
+// word writes a string that needs no escapes.
+func (w *jsonWriter) word(s string) { w.buf = append(append(append(w.buf, '"'), s...), '"', ',') }
+
+func (w *jsonWriter) int(n int64) { w.buf = append(appendInt(w.buf, n), ',') }
+
+func (w *jsonWriter) bool(b bool) {
+	if b {
+		w.raw("true,")
+	} else {
+		w.raw("false,")
 	}
 }
 
-func (w *jsonWriter) int(name string, n int64) {
-	if n != 0 {
-		w.always(name, n)
-	}
-}
-
-// always is int for a number whose zero says something.
-func (w *jsonWriter) always(name string, n int64) {
-	w.name(name)
-	w.buf = append(appendInt(w.buf, n), ',')
-}
-
-func (w *jsonWriter) bool(name string, b bool) {
-	w.name(name)
-	w.buf = append(strconv.AppendBool(w.buf, b), ',')
-}
-
-func (w *jsonWriter) time(name string, t time.Time) {
-	if !t.IsZero() {
-		w.name(name)
-		w.buf = append(w.clock.append(append(w.buf, '"'), t), '"', ',')
-	}
-}
+func (w *jsonWriter) time(t time.Time) { w.buf = w.clock.append(w.buf, t) }
 
 func (w *jsonWriter) value(v kubelog.Value) {
 	if v.Kind() == kubelog.KindString {

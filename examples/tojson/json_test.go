@@ -33,7 +33,7 @@ func TestQuotedTextComesBack(t *testing.T) {
 		require.False(t, bytes.ContainsFunc(out.Bytes(), acts), "%q reaches the terminal", text)
 	}
 	for _, s := range odd {
-		for before := range 18 {
+		for before := range 42 {
 			check(strings.Repeat("a", before) + s + "bcdefghijklmnopqr"[before%4*5:])
 		}
 	}
@@ -51,13 +51,15 @@ func TestJSONValuesStayOnOneLine(t *testing.T) {
 func TestTimesAreRFC3339(t *testing.T) {
 	var w jsonWriter
 	east := time.FixedZone("", 5*3600+1800)
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	require.NoError(t, err)
 	start := time.Date(2024, time.December, 31, 23, 59, 58, 0, time.UTC)
-	for _, since := range []time.Duration{0, 1, 120 * time.Millisecond, 999_999_999, time.Second, time.Second + 10, time.Hour, 0, -3e18} {
-		for _, zone := range []*time.Location{time.UTC, time.UTC, east, east, time.FixedZone("", -60)} {
+	for _, zone := range []*time.Location{time.UTC, east, time.FixedZone("", -60), berlin} { // whose clocks change 2113 hours on
+		for _, since := range []time.Duration{0, 1, 120 * time.Millisecond, 999_999_999, time.Second, time.Second + 10, time.Hour, 0, -3e18, 2112 * time.Hour, 2114 * time.Hour, 2112 * time.Hour} {
 			instant := start.Add(since).In(zone)
 			w.buf = w.buf[:0]
-			w.time("t", instant)
-			require.Equal(t, `"t":"`+instant.Format(time.RFC3339Nano)+`",`, string(w.buf))
+			w.time(instant)
+			require.Equal(t, `"`+instant.Format(time.RFC3339Nano)+`",`, string(w.buf))
 		}
 	}
 }

@@ -9,6 +9,9 @@ import (
 // appendInt is strconv.AppendInt in base 10. It makes eight digits at a time,
 // since most numbers here are nanoseconds.
 func appendInt(dst []byte, n int64) []byte {
+	if uint64(n) < 10 {
+		return append(dst, '0'+byte(n))
+	}
 	if n < 0 || n >= 1e16 {
 		return strconv.AppendInt(dst, n, 10)
 	}

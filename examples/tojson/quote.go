@@ -13,8 +13,11 @@ func (w *jsonWriter) quote(text []byte, after byte) {
 	done, start := 0, len(w.buf)
 	if end := start + len(text) + len(`"",`); end <= cap(w.buf) && len(text) < flushSize && start < flushSize {
 		out := w.buf[start:end]
-		if done = copyHarmless(out[1:], text); done == len(text) {
-			out[0], out[done+1], out[done+2] = '"', '"', after
+		done = copyHarmless(out[1:], text)
+		if done == len(text) {
+			out[0] = '"'
+			out[done+1] = '"'
+			out[done+2] = after
 			w.buf = w.buf[:end]
 			return
 		}
@@ -29,7 +32,8 @@ func (w *jsonWriter) escaped(text []byte) {
 		part := text[:min(len(text), flushSize)]
 		buf := slices.Grow(w.buf, len(part))
 		n := copyHarmless(buf[len(buf):len(buf)+len(part)], part)
-		if w.buf = buf[:len(buf)+n]; n < len(part) {
+		w.buf = buf[:len(buf)+n]
+		if n < len(part) {
 			n += w.escape(text[n:])
 		}
 		text = text[n:]
@@ -43,7 +47,8 @@ func (w *jsonWriter) escaped(text []byte) {
 func copyHarmless(dst, src []byte) int {
 	if len(src) < 8 {
 		for i, c := range src {
-			if dst[i] = c; c-' ' >= 0x7f-' ' || c == '"' || c == '\\' {
+			dst[i] = c
+			if c-' ' >= 0x7f-' ' || c == '"' || c == '\\' {
 				return i
 			}
 		}

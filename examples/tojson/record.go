@@ -8,8 +8,8 @@ func (p *printer) record(e *kubelog.Event) {
 	if record == nil {
 		return
 	}
-	p.open("record", '{')
-	p.word("type", record.RecordType())
+	p.raw(`"record":{"type":`)
+	p.word(record.RecordType())
 	p.attrs(record)
 	p.problem(err)
 	p.close('}')
@@ -31,17 +31,19 @@ func (p *printer) attr(a *kubelog.Attr) {
 	}
 	switch a.Kind() {
 	case kubelog.AttrInt, kubelog.AttrDuration:
-		p.buf = append(appendInt(p.buf, a.Int64()), ',')
-	case kubelog.AttrUint, kubelog.AttrBool:
+		p.int(a.Int64())
+	case kubelog.AttrBool:
+		p.bool(a.Bool())
+	case kubelog.AttrUint:
 		p.buf = append(a.AppendTo(p.buf), ',')
 	case kubelog.AttrTime:
-		p.buf = append(p.clock.append(append(p.buf, '"'), a.Time()), '"', ',')
+		p.time(a.Time())
 	case kubelog.AttrList:
-		p.open("", '[')
+		p.raw("[")
 		p.attrs(a)
 		p.close(']')
 	case kubelog.AttrGroup:
-		p.open("", '{')
+		p.raw("{")
 		p.attrs(a)
 		p.close('}')
 	default:

@@ -36,7 +36,7 @@ type walk struct {
 	errs    []error
 }
 
-func newWalk(t testing.TB, stdin string) *walk {
+func newWalk(t *testing.T, stdin string) *walk {
 	w := &walk{Walker: Walker{Stdin: strings.NewReader(stdin)}}
 	w.Visit = func(f *File, text io.Reader) bool {
 		_, _ = io.CopyN(io.Discard, text, 10)

@@ -80,7 +80,7 @@ func (fs Files) Write() {
 }
 
 // Enter makes a new folder with the files the working folder of a test.
-func (fs Files) Enter(t testing.TB) {
+func (fs Files) Enter(t *testing.T) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	fs.Write()

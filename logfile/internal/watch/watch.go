@@ -5,6 +5,7 @@
 package watch
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -160,8 +161,10 @@ func (w *Watcher) run() {
 			if gathered == nil {
 				gathered = time.After(gather)
 			}
-		case <-errs: // notifications were dropped
-			relist.Reset(0)
+		case err := <-errs:
+			if errors.Is(err, fsnotify.ErrEventOverflow) { // any other only delays news until the next listing
+				relist.Reset(0)
+			}
 		case <-gathered:
 			if moved {
 				relist.Reset(0)
