@@ -22,7 +22,7 @@ var throttleCases = []recordtest.Case[klog.Throttle]{
 	{Log: klogLine("Waited for 1.4s, " + serverSide + " - request: GET:" + podsURL), Want: throttled(serverSide)},
 	{Log: klogLine("Throttling request took 1.4s, request: GET:" + podsURL), Want: throttled("")},
 	{Log: klogLine(`"Waited before sending request" delay="1.4s" reason="` + clientSide + `" verb="GET" URL="` + podsURL + `"`), Want: throttled(clientSide)},
-	{Log: klogLine(`"Waited before sending request" delay=3`), Bad: "delay"},
+	{Log: klogLine(`"Waited before sending request" delay=soon`), Bad: "delay"},
 }
 
 func TestThrottle(t *testing.T) {
