@@ -205,7 +205,6 @@ func TestAuditText(t *testing.T) {
 
 // What a webhook gets is an EventList.
 func TestAuditEventList(t *testing.T) {
-	t.Skip("CARRIER")
 	rapid.Check(t, func(t *rapid.T) {
 		list := new(auditapi.EventList)
 		for _, e := range rapid.SliceOfN(anyAuditEvent, 1, 3).Draw(t, "events") {
