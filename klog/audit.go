@@ -1,7 +1,6 @@
 package klog
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -108,46 +107,55 @@ func (a *Audit) Parse(e *kubelog.Event) error {
 		a.Object.names = new(intern.Table)
 	}
 	names := a.Object.names
-	var f auditFields
-	f.index(e.Fields)
+	var v auditValues
+	v.find(e.Fields)
 
 	a.raw = e.Raw
-	a.ID = f.text(keyAuditID)
-	a.Stage = AuditStage(names.String(f.text(keyStage)))
-	a.Verb = names.String(f.text(keyVerb))
-	a.URI = f.text(keyRequestURI)
-	a.User = f.text(keyUsername)
-	a.ImpersonatedUser = f.text(keyImpersonatedName)
-	a.UserAgent = f.text(keyUserAgent)
-	a.Remote = lastAddress(f.text(keySourceIPs))
-	a.Status = httpStatus(f.text(keyCode))
-	a.Reason = names.String(f.text(keyReason))
-	a.Error = f.text(keyMessage)
+	a.ID = v.get(keyAuditID).Text()
+	a.Stage = stageOf(v.get(keyStage).Text(), names)
+	a.Verb = names.String(v.get(keyVerb).Text())
+	a.URI = v.get(keyRequestURI).Text()
+	a.User = v.get(keyUsername).Text()
+	a.ImpersonatedUser = v.get(keyImpersonatedName).Text()
+	a.UserAgent = v.get(keyUserAgent).Text()
+	a.Remote = lastAddress(v.get(keySourceIPs).Text())
+	a.Status = httpStatus(v.get(keyCode).Text())
+	a.Reason = names.String(v.get(keyReason).Text())
+	a.Error = v.get(keyMessage).Text()
 
-	if legacy := !f.has(keyLevel) && !f.has(keyResource) && e.Err == nil; legacy {
+	if legacy := !v.has(keyLevel) && !v.has(keyResource) && e.Err == nil; legacy {
 		a.Object.Parse(a.URI)
 	} else {
-		a.Object.Group = names.String(f.text(keyAPIGroup))
-		a.Object.Resource = names.String(f.text(keyResource))
-		a.Object.Name = f.text(keyName)
-		a.Object.Subresource = f.text(keySubresource)
+		a.Object.Group = names.String(v.get(keyAPIGroup).Text())
+		a.Object.Resource = names.String(v.get(keyResource).Text())
+		a.Object.Name = v.get(keyName).Text()
+		a.Object.Subresource = v.get(keySubresource).Text()
 	}
-	a.Object.Namespace = f.text(keyNamespace)
+	a.Object.Namespace = v.get(keyNamespace).Text()
 	a.LongRunning = a.isLongRunning()
 
-	timeErr := a.setTimes(e, &f)
-	latencyErr := a.setLatency(e, &f)
+	timeErr := a.setTimes(e, &v)
+	latencyErr := a.setLatency(e, &v)
 	switch {
 	case len(a.ID) == 0:
-		return badAuditField(e, &f, keyAuditID)
-	case a.Status == 0 && f.has(keyCode):
-		return badAuditField(e, &f, keyCode)
+		return badAuditField(e, &v, keyAuditID)
+	case a.Status == 0 && v.has(keyCode):
+		return badAuditField(e, &v, keyCode)
+	case timeErr != nil:
+		return timeErr
 	}
-	return cmp.Or(timeErr, latencyErr)
+	return latencyErr
 }
 
-func badAuditField(e *kubelog.Event, f *auditFields, key auditKey) error {
-	return decode.BadField(e, string(auditKeyNames[key]), f.text(key))
+func badAuditField(e *kubelog.Event, v *auditValues, key auditKey) error {
+	return decode.BadField(e, auditKeyNames[key], v.get(key).Text())
+}
+
+func stageOf(text []byte, names *intern.Table) AuditStage {
+	if string(text) == string(AuditResponseComplete) {
+		return AuditResponseComplete
+	}
+	return AuditStage(names.String(text))
 }
 
 // lastAddress returns the last string of a JSON array, or legacy text's only address.
@@ -163,29 +171,32 @@ func lastAddress(text kubelog.Text) kubelog.Text {
 	return decode.Clip(text[word.LastIndex(text[:end], '"')+1 : end])
 }
 
-func (a *Audit) setTimes(e *kubelog.Event, f *auditFields) error {
+func (a *Audit) setTimes(e *kubelog.Event, v *auditValues) error {
 	a.Took = 0
 	a.HasTook = false
 	var ok bool
-	a.Start, _, ok = a.dates.ReadAll(f.text(keyStart))
+	a.Start, _, ok = a.dates.ReadAll(v.get(keyStart).Text())
 	switch {
-	case !ok && f.has(keyStart):
-		return badAuditField(e, f, keyStart)
-	case !ok, !f.has(keyEnd), a.Stage == AuditRequestReceived:
+	case !ok && v.has(keyStart):
+		return badAuditField(e, v, keyStart)
+	case !ok, !v.has(keyEnd), a.Stage == AuditRequestReceived:
 		return nil
 	}
-	end, _, ok := a.dates.ReadAll(f.text(keyEnd))
+	end, _, ok := a.dates.ReadAll(v.get(keyEnd).Text())
 	if !ok {
-		return badAuditField(e, f, keyEnd)
+		return badAuditField(e, v, keyEnd)
 	}
 	a.Took = between(a.Start, end)
 	a.HasTook = true
 	return nil
 }
 
-func (a *Audit) setLatency(e *kubelog.Event, f *auditFields) (err error) {
+func (a *Audit) setLatency(e *kubelog.Event, v *auditValues) (err error) {
 	a.Latency = a.Latency[:0]
-	for i := range f.after[keyLatency] {
+	if !v.has(keyLatency) {
+		return nil
+	}
+	for i := range e.Fields {
 		field := &e.Fields[i]
 		if !word.HasPrefix(field.Key, latencyPrefix) {
 			continue

@@ -20,15 +20,15 @@ import (
 // "user.username", "objectRef.name", and each annotation under its own key. They leave
 // out the bodies, and the kind and apiVersion that the Format stands for.
 func (d *Decoder) decodeAudit(record []byte, e *kubelog.Event) error {
-	f := &d.auditFields
+	var v auditValues
 	var err error
-	if usual := readUsualAudit(&d.scratch, record, f); !usual {
+	if usual := readUsualAudit(&d.scratch, record, &v); !usual {
 		d.scratch.Reset()
 		r := auditReader{scratch: &d.scratch, scan: jsonscan.Scanner{Src: record}}
 		err = r.read()
-		f.index(d.scratch.Fields)
+		v.find(d.scratch.Fields)
 	}
-	d.setAuditEvent(e, f)
+	d.setAuditEvent(e, &v)
 	if e.Assumed == 0 && e.Time.Location() == time.UTC && !e.Time.IsZero() {
 		e.Time = e.Time.In(stamp.Anywhere) // the apiserver writes UTC wherever it is
 	}
@@ -124,21 +124,21 @@ func isTypeName(key []byte, v kubelog.Value) bool {
 }
 
 // setAuditEvent fills in e from its fields.
-func (d *Decoder) setAuditEvent(e *kubelog.Event, f *auditFields) {
+func (d *Decoder) setAuditEvent(e *kubelog.Event, v *auditValues) {
 	decode.Begin(e, FormatAudit)
-	e.Fields = slices.Clip(f.list)
+	e.Fields = slices.Clip(v.fields)
 	when := keyEnd
-	if !f.has(keyEnd) {
+	if !v.has(keyEnd) {
 		when = keyStart
 	}
-	if t, lacks, ok := d.auditDates.ReadAll(f.text(when)); ok {
+	if t, lacks, ok := d.auditDates.ReadAll(v.get(when).Text()); ok {
 		e.Time = t
 		e.Assumed = kubelog.Assumed(lacks)
 	}
-	e.Level = auditLevel(httpStatus(f.text(keyCode)))
+	e.Level = auditLevel(httpStatus(v.get(keyCode).Text()))
 
 	start := len(d.scratch.Buf)
-	d.scratch.Buf = appendAuditMessage(d.scratch.Buf, f)
+	d.scratch.Buf = appendAuditMessage(d.scratch.Buf, v)
 	e.Message = decode.Clip(d.scratch.Buf[start:])
 	if bytes.IndexByte(e.Message, '\n') >= 0 { // a client chooses its own name
 		for i, c := range e.Message {
@@ -175,8 +175,8 @@ func auditLevel(status int) kubelog.Level {
 //	delete /api/v1/namespaces/shop/pods/web-0 by ann: 403 Forbidden
 //
 // It leaves out the query, which can hold an exec's command.
-func appendAuditMessage(b []byte, f *auditFields) []byte {
-	verb, path := f.text(keyVerb), f.text(keyRequestURI)
+func appendAuditMessage(b []byte, v *auditValues) []byte {
+	verb, path := v.get(keyVerb).Text(), v.get(keyRequestURI).Text()
 	if query := bytes.IndexByte(path, '?'); query >= 0 {
 		path = path[:query]
 	}
@@ -185,18 +185,18 @@ func appendAuditMessage(b []byte, f *auditFields) []byte {
 		b = append(b, ' ')
 	}
 	b = append(b, path...)
-	if user := f.text(keyUsername); len(user) > 0 {
+	if user := v.get(keyUsername).Text(); len(user) > 0 {
 		b = append(b, " by "...)
 		b = append(b, user...)
 	}
-	code := f.text(keyCode)
+	code := v.get(keyCode).Text()
 	if len(code) == 3 {
 		b = append(b, ':', ' ', code[0], code[1], code[2])
 	}
-	switch stage := f.text(keyStage); {
-	case f.has(keyReason):
+	switch stage := v.get(keyStage).Text(); {
+	case v.has(keyReason):
 		b = append(b, ' ')
-		b = append(b, f.text(keyReason)...)
+		b = append(b, v.get(keyReason).Text()...)
 	case string(stage) == string(AuditRequestReceived):
 		b = append(b, ": received"...)
 	case string(stage) == string(AuditResponseStarted) && !word.HasPrefix(code, "4"):

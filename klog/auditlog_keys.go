@@ -1,9 +1,11 @@
 package klog
 
 import (
-	"slices"
+	"math"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -41,93 +43,129 @@ const (
 	keyStart
 	keyEnd
 	keyLatency // any that starts with latencyPrefix
-	auditKeys
+
+	auditKeys = 32 // a power of two, so that a mask can stand for a bounds check
 )
 
 const latencyPrefix = "apiserver.latency.k8s.io/"
 
-var auditKeyNames = [auditKeys]kubelog.Text{
-	keyLevel:              keyText("level"),
-	keyAuditID:            keyText("auditID"),
-	keyStage:              keyText("stage"),
-	keyRequestURI:         keyText("requestURI"),
-	keyVerb:               keyText("verb"),
-	keyUsername:           keyText("user.username"),
-	keyUID:                keyText("user.uid"),
-	keyGroups:             keyText("user.groups"),
-	keyExtra:              keyText("user.extra"),
-	keyImpersonatedName:   keyText("impersonatedUser.username"),
-	keyImpersonatedGroups: keyText("impersonatedUser.groups"),
-	keySourceIPs:          keyText("sourceIPs"),
-	keyUserAgent:          keyText("userAgent"),
-	keyResource:           keyText("objectRef.resource"),
-	keyNamespace:          keyText("objectRef.namespace"),
-	keyName:               keyText("objectRef.name"),
-	keyObjectUID:          keyText("objectRef.uid"),
-	keyAPIGroup:           keyText("objectRef.apiGroup"),
-	keyAPIVersion:         keyText("objectRef.apiVersion"),
-	keyResourceVersion:    keyText("objectRef.resourceVersion"),
-	keySubresource:        keyText("objectRef.subresource"),
-	keyStatus:             keyText("responseStatus.status"),
-	keyMessage:            keyText("responseStatus.message"),
-	keyReason:             keyText("responseStatus.reason"),
-	keyDetails:            keyText("responseStatus.details"),
-	keyCode:               keyText("responseStatus.code"),
-	keyStart:              keyText("requestReceivedTimestamp"),
-	keyEnd:                keyText("stageTimestamp"),
+var auditKeyNames = [keyLatency]string{
+	keyLevel:              "level",
+	keyAuditID:            "auditID",
+	keyStage:              "stage",
+	keyRequestURI:         "requestURI",
+	keyVerb:               "verb",
+	keyUsername:           "user.username",
+	keyUID:                "user.uid",
+	keyGroups:             "user.groups",
+	keyExtra:              "user.extra",
+	keyImpersonatedName:   "impersonatedUser.username",
+	keyImpersonatedGroups: "impersonatedUser.groups",
+	keySourceIPs:          "sourceIPs",
+	keyUserAgent:          "userAgent",
+	keyResource:           "objectRef.resource",
+	keyNamespace:          "objectRef.namespace",
+	keyName:               "objectRef.name",
+	keyObjectUID:          "objectRef.uid",
+	keyAPIGroup:           "objectRef.apiGroup",
+	keyAPIVersion:         "objectRef.apiVersion",
+	keyResourceVersion:    "objectRef.resourceVersion",
+	keySubresource:        "objectRef.subresource",
+	keyStatus:             "responseStatus.status",
+	keyMessage:            "responseStatus.message",
+	keyReason:             "responseStatus.reason",
+	keyDetails:            "responseStatus.details",
+	keyCode:               "responseStatus.code",
+	keyStart:              "requestReceivedTimestamp",
+	keyEnd:                "stageTimestamp",
 }
 
-func keyText(name string) kubelog.Text { return slices.Clip([]byte(name)) }
+const longestAuditKey = len("impersonatedUser.username")
 
-// auditKeyByHash has the one key that a name can be.
-var auditKeyByHash = func() (keys [256]auditKey) {
+// auditKeyTable has each name at the start of a row of its own. The Decoder's fields point
+// into it, so the place of such a name tells its key, for less than half of what a hash costs.
+var auditKeyTable = func() (table [auditKeys * auditKeyRow]byte) {
 	for key, name := range auditKeyNames {
-		if name != nil {
-			keys[auditKeyHash(name)] = auditKey(key)
-		}
+		copy(table[key*auditKeyRow:], name)
+	}
+	return table
+}()
+
+const auditKeyRow = 32
+
+// auditKeyTexts has each name as the Key of a Field.
+var auditKeyTexts = func() (texts [auditKeys]kubelog.Text) {
+	for key, name := range auditKeyNames {
+		texts[key] = auditKeyTable[key*auditKeyRow:][:len(name):len(name)]
+	}
+	return texts
+}()
+
+var auditKeyByName = func() map[string]auditKey {
+	keys := map[string]auditKey{}
+	for key, name := range auditKeyNames {
+		keys[name] = auditKey(key)
 	}
 	return keys
 }()
 
-// auditKeyHash differs for all of auditKeyNames, which a test checks.
-func auditKeyHash(name []byte) uint8 {
-	return uint8(len(name))*4 + name[len(name)-1] + name[len(name)/2]<<1
+func auditKeyOf(name []byte) auditKey {
+	switch {
+	case len(name) <= longestAuditKey:
+		return auditKeyByName[string(name)]
+	case name[1] == 'p' && word.HasPrefix(name, latencyPrefix):
+		return keyLatency
+	}
+	return keyOther
 }
 
-// auditFields finds the values among an event's fields by their auditKey.
-type auditFields struct {
-	list kubelog.Fields
-	// after has the place after the last field with each key, or 0.
-	after [auditKeys]int32
+// auditPositions has, for each auditKey, the position of an event's last field with that
+// key, counted from 1, or 0.
+type auditPositions [auditKeys]uint16
+
+// auditValues finds the values among an event's fields by their key.
+type auditValues struct {
+	fields    kubelog.Fields
+	positions auditPositions
 }
 
-// index makes f that of list.
-func (f *auditFields) index(list kubelog.Fields) {
-	f.list = list
-	f.after = [auditKeys]int32{}
-	for i := range list {
-		name := list[i].Key
-		if len(name) == 0 {
-			continue
-		}
-		key := auditKeyByHash[auditKeyHash(name)]
-		known := auditKeyNames[key]
-		// Unless the event was cloned, the name is the known one itself, which saves a call.
-		if len(name) == len(known) && (&name[0] == &known[0] || name.Equal(known)) {
-			f.after[key] = int32(i + 1)
-		} else if word.HasPrefix(name, "apiserve") && word.HasPrefix(name, latencyPrefix) {
-			f.after[keyLatency] = int32(i + 1)
+// find makes v those of fields.
+func (v *auditValues) find(fields kubelog.Fields) {
+	v.fields = fields[:min(len(fields), math.MaxUint16)]
+	v.positions = auditPositions{}
+	for i := 0; i < len(v.fields); i++ {
+		i = v.findByPlace(i)
+		if i < len(v.fields) {
+			v.positions[auditKeyOf(v.fields[i].Key)] = uint16(i + 1)
 		}
 	}
 }
 
-func (f *auditFields) has(key auditKey) bool { return f.after[key] != 0 }
-
-// text returns the text of the last field with that key, or nil.
-func (f *auditFields) text(key auditKey) kubelog.Text {
-	i := int(f.after[key]) - 1
-	if uint(i) >= uint(len(f.list)) {
-		return nil
+// findByPlace is the fast path of find. It takes the fields from i on whose keys lie in
+// auditKeyTable, and returns where it stopped.
+func (v *auditValues) findByPlace(i int) int {
+	if fastpath.Disabled {
+		return i
 	}
-	return f.list[i].Value.Text()
+	for fields := v.fields; uint(i) < uint(len(fields)); {
+		at := simd.OffsetIn(auditKeyTable[:], fields[i].Key)
+		if at >= uintptr(len(auditKeyTable)) {
+			break
+		}
+		i++
+		v.positions[at/auditKeyRow] = uint16(i)
+	}
+	return i
 }
+
+func (v *auditValues) has(key auditKey) bool { return v.positions[key] != 0 }
+
+// get returns the value of the last field with that key, which may be missing.
+func (v *auditValues) get(key auditKey) *kubelog.Value {
+	if i := uint(v.positions[key]) - 1; i < uint(len(v.fields)) {
+		return &v.fields[i].Value
+	}
+	return &missingValue
+}
+
+var missingValue kubelog.Value

@@ -9,11 +9,13 @@ import (
 	"github.com/kubelog/kubelog"
 )
 
+// A key is found by its place in the table, and in a clone by its name.
 func TestEachAuditKeyIsFound(t *testing.T) {
 	for key := keyLevel; key < keyLatency; key++ {
-		var f auditFields
-		name := auditKeyNames[key]
-		f.index(kubelog.Fields{{Key: bytes.Clone(name), Value: kubelog.StringValue(name)}, {}})
-		assert.Equal(t, name, f.text(key), "auditKeyHash must tell %s from the others", name)
+		for _, name := range []kubelog.Text{auditKeyTexts[key], bytes.Clone(auditKeyTexts[key])} {
+			var v auditValues
+			v.find(kubelog.Fields{{Key: name, Value: kubelog.StringValue(name)}, {}})
+			assert.Equal(t, auditKeyNames[key], v.get(key).String())
+		}
 	}
 }

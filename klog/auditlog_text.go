@@ -35,10 +35,11 @@ func (d *Decoder) decodeAuditText(record []byte, e *kubelog.Event) error {
 	s := &d.scratch
 	s.Reset()
 	mark := bytes.Index(record, []byte(sniff.AuditTextMark))
-	s.Add(auditKeyNames[keyStart], kubelog.StringValue(record[:mark]))
+	s.Add(auditKeyTexts[keyStart], kubelog.StringValue(record[:mark]))
 	err := addAuditPairs(s, record, mark+len(sniff.AuditTextMark))
-	d.auditFields.index(s.Fields)
-	d.setAuditEvent(e, &d.auditFields)
+	var v auditValues
+	v.find(s.Fields)
+	d.setAuditEvent(e, &v)
 	if e.Time.IsZero() {
 		return decode.Damage("impossible time", 0)
 	}
@@ -69,7 +70,7 @@ func addAuditPairs(s *decode.Scratch, record []byte, at int) error {
 			v = decode.Bare(text)
 		}
 		if known, ok := auditTextKeys[string(key)]; ok {
-			key = auditKeyNames[known]
+			key = auditKeyTexts[known]
 		}
 		if !s.Add(key, v) {
 			return decode.ErrFields

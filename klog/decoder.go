@@ -22,8 +22,7 @@ const (
 // log, in any mix. The zero value is ready. It owns some of the text of the last event
 // that it decoded, and is not safe for concurrent use.
 type Decoder struct {
-	scratch     decode.Scratch
-	auditFields auditFields
+	scratch decode.Scratch
 
 	// What recent lines had, since the next is likely to have it too.
 	dates      stamp.KlogMemo

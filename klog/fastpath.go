@@ -54,8 +54,11 @@ func (m *traceMemo) learn(prefix []byte, id int64) {
 // in e.
 func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	// I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
-	if fastpath.Disabled || len(record) <= usualCaller || record[0] == '{' {
+	if fastpath.Disabled || len(record) <= usualCaller {
 		return d.decode(record, e)
+	}
+	if record[0] == '{' && sniff.IsAudit(record) {
+		return d.decodeAudit(record, e)
 	}
 	text := simd.ViewOf(record)
 	end := usualCaller + bytes.IndexByte(text.Slice(usualCaller, len(record)-usualCaller), ']')
@@ -90,7 +93,10 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 	e.Fields = nil
 	e.Caller.File = text.Slice(usualCaller, colon-usualCaller)
 	e.Message = text.Slice(message, len(record)-message)
-	if c := text.Byte(message); c == '"' || c == 'T' {
+	switch text.Byte(message) {
+	case '"':
+		return d.decodeUsualPairs(record, message, e)
+	case 'T':
 		return d.decodeMessage(record, message, e)
 	}
 	return nil

@@ -1,6 +1,8 @@
 package klog
 
 import (
+	"slices"
+
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/fastpath"
@@ -9,66 +11,91 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-// plainPairs is the fast path for structured messages. It reads the message at b[at],
-// and adds its pairs while they are numbers, booleans or strings without escapes. It
-// returns where it stopped, or 0 if the message has escapes, and whether one of those
-// pairs could be the logger's name.
+// decodeUsualPairs is the fast path of decodeStructured, for one undamaged line whose
+// message has no escapes and whose keys no spaces. It goes from mark to mark, which saves a
+// Reader a third of its instructions for such a line.
 //
-//	"Starting controller" name="ca-bundle" workers=5
-func plainPairs(s *decode.Scratch, b []byte, at int) (message []byte, n int, logger bool) {
+//	"Starting controller" logger="gc" name="ca-bundle" workers=5
+func (d *Decoder) decodeUsualPairs(record []byte, at int, e *kubelog.Event) error {
 	if fastpath.Disabled {
-		return nil, 0, false
+		return d.decodeStructured(record, at, e)
 	}
-	text, marks := simd.ViewOf(b), s.Mark(b)
-	n = marks.Next(at + 1)
-	if n == len(b) || text.Byte(n) != '"' {
-		return nil, 0, false
+	s := &d.scratch
+	s.Reset()
+	text, marks := simd.ViewOf(record), s.Mark(record)
+	quote := marks.Next(at + 1)
+	if quote == len(record) || text.Byte(quote) != '"' {
+		return d.decodeStructured(record, at, e)
 	}
-	message, n = text.Slice(at+1, n-at-1), n+1
-	for value := afterKey(b, n); value > 0 && len(s.Fields) < decode.MaxFields; {
-		var v kubelog.Value
-		var end, next int
-		if text.Byte(value) == '"' {
-			end = marks.Next(value+1) + 1
-			if end > len(b) || text.Byte(end-1) != '"' || end < len(b) && text.Byte(end) != ' ' {
-				break
-			}
-			v, next = kubelog.StringValue(text.Slice(value+1, end-value-2)), afterKey(b, end)
-		} else {
-			end = value + jsonscan.Scalar(b[value:])
-			next = afterKey(b, end)
-			if end == value || next == 0 && end < len(b) { // "1 of 2" is one value
-				break
-			}
-			v = kubelog.JSONValue(text.Slice(value, end-value))
+	room := s.Fields[:min(cap(s.Fields), decode.MaxFields-1)]
+	n := 0
+	for i := quote + 1; i < len(record); {
+		equals := i + 1
+		if i+9 < len(record) { // most keys are a few letters, and a loop's end could not be predicted
+			equals += word.FirstNonZero(word.NonLetters(text.Word(equals)))
 		}
-		s.Fields = append(s.Fields, kubelog.Field{})
-		f := &s.Fields[len(s.Fields)-1]
-		f.Key = text.Slice(n+1, value-n-2)
-		f.Value = v
-		logger = logger || text.Uint32(n) == ' '|'l'<<8|'o'<<16|'g'<<24
-		n, value = end, next
+		if equals+2 >= len(record) || text.Byte(equals) != '=' {
+			equals = endOfKey(record, i+1, equals)
+		}
+		if equals <= i+1 || text.Byte(i) != ' ' || uint(n) >= uint(len(room)) {
+			e.Logger = nil
+			return d.decodeStructured(record, at, e)
+		}
+		f := &room[n]
+		f.Key = text.Slice(i+1, equals-i-1)
+		end := marks.Next(equals + 2)
+		if end < len(record) && text.Byte(equals+1) == '"' && text.Byte(end) == '"' {
+			f.Value = kubelog.StringValue(text.Slice(equals+2, end-equals-2))
+			i = end + 1
+		} else {
+			i = otherValue(s, record, marks, equals+1, &f.Value)
+		}
+		switch {
+		case i == 0:
+			e.Logger = nil
+			return d.decodeStructured(record, at, e)
+		case string(f.Key) == "logger" && e.Logger == nil && f.Value.Kind() == kubelog.KindString:
+			e.Logger = f.Value.Text()
+		default:
+			n++
+		}
 	}
-	return message, n, logger
+	e.Message = text.Slice(at+1, quote-at-1)
+	e.Fields = slices.Clip(room[:n])
+	return nil
 }
 
-// afterKey returns where the value starts if b[i:] is " key=value", and otherwise 0.
-func afterKey(b []byte, i int) int {
-	text := simd.ViewOf(b)
-	end := i + 1
-	limit := min(len(b)-2, i+maxKey)
-	// Most keys are a few letters, and a loop's end could not be predicted.
-	if end+16 <= limit {
-		first, second := word.FirstNonZero(word.NonLetters(text.Word(end))), word.FirstNonZero(word.NonLetters(text.Word(end+8)))
-		end += first + second*(first/8)
-	} else if end+8 <= limit {
-		end += word.FirstNonZero(word.NonLetters(text.Word(end)))
+// endOfKey returns where the "=" is after the key at b[start], which goes on at least up to
+// b[i]. It returns 0 if there is none, or no value after it.
+func endOfKey(b []byte, start, i int) int {
+	text, limit := simd.ViewOf(b), min(len(b)-1, start+maxKey-1)
+	if i+8 <= limit {
+		i += word.FirstNonZero(word.NonLetters(text.Word(i)))
 	}
-	for class := keyBytes; end < limit && class[text.Byte(end)]; {
-		end++
+	for class := keyBytes; i < limit && class[text.Byte(i)]; {
+		i++
 	}
-	if end == i+1 || text.Byte(i) != ' ' || text.Byte(end) != '=' {
+	if i >= limit || text.Byte(i) != '=' {
 		return 0
 	}
-	return end + 1
+	return i
+}
+
+// otherValue reads the value at b[at], which is no plain string, into v. It returns where
+// that ends, or 0 if it is for the slow path.
+func otherValue(s *decode.Scratch, b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
+	if b[at] == '"' {
+		if end := s.DropBackslashes(b, marks, at, v); end > 0 {
+			return end
+		}
+	} else if end := at + jsonscan.Scalar(b[at:]); end > at && (end == len(b) || b[end] == ' ' && endOfKey(b, end+1, end+1) > end+1) {
+		*v = kubelog.JSONValue(b[at:end]) // but "1 of 2" is one value
+		return end
+	}
+	p := pairReader{scratch: s, record: b, at: at}
+	*v = p.value()
+	if p.problem != "" || len(v.Text()) == 0 {
+		return 0
+	}
+	return p.at
 }

@@ -21,24 +21,11 @@ import (
 func (d *Decoder) decodeStructured(record []byte, at int, e *kubelog.Event) error {
 	s := &d.scratch
 	s.Reset()
-	message, n, logger := plainPairs(s, record, at)
-	if n == len(record) && !logger {
-		e.Message = message
-		e.Fields = slices.Clip(s.Fields)
+	message, n, problem := quote.Read(record[at:], &s.Buf)
+	if problem != "" || !startsPairs(record[at+n:]) {
 		return nil
 	}
-	p := pairReader{scratch: s, record: record, at: n}
-	if n == 0 {
-		var problem string
-		message, n, problem = quote.Read(record[at:], &s.Buf)
-		if problem != "" {
-			return nil
-		}
-		p.at = at + n
-	}
-	if len(s.Fields) == 0 && !startsPairs(record[p.at:]) {
-		return nil
-	}
+	p := pairReader{scratch: s, record: record, at: at + n}
 	if structured := p.read(); !structured {
 		return nil
 	}

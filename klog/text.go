@@ -82,7 +82,7 @@ func damagedHeader(record []byte, at int, problem string, e *kubelog.Event) erro
 func (d *Decoder) decodeMessage(record []byte, at int, e *kubelog.Event) error {
 	switch {
 	case word.HasPrefix(e.Message, `"`):
-		return d.decodeStructured(record, at, e)
+		return d.decodeUsualPairs(record, at, e)
 	case word.HasPrefix(e.Message, "Trace["):
 		dateByTrace(e)
 	}

@@ -159,13 +159,7 @@ func anyValue(b []byte, at int, v *kubelog.Value) int {
 // Unescape reads the JSON string at b[at] into v, and returns where it ends, or less
 // than 0 if it is damaged.
 func (s *Scratch) Unescape(b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
-	if need := len(b) - at + copyStep; cap(s.Buf)-len(s.Buf) < need {
-		s.Buf = make([]byte, 0, 2*len(s.Buf)+need) // earlier values keep the old one
-	}
-	out := simd.ViewOf(s.Buf[len(s.Buf):cap(s.Buf)])
-	if n, end := dropBackslashes(out, simd.ViewOf(b), marks, at+1, len(b)); end > 0 {
-		s.Buf = s.Buf[:len(s.Buf)+n]
-		*v = kubelog.StringValue(out.Slice(0, n))
+	if end := s.DropBackslashes(b, marks, at, v); end > 0 {
 		return end
 	}
 	scan := jsonscan.Scanner{Src: b, Pos: at}
@@ -178,26 +172,57 @@ func (s *Scratch) Unescape(b []byte, marks simd.Marks, at int, v *kubelog.Value)
 
 const copyStep = 32
 
-// dropBackslashes copies the string that starts at from, if its only escapes are
-// \" and \\, of which etcd's requests are full. It returns how much it copied and
+// commonEscapes has those that mean the same in JSON and in Go.
+var commonEscapes = [256]byte{'"': '"', '\\': '\\', 'n': '\n', 't': '\t'}
+
+// DropBackslashes reads the string at b[at] into v if it has only commonEscapes, of which
+// etcd's requests and klog's errors are full. It returns where the string ends, or 0.
+func (s *Scratch) DropBackslashes(b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
+	if need := len(b) - at + copyStep; cap(s.Buf)-len(s.Buf) < need {
+		s.Buf = make([]byte, 0, 2*len(s.Buf)+need) // earlier values keep the old one
+	}
+	out := simd.ViewOf(s.Buf[len(s.Buf):cap(s.Buf)])
+	n, end := copyUnescaped(out, simd.ViewOf(b), marks, at+1, len(b))
+	if end > 0 {
+		s.Buf = s.Buf[:len(s.Buf)+n]
+		*v = kubelog.StringValue(out.Slice(0, n))
+	}
+	return end
+}
+
+// copyUnescaped copies the string that starts at from. It returns how much it copied and
 // where the string ends, or 0. out must have a copyStep to spare.
-func dropBackslashes(out, text simd.View, marks simd.Marks, from, size int) (n, end int) {
-	for end = marks.Next(from); end+2 <= size; end = marks.Next(end + 2) {
-		shift := n - from
-		n += end - from
-		for ; from < end && from+copyStep <= size; from += copyStep {
-			out.Put32(from+shift, text, from)
-		}
-		for ; from < end; from++ {
-			out.Put(from+shift, text.Byte(from))
+func copyUnescaped(out, text simd.View, marks simd.Marks, from, size int) (n, end int) {
+	for shift := -from; ; shift-- { // from a place in text to that in out
+		end = marks.Next(from)
+		if end+copyStep <= size {
+			for ; from < end; from += copyStep {
+				out.Put32(from+shift, text, from)
+			}
+		} else {
+			for ; from < end && from+8 <= size; from += 8 {
+				out.PutWord(from+shift, text.Word(from))
+			}
+			for ; from < end; from++ {
+				out.Put(from+shift, text.Byte(from))
+			}
+			if end == size || end+1 == size && text.Byte(end) != '"' {
+				return 0, 0
+			}
 		}
 		if text.Byte(end) == '"' {
-			return n, end + 1
+			return end + shift, end + 1
 		}
-		if c := text.Byte(end + 1); text.Byte(end) != '\\' || c != '"' && c != '\\' {
-			break
+		switch c := commonEscapes[text.Byte(end+1)]; {
+		case c != 0 && text.Byte(end) == '\\':
+			out.Put(end+shift, c)
+			from = end + 2
+		case end+6 <= size && string(text.Slice(end, 6)) == `\u0026`: // in the query of a URI
+			out.Put(end+shift, '&')
+			from = end + 6
+			shift -= 4
+		default:
+			return 0, 0
 		}
-		from = end + 1
 	}
-	return 0, 0
 }

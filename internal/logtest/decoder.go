@@ -61,7 +61,7 @@ func CheckDecoder(t *testing.T, d kubelog.Decoder, input []byte) {
 	t.Helper()
 	// With no spare capacity, a read past the end panics.
 	record := bytes.Clone(input)[:len(input):len(input)]
-	checkFastPaths(t, d, record)
+	CheckFastPaths(t, d, record)
 	frame := d.Frame(record[:bytes.IndexByte(append(record, '\n'), '\n')])
 	var e kubelog.Event
 	e.Err = d.Decode(record, &e)
@@ -87,9 +87,9 @@ func CheckDecoder(t *testing.T, d kubelog.Decoder, input []byte) {
 	Equal(t, first, Flatten(&again)) // neither an old event nor the bytes beyond the record count
 }
 
-// checkFastPaths checks that d makes the same of a record with its fast paths as
+// CheckFastPaths checks that d makes the same of a record with its fast paths as
 // without them. The slow paths go first, as they teach the fast ones.
-func checkFastPaths(t *testing.T, d kubelog.Decoder, record []byte) {
+func CheckFastPaths(t *testing.T, d kubelog.Decoder, record []byte) {
 	t.Helper()
 	type result struct {
 		Frames []kubelog.Frame

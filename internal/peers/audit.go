@@ -35,31 +35,25 @@ func (s *sink) audit(a *auditEvent) {
 
 //go:noinline
 func auditByLibrary() func([]byte, *sink) error {
-	record, a := new(klog.Audit), new(auditEvent)
+	record := new(klog.Audit)
 	return byEvent(new(klog.Decoder), func(e *kubelog.Event, s *sink) error {
 		if err := record.Parse(e); err != nil {
 			return err
 		}
-		a.Start = record.Start
-		a.End = e.Time
-		a.ID = view(record.ID)
-		a.Stage = string(record.Stage)
-		a.Verb = record.Verb
-		a.URI = view(record.URI)
-		a.User = view(record.User)
-		a.UserAgent = view(record.UserAgent)
-		a.Remote = view(record.Remote)
-		a.Group = record.Object.Group
-		a.Resource = record.Object.Resource
-		a.Namespace = view(record.Object.Namespace)
-		a.Name = view(record.Object.Name)
-		a.Subresource = view(record.Object.Subresource)
-		a.Status = record.Status
-		a.Latency = 0
+		var latency time.Duration
 		for _, part := range record.Latency {
-			a.Latency += part.Took
+			latency += part.Took
 		}
-		s.audit(a)
+		o := &record.Object
+		if !s.keep { // the others fill in one struct too, and not two
+			s.sum += e.Time.Nanosecond() + record.Status + len(record.URI) + len(record.User) + len(o.Resource) + int(latency)
+			return nil
+		}
+		s.audit(&auditEvent{
+			Start: record.Start, End: e.Time, ID: view(record.ID), Stage: string(record.Stage), Verb: record.Verb, URI: view(record.URI),
+			User: view(record.User), UserAgent: view(record.UserAgent), Remote: view(record.Remote), Status: record.Status, Latency: latency,
+			Group: o.Group, Resource: o.Resource, Namespace: view(o.Namespace), Name: view(o.Name), Subresource: view(o.Subresource),
+		})
 		return nil
 	})
 }
