@@ -62,7 +62,7 @@ func (l *Line) Parse(b []byte) bool {
 		read = p.Contents
 	}
 	l.parsed = parsed{b, read}
-	sender := join.Sender{}.With(read.From)
+	sender := join.Sender{}.With(read.Names())
 	l.Origin.set(l.Origin.Source, &sender)
 	l.Text = read.Text[:len(read.Text):len(read.Text)]
 	l.Partial = read.Partial
@@ -85,7 +85,7 @@ func (l *Line) contents() (text []byte, outer join.Envelope) {
 		outer.Lacks = stamp.Lacks(l.Assumed & (AssumedYear | AssumedZone))
 	}
 	if p := &l.parsed; p.whole != nil && p.agreesWith(l.Text, &outer) {
-		return p.whole, join.Envelope{Sender: outer.Without(p.From), Lacks: stamp.NoTime}
+		return p.whole, join.Envelope{Sender: outer.Without(p.Names()), Lacks: stamp.NoTime}
 	}
 	return l.Text, outer
 }
@@ -95,5 +95,5 @@ func (l *Line) contents() (text []byte, outer join.Envelope) {
 func (p *parsed) agreesWith(text []byte, outer *join.Envelope) bool {
 	sameText := len(text) == len(p.Text) && (len(text) == 0 || &text[0] == &p.Text[0])
 	sameTime := outer.Lacks == p.Lacks && (p.Lacks == stamp.NoTime || outer.Time == p.Time)
-	return sameText && sameTime && outer.Partial == p.Partial && outer.With(p.From) == outer.Sender
+	return sameText && sameTime && outer.Partial == p.Partial && outer.With(p.Names()) == outer.Sender
 }

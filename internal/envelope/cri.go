@@ -37,7 +37,7 @@ func (l *Line) onStream(stream []byte) {
 	l.Streams++
 	known := &l.lastOnStream
 	if known.inner == nil || known.outer != l.From || known.inner.Stream != string(stream) {
-		names, outer := l.names(), l.From
+		names, outer := l.Names(), l.From
 		names.Stream = l.name(stream)
 		l.sentBy(&names)
 		if !l.probing {

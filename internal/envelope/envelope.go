@@ -57,6 +57,7 @@ func init() {
 type Contents struct {
 	Text    []byte
 	From    *Sender // nil if no envelope named one
+	PID     int     // of From, or 0
 	Time    time.Time
 	Lacks   stamp.Lacks // of Time
 	Partial bool        // the next line from the same sender goes on with this one

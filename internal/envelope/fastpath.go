@@ -3,7 +3,9 @@ package envelope
 import (
 	"time"
 
+	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/simd"
+	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -43,16 +45,44 @@ func (l *Line) BeginFast(b []byte) bool {
 		message := text.Slice(n, len(b)-n)
 		l.Text = message
 		l.From = s.inner
+		l.PID = s.pid
 		l.Time = time.Unix(midnight+sec, 0).UTC()
 		l.Lacks = stamp.NoYear | stamp.NoZone
 		l.whole = len(b)
-		l.memory.hanging = hang{n, s.inner}
+		l.memory.hanging = hang{n, s.inner, s.pid}
 		if mayBeEscaped(message) {
 			l.unescapeOctal()
 		}
 		return l.decoded == 0
 	}
+	if respelled := l.respell(b[after:]); respelled {
+		return l.BeginFast(b)
+	}
 	return l.peelAgain(b)
+}
+
+// respell is the fast path of hostAndTag, for "node-a k3s[812]: " at the start of b where a
+// recent line differed only in its pid. It puts the new spelling in the old one's place, and
+// reports whether BeginFast will now find it. With a new pid every three lines,
+// that saves a Reader 28% of its instructions.
+func (l *Line) respell(b []byte) bool {
+	for i := range l.recent {
+		s := &l.recent[i]
+		if s.pidAt == 0 || s.tagEnd == 0 || len(b) < s.pidAt || string(b[:s.pidAt]) != string(s.prefix[:s.pidAt]) {
+			continue
+		}
+		pid, digits := number.Small(b[s.pidAt:])
+		end := s.pidAt + digits + len("]:")
+		if pid == 0 || end < 8 || end+len(" ") >= len(b) || !word.HasPrefix(b[s.pidAt+digits:], "]: ") {
+			return false
+		}
+		if tag := b[max(s.pidAt-len("INFO["), 0):]; tag[0] <= 'Z' && sniff.Of(tag) == sniff.LogrusTTY { // INFO[1234]: is no tag
+			return false
+		}
+		s.spell(b[:end], pid)
+		return true
+	}
+	return false
 }
 
 // beginContainerLine is the fast path of kubectlPrefix, and then of cri or isoTime, for a
@@ -61,6 +91,7 @@ func (l *Line) BeginFast(b []byte) bool {
 func (l *Line) beginContainerLine(b []byte) bool {
 	l.whole = len(b)
 	l.From = nil
+	l.PID = 0
 	if b[0] == '[' {
 		n := l.recallPrefix(b, ']')
 		if n == 0 || !word.HasPrefix(b[n:], " ") {
@@ -104,6 +135,7 @@ func (l *Line) peelAgain(b []byte) bool {
 	}
 	l.Text = b
 	l.From = nil
+	l.PID = 0
 	l.Lacks = stamp.NoTime
 	l.Streams = 0
 	l.whole = len(b)

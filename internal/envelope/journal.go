@@ -64,6 +64,7 @@ func journalMonotonic(l *Line) bool {
 type hang struct {
 	width int // 0 if the line had none
 	from  *Sender
+	pid   int
 }
 
 // journalHanging is a later line of an entry that holds newlines, which has
@@ -75,6 +76,7 @@ func journalHanging(l *Line) bool {
 	}
 	l.Text = l.Text[width:]
 	l.From = l.memory.hanging.from
+	l.PID = l.memory.hanging.pid
 	l.memory.hanging.width = width
 	return true
 }

@@ -22,7 +22,7 @@ func kubectlPrefix(l *Line) bool {
 			return false
 		}
 		n = len("[pod/]") + len(path)
-		names := l.names()
+		names := l.Names()
 		names.Pod = l.name(pod)
 		names.Container = l.name(container)
 		l.rememberPrefix(&names, l.Text[:n])

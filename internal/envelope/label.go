@@ -65,7 +65,7 @@ func separatorLen(b []byte) (n int) {
 // readPrefix notes the time and the sender that a prefix plainly gives. gap is how many
 // blanks follow it.
 func (l *Line) readPrefix(prefix []byte, gap int) {
-	outer := l.names()
+	outer := l.Names()
 	names := outer
 	if file, n := cutGrep(prefix[:len(prefix)+gap]); n == len(prefix) {
 		l.nameFile(&names, file)

@@ -40,6 +40,7 @@ func (m *Memory) Code(to *codec.Codec) {
 	codec.Int(to, &m.hanging.width)
 	to.Require(m.hanging.width >= 0)
 	codeSender(&m.hanging.from, to)
+	codec.Int(to, &m.hanging.pid)
 	to.String(&m.mark)
 	codeSender(&m.markFrom, to)
 	to.Bool(&m.prefixed)

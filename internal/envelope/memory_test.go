@@ -19,13 +19,13 @@ func (builtIn) StartsRecord([]byte) bool { return false }
 // unwrap takes off all that l can, and returns the text and its sender.
 func unwrap(l *Line, line string) (string, Names) {
 	l.Begin([]byte(line))
-	for sniff.Of(l.Text) == sniff.Unknown {
+	for layers := 0; layers < MaxLayers && sniff.Of(l.Text) == sniff.Unknown; layers++ {
 		if !l.Peel() && !l.Guess(builtIn{}) && !l.Unmark() {
 			l.Marker()
 			break
 		}
 	}
-	return string(l.Text), l.names()
+	return string(l.Text), l.Names()
 }
 
 func TestStoredMemoryReadsTheNextLineAlike(t *testing.T) {

@@ -24,7 +24,7 @@ func relay(l *Line) bool {
 		l.received(t, lacks)
 	}
 	if len(r.Program) > 0 {
-		names := l.names()
+		names := l.Names()
 		names.Program = l.name(r.Program)
 		names.PID = 0 // an outer one is the supervisor's
 		l.sentBy(&names)

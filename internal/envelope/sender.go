@@ -24,6 +24,8 @@ func (n *Names) strings() [7]*string {
 
 // A Sender is a Names that lines can share. It never changes. The same names nearly
 // always have the same address, so that is a good key for a cache, but no more.
+//
+// Its PID is 0, and the line's is beside it: cron and sshd have a new one every few lines.
 type Sender struct {
 	Names
 	Serial uint // a hash for the caller's own caches
@@ -52,15 +54,18 @@ type streamSpelling struct {
 type spelling struct {
 	prefix       []byte
 	outer, inner *Sender
+	pid          int
+	pidAt        int    // for syslog: where the pid starts, or 0
 	tagEnd       uint64 // for syslog with no outer sender: the last 7 bytes, and a space
 }
 
-// names returns what the outer envelopes said, for an inner one to add to.
-func (l *Line) names() Names {
-	if l.From == nil {
-		return Names{}
+// Names returns what the envelopes have said so far.
+func (c *Contents) Names() (n Names) {
+	if c.From != nil {
+		n = c.From.Names
+		n.PID = c.PID
 	}
-	return l.From.Names
+	return n
 }
 
 // name returns b as a string.
@@ -76,7 +81,10 @@ func (l *Line) sentBy(n *Names) {
 	if l.probing {
 		return
 	}
-	l.From = l.byName[*n]
+	l.PID = n.PID
+	key := *n
+	key.PID = 0
+	l.From = l.byName[key]
 	if l.From != nil {
 		return
 	}
@@ -86,8 +94,8 @@ func (l *Line) sentBy(n *Names) {
 		clear(l.byName)
 	}
 	l.serial++
-	l.From = &Sender{*n, l.serial}
-	l.byName[*n] = l.From
+	l.From = &Sender{key, l.serial}
+	l.byName[key] = l.From
 }
 
 // rememberPrefix is sentBy that also keeps the prefix, for recallPrefix. No two
@@ -98,14 +106,23 @@ func (l *Line) rememberPrefix(n *Names, prefix []byte) {
 	}
 	s := &l.recent[l.oldest%uint(len(l.recent))]
 	l.oldest++
-	s.prefix = append(s.prefix[:0], prefix...)
 	s.outer = l.From
-	s.tagEnd = 0
-	if l.From == nil && len(prefix) >= 8 && word.HasSuffix(prefix, ":") {
-		s.tagEnd = word.At(prefix, len(prefix)-8)>>8 | ' '<<56
+	s.spell(prefix, n.PID)
+	s.pidAt = 0
+	if word.HasSuffix(prefix, "]:") {
+		s.pidAt = word.LastIndex(prefix, '[') + 1
 	}
 	l.sentBy(n)
 	s.inner = l.From
+}
+
+func (s *spelling) spell(prefix []byte, pid int) {
+	s.prefix = append(s.prefix[:0], prefix...)
+	s.pid = pid
+	s.tagEnd = 0
+	if s.outer == nil && len(prefix) >= 8 && word.HasSuffix(prefix, ":") {
+		s.tagEnd = word.At(prefix, len(prefix)-8)>>8 | ' '<<56
+	}
 }
 
 // recallPrefix looks for a remembered prefix that ends in last at the start of b.
@@ -116,6 +133,9 @@ func (l *Line) recallPrefix(b []byte, last byte) int {
 		n := len(s.prefix)
 		if 8 <= n && n <= len(b) && b[n-1] == last && s.outer == l.From && simd.HasPrefix(b, s.prefix) {
 			l.From = s.inner
+			if last == ':' { // a pod's prefix leaves the pid as it is
+				l.PID = s.pid
+			}
 			return n
 		}
 	}

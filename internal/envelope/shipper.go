@@ -22,7 +22,7 @@ func lokiLabels(l *Line) bool {
 		return false
 	}
 	if end > len("{}") {
-		names := l.names()
+		names := l.Names()
 		readLabels(l.Text, func(key, value []byte) { l.setLabel(&names, wrapper.Lookup(key), value) })
 		l.sentBy(&names)
 	}

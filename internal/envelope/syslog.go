@@ -37,7 +37,7 @@ func (l *Line) tagged(b []byte, t time.Time, lacks stamp.Lacks) bool {
 	l.received(t, lacks)
 	b = bytes.TrimPrefix(b[n:], []byte{' '})
 	l.Text = b
-	l.memory.hanging = hang{l.whole - len(b), l.From}
+	l.memory.hanging = hang{l.whole - len(b), l.From, l.PID}
 	if len(b) > 0 && mayBeEscaped(b) {
 		l.unescapeOctal()
 	}
@@ -55,7 +55,7 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 	if isPartOfRecord(b) {
 		return 0, true
 	}
-	names, rest := l.names(), word.SkipSpaces(b)
+	names, rest := l.Names(), word.SkipSpaces(b)
 	program, pid, size := tag(rest)
 	var host []byte
 	if size == 0 {

@@ -57,7 +57,7 @@ func (l *Line) rfc5424(b []byte) bool {
 	if n > 0 {
 		l.received(t, lacks)
 	}
-	names := l.names()
+	names := l.Names()
 	names.Host = l.name(part[1])
 	names.Program = l.name(part[2])
 	names.PID, _ = number.Small(part[3])

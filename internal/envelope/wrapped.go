@@ -89,6 +89,7 @@ func trimNewlines(b []byte) []byte {
 type entrySender struct {
 	spelling, next []byte
 	outer, inner   *Sender
+	outerPID, pid  int
 }
 
 // sentByEntry adds the names in l.entry to the sender.
@@ -97,14 +98,17 @@ func (l *Line) sentByEntry() {
 	last.next = e.AppendNames(last.next[:0])
 	switch {
 	case len(last.next) == 0, l.probing:
-	case last.outer == l.From && bytes.Equal(last.next, last.spelling):
+	case last.outer == l.From && last.outerPID == l.PID && bytes.Equal(last.next, last.spelling):
 		l.From = last.inner
+		l.PID = last.pid
 	default:
 		names := l.entryNames()
 		last.spelling = append(last.spelling[:0], last.next...)
 		last.outer = l.From
+		last.outerPID = l.PID
 		l.sentBy(&names)
 		last.inner = l.From
+		last.pid = l.PID
 	}
 	if stream := e.Text(wrapper.Stream); len(stream) > 0 {
 		l.onStream(stream)
@@ -112,7 +116,7 @@ func (l *Line) sentByEntry() {
 }
 
 func (l *Line) entryNames() Names {
-	names := l.names()
+	names := l.Names()
 	set := func(name *string, r wrapper.Role) {
 		if text := l.entry.Text(r); len(text) > 0 {
 			*name = l.name(text)

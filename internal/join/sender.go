@@ -13,10 +13,7 @@ type Sender struct {
 }
 
 // With returns s with the names that an inner envelope gave, if any.
-func (s Sender) With(inner *envelope.Sender) Sender {
-	if inner == nil {
-		return s
-	}
+func (s Sender) With(inner envelope.Names) Sender {
 	s.File = cmp.Or(inner.File, s.File)
 	s.Host = cmp.Or(inner.Host, s.Host)
 	s.Program = cmp.Or(inner.Program, s.Program)
@@ -31,10 +28,7 @@ func (s Sender) With(inner *envelope.Sender) Sender {
 }
 
 // Without returns s without the names that inner gives.
-func (s Sender) Without(inner *envelope.Sender) Sender {
-	if inner == nil {
-		return s
-	}
+func (s Sender) Without(inner envelope.Names) Sender {
 	unless := func(given, name string) string {
 		if given != "" {
 			return ""

@@ -58,11 +58,10 @@ func (j *Joiner) Programs() iter.Seq[*Program] { return maps.Values(j.streams.pr
 
 // pid returns the process id of the line in hand.
 func (j *Joiner) pid(base *Stream) int {
-	from := j.line.From
-	if from.Program == "" && from.PID == 0 {
+	if j.line.PID == 0 && j.line.From.Program == "" {
 		return base.PID
 	}
-	return from.PID
+	return j.line.PID
 }
 
 // stream returns the Stream of the line in hand.
@@ -77,7 +76,7 @@ func (j *Joiner) stream(base *Stream) *Stream {
 	j.makeRoomForStream()
 	recent := j.streams.recentOf(from)
 	if recent.from != from || recent.base != base.Program {
-		*recent = recentProgram{base.Program, j.streams.programOf(base.Program.With(from)), from}
+		*recent = recentProgram{base.Program, j.streams.programOf(base.Program.With(from.Names)), from}
 	}
 	return j.streams.streamOf(recent.program, j.pid(base))
 }
