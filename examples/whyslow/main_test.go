@@ -45,7 +45,8 @@ func TestExitStatus(t *testing.T) {
 			var stdout, stderr bytes.Buffer
 			assert.Equal(t, test.status, run(test.args, strings.NewReader(slowRead(1, "3s")), &stdout, &stderr))
 			for want, got := range map[*string]string{&test.stdout: stdout.String(), &test.stderr: stderr.String()} {
-				if assert.Contains(t, got, *want); *want == "" {
+				assert.Contains(t, got, *want)
+				if *want == "" {
 					assert.Empty(t, got)
 				}
 			}

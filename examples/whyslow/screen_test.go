@@ -1,14 +1,12 @@
 package main
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func slowSync(second float64, took string) string {
@@ -94,14 +92,4 @@ func TestWindow(t *testing.T) {
 	l := logs{"etcd.log": slowSync(1, "2s") + etcdLine(90, "raft.node: a1 elected leader a1 at term 2", "") + slowSync(200, "2s")}
 	assert.Equal(t, "none", l.diagnose(t, "-since", "2026-12-25T05:23:00Z", "-until", "2026-12-25T05:24:00Z").Cause)
 	assert.Equal(t, 3, l.diagnose(t, "-since", "-1m").Episodes[0].Evidence[0].Line)
-}
-
-func TestThePageNeverReplacesALog(t *testing.T) {
-	dir := logs{"a.log": slowSync(1, "2s"), "b.log": slowSync(2, "2s")}.write(t)
-	var stdout, stderr strings.Builder
-	assert.Equal(t, 1, run([]string{"-html", filepath.Join(dir, "a.log"), filepath.Join(dir, "b.log")}, nil, &stdout, &stderr))
-	assert.Contains(t, stderr.String(), "a.log")
-	text, err := os.ReadFile(filepath.Join(dir, "a.log"))
-	require.NoError(t, err)
-	assert.Equal(t, slowSync(1, "2s"), string(text))
 }

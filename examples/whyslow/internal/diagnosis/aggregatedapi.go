@@ -52,7 +52,16 @@ func (c *cluster) isAggregated(f *fact.Fact) bool {
 // That is noise unless someone calls it, and calls are symptoms of their own.
 func (c *cluster) wasNeverUp(run fact.Facts) bool {
 	const firstCheck = 15 * time.Second
-	return len(c.Of(fact.Started).Between(run[0].Start.Add(-firstCheck), run[0].Start).Where(isOfServer)) > 0
+	// Any backend can be late for the first request, so its checks say more if there are any.
+	first := run[0].Start
+	if checks := failedChecks(run); len(checks) > 0 {
+		first = checks[0].Start
+	}
+	return len(c.Of(fact.Started).Between(first.Add(-firstCheck), first).Where(isOfServer)) > 0
+}
+
+func failedChecks(run fact.Facts) fact.Facts {
+	return run.Where(func(f *fact.Fact) bool { return f.Op == timeline.FailedCheck })
 }
 
 // neverUp returns the groups that stayed so for minutes, and that nobody called.
@@ -72,7 +81,7 @@ func (c *cluster) neverUp() (groups []string) {
 // metrics-server of its own, which does so at every start.
 func failsItsChecks(run fact.Facts) bool {
 	const again = 3
-	checks := run.Where(func(f *fact.Fact) bool { return f.Op == timeline.FailedCheck })
+	checks := failedChecks(run)
 	if checks.Moments() < again || checks[0].Process.Is(fact.K3s) {
 		return false
 	}

@@ -38,7 +38,7 @@ func frozenAPIServer(s scene) *Finding {
 func lateAPIServer(s scene) *Finding {
 	const lag = 250 * time.Millisecond
 	gaveUp := s.failures.Of(fact.ClientFailed).For(fact.TimedOut)
-	if len(gaveUp) == 0 || !s.has(fact.APIServer) || s.has(fact.Audit) || s.EtcdRequests+s.Statements > fewRequests {
+	if len(gaveUp) == 0 || !s.has(fact.APIServer) || len(s.requests) > fewRequests || s.EtcdRequests+s.Statements > fewRequests {
 		return nil
 	}
 	near := fact.Period{Start: s.Start.Add(-aftermath), End: s.End.Add(spellGap)}

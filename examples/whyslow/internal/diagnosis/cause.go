@@ -63,7 +63,7 @@ var causes = []row{
 	{cause: Certificate, tracks: mainAnd(fact.CertificateTrack), rules: []rule{refusedCertificate}, checks: certificateChecks},
 	{cause: AggregatedAPI, tracks: only(fact.AggregatedTrack), rules: []rule{failingBackend}, checks: aggregatedAPIChecks},
 	{cause: ClockDrift, tracks: only(fact.ClockTrack), rules: []rule{driftingClock}, checks: clockDriftChecks},
-	{cause: Webhook, tracks: onMain, rules: []rule{namedWebhook, unnamedWebhook}, confined: true, checks: webhookChecks},
+	{cause: Webhook, tracks: mainAnd(fact.WebhookTrack), rules: []rule{namedWebhook, unnamedWebhook}, confined: true, checks: webhookChecks},
 	{cause: Datastore, tracks: onMain, rules: []rule{slowDatabase, deadKine}, checks: datastoreChecks},
 	{cause: Disk, tracks: onMain, rules: []rule{slowSync, slowMemberDisk, slowStorage}, needs: fact.Etcd, checks: diskChecks},
 	{cause: EtcdDown, tracks: onMain, rules: []rule{quorumGone, portsClosed, onlyMemberEnded, noLeader}, needs: fact.Etcd, grave: true, checks: etcdDownChecks},

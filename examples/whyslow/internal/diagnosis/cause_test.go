@@ -83,6 +83,9 @@ func TestAggregatedAPI(t *testing.T) {
 		return every(n, 40, 10/(n-1), "api", with(noMetricsAPI, func(f *fact.Fact) { f.Op = timeline.FailedCheck }))
 	}
 	check(t, "failed checks", "api:0:50", sides{2: "none", 3: "aggregated-api"}, checks)
+	check(t, "late at first, and down later", "api:0:50", sides{3: "aggregated-api"}, func(n float64) story {
+		return all(start, at(5, "api", noMetricsAPI), checks(n))
+	})
 	check(t, "share of failed checks", "api:{x}:50", sides{0: "aggregated-api", -1: "none"}, func(float64) story { return checks(3) })
 	check(t, "checks that pass again", "api:0:{x}", sides{139: "aggregated-api", 140: "none"}, func(float64) story {
 		return every(3, 40, 20, "api", with(noMetricsAPI, func(f *fact.Fact) { f.Op = timeline.FailedCheck }))
@@ -91,7 +94,11 @@ func TestAggregatedAPI(t *testing.T) {
 
 func TestWebhook(t *testing.T) {
 	check(t, "share of the harm", "api", sides{7: "webhook certain <hook>", 7.1: "unknown"}, func(took float64) story {
-		return all(every(3, 0, 0, "api", hookFailure), at(0, "api", traced(took, fact.WaitEtcd)))
+		return all(every(3, 0, 0, "api", hookTimeout), at(0, "api", traced(took, fact.WaitEtcd)))
+	})
+	check(t, "timeouts", "api", sides{2: "none", 3: "webhook"}, func(n float64) story { return every(n, 0, 1, "api", hookTimeout) })
+	check(t, "a dead webhook hides nothing", "a api", sides{100: "…episodes=[webhook disk] others=[disk]"}, func(n float64) story {
+		return all(every(n, 0, 0.5, "api", hookFailure), at(20, "a", longSync))
 	})
 	write := func(took float64) fact.Fact { return audited(took, "app", "create", "pods") }
 	check(t, "timed but not named", "audit", sides{3: "webhook certain <> also=[] missing=<the apiserver's log at -v=2"}, func(n float64) story {
@@ -139,9 +146,15 @@ func TestDisk(t *testing.T) {
 	check(t, "what the leader notices", "trio a b c", sides{5: "stall possible <a>", 6: "disk possible <a>"}, func(n float64) story {
 		return all(every(9, 0, 0.5, "a", lateBeat), every(n, 0, 0.5, "a", raftWait), every(9, 0, 0.5, "b", raftWait), every(9, 0, 0.5, "c", raftWait))
 	})
+	check(t, "a late member that is alone", "a", sides{9: "disk possible <> also=[stall] "}, func(n float64) story { return every(n, 0, 0.5, "a", lateBeat) })
+	check(t, "the only member", "a", sides{4: "disk possible <> also=[stall] "}, func(n float64) story { return every(n, 0, 1, "a", raftWait) })
 	check(t, "nobody stands out", "trio a b c", sides{4: "disk possible <> also=[stall network]"}, func(n float64) story { return every(n, 0, 1, "a", raftWait) })
 	check(t, "waves in the audit log", "audit", sides{3: "stall possible", 4: "disk possible"}, func(n float64) story {
 		return all(every(n, 0, 1, "audit", audited(2, "kubelet", "update", "leases")), at(0, "audit", audited(2, "app", "get", "pods")))
+	})
+	check(t, "failed requests that were slow", "audit", sides{0.499: "unknown", 0.5: "stall"}, func(took float64) story {
+		failure := with(audited(took, "kubelet", "update", "leases"), func(f *fact.Fact) { f.Kind = fact.RequestFailed })
+		return all(every(3, 0, 0, "audit", failure), at(0, "audit", audited(2, "app", "get", "pods")))
 	})
 	check(t, "one client in the audit log", "audit", sides{4: "unknown"}, func(n float64) story {
 		return every(n, 0, 1, "audit", audited(2, "kubelet", "update", "leases"))
@@ -231,6 +244,12 @@ func TestCrashLoop(t *testing.T) {
 	check(t, "the lowest of two loops", "a api", sides{0.5: "crash-loop certain <etcd>", -0.5: "crash-loop certain <etcd>"}, func(x float64) story {
 		return all(every(2, 0, 60, "a", kind(fact.Fatal)), every(2, x, 60, "api", kind(fact.Fatal)), every(2, 0, 60, "api", refused("a")))
 	})
+	check(t, "a controller beside a server", "api kcm", sides{0: "crash-loop likely <kube-apiserver>"}, func(float64) story {
+		return all(every(2, 0, 60, "kcm", kind(fact.Fatal)), every(2, 0, 60, "api", kind(fact.Fatal)))
+	})
+	check(t, "etcd beside a program of no known layer", "a k3s", sides{0: "crash-loop certain <etcd>"}, func(float64) story {
+		return all(every(2, 0, 60, "a", kind(fact.Fatal)), every(2, 0, 60, "k3s", with(kind(fact.Fatal), func(f *fact.Fact) { f.Subject = "agent" })))
+	})
 	check(t, "a loop for want of etcd", "api", sides{0: "crash-loop", 2: "etcd-down"}, func(n float64) story {
 		return all(every(2, 0, 60, "api", kind(fact.Fatal)), every(n, -1, 60, "api", refused("a")))
 	})
@@ -282,6 +301,9 @@ func TestOverload(t *testing.T) {
 	check(t, "rejections of many", "audit", sides{49: "unknown", 50: "overload"}, func(n float64) story {
 		return all(every(n, 0, 0.1, "audit", rejected), every(9, 0, 0.1, "audit", with(rejected, func(f *fact.Fact) { f.Client = "other" })))
 	})
+	check(t, "a few slow requests at once", "audit", sides{49: "unknown", 50: "overload"}, func(n float64) story {
+		return every(n, 0, 0, "audit", audited(3, "runner", "get", "pods"))
+	})
 	check(t, "workers, with no queue timed", "audit", sides{0.6: "unknown", 0.7: "overload likely"}, func(took float64) story {
 		return every(400, 0, 0.012, "audit", audited(took, "runner", "get", "pods"))
 	})
@@ -309,6 +331,9 @@ func TestWriteContention(t *testing.T) {
 	check(t, "retries", "api", sides{2: "none", 3: "write-contention certain <key>"}, func(n float64) story { return every(n, 0, 0, "api", retried) })
 	check(t, "share of the time", "api", sides{3: "…the user agent app raced", 4: "unknown"}, func(n float64) story {
 		return all(every(3, 0, 0, "api", retried), every(n, 0, 0, "api", traced(0.6, fact.WaitEtcd)))
+	})
+	check(t, "writers", "api", sides{2: "…the user agent app raced", 3: "…Many writers raced"}, func(n float64) story {
+		return all(every(3, 0, 0, "api", retried), every(n, 0, 0, "api", with(retried, func(f *fact.Fact) { f.Client = "other" })))
 	})
 	check(t, "rivals", "audit", sides{0.6: "write-contention likely <key>", 0.7: "webhook"}, func(step float64) story {
 		return every(50, 0, step, "audit", onKey(audited(2, "app", "patch", "configmaps")))
@@ -355,6 +380,9 @@ func TestAPIServerStall(t *testing.T) {
 		return all(at(0, "kcm", failed(fact.ClientFailed, fact.TimedOut)), at(lag, "api", kind(fact.LeaseTimeout)))
 	}
 	check(t, "lag", "a api kcm", sides{0.249: "stall", 0.25: "apiserver-stall likely"}, late)
+	check(t, "lag while requests arrive", "api kcm audit", sides{3: "apiserver-stall", 4: "unknown"}, func(n float64) story {
+		return all(late(2), every(n, 2, 0, "audit", audited(3, "app", "get", "pods")))
+	})
 	check(t, "lag while etcd is slow", "a api kcm", sides{3: "apiserver-stall", 4: "disk"}, func(n float64) story { return all(late(2), every(n, 0, 0, "a", raftWait)) })
 	slow := func(n, step float64, wait fact.Wait) story {
 		return all(every(n-1, 0, step, "api", traced(2, wait)), at(0, "api", with(traced(2, wait), func(f *fact.Fact) { f.Resource = "nodes" })))

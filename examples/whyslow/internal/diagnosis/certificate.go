@@ -19,7 +19,7 @@ func refusedCertificate(s scene) *Finding {
 	servers, clients := s.during(fact.BadCertificate), s.during(fact.BadClient)
 	if s.track == fact.MainTrack {
 		servers, clients = s.around(fact.BadCertificate), s.around(fact.BadClient)
-		named := s.symptoms.For(fact.Untrusted).Where(func(f *fact.Fact) bool { return f.Kind != fact.WebhookFailed })
+		named := s.symptoms.For(fact.Untrusted)
 		lockedOut := len(clients) > 0 && len(s.failures.For(fact.Unauthorized)) > 0
 		if len(named) == 0 && !lockedOut && !s.beginsWith(servers) {
 			return nil

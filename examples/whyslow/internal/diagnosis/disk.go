@@ -31,7 +31,7 @@ func slowSync(s scene) *Finding {
 	if culprit == "" {
 		f.Summary = "etcd's disk was slow, and every write has to wait for it."
 	}
-	if s.size > 1 && all.Count() >= 2*syncs.Count() {
+	if all.Count() >= 2*syncs.Count() {
 		f.Culprit = ""
 		f.Summary = "The disks of several etcd members were slow, as when they share their storage."
 	}

@@ -117,7 +117,7 @@ func spread(episodes []*Episode) {
 func (e *Episode) follows(clear *Episode) bool {
 	gap := max(e.Start.Sub(clear.End), clear.Start.Sub(e.End))
 	switch {
-	case e.Confidence >= Likely || e.Confidence >= clear.Confidence:
+	case e.Confidence >= min(Likely, clear.Confidence):
 		return false
 	case e.Cause == Unknown || e.Cause == clear.Cause || slices.Contains(e.Also, clear.Cause):
 		return gap < spellGap

@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -188,11 +189,15 @@ func TestEpisodes(t *testing.T) {
 		return all(at(0, "k3s", lasting(fact.SQL, 2)), at(x, "a", raftWait))
 	})
 	check(t, "a webhook slows nothing else", "a api kcm", sides{8: "…episodes=[webhook unknown]"}, func(x float64) story {
-		return all(every(3, 0, 0, "api", hookFailure), lease(x))
+		return all(every(3, 0, 0, "api", hookTimeout), lease(x))
 	})
 	check(t, "a clear episode keeps its cause", "a api", sides{2: "…episodes=[quota disk]"}, func(x float64) story {
 		return all(at(-2, "a", kind(fact.NoSpace)), at(x, "a", longSync))
 	})
+	check(t, "a likely episode keeps its cause", "a api", sides{4: "…episodes=[datastore disk]"}, func(x float64) story {
+		return all(at(0, "api", lasting(fact.SQL, 2)), at(x, "a", longSync))
+	})
+	check(t, "a guess explains nothing", "a kcm", sides{9: "…episodes=[disk unknown]"}, func(x float64) story { return all(at(0, "a", raftWait), lease(x)) })
 	outage := every(3, 0, 1, "api", timedOut)
 	check(t, "start of an echo", "api", sides{5: "…others=[]", 5.1: "…others=[aggregated-api]"}, func(x float64) story {
 		return all(every(30, -27, 1, "api", timedOut), every(3, x, 100, "api", noMetricsAPI))
@@ -227,12 +232,41 @@ func TestVerdict(t *testing.T) {
 	check(t, "time of day", "a:-9:999999", sides{day + 1800: "…daily=true", day + 1801: "…daily=false", 1800: "…daily=false"}, func(x float64) story {
 		return all(every(2, 0, 0, "a", longSync), at(x, "a", longSync))
 	})
+	check(t, "the time of the worst", "a:-9:999999", sides{0: "…daily=true"}, func(float64) story {
+		return all(at(0, "a", lasting(fact.SlowSync, 1)), every(2, day/2, 0, "a", longSync), at(day*3/2, "a", longSync))
+	})
 	check(t, "days apart", "a:-9:9999999", sides{31 * day: "…daily=true", 32 * day: "…daily=false"}, func(x float64) story {
 		return all(every(2, 0, 0, "a", longSync), at(x, "a", longSync))
 	})
 	check(t, "trouble at other times", "a:-9:999999", sides{0: "…daily=true", 1: "…daily=false"}, func(n float64) story {
 		return all(every(2, 0, 0, "a", longSync), at(day, "a", longSync), every(n, day/2, 0, "a", longSync))
 	})
+}
+
+func TestWhereTheTrailEnds(t *testing.T) {
+	check(t, "share of the wait", "api", sides{2: "…was waiting for etcd", 3: "…Requests were slow or failed"}, func(n float64) story {
+		return all(every(3, 0, 0, "api", traced(2, fact.WaitEtcd)), every(n, 0, 0, "api", traced(2, fact.WaitUnknown)))
+	})
+	var errors story
+	for i, pattern := range []string{"a", "b", "c", "d"} {
+		errors = append(errors, every(float64(20+i), 0, 1, "api", about(fact.StrangeError, pattern))...)
+	}
+	var cited []string
+	for _, e := range Diagnose(errors.in("api")).Evidence {
+		cited = append(cited, e.Subject)
+	}
+	assert.Equal(t, []string{"d", "c", "b"}, cited)
+}
+
+func TestToll(t *testing.T) {
+	told := all(every(9, 0, 1, "api", kind(fact.Unanswered)), every(2, 1, 1, "api", timedOut), every(3, 1, 1, "api", kind(fact.LeaseTimeout)))
+	e := Diagnose(told.in("api")).Episodes[0]
+	assert.Equal(t, 3, e.Failures, "one request fails in several lines")
+	assert.Equal(t, zero.Add(time.Second), e.Worst.End, "the first of those with most weight")
+
+	e = Diagnose(all(told, at(1, "api", traced(1, fact.WaitEtcd)), at(5, "api", traced(4.5, fact.WaitEtcd))).in("api")).Episodes[0]
+	assert.Equal(t, seconds(4.5), e.Worst.Took)
+	assert.Len(t, cite(slices.Repeat([]fact.Facts{e.symptoms}, 6)...), 5)
 }
 
 func TestALogOfErrorsGivesNoAllClear(t *testing.T) {

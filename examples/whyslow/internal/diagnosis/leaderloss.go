@@ -57,7 +57,7 @@ func (s scene) brokenConnections(lost *fact.Fact) (closed, silent fact.Facts) {
 // restartedLeader is deadLeader where no other member is there to tell: one that
 // was leading starts anew in the midst of the trouble.
 func restartedLeader(s scene) *Finding {
-	if s.size < 2 || len(s.during(fact.LeaderLost)) > 0 {
+	if len(s.during(fact.LeaderLost)) > 0 {
 		return nil
 	}
 	for _, start := range s.Of(fact.Restarted).Between(s.Start, s.End.Add(electionTime)) {

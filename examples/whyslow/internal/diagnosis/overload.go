@@ -21,21 +21,20 @@ func flood(s scene) *Finding {
 		perSecond = 50 // more than a client can have of requests that are expensive
 		workers   = 50 // more than clients have for any honest use
 	)
-	rejected := s.during(fact.Rejected)
-	if rejected.Count()+s.during(fact.AuditedRequest).Count() < least {
-		return nil
-	}
-	all := fact.Join(rejected, s.during(fact.AuditedRequest))
+	all := fact.Join(s.during(fact.Rejected), s.during(fact.AuditedRequest))
 	_, theirs := all.Most(client)
 	if theirs == nil {
 		theirs = all
+	}
+	if theirs.Count() < least {
+		return nil
 	}
 	rejected, slow := theirs.Of(fact.Rejected), theirs.Of(fact.AuditedRequest)
 	queued := slow.Waiting(fact.WaitQueue)
 	expensive := slow.Where(func(f *fact.Fact) bool { return f.Bulk || f.Wait == fact.WaitWebhook })
 	fast := float64(theirs.Count()) >= perSecond*theirs.Period().Length().Seconds()
 	paused := len(slow) > 0 && slow.Moments() <= pauseMoments && len(s.requests.Having(resource, "leases")) > 0
-	if theirs.Count() < least || paused || !fast && (2*expensive.Count() > slow.Count() || hotObject(s) != nil) {
+	if paused || !fast && (2*expensive.Count() > slow.Count() || hotObject(s) != nil) {
 		return nil
 	}
 	confidence := Certain

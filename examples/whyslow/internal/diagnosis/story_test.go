@@ -169,6 +169,7 @@ var (
 	noAPIServer  = failed(fact.ClientFailed, fact.Refused)
 	lateBeat     = lasting(fact.LateHeartbeat, 0.4)
 	hookFailure  = fact.Fact{Kind: fact.WebhookFailed, Webhook: "hook"}
+	hookTimeout  = fact.Fact{Kind: fact.WebhookHung, Webhook: "hook", Reason: fact.TimedOut}
 	noMetricsAPI = about(fact.APIUnavailable, "metrics.k8s.io")
 )
 

@@ -65,7 +65,7 @@ func isSerious(episodes []*Episode) bool {
 	case toll.Failures > fewFailures:
 		return true
 	case toll.Worst.Took < hiccupTime:
-		return slow.Count() >= hiccupRequests || slow.Count() > fewRequests && slow.Moments() > hiccupPauses
+		return slow.Count() >= hiccupRequests || slow.Moments() > hiccupPauses
 	case toll.Worst.Took < objectTime:
 		return slow.Count() > fewRequests
 	}
@@ -80,7 +80,7 @@ func (e *Episode) isNeverRoutine() bool {
 	return slices.ContainsFunc(e.symptoms, func(f *fact.Fact) bool {
 		traits := f.Kind.Traits()
 		// Whoever times out has waited for seconds, unless it is for a webhook.
-		timedOut := f.Reason == fact.TimedOut && f.Kind != fact.WebhookFailed
+		timedOut := f.Reason == fact.TimedOut && f.Kind != fact.WebhookHung
 		persisted := traits.Once.Gap > 0
 		return traits.Class == fact.Fault || traits.Class == fact.Exit || timedOut || persisted
 	})
@@ -110,14 +110,14 @@ func (c *cluster) isAllTrouble(episodes []*Episode) bool {
 }
 
 // isEcho reports whether e, on a side track, is only an effect of an outage: then
-// backends fail their checks, peers are lost, and errors of all kinds are logged.
+// webhooks and backends fail, peers are lost, and errors of all kinds are logged.
 func isEcho(e *Episode, outages []*Episode) bool {
 	const recovery = 5 * time.Minute
-	if e.track != fact.AggregatedTrack && e.track != fact.PeerTrack && e.track != fact.ErrorTrack {
+	if e.track == fact.MainTrack || e.track == fact.CertificateTrack || e.track == fact.ClockTrack {
 		return false
 	}
 	return slices.ContainsFunc(outages, func(outage *Episode) bool {
-		return outage.Failures > fewFailures && outage.Widened(aftermath).Holds(e.Start) && e.End.Sub(outage.End) < recovery
+		return outage.Failures > fewFailures && outage.Cause != Webhook && outage.Widened(aftermath).Holds(e.Start) && e.End.Sub(outage.End) < recovery
 	})
 }
 
@@ -138,7 +138,7 @@ func (c *cluster) comesWithStop(f *fact.Fact) bool {
 	)
 	stops := c.Of(fact.Stopped).Between(f.Start.Add(-away), f.End.Add(time.Second)).Where(isOfServer)
 	switch traits := f.Kind.Traits(); {
-	case len(stops) == 0, f.Reason == fact.TimedOut, f.Kind == fact.WebhookFailed, f.Kind == fact.Rejected:
+	case len(stops) == 0, f.Reason == fact.TimedOut, f.Webhook != "", f.Kind == fact.Rejected:
 		return false
 	case f.Took > 0:
 		return f.Took < reconnect && f.Start.Sub(stops[len(stops)-1].End) < spellGap

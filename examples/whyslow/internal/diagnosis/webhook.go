@@ -17,7 +17,7 @@ var webhookChecks = []string{
 // enough, because one call is also logged as its request's timeout, and before 1.26 in
 // the traces of the handler and of storage.
 func namedWebhook(s scene) *Finding {
-	failed, waited := s.during(fact.WebhookFailed), s.requests.Waiting(fact.WaitWebhook)
+	failed, waited := s.failures.Of(fact.WebhookHung, fact.WebhookFailed), s.requests.Waiting(fact.WaitWebhook)
 	if len(failed)+len(waited) == 0 || failed.Harm()+waited.Harm() < s.Harm/10*3 {
 		return nil
 	}

@@ -21,14 +21,15 @@ const (
 	EtcdFailure   // etcd's client gave up on a call
 	StorageFailed // the apiserver passed such an error on
 	SQLFailed
-	LeaseTimeout // the apiserver did not get a lease read or renewed in time
-	Abandoned    // another request timed out, or its client left; Subject is its API group
-	Unanswered   // likewise, by the lines that do not name the request
-	ClientFailed // a controller got no answer from the apiserver
-	WebhookFailed
-	NoSpace  // the alarm, or a write that it refused
-	NoLeader // a watch ended for want of one
-	Silence  // the apiserver took no requests
+	LeaseTimeout  // the apiserver did not get a lease read or renewed in time
+	Abandoned     // another request timed out, or its client left; Subject is its API group
+	Unanswered    // likewise, by the lines that do not name the request
+	ClientFailed  // a controller got no answer from the apiserver
+	WebhookHung   // a call timed out, or outlasted its request
+	WebhookFailed // at once, which slows nothing
+	NoSpace       // the alarm, or a write that it refused
+	NoLeader      // a watch ended for want of one
+	Silence       // the apiserver took no requests
 
 	SlowSync
 	LateHeartbeat
@@ -122,6 +123,7 @@ type Track uint8
 // The tracks.
 const (
 	MainTrack Track = iota
+	WebhookTrack
 	AggregatedTrack
 	CertificateTrack
 	ClockTrack
@@ -180,7 +182,8 @@ var traits = [Kinds]Traits{
 	Abandoned:     {Says: "{request} timed out, or its client left", Class: Failure, Symptom: true, Once: recurring, Weight: second, Reach: timeout},
 	Unanswered:    {Says: "a request timed out, or its client left", Class: Failure, Symptom: true, Once: recurring, Weight: nominal, Reach: timeout, Floods: true},
 	ClientFailed:  {Says: "a call to the apiserver failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: timeout, Floods: true},
-	WebhookFailed: {Says: "{webhook} failed: {error}", Class: Failure, Symptom: true, Weight: second},
+	WebhookHung:   {Says: "{webhook} failed: {error}", Class: Failure, Symptom: true, Weight: second},
+	WebhookFailed: {Says: "{webhook} failed: {error}", Class: Failure, Symptom: true, Weight: second, Track: WebhookTrack, Reach: timeout},
 	NoSpace:       {Says: "{error}", Class: Fault, Symptom: true, Weight: second},
 	NoLeader:      {Says: "a watch ended, as etcd had no leader", Class: Failure, Symptom: true, Once: sustained, Weight: nominal, Reach: timeout, Floods: true},
 	Silence:       {Says: "no request was received for {took} before this one", Class: Stall, Symptom: true},

@@ -145,6 +145,9 @@ func (s *scanner) auditedWebhooks(e *kubelog.Event, a *klog.Audit, f *fact.Fact)
 	if failure.Webhook != "" {
 		f.Webhook = failure.Webhook
 		f.Wait = fact.WaitWebhook
+		if a.Took >= SlowRequest {
+			failure.Kind = fact.WebhookHung
+		}
 		s.note(e, failure)
 	}
 }

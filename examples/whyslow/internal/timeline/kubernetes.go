@@ -34,7 +34,11 @@ func (s *scanner) kubernetesRecord(e *kubelog.Event) (taken bool) {
 		s.dialFailure(e, r)
 	case *klog.WebhookFailure:
 		s.run.seemsTo(fact.APIServer)
-		s.note(e, fact.Fact{Kind: fact.WebhookFailed, Webhook: s.word(r.Webhook), Reason: reasonOf(r.Error), Error: s.gist(r.Error)})
+		f := fact.Fact{Kind: fact.WebhookFailed, Webhook: s.word(r.Webhook), Reason: reasonOf(r.Error), Error: s.gist(r.Error)}
+		if f.Reason == fact.TimedOut || r.ErrorKind() == kubelog.ErrorCanceled {
+			f.Kind = fact.WebhookHung
+		}
+		s.note(e, f)
 	case *klog.APIUnavailable:
 		s.apiUnavailable(e, r)
 	case *klog.AuthFailure:
@@ -147,7 +151,10 @@ func (s *scanner) handshakeFailed(e *kubelog.Event, err []byte) {
 
 func (s *scanner) apiUnavailable(e *kubelog.Event, r *klog.APIUnavailable) {
 	group := s.word([]byte(r.Group))
-	if IsBuiltIn(group) || containsAny(r.Error, "Operation cannot be fulfilled", "etcdserver: ") { // the apiserver's own trouble
+	ownTrouble := IsBuiltIn(group) || containsAny(r.Error, "Operation cannot be fulfilled", "etcdserver: ")
+	// A server that has no OpenAPI document, or a bad one, has still answered.
+	answered := r.Action == klog.APIOpenAPIFailed && containsAny(r.Error, "resource not found", "does not exist", "ResponseCode: 40")
+	if ownTrouble || answered {
 		return
 	}
 	f := fact.Fact{Kind: fact.APIUnavailable, Subject: group, Error: s.gist(r.Error)}

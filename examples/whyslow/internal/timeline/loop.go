@@ -111,6 +111,8 @@ func isChatter(e *kubelog.Event, record kubelog.Record) bool {
 		return containsAny(r.Error, "canceled", "use of closed network connection")
 	case *k3slog.TLSFailure: // a check of the port
 		return r.ErrorKind() == kubelog.ErrorClosed
+	case *klog.WatchFailure: // all watches end with each change of leader
+		return r.ErrorKind() == kubelog.ErrorNoLeader
 	case *k3slog.SyncError:
 		return false
 	case *k3slog.SlowSQL, *k3slog.SQLError, *klog.HTTPRequest, *klog.Timeout, *klog.StorageError,

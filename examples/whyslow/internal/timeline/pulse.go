@@ -103,20 +103,27 @@ func (p *pulse) at(second int64) beat {
 // holes returns the times in which an apiserver took no requests. It was frozen then,
 // or else it was away and started again.
 func (c *collection) holes() (holes fact.Facts) {
-	starts := c.Facts.Of(fact.Started)
-	slices.SortFunc(starts, (*fact.Fact).Compare)
-	starts = starts.Where(func(f *fact.Fact) bool { return f.Process.Is(fact.Audit | fact.APIServer | fact.K3s) })
+	if len(c.pulses) == 0 {
+		return nil
+	}
+	starts := fact.Join(c.Facts.Of(fact.Started)).Where(func(f *fact.Fact) bool { return f.Process.Is(fact.Audit | fact.APIServer | fact.K3s) })
+	// Requests whose time had run out before the apiserver got to read them.
+	expired := fact.Join(c.Facts.Where(func(f *fact.Fact) bool {
+		return f.Kind == fact.RequestFailed && f.Reason == fact.TimedOut && f.Took < SlowRequest
+	}))
 	hasOwnLog := slices.ContainsFunc(c.Processes, func(p *fact.Process) bool { return p.Is(fact.APIServer | fact.K3s) })
 	for _, p := range c.pulses {
 		for gap := range p.gaps() {
 			const firstRequests = 5 * time.Second // to the one that tells of the start
-			switch started := len(starts.Between(gap.Start, gap.End.Add(firstRequests))) > 0; {
+			switch started := len(starts.Between(gap.Start.Add(SlowRequest), gap.End.Add(firstRequests))) > 0; {
 			case started && !hasOwnLog:
 				gap.Kind = fact.Restarted
 				gap.Start = gap.End
 				gap.Took = 0
 				gap.Total = 0
-			case started || !p.isHole(gap):
+			case started:
+				continue
+			case len(expired.Between(gap.End, gap.End.Add(time.Second))) == 0 && !p.isHole(gap, starts):
 				continue
 			}
 			gap.Process = c.whole(p.process)
@@ -159,11 +166,12 @@ func (p *pulse) gaps() iter.Seq[*fact.Fact] {
 
 // isHole reports whether a silence cannot be chance: around it requests came in every
 // second but for other holes, many were due within it, and they came in a burst after it.
-func (p *pulse) isHole(gap *fact.Fact) bool {
+func (p *pulse) isHole(gap *fact.Fact, starts fact.Facts) bool {
 	const (
-		around = 60 // seconds on each side
-		steady = 4  // seconds before it, all with requests
-		due    = 20 // by chance, none of 20 comes once in 500 million times
+		around = 60               // seconds on each side
+		steady = 4                // seconds before it, all with requests
+		due    = 20               // by chance, none of 20 comes once in 500 million times
+		settle = 15 * time.Second // after a start, until the clients are back
 	)
 	from, to := gap.Start.Unix(), gap.End.Unix()
 	for second := from - steady; second < from; second++ {
@@ -178,7 +186,9 @@ func (p *pulse) isHole(gap *fact.Fact) bool {
 		case n > 0:
 			counts = append(counts, n)
 		case p.at(second-1).count > 0 && p.at(second+1).count > 0:
-			lulls++
+			if at := time.Unix(second, 0); len(starts.Between(at.Add(-settle), at)) == 0 {
+				lulls++
+			}
 		}
 	}
 	slices.Sort(counts)

@@ -16,7 +16,9 @@ func (t *Timeline) keepControlPlane() {
 	for _, p := range t.Processes {
 		roles |= p.Roles
 	}
-	hasWebhookLines := slices.ContainsFunc(t.Facts, func(f *fact.Fact) bool { return f.Kind == fact.WebhookFailed && f.Process.Is(fact.APIServer) })
+	hasWebhookLines := slices.ContainsFunc(t.Facts, func(f *fact.Fact) bool {
+		return f.Webhook != "" && f.Kind.Traits().Class == fact.Failure && f.Process.Is(fact.APIServer)
+	})
 	t.Facts = slices.DeleteFunc(t.Facts, func(f *fact.Fact) bool {
 		p := f.Process
 		switch {
@@ -32,7 +34,7 @@ func (t *Timeline) keepControlPlane() {
 			return !p.Is(fact.APIServer | fact.K3s)
 		case fact.AuditedRequest, fact.RequestFailed, fact.Rejected:
 			return roles&fact.Audit != 0 && !p.Is(fact.Audit)
-		case fact.WebhookFailed:
+		case fact.WebhookHung, fact.WebhookFailed:
 			return hasWebhookLines && !p.Is(fact.APIServer)
 		case fact.StrangeError:
 			if p.Is(fact.Controllers|fact.Kubelet) && !p.Is(fact.K3s) {
