@@ -9,7 +9,7 @@ export const DESKTOP = { viewport: { width: 1366, height: 657 } };
 export const TABLET = { viewport: { width: 1024, height: 700 }, hasTouch: true };
 export const PHONE = { viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true };
 
-const PATIENCE = 60_000; // in milliseconds; only a failing test waits so long
+const PATIENCE = 120_000; // in milliseconds; only a failing test waits so long
 
 export const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",

@@ -33,7 +33,7 @@ func TestInBrowser(t *testing.T) {
 	dir, err := filepath.Abs(cmp.Or(*keep, t.TempDir()))
 	require.NoError(t, err)
 	writePagesOfLogs(t, dir)
-	for name, p := range map[string]*page.Page{"busy": busyPage(), "week": weekPage(), "empty": {}} {
+	for name, p := range map[string]*page.Page{"busy": busyPage(), "week": weekPage(), "long-names": longNamesPage(), "empty": {}} {
 		require.NoError(t, page.WriteFile(filepath.Join(dir, name+".html"), p))
 	}
 	t.Log(node(t, dir, "--test-reporter=spec", "--test-name-pattern="+*only, "all.js"))

@@ -62,3 +62,10 @@ for (const [name, screens] of [["busy#client=kubelet&at=audit.log:1", [DESKTOP, 
     assert.deepEqual(serious.flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.target} ${node.failureSummary}`)), []);
   });
 }
+
+for (const name of ["busy", "long-names"]) {
+  check("the names of lanes are whole", name, [DESKTOP, TABLET, PHONE], async tab => {
+    assert.ok((await texts(tab, ".caption")).length > 0);
+    assert.deepEqual(await tab.$$eval(".caption, .caption span", all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)), []);
+  });
+}

@@ -16,7 +16,7 @@ var noon = time.Date(2026, 3, 7, 12, 0, 0, 0, time.UTC)
 func at(seconds int) time.Time { return noon.Add(time.Duration(seconds) * time.Second) }
 
 func logOf(source string, lane page.Lane, start, end time.Time) page.Log {
-	return page.Log{Source: source, Start: start, End: end, Runs: []page.Run{{Lane: lane, Start: start, End: end}}}
+	return page.Log{Source: source, Start: start, End: end, Lanes: []page.Lane{lane}}
 }
 
 // busyPage has something of everything, at times and in numbers that are easy to
@@ -88,6 +88,16 @@ func busyPage() *page.Page {
 	return p
 }
 
+// longNamesPage has more members than the chart has lanes, named as a cloud names them.
+func longNamesPage() *page.Page {
+	p := &page.Page{}
+	for i := range 20 {
+		lane := page.Lane{Program: "etcd", Member: fmt.Sprint("ci-ln-k7vx6h2-002ac-w7gjh-master-", i)}
+		p.Points = append(p.Points, &page.Point{Lane: lane, End: at(i), Took: time.Second, Title: "a request", Line: int64(i)})
+	}
+	return p
+}
+
 // weekPage has 600,000 slow requests in a week, each at its own time, and with more
 // different objects and more lines than a page can hold. On the fourth day they are
 // ten times as slow for an hour. The slowest of all took 59s.
@@ -103,7 +113,7 @@ var weekPage = sync.OnceValue(func() *page.Page {
 		log := &p.Logs[random.IntN(len(p.Logs))]
 		log.Events += 1 + random.Int64N(8)
 		r := &page.Point{
-			Class: page.Class(random.IntN(2)), Lane: log.Runs[0].Lane, Source: log.Source, Line: log.Events,
+			Class: page.Class(random.IntN(2)), Lane: log.Lanes[0], Source: log.Source, Line: log.Events,
 			End:  noon.Add(time.Duration(random.Int64N(int64(week/requests))) + week/requests*time.Duration(i)),
 			Took: time.Duration(float64(100*time.Millisecond) * math.Exp(min(random.ExpFloat64()/2, 4))),
 			Verb: []string{"get", "list", "update", "create"}[random.IntN(4)], Resource: fmt.Sprint("resource-", random.IntN(20)),
@@ -114,7 +124,7 @@ var weekPage = sync.OnceValue(func() *page.Page {
 		if i == requests/3 {
 			r.Took = 59 * time.Second
 		}
-		if log.Runs[0].Lane.Program != "etcd" {
+		if log.Lanes[0].Program != "etcd" {
 			r.Client = fmt.Sprint("client-", random.IntN(20))
 		}
 		r.Title = r.Verb + " of " + r.Resource + " took " + page.Duration(r.Took)

@@ -84,3 +84,10 @@ check("a page with nothing in it says so", "empty", [DESKTOP], async tab => {
   assert.match(await text(tab, "h1"), /no verdict/);
   assert.deepEqual(await texts(tab, "#timeline, #requests, #detail, #status"), []);
 });
+
+check("the quietest of many lanes share one, until a filter parts them", "long-names", [DESKTOP], async tab => {
+  const lanes = await texts(tab, ".caption");
+  assert.deepEqual([lanes.length, lanes.at(-1)], [16, "5 others"]);
+  await tab.selectOption("select[name=member]", "ci-ln-k7vx6h2-002ac-w7gjh-master-19");
+  assert.deepEqual(await texts(tab, ".caption"), ["etcd ci-ln-k7vx6h2-002ac-w7gjh-master-19"]);
+});

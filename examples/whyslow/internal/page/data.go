@@ -25,7 +25,7 @@ type data struct {
 type laneData struct {
 	Program text       `json:"program"`
 	Member  text       `json:"member"`
-	Covered [][2]int64 `json:"covered,omitempty"` // by each run, in the order of their starts
+	Covered [][2]int64 `json:"covered,omitempty"` // by each log, in the order of their starts
 }
 
 type sourceData struct {
@@ -61,12 +61,13 @@ type columns struct {
 }
 
 type episodeData struct {
-	From  int64 `json:"from"`
-	To    int64 `json:"to"`
-	Cause text  `json:"cause"`
-	Minor bool  `json:"minor,omitempty"`
-	Toll  text  `json:"toll"`
-	Worst int   `json:"worst"`
+	Number int   `json:"number"` // in Page.Episodes
+	From   int64 `json:"from"`
+	To     int64 `json:"to"`
+	Cause  text  `json:"cause"`
+	Minor  bool  `json:"minor,omitempty"`
+	Toll   text  `json:"toll"`
+	Worst  int   `json:"worst"`
 }
 
 type seriesData struct {
@@ -100,8 +101,10 @@ func newData(p *Page, x *index, c clock) *data {
 	var lanes numbering[Lane]
 	d.addPoints(x, &lanes)
 	d.addLanes(p.Logs, &lanes)
-	for _, e := range p.timedEpisodes() {
-		d.Episodes = append(d.Episodes, episodeData{e.Start.UnixMilli(), e.End.UnixMilli(), text(e.Cause), e.Minor, text(e.Toll), x.Number(e.Worst)})
+	for i, e := range p.Episodes {
+		if e.Timed() {
+			d.Episodes = append(d.Episodes, episodeData{i, e.Start.UnixMilli(), e.End.UnixMilli(), text(e.Cause), e.Minor, text(e.Toll), x.Number(e.Worst)})
+		}
 	}
 	for _, s := range p.Errors {
 		d.Errors = append(d.Errors, newSeriesData(s, x))
@@ -126,15 +129,6 @@ func (p *Page) first() *Point {
 		return plain
 	}
 	return slices.MaxFunc(p.Points, func(a, b *Point) int { return cmp.Compare(a.Took, b.Took) })
-}
-
-func (e Episode) timed() bool { return known(e.Start) && known(e.End) }
-
-// timedEpisodes returns the episodes that the chart can show, in time order.
-func (p *Page) timedEpisodes() []Episode {
-	timed := slices.DeleteFunc(slices.Clone(p.Episodes), func(e Episode) bool { return !e.timed() })
-	slices.SortStableFunc(timed, func(a, b Episode) int { return a.Start.Compare(b.Start) })
-	return timed
 }
 
 func (d *data) addPoints(x *index, lanes *numbering[Lane]) {
@@ -173,11 +167,12 @@ func (d *data) addPoints(x *index, lanes *numbering[Lane]) {
 func (d *data) addLanes(logs []Log, lanes *numbering[Lane]) {
 	covered := map[int][][2]int64{}
 	for _, l := range logs {
-		for _, run := range l.Runs {
-			if known(run.Start) && known(run.End) {
-				lane := lanes.add(run.Lane)
-				covered[lane] = append(covered[lane], [2]int64{run.Start.UnixMilli(), run.End.UnixMilli()})
-			}
+		if !known(l.Start) || !known(l.End) {
+			continue
+		}
+		for _, lane := range l.Lanes {
+			n := lanes.add(lane)
+			covered[n] = append(covered[n], [2]int64{l.Start.UnixMilli(), l.End.UnixMilli()})
 		}
 	}
 	for i, l := range lanes.values {

@@ -83,8 +83,8 @@ func (v view) ChiefVictims() *names {
 // Programs names those that ran in l.
 func (l Log) Programs() string {
 	var programs []string
-	for _, run := range l.Runs {
-		programs = append(programs, run.Lane.Program)
+	for _, lane := range l.Lanes {
+		programs = append(programs, lane.Program)
 	}
 	slices.Sort(programs)
 	return strings.Join(slices.Compact(programs), ", ")
@@ -93,8 +93,11 @@ func (l Log) Programs() string {
 // An episodeRow is an episode in the list.
 type episodeRow struct {
 	Episode
-	Band int // its number among the timed episodes, or -1
+	Number int // in Page.Episodes
 }
+
+// Timed reports whether the chart can show the episode.
+func (e Episode) Timed() bool { return known(e.Start) && known(e.End) }
 
 // Length is how long the episode lasted.
 func (e Episode) Length() time.Duration { return e.End.Sub(e.Start) }
@@ -106,34 +109,17 @@ func (e Episode) slowest() time.Duration {
 	return e.Worst.Took
 }
 
-// EpisodeRows returns the episodes to list: the minor ones last, and otherwise in time
-// order. Of very many, these are the ones with the slowest requests and the longest.
+// EpisodeRows returns the episodes to list. Of very many, these are the worst, and
+// then those with the slowest requests.
 func (v view) EpisodeRows() []episodeRow {
 	const mostOfEach = 50
-	var rows []episodeRow
-	for i, e := range v.timedEpisodes() {
-		rows = append(rows, episodeRow{e, i})
+	rows := make([]episodeRow, len(v.Episodes))
+	for i, e := range v.Episodes {
+		rows[i] = episodeRow{e, i}
 	}
-	for _, e := range v.Episodes {
-		if !e.timed() {
-			rows = append(rows, episodeRow{e, -1})
-		}
+	if len(rows) <= 2*mostOfEach {
+		return rows
 	}
-	if len(rows) > 2*mostOfEach {
-		slices.SortStableFunc(rows, func(a, b episodeRow) int { return cmp.Compare(b.slowest(), a.slowest()) })
-		slices.SortStableFunc(rows[mostOfEach:], func(a, b episodeRow) int { return cmp.Or(minorLast(a, b), cmp.Compare(b.Length(), a.Length())) })
-		rows = rows[:2*mostOfEach]
-	}
-	slices.SortStableFunc(rows, func(a, b episodeRow) int { return cmp.Or(minorLast(a, b), a.Start.Compare(b.Start)) })
-	return rows
-}
-
-func minorLast(a, b episodeRow) int {
-	switch {
-	case a.Minor == b.Minor:
-		return 0
-	case a.Minor:
-		return 1
-	}
-	return -1
+	slices.SortStableFunc(rows[mostOfEach:], func(a, b episodeRow) int { return cmp.Compare(b.slowest(), a.slowest()) })
+	return rows[:2*mostOfEach]
 }

@@ -19,7 +19,7 @@ type Page struct {
 	Notes    []string  // caveats
 	Next     []string  // what to check
 	Evidence []Evidence
-	Episodes []Episode
+	Episodes []Episode // the worst first
 
 	Zone   *time.Location // in which times are shown; nil means UTC
 	Logs   []Log
@@ -69,13 +69,7 @@ type Log struct {
 	Alias      string    // what the notes call it, if not by its name
 	Start, End time.Time // zero if its lines have no time
 	Events     int64
-	Runs       []Run
-}
-
-// A Run is the part of a lane that a log covers.
-type Run struct {
-	Lane       Lane
-	Start, End time.Time
+	Lanes      []Lane // of the programs in it
 }
 
 // A Point is something that a log says: a slow request, a failure, an exit.

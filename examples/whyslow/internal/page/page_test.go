@@ -89,18 +89,18 @@ func TestThePageKeepsTheLinesThatMatterMost(t *testing.T) {
 	assert.NotContains(t, kept, 100)
 }
 
-func TestTheListOfEpisodesHasTheSlowestAndTheLongest(t *testing.T) {
+func TestTheListOfEpisodesHasTheWorstAndTheSlowest(t *testing.T) {
 	p := &Page{}
 	for i := range 1000 {
 		start := noon.Add(time.Duration(i) * time.Hour)
 		p.Episodes = append(p.Episodes, Episode{Start: start, End: start.Add(time.Minute), Toll: "usual", Worst: &Point{Took: time.Second}})
 	}
 	p.Episodes[700] = Episode{Start: noon, End: noon.Add(9 * time.Second), Toll: "short and slow", Worst: &Point{Took: 9 * time.Second}}
-	p.Episodes[800] = Episode{Start: noon, End: noon.Add(time.Hour), Toll: "long and mild"}
+	p.Episodes[0] = Episode{Start: noon, End: noon.Add(time.Hour), Toll: "long and mild"}
 	html := written(t, p)
 	assert.Contains(t, html, "short and slow")
 	assert.Contains(t, html, "long and mild")
-	assert.Contains(t, html, "the 100 slowest and longest of 1,000")
+	assert.Contains(t, html, "the worst 100 of 1,000")
 	assert.Len(t, unpack[data](t, html, "points")[0].Episodes, 1000)
 }
 
@@ -127,7 +127,7 @@ func TestTextStaysText(t *testing.T) {
 	html := written(t, &Page{
 		Findings: []Finding{finding, finding}, Extent: bad, Notes: []string{bad}, Next: []string{bad},
 		Evidence: []Evidence{{bad, point}}, Episodes: []Episode{{Start: noon, End: noon, Cause: bad, Toll: bad, Worst: point}},
-		Logs: []Log{{Source: bad, Alias: bad, Runs: []Run{{lane, noon, noon}}}}, Points: []*Point{point}, Errors: []Series{{Name: bad}}, Rates: []Series{{Name: bad}},
+		Logs: []Log{{Source: bad, Alias: bad, Lanes: []Lane{lane}, Start: noon, End: noon}}, Points: []*Point{point}, Errors: []Series{{Name: bad}}, Rates: []Series{{Name: bad}},
 		Layers: []Layer{{Name: bad, Steps: shares, Resources: shares, Clients: shares}}, Loops: []Loop{{Message: bad, Point: point}},
 	})
 	assert.NotContains(t, html, "<img")

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ type pageMaker struct {
 func (r *Report) Page() *page.Page {
 	m := pageMaker{Report: r, points: map[*fact.Fact]*page.Point{}}
 	p := &page.Page{
-		Extent: r.extent(), Notes: r.Notes, Next: r.Next, Zone: r.zone,
+		Extent: r.extent(), Notes: r.Notes, Next: r.Next, Zone: r.zone, Episodes: m.episodes(),
 		Logs: m.logs(), Errors: m.errorSeries(), Rates: rateSeries(&r.timeline.Load), Loops: m.loops(),
 	}
 	for _, f := range r.timeline.Facts {
@@ -30,11 +31,6 @@ func (r *Report) Page() *page.Page {
 	for i := range r.Others {
 		evidence := r.diagnosis.Others[i].Evidence
 		m.addFinding(p, &r.Others[i], evidence[:min(len(evidence), 1)])
-	}
-	for _, e := range diagnosis.Spells(r.diagnosis.Episodes) {
-		p.Episodes = append(p.Episodes, page.Episode{
-			Start: e.Start, End: e.End, Cause: string(e.Cause), Minor: e.Minor, Toll: toll(e), Worst: m.point(e.Worst),
-		})
 	}
 	for _, l := range r.Layers {
 		p.Layers = append(p.Layers, page.Layer{
@@ -91,21 +87,35 @@ func clientShares(all []share) (shares []page.Share) {
 	return shares
 }
 
-// logs says what each file covers. Only the control plane gets lanes for being silent.
-func (m pageMaker) logs() (logs []page.Log) {
-	processes := map[string][]*fact.Process{}
-	for _, p := range m.timeline.Processes {
-		if p.Is(fact.ControlPlane) {
-			processes[p.Source] = append(processes[p.Source], p)
+// episodes returns them as the screen joins them, the most harmful first.
+func (m pageMaker) episodes() []page.Episode {
+	spells := diagnosis.Spells(m.diagnosis.Episodes)
+	slices.SortStableFunc(spells, func(a, b *diagnosis.Episode) int { return cmp.Compare(b.Harm, a.Harm) })
+	var serious, minor []page.Episode
+	for _, e := range spells {
+		episode := page.Episode{Start: e.Start, End: e.End, Cause: string(e.Cause), Minor: e.Minor, Toll: toll(e), Worst: m.point(e.Worst)}
+		if e.Minor {
+			minor = append(minor, episode)
+		} else {
+			serious = append(serious, episode)
 		}
 	}
-	for _, l := range m.timeline.Logs {
-		entry := page.Log{Source: m.timeline.Short(l.Source), Start: l.Start, End: l.End, Events: l.Events}
-		if name := m.logName(l.Source); !strings.HasSuffix(entry.Source, name) {
-			entry.Alias = name
+	return append(serious, minor...)
+}
+
+// logs says what each file covers. Only the control plane gets lanes for being silent.
+func (m pageMaker) logs() (logs []page.Log) {
+	lanes := map[string][]page.Lane{}
+	for _, p := range m.timeline.Processes {
+		if p.Is(fact.ControlPlane) && !slices.Contains(lanes[p.Source], laneOf(p)) {
+			lanes[p.Source] = append(lanes[p.Source], laneOf(p))
 		}
-		for _, p := range processes[l.Source] {
-			entry.Runs = append(entry.Runs, page.Run{Lane: laneOf(p), Start: p.Start, End: p.End})
+	}
+	notes := strings.Join(m.Notes, " ")
+	for _, l := range m.timeline.Logs {
+		entry := page.Log{Source: m.timeline.Short(l.Source), Lanes: lanes[l.Source], Start: l.Start, End: l.End, Events: l.Events}
+		if name := m.logName(l.Source); !strings.HasSuffix(entry.Source, name) && strings.Contains(notes, name+" ") {
+			entry.Alias = name
 		}
 		logs = append(logs, entry)
 	}

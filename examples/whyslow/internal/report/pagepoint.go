@@ -28,7 +28,11 @@ func (m pageMaker) point(f *fact.Fact) *page.Point {
 }
 
 func laneOf(p *fact.Process) page.Lane {
-	return page.Lane{Program: cmp.Or(p.Name, "log"), Member: cmp.Or(p.Member, p.Place)}
+	lane := page.Lane{Program: cmp.Or(p.Name, "log"), Member: cmp.Or(p.Member, p.Place)}
+	if lane.Member == lane.Program { // a file that is named for its program
+		lane.Member = ""
+	}
+	return lane
 }
 
 var (

@@ -15,7 +15,7 @@ class Chart {
     const { view } = this, { clock, episodes } = view.data, canvas = $("#chart > canvas");
     const plot = new Plot(this.survey, view, $("#chart").clientWidth);
     this.plot = plot;
-    $("#timeline").classList.toggle("narrow", plot.narrow);
+    $("#timeline").classList.toggle("names-above", plot.namesAbove);
     $("#timeline").style.setProperty("--gutter", px(plot.left));
     $("#period").textContent = clock.period(view.period);
     canvas.style.height = px(plot.bottom);

@@ -105,6 +105,7 @@ async function loadData() {
   const [[raw], objects, details] = await Promise.all(["points", "objects", "details"].map(unpack));
   const points = new Points(raw, objects, details);
   const { episodes = [], errors = [], rates = [] } = raw;
+  episodes.sort((a, b) => a.from - b.from);
   for (const episode of episodes.filter(e => e.minor)) episode.cause = "minor";
   const periods = episodes.map(episode => padded(episode, 0.08));
   for (const series of [...errors, ...rates]) {

@@ -6,10 +6,10 @@ const KINDS = [
   { name: "worked", label: "own work", mark: dot, height: true },
   { name: "webhook", label: "webhook", mark: dot, height: true },
   { name: "queued", label: "queued", mark: dot, height: true },
-  { name: "slow", label: "slow request", mark: dot, height: true },
+  { name: "slow", label: "slow, step not logged", mark: dot, height: true },
   { name: "stall", label: "sync, heartbeat, defrag", mark: square, height: true },
   { name: "failure", label: "failure", mark: tick },
-  { name: "event", label: "cluster event", mark: diamond },
+  { name: "event", label: "other event", mark: diamond },
   { name: "start", label: "start", mark: triangle },
   { name: "exit", label: "exit", mark: cross },
 ];

@@ -65,9 +65,10 @@ function listenToClicks(view) {
   addEventListener("click", event => {
     const target = event.target.closest("[data-point], [data-filter]");
     if (!target) return;
-    const { episode, point, filter, value } = target.dataset;
-    if (episode >= 0) {
-      view.openEpisode(view.data.episodes[episode]);
+    const { point, filter, value } = target.dataset;
+    const episode = view.data.episodes.find(e => e.number === +target.dataset.episode);
+    if (episode) {
+      view.openEpisode(episode);
       $("#chart").scrollIntoView({ block: "nearest" });
     } else if (point >= 0) {
       view.openPoint(+point);

@@ -27,11 +27,18 @@ class Plot {
     this.period = view.period;
     this.least = survey.least;
     this.most = survey.most;
-    this.narrow = width < 560; // then a lane's name goes above it, not beside it
-    this.left = this.narrow ? 38 : 160;
+    const rows = Plot.#rows(survey.lanes, view.filters.member);
+    const gutter = Math.max(130, ...rows.map(Plot.#nameWidth));
+    this.namesAbove = gutter > width / 4; // their lanes, and not beside them
+    this.left = this.namesAbove ? 38 : gutter;
     this.right = Math.max(width, 100); // a hidden frame has no width
     this.scale = (this.right - this.left) / (this.period.to - this.period.from);
-    this.#stack(Plot.#rows(survey.lanes, view.filters.member));
+    this.#stack(rows);
+  }
+
+  // #nameWidth is an estimate that holds for wide fonts. A tall row has a scale too.
+  static #nameWidth(row) {
+    return Math.ceil(Math.max(7.2 * row.program.length, 6.8 * row.member.length)) + (row.tall ? 46 : 8);
   }
 
   // #rows returns a row for each lane. If there are too many, the quietest share one.
@@ -50,7 +57,7 @@ class Plot {
   #stack(rows) {
     this.rows = rows;
     this.rowOfLane = [];
-    this.caption = this.narrow ? 16 : 0;
+    this.caption = this.namesAbove ? 16 : 0;
     const tallHeight = rows.filter(row => row.tall).length > 2 ? 62 : 84;
     this.bottom = Plot.top;
     for (const row of rows) {
@@ -76,7 +83,7 @@ class Plot {
     const shape = this.points.shape(i), row = this.rowOfLane[shape.lane];
     if (!row) return NaN;
     if (row.tall && KINDS[shape.kind].height) return this.level(row, this.points.took[i]);
-    return row.top + row.height - (row.tall || this.narrow ? Plot.foot / 2 + 1 : row.height / 2);
+    return row.top + row.height - (row.tall || this.namesAbove ? Plot.foot / 2 + 1 : row.height / 2);
   }
 
   // ticks returns the times to label on the axis, and the step between them.
@@ -85,7 +92,7 @@ class Plot {
       [1, [10, 20, 50, 100, 200, 500]], [SECOND, [1, 2, 5, 10, 15, 30]], [MINUTE, [1, 2, 5, 10, 15, 30]], [HOUR, [1, 2, 3, 6, 12]],
     ].flatMap(([unit, counts]) => counts.map(count => count * unit));
     const labelWidth = step => step < SECOND ? 80 : step < MINUTE ? 58 : 46;
-    const room = step => labelWidth(step) * (this.narrow ? 1 : 1.6);
+    const room = step => labelWidth(step) * (this.right < 560 ? 1 : 1.6);
     const step = steps.find(s => s * this.scale >= room(s)) ?? Math.ceil(room(DAY) / this.scale / DAY) * DAY;
     const times = [];
     for (let t = Math.ceil((this.period.from + clock.east) / step) * step - clock.east; t <= this.period.to; t += step) {

@@ -77,7 +77,7 @@ class Table {
     const count = points.count[i] > 1 ? ` (1 of ${thousands(points.count[i])})` : "";
     const button = add(what, "button", "", (title.length > room ? `${title.slice(0, room)}…` : title) + count);
     button.dataset.point = i;
-    add(button, "span", "object", ` ${points.object(i)}`);
+    if (!title.includes(points.object(i))) add(button, "span", "object", ` ${points.object(i)}`);
     add(row, "td", "wide who", shape.client ?? shape.user);
     add(row, "td", "wide", points.where(i));
   }
