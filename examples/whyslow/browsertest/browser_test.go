@@ -6,11 +6,10 @@ import (
 	"bytes"
 	"cmp"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,19 +49,22 @@ func TestAWeekFitsInEightMegabytes(t *testing.T) {
 }
 
 // BenchmarkOpenAWeek reports the time from asking for the file to the first frame
-// with the chart in it, by the browser's clock.
+// with the chart in it, by the browser's clock, and the CPU time of the tab's process.
 func BenchmarkOpenAWeek(b *testing.B) {
 	requireBrowser(b)
 	dir := b.TempDir()
 	require.NoError(b, page.WriteFile(filepath.Join(dir, "week.html"), weekPage()))
-	var sum float64
+	var elapsed, busy float64
 	for b.Loop() {
-		ms, err := strconv.ParseFloat(strings.TrimSpace(node(b, dir, "opening.js", "week")), 64)
+		var ms, cpu float64
+		_, err := fmt.Sscan(node(b, dir, "opening.js", "week"), &ms, &cpu)
 		require.NoError(b, err)
-		sum += ms
+		elapsed += ms
+		busy += cpu
 	}
 	b.ReportMetric(0, "ns/op") // which is mostly the start of the browser
-	b.ReportMetric(sum/float64(b.N), "ms/open")
+	b.ReportMetric(elapsed/float64(b.N), "ms/open")
+	b.ReportMetric(busy/float64(b.N), "cpu-ms/open")
 }
 
 // node runs a script on the pages in dir, and returns what it printed.

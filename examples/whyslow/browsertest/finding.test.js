@@ -56,3 +56,15 @@ check("a name under Suffered leads to its requests", "cluster", [DESKTOP, PHONE]
   assert.deepEqual(new Set(clients), new Set(["shop-operator"]));
   assert.equal(await tab.inputValue("select[name=client]"), "shop-operator");
 });
+
+check("requests that were kept as one are counted, and said to be", "long-names", [DESKTOP], async tab => {
+  assert.equal(await text(tab, "#tally"), "60 in view; alike ones share a row");
+  assert.match(await text(tab, "#about"), /3 alike, of which this is the slowest/);
+  await tab.fill("input[name=text]", "master-19");
+  assert.match(await text(tab, "#tally"), /^about 3 matching/);
+});
+
+check("the suspect leads to what is known of it", "busy", [DESKTOP], async (tab, screen) => {
+  await press(tab, screen, "#suspect button");
+  assert.equal(await text(tab, "#tally"), "20 matching in view");
+});

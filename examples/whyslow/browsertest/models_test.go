@@ -93,7 +93,7 @@ func longNamesPage() *page.Page {
 	p := &page.Page{}
 	for i := range 20 {
 		lane := page.Lane{Program: "etcd", Member: fmt.Sprint("ci-ln-k7vx6h2-002ac-w7gjh-master-", i)}
-		p.Points = append(p.Points, &page.Point{Lane: lane, End: at(i), Took: time.Second, Title: "a request", Line: int64(i)})
+		p.Points = append(p.Points, &page.Point{Lane: lane, End: at(i), Took: time.Second, Count: 3, Title: "a request", Line: int64(i)})
 	}
 	return p
 }

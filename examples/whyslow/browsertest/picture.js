@@ -1,6 +1,6 @@
 // Takes the picture for the README. docs/page.md has the commands.
 import { browser, open } from "./browser.js";
 
-const tab = await open("cluster", { viewport: { width: 1366, height: 940 } });
+const tab = await open("cluster", { viewport: { width: 1366, height: 900 } });
 await tab.screenshot({ path: process.argv[2] });
 await browser.close();

@@ -159,7 +159,7 @@ func (d *data) addPoints(x *index, lanes *numbering[Lane]) {
 	}
 	d.Shapes = shapes.values
 	for _, path := range sources.values {
-		d.Sources = append(d.Sources, sourceData{text(path), text(shortPath(path))})
+		d.Sources = append(d.Sources, sourceData{text(path), text(ShortPath(path))})
 	}
 }
 

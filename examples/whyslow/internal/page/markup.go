@@ -10,11 +10,12 @@ import (
 )
 
 var markup = template.Must(template.New("page.html").Funcs(template.FuncMap{
-	"duration":  Duration,
-	"count":     Thousands[int],
-	"count64":   Thousands[int64],
-	"shortPath": shortPath,
-	"percent":   func(fraction float64) string { return fmt.Sprintf("%.0f%%", 100*fraction) },
+	"duration":   Duration,
+	"count":      Thousands[int],
+	"count64":    Thousands[int64],
+	"shortPath":  ShortPath,
+	"splitAfter": strings.SplitAfter,
+	"percent":    func(fraction float64) string { return fmt.Sprintf("%.0f%%", 100*fraction) },
 }).ParseFS(assets, "assets/page.html"))
 
 // A view is what the template sees.

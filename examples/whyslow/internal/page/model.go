@@ -66,7 +66,6 @@ type Lane struct {
 // A Log is a file, and the period that it covers.
 type Log struct {
 	Source     string    // spelled as in Point.Source
-	Alias      string    // what the notes call it, if not by its name
 	Start, End time.Time // zero if its lines have no time
 	Events     int64
 	Lanes      []Lane // of the programs in it
@@ -78,7 +77,7 @@ type Point struct {
 	Lane  Lane
 	End   time.Time     // zero if not known; then it is in the table only
 	Took  time.Duration // zero for what takes no time
-	Count int           // above 1 if it is the slowest of so many that were kept as one
+	Count int           // above 1 if it is the slowest of so many; End is then that of the last
 
 	// Title says what happened. Where it has Took in it, written by [Duration],
 	// points that differ in nothing else share their text.

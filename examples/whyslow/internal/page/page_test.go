@@ -127,7 +127,7 @@ func TestTextStaysText(t *testing.T) {
 	html := written(t, &Page{
 		Findings: []Finding{finding, finding}, Extent: bad, Notes: []string{bad}, Next: []string{bad},
 		Evidence: []Evidence{{bad, point}}, Episodes: []Episode{{Start: noon, End: noon, Cause: bad, Toll: bad, Worst: point}},
-		Logs: []Log{{Source: bad, Alias: bad, Lanes: []Lane{lane}, Start: noon, End: noon}}, Points: []*Point{point}, Errors: []Series{{Name: bad}}, Rates: []Series{{Name: bad}},
+		Logs: []Log{{Source: bad, Lanes: []Lane{lane}, Start: noon, End: noon}}, Points: []*Point{point}, Errors: []Series{{Name: bad}}, Rates: []Series{{Name: bad}},
 		Layers: []Layer{{Name: bad, Steps: shares, Resources: shares, Clients: shares}}, Loops: []Loop{{Message: bad, Point: point}},
 	})
 	assert.NotContains(t, html, "<img")

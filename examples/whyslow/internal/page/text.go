@@ -68,10 +68,10 @@ func (t text) MarshalText() ([]byte, error) { return []byte(printable(string(t))
 // longID matches a pod's UID or a container's id, and captures its start.
 var longID = regexp.MustCompile(`([0-9a-f]{6})[0-9a-f-]{24,}`)
 
-// shortPath shortens the ids in a path. If it is still too long for a line of a phone,
+// ShortPath shortens the ids in a path. If it is still too long for a line of a phone,
 // it keeps the file and the longest of the last few folders, which in a bundle is the
 // one that is named for the pod.
-func shortPath(path string) string {
+func ShortPath(path string) string {
 	const room, near = 56, 4
 	path = longID.ReplaceAllString(path, "$1…")
 	names := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' })

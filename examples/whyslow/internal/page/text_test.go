@@ -31,7 +31,7 @@ func TestShortPath(t *testing.T) {
 		"the-logs-of-a-long-night-in-march/nodes/a/b/control-plane-2/etcd.log":    "…/control-plane-2/etcd.log",
 		"kube-system_kube-controller-manager-cp-1/kube-controller-manager/0.log":  "kube-system_kube-controller-manager-cp-1/…/0.log",
 	} {
-		assert.Equal(t, want, shortPath(path))
+		assert.Equal(t, want, ShortPath(path))
 	}
 }
 

@@ -21,7 +21,7 @@ type pageMaker struct {
 func (r *Report) Page() *page.Page {
 	m := pageMaker{Report: r, points: map[*fact.Fact]*page.Point{}}
 	p := &page.Page{
-		Extent: r.extent(), Notes: r.Notes, Next: r.Next, Zone: r.zone, Episodes: m.episodes(),
+		Extent: r.extent(), Notes: m.notesWithPaths(), Next: r.Next, Zone: r.zone, Episodes: m.episodes(),
 		Logs: m.logs(), Errors: m.errorSeries(), Rates: rateSeries(&r.timeline.Load), Loops: m.loops(),
 	}
 	for _, f := range r.timeline.Facts {
@@ -111,15 +111,23 @@ func (m pageMaker) logs() (logs []page.Log) {
 			lanes[p.Source] = append(lanes[p.Source], laneOf(p))
 		}
 	}
-	notes := strings.Join(m.Notes, " ")
 	for _, l := range m.timeline.Logs {
-		entry := page.Log{Source: m.timeline.Short(l.Source), Lanes: lanes[l.Source], Start: l.Start, End: l.End, Events: l.Events}
-		if name := m.logName(l.Source); !strings.HasSuffix(entry.Source, name) && strings.Contains(notes, name+" ") {
-			entry.Alias = name
-		}
-		logs = append(logs, entry)
+		logs = append(logs, page.Log{Source: m.timeline.Short(l.Source), Lanes: lanes[l.Source], Start: l.Start, End: l.End, Events: l.Events})
 	}
 	return logs
+}
+
+// notesWithPaths spells out the logs that the notes, to fit a terminal, call by number.
+func (m pageMaker) notesWithPaths() []string {
+	notes := slices.Clone(m.Notes)
+	for _, l := range m.timeline.Logs {
+		for i, note := range notes {
+			if rest, ok := strings.CutPrefix(note, m.logName(l.Source)+" "); ok {
+				notes[i] = page.ShortPath(m.timeline.Short(l.Source)) + " " + rest
+			}
+		}
+	}
+	return notes
 }
 
 func (m pageMaker) loops() (loops []page.Loop) {

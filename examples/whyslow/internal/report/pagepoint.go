@@ -27,12 +27,14 @@ func (m pageMaker) point(f *fact.Fact) *page.Point {
 	return p
 }
 
+// laneOf leaves the program's name out of that of its pod or its file.
 func laneOf(p *fact.Process) page.Lane {
-	lane := page.Lane{Program: cmp.Or(p.Name, "log"), Member: cmp.Or(p.Member, p.Place)}
-	if lane.Member == lane.Program { // a file that is named for its program
-		lane.Member = ""
+	program := cmp.Or(p.Name, "log")
+	place := strings.TrimPrefix(cmp.Or(p.Member, p.Place), program+"-")
+	if place == program {
+		return page.Lane{Program: program}
 	}
-	return lane
+	return page.Lane{Program: program, Member: place}
 }
 
 var (
@@ -58,6 +60,9 @@ var (
 
 func classOf(f *fact.Fact) page.Class {
 	class := f.Kind.Traits().Class
+	if f.Kind == fact.SQL {
+		return page.Waited
+	}
 	if class == fact.Request {
 		return requestClasses[f.Wait]
 	}

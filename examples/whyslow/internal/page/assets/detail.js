@@ -27,7 +27,7 @@ class DetailPanel {
     const { spans = [], records = [], unplaced = false } = points.details.get(open) ?? {};
     $("#title").textContent = points.title(open);
     this.#drawFacts(open);
-    drawWaterfall(spans);
+    drawWaterfall(unplaced ? spans.toSorted((a, b) => a.depth - b.depth || b.took - a.took) : spans);
     $("#unplaced").hidden = !unplaced;
     drawRecords(records);
     panel.scrollTop = 0;
@@ -41,12 +41,13 @@ class DetailPanel {
       add(pair, "dt", "", label);
       return add(pair, "dd");
     };
-    fact(points.took[i] ? "Ended" : "At").append(points.hasTime(i) ? clock.moment(points.end[i]) : "a time that the log does not give");
+    const several = points.count[i] > 1;
+    if (several) fact("Stands for").append(`${thousands(points.count[i])} alike${points.took[i] ? ", of which this is the slowest" : ""}`);
+    fact(several ? "The last ended" : points.took[i] ? "Ended" : "At").append(points.hasTime(i) ? clock.moment(points.end[i]) : "a time that the log does not give");
     if (points.where(i)) fact("In").append(points.where(i));
     if (shape.client) addFilterButton(fact("Client"), "client", shape.client);
     if (shape.user) addFilterButton(fact("User"), "user", shape.user);
     if (points.object(i)) fact("Object").append(points.object(i));
-    if (points.count[i] > 1) fact("Stands for").append(`${thousands(points.count[i])} alike at that time`);
     add(fact("Log"), "code", "", points.place(i));
   }
 }

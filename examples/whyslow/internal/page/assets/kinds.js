@@ -1,6 +1,7 @@
 // The entries of the legend, in the order of Class in model.go. A name is that of a
 // colour, and stands in the address. Kinds with a height are drawn as high as they
-// were slow, and the others at the foot of their lane.
+// were slow, and the others at the foot of their lane. A lift keeps a quick restart
+// from hiding behind its exit.
 const KINDS = [
   { name: "waited", label: "waited for raft or storage", mark: dot, height: true },
   { name: "worked", label: "own work", mark: dot, height: true },
@@ -10,8 +11,8 @@ const KINDS = [
   { name: "stall", label: "sync, heartbeat, defrag", mark: square, height: true },
   { name: "failure", label: "failure", mark: tick },
   { name: "event", label: "other event", mark: diamond },
-  { name: "start", label: "start", mark: triangle },
-  { name: "exit", label: "exit", mark: cross },
+  { name: "start", label: "start", mark: triangle, lift: -2 },
+  { name: "exit", label: "exit", mark: cross, lift: 5 },
 ];
 
 function dot(pen, x, y) {

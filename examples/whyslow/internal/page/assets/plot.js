@@ -83,7 +83,8 @@ class Plot {
     const shape = this.points.shape(i), row = this.rowOfLane[shape.lane];
     if (!row) return NaN;
     if (row.tall && KINDS[shape.kind].height) return this.level(row, this.points.took[i]);
-    return row.top + row.height - (row.tall || this.namesAbove ? Plot.foot / 2 + 1 : row.height / 2);
+    const above = row.tall || this.namesAbove ? Plot.foot / 2 + 1 : row.height / 2;
+    return row.top + row.height - above - (KINDS[shape.kind].lift ?? 0);
   }
 
   // ticks returns the times to label on the axis, and the step between them.

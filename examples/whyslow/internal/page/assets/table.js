@@ -54,9 +54,13 @@ class Table {
     }
     this.limit = limit;
     $("#more").hidden = rows.length <= limit;
-    $("#tally").textContent = `${thousands(inView)} ${view.filtered ? "matching " : ""}in view` +
-      (elsewhere ? `, ${thousands(elsewhere)} more at other times` : "") +
-      (inView > rows.length ? `; alike ones share ${thousands(rows.length)} rows` : "");
+    const shared = inView > rows.length; // then a filter knows only the slowest in a row
+    $("#tally").textContent = [
+      shared && view.filtered ? "about " : "",
+      `${thousands(inView)} ${view.filtered ? "matching " : ""}in view`,
+      elsewhere ? `, ${thousands(elsewhere)} more at other times` : "",
+      shared ? `; alike ones share a row` : "",
+    ].join("");
     $("#partial").hidden = !view.filters.text || points.details.size === points.length;
 
     const severalDays = Boolean(view.period) && clock.date(view.period.from) !== clock.date(view.period.to);
