@@ -38,8 +38,7 @@ type Assembler struct {
 func NewAssembler(d Decoder, opts *Options, emit func(*Event)) *Assembler {
 	a := &Assembler{emit: emit}
 	a.init(d, opts)
-	a.resetClock()
-	a.resetLines()
+	a.reset()
 	return a
 }
 
@@ -49,14 +48,11 @@ func (a *Assembler) init(d Decoder, opts *Options) {
 	a.joiner.Init(&a.decoder, join.Limits{RecordBytes: a.opts.MaxRecordBytes, OpenRecords: a.opts.MaxOpenRecords})
 }
 
-// resetLines forgets all lines and keeps the memory.
-func (a *Assembler) resetLines() {
+// reset forgets all input and keeps the memory.
+func (a *Assembler) reset() {
 	a.number = 0
 	a.joiner.Reset()
 	a.event.Reset()
-}
-
-func (a *Assembler) resetClock() {
 	a.clock.Reset(clock.Options{Year: a.opts.Year, Location: a.opts.Location, Now: a.opts.Now})
 }
 

@@ -437,13 +437,15 @@ func TestSkipToRefuses(t *testing.T) {
 	}
 }
 
-func TestContinueKeepsYearAndZone(t *testing.T) {
-	r := k3slog.NewReader(strings.NewReader(logrusAt("2021-12-31T23:59:00+01:00")), &kubelog.Options{Source: "k3s.log.1"})
-	require.Equal(t, "k3s.log.1", scanAll(r)[0].Origin.Source)
-	r.SetSource("k3s.log")
-	r.Continue(strings.NewReader(klogAt("0101 00:01:00")))
-	e := scanAll(r)[0]
-	assert.Equal(t, "2022-01-01T00:01:00+01:00  k3s.log 1", fmt.Sprint(e.Time, " ", e.Assumed, " ", e.Origin, " ", e.Line))
+func TestSetSource(t *testing.T) {
+	log := syslogFile.carry(goodLine, "node-a") + goodLine
+	r := k3slog.NewReader(strings.NewReader(log), &kubelog.Options{Source: "first.log"})
+	for _, name := range []string{"first.log", "second.log"} {
+		events := scanAll(r)
+		assert.Equal(t, []string{name, name}, []string{events[0].Origin.Source, events[1].Origin.Source})
+		r.SetSource("second.log")
+		r.Reset(strings.NewReader(log))
+	}
 }
 
 func BenchmarkCheckpoint(b *testing.B) {

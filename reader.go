@@ -2,12 +2,9 @@ package kubelog
 
 import (
 	"io"
-	"math"
 
-	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/join"
 	"github.com/kubelog/kubelog/internal/lines"
-	"github.com/kubelog/kubelog/internal/stamp"
 )
 
 // envelopeRoom is how much longer than MaxRecordBytes a line may be.
@@ -47,15 +44,7 @@ func NewReader(src io.Reader, d Decoder, opts *Options) *Reader {
 // Reset starts afresh on src, with the same Decoder and Options. It keeps the
 // memory that r has grown.
 func (r *Reader) Reset(src io.Reader) {
-	r.assembler.resetClock()
-	r.Continue(src)
-}
-
-// Continue is Reset, but keeps what r has learned of years and zones. It is for the next
-// file of a rotated log.
-func (r *Reader) Continue(src io.Reader) {
-	r.assembler.resetLines()
-	r.assembler.clock.SkipTo(math.MaxInt64)
+	r.assembler.reset()
 	r.lines.Reset(src)
 	r.start(src)
 	r.startHead(unasked)
@@ -71,34 +60,7 @@ func (r *Reader) start(src io.Reader) {
 // SetSource changes Options.Source, from the next event on.
 func (r *Reader) SetSource(name string) { r.assembler.setSource(name) }
 
-// Scan advances to the next event. It returns false when the input has ended or
-// failed, and all that was read before has been returned. A damaged record does
-// not stop it: see Event.Err.
-func (r *Reader) Scan() bool {
-	// This is the fast path of scan. Without its calls, klog takes 7% fewer instructions.
-	a, e := &r.assembler, &r.assembler.event
-	record := a.joiner.First()
-	if !record.Usual() {
-		return r.scan()
-	}
-	p, known := record.Stream.Program.Notes.(*program)
-	if !known || fastpath.Disabled {
-		return r.scan()
-	}
-	e.begin(record.Text(), record.Number, record.Offset)
-	e.Origin = p.origin
-	e.Origin.PID = record.Stream.PID
-	if err := a.decoder.Decode(e.Raw, e); err != nil {
-		a.salvage(err)
-	}
-	settled := a.clock.SettleAlike(p.writer, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &record.Received, record.Offset)
-	if !settled {
-		return r.settleAndPop(record)
-	}
-	a.joiner.PopAlike()
-	return true
-}
-
+// scan is Scan for any record. Scan itself is in reader_fastpath.go.
 func (r *Reader) scan() bool {
 	a := &r.assembler
 	for !a.joiner.Ready() {

@@ -1,6 +1,8 @@
 package etcdlog
 
 import (
+	"bytes"
+
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/catalog"
@@ -13,6 +15,7 @@ import (
 //
 //	"msg":"alarm raised","alarm":"NOSPACE","from":"a1b2c3d4e5f60718"
 //	alarm NOSPACE raised by peer a1b2c3d4e5f60718
+//	Alarm on etcd member 11651590505119483672: NOSPACE
 //
 // 3.6 logs neither raising nor disarming. There, look for "database space
 // exceeded" in a [ClientRetry].
@@ -43,7 +46,7 @@ type AlarmAction string
 const (
 	AlarmDetected AlarmAction = "detected" // a write over the quota, or hashes that differ
 	AlarmRaised   AlarmAction = "raised"
-	AlarmActive   AlarmAction = "active" // a health check failed because of it
+	AlarmActive   AlarmAction = "active" // a health check failed because of it, or k3s found it
 	AlarmDisarmed AlarmAction = "disarmed"
 )
 
@@ -54,12 +57,22 @@ type alarmWording struct {
 	kind   AlarmKind // if the wording implies it
 }
 
+const (
+	alarmOfMember = "Alarm on etcd member "
+	statusErrors  = "Errors present on etcd cluster" // of which only some are alarms
+)
+
 var alarmWordings = cursor.NewTable(map[string]alarmWording{
 	"alarm raised":                          {AlarmRaised, ""},
 	"alarm NOSPACE raised":                  {AlarmRaised, AlarmNoSpace},
 	"alarm CORRUPT raised":                  {AlarmRaised, AlarmCorrupt},
 	"alarm disarmed":                        {AlarmDisarmed, ""},
 	"serving /health false due to an alarm": {AlarmActive, ""},
+
+	// k3s asks its etcd, and prints the answer.
+	"Alarm on etcd server": {AlarmActive, ""},
+	alarmOfMember:          {AlarmActive, ""},
+	statusErrors:           {AlarmActive, ""},
 
 	"message exceeded backend quota":               {AlarmDetected, AlarmNoSpace},
 	"applying raft message exceeded backend quota": {AlarmDetected, AlarmNoSpace},
@@ -83,12 +96,20 @@ func (a *Alarm) Parse(e *kubelog.Event) error {
 		}
 		w = alarmWording{AlarmDetected, AlarmCorrupt}
 	}
+	phrase := e.Message[:n]
 	c := textAfter(e, n)
+	if string(phrase) == statusErrors && !bytes.Contains(c.Rest, []byte("alarm:")) {
+		return kubelog.ErrFormat
+	}
 	*a = Alarm{Action: w.action, Kind: w.kind, Error: c.Text("error")}
 	a.Member = memberID(c.Optional("from"))
 	a.Quota = c.Optional("quota-size-bytes").Int()
 	if c.Skip(" by peer ") {
 		a.Member = memberID(c.Next("from"))
+	}
+	if string(phrase) == alarmOfMember {
+		id, _, _ := bytes.Cut(c.Rest, []byte(":"))
+		a.Member = MemberID(c.Value("member", id).Uint())
 	}
 	if a.Kind == "" {
 		a.readKind(&c)

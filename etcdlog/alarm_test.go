@@ -9,6 +9,7 @@ import (
 
 var (
 	full    = etcdlog.Alarm{Action: etcdlog.AlarmRaised, Kind: etcdlog.AlarmNoSpace, Member: memberA}
+	active  = etcdlog.Alarm{Action: etcdlog.AlarmActive, Kind: etcdlog.AlarmNoSpace, Member: 255}
 	corrupt = etcdlog.Alarm{Action: etcdlog.AlarmDetected, Kind: etcdlog.AlarmCorrupt}
 )
 
@@ -19,14 +20,20 @@ var alarmCases = []recordtest.Case[etcdlog.Alarm]{
 	{Log: capnslogLine("alarm disarmed memberID:255 alarm:NOSPACE "), Want: etcdlog.Alarm{Action: etcdlog.AlarmDisarmed, Kind: etcdlog.AlarmNoSpace, Member: 255}},
 	{
 		Log:  zapLine("serving /health false due to an alarm", `"alarm":"memberID:255 alarm:NOSPACE "`),
-		Want: etcdlog.Alarm{Action: etcdlog.AlarmActive, Kind: etcdlog.AlarmNoSpace, Member: 255},
+		Want: active,
 	}, {
 		Log:  zapLine("message exceeded backend quota; raising alarm", `"quota-size-bytes":2147483648,"quota-size":"2.1 GB","error":"etcdserver: no space"`),
 		Want: etcdlog.Alarm{Action: etcdlog.AlarmDetected, Kind: etcdlog.AlarmNoSpace, Quota: 2 << 30, Error: text("etcdserver: no space")},
 	},
+	{Log: "Alarm on etcd member 255: NOSPACE", Want: active},
+	{Log: "Alarm on etcd server: NOSPACE", Want: etcdlog.Alarm{Action: etcdlog.AlarmActive, Kind: etcdlog.AlarmNoSpace}},
+	{Log: "Errors present on etcd cluster: memberID:255 alarm:NOSPACE ", Want: active},
+	{Log: "Errors present on etcd cluster after defragment: etcdserver: no leader,memberID:255 alarm:NOSPACE ", Want: active},
 	{Log: zapLine("Detected compaction hash mismatch", `"leader-hash":1`), Want: corrupt},
 	{Log: capnslogLine(withIDs("$A's hash 1 != $B's hash 2 (revision 9, peer revision 9, compact revision 1)")), Want: corrupt},
 	{Log: zapLine("alarm raised", `"alarm":"FIRE"`), Want: etcdlog.Alarm{Action: etcdlog.AlarmRaised}, Bad: "alarm"},
 }
 
-func TestAlarm(t *testing.T) { recordtest.Run(t, alarmCases, "alarm clock", "abc's turn") }
+func TestAlarm(t *testing.T) {
+	recordtest.Run(t, alarmCases, "alarm clock", "abc's turn", "Errors present on etcd cluster: etcdserver: no leader")
+}

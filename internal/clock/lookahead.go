@@ -83,8 +83,8 @@ func (t *trail) dropFirstAhead() {
 // EndsAt tells c that no record is later than end, as journalctl's first line does.
 func (c *Clock) EndsAt(end time.Time) { c.calendar.end = end.Unix() }
 
-// SkipTo tells c that records have been passed over up to position, or that the next come
-// from another input. It learns what it had foreseen of those, and forgets the rest.
+// SkipTo tells c that records have been passed over up to position. It learns what it had
+// foreseen of those, and forgets the rest.
 func (c *Clock) SkipTo(position int64) {
 	c.version++
 	c.file.skipTo(position)
