@@ -29,8 +29,8 @@ func (s *Set) Print(ctx context.Context, w io.Writer, newPrinter func() Printer)
 	switch {
 	case len(s.Logs) != 1:
 		p.merged(s.Logs, s.opts.Workers)
-	case s.opts.Workers > 1 && s.Logs[0].file.Seekable():
-		p.inParts(w, s.Logs[0], s.opts.Workers)
+	case s.opts.Workers > 1:
+		p.inRelay(w, s.Logs[0], s.opts.Workers)
 	default:
 		p.alone(s.Logs[0])
 	}
@@ -52,7 +52,7 @@ type printing struct {
 
 // alone prints a log on the caller's goroutine.
 func (p *printing) alone(l *Log) {
-	c := l.open(p.ctx, l.window(p.ctx), pace{ahead: l.set.opts.Workers > 1, onPause: p.out.Flush})
+	c := l.open(p.ctx, l.window(p.ctx), pace{onPause: p.out.Flush})
 	printer := p.newPrinter()
 	for p.stopped == nil && c.next() {
 		p.stopped = printer(p.out, c.event)

@@ -132,6 +132,7 @@ func TestWhatCountsAsALog(t *testing.T) {
 		"cri":          "2021-03-07T09:15:03Z stdout F text\n",
 		"lines.json":   zapAt(epoch, "m"),
 		"pasted.md":    "# The log\n" + strings.Repeat(line, 30),
+		"export.md":    "**Logs**\n```\nquery\n```\n| @timestamp | @message |\n| --- | --- |\n| 2021-03-07 08:00:00.000 | " + strings.TrimSpace(line) + " |\n",
 		"after-a-hole": strings.Repeat("\x00", 100) + "\n" + line,
 
 		"empty":     "",
@@ -152,8 +153,8 @@ func TestWhatCountsAsALog(t *testing.T) {
 		"empty": "empty", "db": "not text", "pod.yaml": "no log record in its first MiB",
 		"pods": quotes, "notes.md": quotes, "issue.txt": quotes, "output": "excluded",
 	}, skipped)
-	assert.Len(t, s.Logs, 7)
-	assert.Len(t, find(t, Options{}, ".", "db", "empty").Logs, 10, "what is named is read")
+	assert.Len(t, s.Logs, 8)
+	assert.Len(t, find(t, Options{}, ".", "db", "empty").Logs, 11, "what is named is read")
 }
 
 func TestPathsNameTheSender(t *testing.T) {
@@ -214,13 +215,15 @@ func TestAMergeKeepsEveryEvent(t *testing.T) {
 }
 
 func TestPackingChangesNoEvent(t *testing.T) {
-	text := strings.Repeat(klogAt(epoch, "no year yet")+"goes on\n", 2000) + zapAt(second(1), "here it is")
+	text := strings.Repeat(klogAt(epoch, "no year yet")+"goes on\n", 2000) + zapAt(second(1), strings.Repeat("large ", pileSize/5)) + klogAt(epoch, "last")
 	files{"plain": text, "gz": gz(text), "tar": files{"a": text}.Tar(), "tgz": gz(files{"a": text}.Tar()), "zip": files{"a": text}.Zip()}.Enter(t)
 	want := viaEvents(t, find(t, Options{}, "plain"), everything)
 	assert.Contains(t, want[0], "2021-03-07T09:00:00+01:00")
 	for _, path := range []string{"gz", "tar", "tgz", "zip", "-"} {
-		s := find(t, Options{Stdin: iotest.HalfReader(strings.NewReader(text))}, path)
-		assert.True(t, slices.Equal(want, viaPrint(t, s, everything)), path)
+		for _, workers := range []int{1, 3} {
+			s := find(t, Options{Stdin: iotest.HalfReader(strings.NewReader(text)), Workers: workers}, path)
+			requireSame(t, want, viaPrint(t, s, everything))
+		}
 	}
 }
 
@@ -264,6 +267,7 @@ func TestWorkEndsEarly(t *testing.T) {
 	text := strings.Repeat(zapAt(epoch, "m"), lines)
 	files{"d/a": text, "d/b": text, "gz": gz(text)}.Enter(t)
 	set(t, &partSize, 256<<10)
+	set(t, &leastIndexed, 256<<10)
 	enough := errors.New("enough")
 	for _, path := range []string{"d", "d/a", "gz"} {
 		s := find(t, Options{Workers: 2}, path)
@@ -309,6 +313,7 @@ func TestProgressEndsAtTheTotal(t *testing.T) {
 	line := zapAt(epoch, "m")
 	files{"a": strings.Repeat(line, 10_000), "b": gz(line), "c": files{"d": line}.Zip(), "e": files{"f": line}.Tar(), "g": gz(files{"h": line}.Tar())}.Enter(t)
 	set(t, &partSize, 128<<10)
+	set(t, &leastIndexed, 128<<10)
 	s := find(t, Options{}, ".")
 	for range 2 {
 		viaEach(t, s, message)

@@ -83,12 +83,14 @@ func (l *Log) survey(text io.Reader) (reason string, err error) {
 	}
 	r := l.set.surveyor
 	head := &io.LimitedReader{R: text, N: headSize}
-	r.Reset(head)
+	var start startKeeper
+	r.Reset(io.TeeReader(head, &start))
 	seen := census{document: isDocumentName(l.rotation.Series)}
 	l.measured = true
 	for r.Scan() {
 		e := r.Event()
 		seen.add(e)
+		seen.table = seen.table || !e.Received.IsZero() && e.Offset < int64(len(start)) && start[e.Offset] == '|'
 		l.newestFirst = r.NewestFirst()
 		l.note(e)
 		if e.Offset > surveyBytes && seen.isLog() && (l.zoned || l.lacks != 0 || e.Offset > 4*surveyBytes && !l.first.IsZero()) {
@@ -100,6 +102,15 @@ func (l *Log) survey(text io.Reader) (reason string, err error) {
 	return seen.whyNoLog(), r.Err()
 }
 
+// A startKeeper keeps the first bytes that are written to it.
+type startKeeper []byte
+
+func (s *startKeeper) Write(p []byte) (int, error) {
+	const size = 4 << 10
+	*s = append(*s, p[:min(len(p), size-len(*s))]...)
+	return len(p), nil
+}
+
 // A census tells a log from a file that only quotes one, such as a pod's YAML with the
 // last words of a container. Both may have other text before their first record.
 type census struct {
@@ -107,6 +118,7 @@ type census struct {
 	leadIn         bool // there is text before the first record
 	document       bool // the name or that text is a document's
 	binary         bool
+	table          bool // the records are rows with a time, as in an export with a heading
 }
 
 var (
@@ -142,7 +154,7 @@ func startsDocument(line string) bool {
 
 func (c *census) isLog() bool {
 	const manyRecords = 20
-	if c.leadIn && (c.document || c.binary) {
+	if c.leadIn && !c.table && (c.document || c.binary) {
 		return c.records >= manyRecords && 2*c.records > c.lines
 	}
 	return c.records > 0
