@@ -48,11 +48,16 @@ func (j *Joiner) finishPartial(r *Record) *Record {
 	fresh := q.end
 	j.unwrap(&at, s.partialLayers+1)
 
+	started := func(other *Record) bool { return other.state != unused && other.Number == r.Number }
 	next := r.next
-	if fresh == q.end.prev && fresh.Number == r.Number { // the line has started a record
+	if started(fresh) {
+		next = fresh
+	}
+	for started(fresh) { // more than once for a list of audit events
+		following := fresh.next
 		fresh.reachTo(j.progress.lastLine)
 		q.moveBefore(fresh, r)
-		next = fresh
+		fresh = following
 	}
 	q.remove(r)
 	return next

@@ -28,6 +28,10 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 			j.joinLine(j.stream(at.base), f, &at.Place)
 			return true
 		}
+		if first := j.firstAuditItem(); first > 0 {
+			j.joinAuditItems(j.stream(at.base), first, at.Place)
+			return false
+		}
 		if layers < envelope.MaxLayers && l.Peel() {
 			continue
 		}
