@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -17,7 +16,7 @@ import (
 func (s *Scratch) AfterTime(record []byte, at int, e *kubelog.Event) error {
 	const before, between = len(`"caller":"`), len(`","msg":"`)
 	s.Reset()
-	if fastpath.Disabled || len(record)-at < 2*before {
+	if len(record)-at < 2*before {
 		return s.anyOrder(record, at, e)
 	}
 	b := simd.ViewOf(record).Slice(at, len(record)-at)
