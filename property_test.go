@@ -50,6 +50,9 @@ var records = []struct {
 		"\nTrace[41]: [690ms] [690ms] About to write a response"},
 	{"klog banner", "klog", "Log file created at: 2024/03/07 09:15:01\nRunning on machine: node-a"},
 	{"klog JSON", "klog-json", `{"ts":1709802902000.431,"caller":"a/b.go:7","msg":STRING,"v":0,"pod":{"name":"a"}}`},
+	{"audit", "audit", `{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Request","auditID":"a7","stage":"ResponseComplete","requestURI":"/version",` +
+		`"verb":"get","user":{},"userAgent":STRING,"requestObject":[STRING],"requestReceivedTimestamp":"2024-03-07T09:15:02.100000Z","stageTimestamp":"2024-03-07T09:15:02.120000Z"}`},
+	{"audit as text", "audit", `2024-03-07T09:15:02.12Z AUDIT: id="a7" stage="ResponseComplete" method="get" user-agent=STRING uri="/version" response="200"`},
 	{"logrus", "logrus", `time="2024-03-07T09:15:02Z" level=info msg=STRING attempt=2`},
 	{"logrus on a terminal", "logrus", "WARN[0012] Retrying                                      error=STRING"},
 	{"logrus JSON", "logrus", `{"attempt":2,"level":"info","msg":STRING,"time":"2024-03-07T09:15:02Z"}`},

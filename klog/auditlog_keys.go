@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -80,40 +78,79 @@ var auditKeyNames = [keyLatency]string{
 	keyEnd:                "stageTimestamp",
 }
 
-const longestAuditKey = len("impersonatedUser.username")
-
-// auditKeyTable has each name at the start of a row of its own. The Decoder's fields point
-// into it, so the place of such a name tells its key, for less than half of what a hash costs.
-var auditKeyTable = func() (table [auditKeys * auditKeyRow]byte) {
+// allAuditKeyNames has the names end to end, and auditKeySpans the place of each in that.
+// One copy gives an event all its keys, in memory that no other event shares.
+var allAuditKeyNames, auditKeySpans = func() (all string, spans [auditKeys]struct{ start, size uint16 }) {
 	for key, name := range auditKeyNames {
-		copy(table[key*auditKeyRow:], name)
+		spans[key].start = uint16(len(all))
+		spans[key].size = uint16(len(name))
+		all += name
 	}
-	return table
+	return all, spans
 }()
 
-const auditKeyRow = 32
-
-// auditKeyTexts has each name as the Key of a Field.
-var auditKeyTexts = func() (texts [auditKeys]kubelog.Text) {
-	for key, name := range auditKeyNames {
-		texts[key] = auditKeyTable[key*auditKeyRow:][:len(name):len(name)]
-	}
-	return texts
-}()
-
-var auditKeyByName = func() map[string]auditKey {
-	keys := map[string]auditKey{}
-	for key, name := range auditKeyNames {
-		keys[name] = auditKey(key)
-	}
-	return keys
-}()
-
+// auditKeyOf is the inverse of auditKeyNames. A switch takes a third of the instructions
+// of a map.
 func auditKeyOf(name []byte) auditKey {
-	switch {
-	case len(name) <= longestAuditKey:
-		return auditKeyByName[string(name)]
-	case name[1] == 'p' && word.HasPrefix(name, latencyPrefix):
+	switch string(name) {
+	case "level":
+		return keyLevel
+	case "auditID":
+		return keyAuditID
+	case "stage":
+		return keyStage
+	case "requestURI":
+		return keyRequestURI
+	case "verb":
+		return keyVerb
+	case "user.username":
+		return keyUsername
+	case "user.uid":
+		return keyUID
+	case "user.groups":
+		return keyGroups
+	case "user.extra":
+		return keyExtra
+	case "impersonatedUser.username":
+		return keyImpersonatedName
+	case "impersonatedUser.groups":
+		return keyImpersonatedGroups
+	case "sourceIPs":
+		return keySourceIPs
+	case "userAgent":
+		return keyUserAgent
+	case "objectRef.resource":
+		return keyResource
+	case "objectRef.namespace":
+		return keyNamespace
+	case "objectRef.name":
+		return keyName
+	case "objectRef.uid":
+		return keyObjectUID
+	case "objectRef.apiGroup":
+		return keyAPIGroup
+	case "objectRef.apiVersion":
+		return keyAPIVersion
+	case "objectRef.resourceVersion":
+		return keyResourceVersion
+	case "objectRef.subresource":
+		return keySubresource
+	case "responseStatus.status":
+		return keyStatus
+	case "responseStatus.message":
+		return keyMessage
+	case "responseStatus.reason":
+		return keyReason
+	case "responseStatus.details":
+		return keyDetails
+	case "responseStatus.code":
+		return keyCode
+	case "requestReceivedTimestamp":
+		return keyStart
+	case "stageTimestamp":
+		return keyEnd
+	}
+	if word.HasPrefix(name, "apiserve") && word.HasPrefix(name, latencyPrefix) {
 		return keyLatency
 	}
 	return keyOther
@@ -133,29 +170,9 @@ type auditValues struct {
 func (v *auditValues) find(fields kubelog.Fields) {
 	v.fields = fields[:min(len(fields), math.MaxUint16)]
 	v.positions = auditPositions{}
-	for i := 0; i < len(v.fields); i++ {
-		i = v.findByPlace(i)
-		if i < len(v.fields) {
-			v.positions[auditKeyOf(v.fields[i].Key)] = uint16(i + 1)
-		}
+	for i := range v.fields {
+		v.positions[auditKeyOf(fields[i].Key)%auditKeys] = uint16(i + 1)
 	}
-}
-
-// findByPlace is the fast path of find. It takes the fields from i on whose keys lie in
-// auditKeyTable, and returns where it stopped.
-func (v *auditValues) findByPlace(i int) int {
-	if fastpath.Disabled {
-		return i
-	}
-	for fields := v.fields; uint(i) < uint(len(fields)); {
-		at := simd.OffsetIn(auditKeyTable[:], fields[i].Key)
-		if at >= uintptr(len(auditKeyTable)) {
-			break
-		}
-		i++
-		v.positions[at/auditKeyRow] = uint16(i)
-	}
-	return i
 }
 
 func (v *auditValues) has(key auditKey) bool { return v.positions[key] != 0 }

@@ -35,7 +35,7 @@ func (d *Decoder) decodeAuditText(record []byte, e *kubelog.Event) error {
 	s := &d.scratch
 	s.Reset()
 	mark := bytes.Index(record, []byte(sniff.AuditTextMark))
-	s.Add(auditKeyTexts[keyStart], kubelog.StringValue(record[:mark]))
+	s.Add(ownName(s, keyStart), kubelog.StringValue(record[:mark]))
 	err := addAuditPairs(s, record, mark+len(sniff.AuditTextMark))
 	var v auditValues
 	v.find(s.Fields)
@@ -70,13 +70,20 @@ func addAuditPairs(s *decode.Scratch, record []byte, at int) error {
 			v = decode.Bare(text)
 		}
 		if known, ok := auditTextKeys[string(key)]; ok {
-			key = auditKeyTexts[known]
+			key = ownName(s, known)
 		}
 		if !s.Add(key, v) {
 			return decode.ErrFields
 		}
 	}
 	return nil
+}
+
+// ownName returns the name of key in the memory of s.
+func ownName(s *decode.Scratch, key auditKey) []byte {
+	start := len(s.Buf)
+	s.Buf = append(s.Buf, auditKeyNames[key]...)
+	return s.Buf[start:]
 }
 
 // isAbsent reports whether text is what legacy text has for a value that JSON leaves out.

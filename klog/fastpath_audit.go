@@ -25,8 +25,12 @@ func readUsualAudit(s *decode.Scratch, record []byte, v *auditValues) bool {
 	}
 	s.Reset()
 	s.Fields = slices.Grow(s.Fields, auditKeys)
+	s.Buf = append(s.Buf, allAuditKeyNames...)
 	b := record[:len(record)-1]
-	c := &auditCursor{scratch: s, record: b, marks: s.Mark(b), at: len("{"), room: (*[auditKeys]kubelog.Field)(s.Fields[:auditKeys])}
+	c := &auditCursor{
+		scratch: s, record: b, marks: s.Mark(b), at: len("{"),
+		names: simd.ViewOf(s.Buf), room: (*[auditKeys]kubelog.Field)(s.Fields[:auditKeys]),
+	}
 	if sniff.IsAudit(b) && word.HasPrefix(b[sniff.AuditLen:], `v1",`) { // an item of an EventList has none
 		c.at = sniff.AuditLen + len(`v1",`)
 	}
@@ -71,6 +75,7 @@ type auditCursor struct {
 	marks   simd.Marks
 	at      int
 
+	names     simd.View // a copy of allAuditKeyNames
 	room      *[auditKeys]kubelog.Field
 	added     uint16
 	positions auditPositions
@@ -217,7 +222,8 @@ func (c *auditCursor) addAnnotations() bool {
 // add adds a field with that key, and returns the place for its value.
 func (c *auditCursor) add(key auditKey) *kubelog.Value {
 	f := &c.room[c.added%auditKeys]
-	f.Key = auditKeyTexts[key%auditKeys]
+	name := auditKeySpans[key%auditKeys]
+	f.Key = c.names.Slice(int(name.start), int(name.size))
 	c.added++
 	c.positions[key%auditKeys] = c.added
 	return &f.Value

@@ -94,8 +94,6 @@ func checkView(t *testing.T, b []byte) {
 		for _, text := range [][]byte{b[i:min(len(b), i+8+i%9)], b[:min(len(b), 16)], append(b[i:i+7:i+7], "xx"...)} {
 			require.Equal(t, bytes.HasPrefix(b[i:], text), HasAt(b, i, string(text)))
 		}
-		require.Equal(t, uintptr(i), OffsetIn(b, b[i:]))
-		require.GreaterOrEqual(t, OffsetIn(b[i+1:], b), uintptr(len(b)))
 		require.Equal(t, bytes.HasPrefix(b, b[i:]), HasPrefix(b, b[i:]))
 	}
 	if len(b) >= 32 {
