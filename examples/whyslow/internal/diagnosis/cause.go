@@ -58,7 +58,7 @@ type row struct {
 var causes = []row{
 	{cause: DataDamage, tracks: onMain, rules: []rule{damagedFiles}, checks: dataDamageChecks},
 	{cause: DiskFull, tracks: onMain, rules: []rule{fullDisk}, checks: diskFullChecks},
-	{cause: Memory, tracks: onMain, rules: []rule{outOfMemory}, checks: memoryChecks},
+	{cause: Memory, tracks: onMain, rules: []rule{outOfMemory, noMoreMemory}, checks: memoryChecks},
 	{cause: Quota, tracks: onMain, rules: []rule{fullDatabase}, confined: true, checks: quotaChecks},
 	{cause: Certificate, tracks: mainAnd(fact.CertificateTrack), rules: []rule{refusedCertificate}, checks: certificateChecks},
 	{cause: AggregatedAPI, tracks: only(fact.AggregatedTrack), rules: []rule{failingBackend}, checks: aggregatedAPIChecks},

@@ -41,11 +41,12 @@ func refusedCertificate(s scene) *Finding {
 // and not of a member that is slow.
 func (s scene) beginsWith(refusals fact.Facts) bool {
 	const several = 3
-	if refusals.Count() < several || len(s.during(fact.EtcdRequest))+len(s.during(fact.SlowSync)) > 0 && len(s.during(fact.Campaign)) == 0 {
+	cannotJoin := len(s.symptoms.Of(fact.NoQuorum, fact.Campaign, fact.Fatal)) > 0
+	slowMember := len(s.during(fact.EtcdRequest))+len(s.during(fact.SlowSync)) > 0 && !cannotJoin
+	if len(refusals) == 0 || refusals.Count() < several && !s.isExcerpt || slowMember {
 		return false
 	}
 	first := refusals[0]
 	before := s.Of(fact.BadCertificate).Between(first.Start.Add(-time.Minute), first.Start.Add(-time.Nanosecond))
-	cannotJoin := len(s.symptoms.Of(fact.NoQuorum, fact.Campaign, fact.Fatal)) > 0
 	return first.Start.Before(s.End) && (len(before) == 0 || cannotJoin)
 }

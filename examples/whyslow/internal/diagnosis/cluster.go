@@ -17,12 +17,13 @@ type cluster struct {
 	etcd       []*fact.Process // in the order of their first lines
 	logged     []string        // the members of which there is a log
 	size       int             // members of etcd, with a log or without
+	isExcerpt  bool            // see excerpt.go
 	loops      []fact.Facts    // the exits of each program that keeps ending
 	aggregated map[string]bool // the API groups that other servers serve
 }
 
 func newCluster(t *timeline.Timeline) *cluster {
-	c := &cluster{Timeline: t, loops: crashLoops(t.Exits), aggregated: aggregatedGroups(t)}
+	c := &cluster{Timeline: t, loops: crashLoops(t.Exits), aggregated: aggregatedGroups(t), isExcerpt: isExcerpt(t)}
 	for _, p := range t.Processes {
 		c.roles |= p.Roles
 		if p.Is(fact.Etcd) {

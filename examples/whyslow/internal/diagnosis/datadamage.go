@@ -18,10 +18,14 @@ func damagedFiles(s scene) *Finding {
 	if len(damage) == 0 {
 		return nil
 	}
-	name := cmp.Or(damage[0].Subject, member(damage[0]))
+	name := cmp.Or(damage[0].Subject, placeOf(damage[0]))
+	summary := fmt.Sprintf("The data of etcd member %s is damaged.", name)
+	if name == "" {
+		summary = "etcd's data is damaged."
+	}
 	return &Finding{
 		Confidence: Certain, Culprit: name,
-		Summary:  fmt.Sprintf("The data of etcd member %s is damaged.", name),
+		Summary:  summary,
 		Evidence: cite(damage, s.around(fact.DiskError), s.storageFailures()),
 	}
 }

@@ -17,11 +17,10 @@ func fullDisk(s scene) *Finding {
 	if len(full) == 0 {
 		return nil
 	}
-	p := full[0].Process
-	name := cmp.Or(p.Member, p.Place)
+	name := placeOf(full[0])
 	return &Finding{
 		Confidence: Certain, Culprit: name,
-		Summary:  fmt.Sprintf("The disk of %s was full, so %s could not write.", name, cmp.Or(p.Name, "it")),
+		Summary:  fmt.Sprintf("The disk of %s was full, so %s could not write.", cmp.Or(name, "a node"), cmp.Or(full[0].Process.Name, "a program")),
 		Evidence: cite(full, s.exits(), s.storageFailures()),
 	}
 }

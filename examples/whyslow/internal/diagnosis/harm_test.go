@@ -57,7 +57,7 @@ func TestWhatAnyClusterHas(t *testing.T) {
 	check(t, "requests in a drawn-out hiccup", "a:0:60", sides{3: "none", 4: "disk"}, func(n float64) story {
 		return all(at(10, "a", raftWait), every(n-1, 11, 0, "a", raftWait))
 	})
-	check(t, "log of little else", "a:0:60:{x}", sides{4: "disk", 5: "none"}, func(float64) story {
+	check(t, "log of little else", "a:0:60:{x}", sides{6: "disk", 7: "none"}, func(float64) story {
 		return every(2, 10, 0, "a", raftWait)
 	})
 }
@@ -100,19 +100,26 @@ func TestWhatHasToPersist(t *testing.T) {
 	check(t, "each peer on its own", "trio a", sides{0: "none"}, func(float64) story {
 		return all(every(20, 0, 30, "a", about(fact.PeerClosed, "b")), every(20, 600, 30, "a", about(fact.PeerClosed, "c")))
 	})
-	check(t, "share of an excerpt", "api:0:9:{x}", sides{9: "etcd-down", 10: "none"}, func(float64) story {
+	check(t, "size of an excerpt", "api:0:9:{x}", sides{100: "etcd-down", 101: "none"}, func(float64) story {
+		return every(60, 0, 0, "api", refused("etcd"))
+	})
+	check(t, "start before an excerpt", "api:0:99:2", sides{59.9: "webhook", 60: "none"}, func(x float64) story {
+		return all(at(0, "api", kind(fact.Started)), at(x, "api", hookFailure))
+	})
+	check(t, "what is everyday", "api:0:9:2", sides{2: "none"}, func(n float64) story { return every(n, 0, 1, "api", kind(fact.Abandoned)) })
+	check(t, "share of a log", "a api:0:9:{x}", sides{9: "etcd-down", 10: "none"}, func(float64) story {
 		return every(6, 0, 1, "api", refused("etcd"))
 	})
-	check(t, "moments of an excerpt", "api:0:9:6", sides{0: "none", 1: "etcd-down"}, func(step float64) story {
+	check(t, "moments in a log", "a api:0:9:6", sides{0: "none", 1: "etcd-down"}, func(step float64) story {
 		return every(6, 0, step, "api", refused("etcd"))
 	})
-	check(t, "lines of an excerpt", "api:0:9:3", sides{2: "none", 3: "etcd-down"}, func(n float64) story {
+	check(t, "lines of a log", "a api:0:9:3", sides{2: "none", 3: "etcd-down"}, func(n float64) story {
 		return every(n, 0, 1, "api", refused("etcd"))
 	})
-	check(t, "share of a fault in an excerpt", "api:0:9:{x}", sides{15: "certificate", 16: "none"}, func(float64) story {
+	check(t, "share of a fault in a log", "a api:0:9:{x}", sides{15: "certificate", 16: "none"}, func(float64) story {
 		return every(3, 0, 0, "api", kind(fact.BadClient))
 	})
-	check(t, "lines of a fault in an excerpt", "api:0:9:5", sides{2: "none", 3: "certificate"}, func(n float64) story {
+	check(t, "lines of a fault in a log", "a api:0:9:5", sides{2: "none", 3: "certificate"}, func(n float64) story {
 		return every(n, 0, 0, "api", kind(fact.BadClient))
 	})
 }

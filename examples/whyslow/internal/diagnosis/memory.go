@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -28,5 +29,20 @@ func outOfMemory(s scene) *Finding {
 		Confidence: Certain, Culprit: program,
 		Summary:  fmt.Sprintf("The kernel killed %s for lack of memory.", program),
 		Evidence: cite(kills, s.failures),
+	}
+}
+
+// noMoreMemory: Go's runtime asked for memory, and the kernel had none to give.
+func noMoreMemory(s scene) *Finding {
+	program, crashes := s.symptoms.Of(fact.Fatal, fact.Panic).Where(func(f *fact.Fact) bool {
+		return strings.Contains(f.Error, "out of memory") || strings.Contains(f.Error, "cannot allocate memory")
+	}).Most(subject)
+	if len(crashes) == 0 {
+		return nil
+	}
+	return &Finding{
+		Confidence: Certain, Culprit: program,
+		Summary:  fmt.Sprintf("%s ran out of memory.", program),
+		Evidence: cite(crashes, s.failures),
 	}
 }

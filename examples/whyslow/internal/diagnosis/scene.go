@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -72,7 +73,7 @@ func (s scene) livedThrough(name string, t time.Time) bool {
 // blame returns how a sentence calls a member, and the culprit. The only member of
 // a cluster is no more to blame than its cluster.
 func (s scene) blame(member string) (subject, culprit string) {
-	if s.size <= 1 || member == "" {
+	if s.size <= 1 || member == "" || member == timeline.Stdin {
 		return "etcd", ""
 	}
 	return "etcd member " + member, member
@@ -103,6 +104,14 @@ func user(f *fact.Fact) string     { return f.User }
 func object(f *fact.Fact) string   { return f.Object }
 func resource(f *fact.Fact) string { return f.Resource }
 func subject(f *fact.Fact) string  { return f.Subject }
+
+// placeOf returns the member or the node that logged f, or "" if nothing names it.
+func placeOf(f *fact.Fact) string {
+	if name := cmp.Or(f.Process.Member, f.Process.Place); name != timeline.Stdin {
+		return name
+	}
+	return ""
+}
 
 // guiltyClient returns the name for the client that made some requests. A library's
 // default user agent says nothing, so then it is the user.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
 )
 
 var stallChecks = []string{
@@ -52,9 +53,14 @@ func pausedLeader(s scene) *Finding {
 	case len(late) == 0 || requests.Moments() > pauseMoments:
 		return nil
 	}
+	who := "etcd's leader, " + name + ","
+	if name == timeline.Stdin {
+		who = "etcd's leader"
+		name = ""
+	}
 	f := &Finding{
 		Confidence: Likely, Also: []Cause{Disk}, Culprit: name,
-		Summary:  fmt.Sprintf("etcd's leader, %s, stopped for a moment: it was frozen, or short of CPU, or held up by its disk.", name),
+		Summary:  who + " stopped for a moment: it was frozen, or short of CPU, or held up by its disk.",
 		Evidence: cite(late, lost, requests, s.waitedForEtcd()),
 	}
 	if len(late) == 0 {

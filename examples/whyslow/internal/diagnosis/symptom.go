@@ -65,25 +65,12 @@ func (c *cluster) runsOf(kind fact.Kind) (runs []fact.Facts) {
 func (c *cluster) persists(run fact.Facts) bool {
 	once := run[0].Kind.Traits().Once
 	lasts := run.Moments() >= once.Moments && run.Period().Length() >= once.Lasts
+	lasts = lasts || c.isExcerpt && !run[0].Kind.Traits().Everyday
 	if run[0].Kind == fact.APIUnavailable {
-		isExcerpt := run[0].Process.Started.IsZero() && fillsItsLog(run)
-		return !c.wasNeverUp(run) && (lasts || isExcerpt || failsItsChecks(run))
+		fills := run[0].Process.Started.IsZero() && fillsItsLog(run)
+		return !c.wasNeverUp(run) && (lasts || fills || failsItsChecks(run))
 	}
 	return lasts || fillsItsLog(run)
-}
-
-// fillsItsLog reports whether a log has little else. Someone has then cut it down to
-// the trouble, and how long that lasted can no longer be told. A fault is rare enough
-// for a fifth of the lines to do.
-func fillsItsLog(run fact.Facts) bool {
-	const least = 3
-	p := run[0].Process
-	own := run.Where(func(f *fact.Fact) bool { return f.Process == p })
-	n := int64(own.Count())
-	if run[0].Kind.Traits().Class == fact.Fault {
-		return n >= least && 5*n >= p.Records
-	}
-	return n >= least && own.Moments() > 1 && 3*n >= 2*p.Records
 }
 
 // traced returns a function that reports whether an audited request also has a trace,

@@ -11,25 +11,24 @@ import (
 // sift returns the episodes of all tracks in time order, with the Minor ones marked.
 // It leaves out echoes, and what went as planned and slowed nothing.
 func (c *cluster) sift(tracks [fact.Tracks][]*Episode) (kept []*Episode) {
-	var hiccups []*Episode
+	var hiccups [][]*Episode
 	for _, episodes := range tracks {
 		for _, spell := range neighbours(episodes, areClose) {
 			planned := c.isPlanned(spell)
-			minor := planned || !isSerious(spell)
+			minor := planned || !c.isExcerpt && !isSerious(spell)
 			for _, e := range spell {
 				e.Minor = minor
-				if planned && e.Worst.Took == 0 || isEcho(e, tracks[fact.MainTrack]) {
-					continue
+				if (!planned || e.Worst.Took > 0) && !isEcho(e, tracks[fact.MainTrack]) {
+					kept = append(kept, e)
 				}
-				kept = append(kept, e)
 			}
 			if minor && !planned && tollOf(symptomsOf(spell)).EtcdRequests > 0 {
-				hiccups = append(hiccups, slices.MaxFunc(spell, byHarm))
+				hiccups = append(hiccups, spell)
 			}
 		}
 	}
-	if c.isChronic(hiccups) || c.isAllTrouble(kept) {
-		for _, e := range kept {
+	if c.isChronic(hiccups) {
+		for _, e := range slices.Concat(hiccups...) {
 			e.Minor = false
 		}
 	}
@@ -89,24 +88,11 @@ func (e *Episode) isNeverRoutine() bool {
 // isChronic reports whether etcd's hiccups are too many to pass for chance: on average
 // more often than its compactions, which are slow on any modest disk. In a short log, one
 // that goes on for a second is too many.
-func (c *cluster) isChronic(hiccups []*Episode) bool {
+func (c *cluster) isChronic(hiccups [][]*Episode) bool {
 	const least, compactions = 5, 4 * time.Minute
 	covered := c.covered().Length()
-	drawnOut := slices.ContainsFunc(hiccups, func(e *Episode) bool { return e.Length() >= objectTime && e.EtcdRequests > fewRequests })
+	drawnOut := slices.ContainsFunc(slices.Concat(hiccups...), func(e *Episode) bool { return e.Length() >= objectTime && e.EtcdRequests > fewRequests })
 	return len(hiccups) >= least && int(covered/compactions) < len(hiccups) || drawnOut && covered < time.Hour
-}
-
-// isAllTrouble reports whether the logs have next to nothing but symptoms. They could
-// not have shown that all was well.
-func (c *cluster) isAllTrouble(episodes []*Episode) bool {
-	lines := 0
-	for _, e := range episodes {
-		lines += e.symptoms.Count()
-		if e.EtcdRequests > 0 { // each has a trace too, as a rule
-			lines += e.EtcdRequests / 2
-		}
-	}
-	return 3*int64(lines) >= 2*c.Events
 }
 
 // isEcho reports whether e, on a side track, is only an effect of an outage: then

@@ -32,13 +32,13 @@ func unexplained(s scene) Finding {
 		f.Summary = fmt.Sprintf("etcd's leader, %s, was voted out, and only its own log can say why.", s.during(fact.LeaderLost)[0].Subject)
 		f.Also = []Cause{Disk, Stall}
 		f.Evidence = cite(s.during(fact.LeaderLost), s.during(fact.EtcdRequest))
-	case 2*waited.Total() > s.requests.Total() || len(failed)+len(s.failures.Of(fact.LeaseTimeout)) > 0:
+	case 2*waited.Total() > s.requests.Total() || len(failed)+len(s.failures.Of(fact.LeaseTimeout, fact.StorageUnready)) > 0:
 		f.Summary = "The apiserver was waiting for etcd, and these logs do not show why."
 		f.Also = []Cause{Disk, Stall}
 		if len(failed.For(fact.Leaderless, fact.LeaderChanged)) > 0 {
 			f.Also = []Cause{LeaderLoss, Network}
 		}
-		f.Evidence = cite(waited, failed, s.failures.Of(fact.LeaseTimeout), s.exits())
+		f.Evidence = cite(waited, failed, s.failures.Of(fact.LeaseTimeout), s.failures.Of(fact.StorageUnready), s.exits())
 	case len(unanswered.For(fact.Refused)) > 0:
 		f.Summary = "The apiserver was not running, and these logs do not show why."
 		f.Also = []Cause{CrashLoop, Memory}

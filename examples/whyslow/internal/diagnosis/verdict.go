@@ -91,18 +91,6 @@ func (c *cluster) finding(f *fault) Finding {
 	return found
 }
 
-// mostlyErrors returns a server whose log cannot vouch for its health, if there is one.
-// A quiet server's log has little but stray errors too, but they are minutes apart.
-func (c *cluster) mostlyErrors() *fact.Process {
-	const least, apart = 4, 10 * time.Second
-	for _, p := range c.Processes {
-		if p.Is(fact.Servers) && !p.Is(fact.Audit) && p.Errors >= least && 3*p.Errors >= 2*p.Records && p.Length().Seconds() < float64(p.Errors)*apart.Seconds() {
-			return p
-		}
-	}
-	return nil
-}
-
 // allClear returns the finding for logs that show no trouble. It takes logs that
 // could have shown some.
 func (c *cluster) allClear(trifles bool) Finding {

@@ -21,15 +21,16 @@ const (
 	EtcdFailure   // etcd's client gave up on a call
 	StorageFailed // the apiserver passed such an error on
 	SQLFailed
-	LeaseTimeout  // the apiserver did not get a lease read or renewed in time
-	Abandoned     // another request timed out, or its client left; Subject is its API group
-	Unanswered    // likewise, by the lines that do not name the request
-	ClientFailed  // a controller got no answer from the apiserver
-	WebhookHung   // a call timed out, or outlasted its request
-	WebhookFailed // at once, which slows nothing
-	NoSpace       // the alarm, or a write that it refused
-	NoLeader      // a watch ended for want of one
-	Silence       // the apiserver took no requests
+	LeaseTimeout   // the apiserver did not get a lease read or renewed in time
+	Abandoned      // another request timed out, or its client left; Subject is its API group
+	Unanswered     // likewise, by the lines that do not name the request
+	ClientFailed   // a controller got no answer from the apiserver
+	WebhookHung    // a call timed out, or outlasted its request
+	WebhookFailed  // at once, which slows nothing
+	NoSpace        // the alarm, or a write that it refused
+	StorageUnready // a health check of etcd failed, its own or the apiserver's
+	NoLeader       // a watch ended or a check failed for want of one
+	Silence        // the apiserver took no requests
 
 	SlowSync
 	LateHeartbeat
@@ -91,6 +92,9 @@ type Traits struct {
 	Track Track
 	Reach time.Duration
 
+	// Everyday marks what healthy clusters log so readily that even a log of nothing else
+	// has to persist.
+	Everyday bool
 	// Floods marks what is logged by the thousand. Those of a second are kept as one.
 	Floods bool
 }
@@ -152,7 +156,7 @@ var (
 	// A planned change of leader ends watches too, and a queue overflows when a
 	// controller starts, but either is over within a second or so.
 	sustained = Persistence{Gap: 5 * second, Moments: 3, Lasts: 2 * second}
-	// A program that is locked out tries again within seconds. A scraper with a stale
+	// A program that is locked out tries again within seconds, as a probe does. A scraper with a stale
 	// certificate comes every 30 s or less often.
 	lockedOut = Persistence{Gap: 15 * second, Moments: 3, Lasts: 2 * second}
 	// A backend takes up to a minute or two to come up, and is checked ever less often.
@@ -173,20 +177,21 @@ var traits = [Kinds]Traits{
 	AuditedRequest: {Says: "{request}", Class: Request, Symptom: true},
 	SQL:            {Says: "{request}", Class: Request, Symptom: true},
 
-	RequestFailed: {Says: "{request} failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: 2 * second},
-	Rejected:      {Says: "{request} was rejected: too many requests", Class: Failure, Symptom: true, Once: sustained, Weight: second, Reach: 2 * second, Floods: true},
-	EtcdFailure:   {Says: "a call to etcd failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: timeout},
-	StorageFailed: {Says: "a request failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: timeout},
-	SQLFailed:     {Says: "the database failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: timeout},
-	LeaseTimeout:  {Says: "{request} timed out", Class: Failure, Symptom: true, Weight: second, Reach: timeout},
-	Abandoned:     {Says: "{request} timed out, or its client left", Class: Failure, Symptom: true, Once: recurring, Weight: second, Reach: timeout},
-	Unanswered:    {Says: "a request timed out, or its client left", Class: Failure, Symptom: true, Once: recurring, Weight: nominal, Reach: timeout, Floods: true},
-	ClientFailed:  {Says: "a call to the apiserver failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: timeout, Floods: true},
-	WebhookHung:   {Says: "{webhook} failed: {error}", Class: Failure, Symptom: true, Weight: second},
-	WebhookFailed: {Says: "{webhook} failed: {error}", Class: Failure, Symptom: true, Weight: second, Track: WebhookTrack, Reach: timeout},
-	NoSpace:       {Says: "{error}", Class: Fault, Symptom: true, Weight: second},
-	NoLeader:      {Says: "a watch ended, as etcd had no leader", Class: Failure, Symptom: true, Once: sustained, Weight: nominal, Reach: timeout, Floods: true},
-	Silence:       {Says: "no request was received for {took} before this one", Class: Stall, Symptom: true},
+	RequestFailed:  {Says: "{request} failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: 2 * second},
+	Rejected:       {Says: "{request} was rejected: too many requests", Class: Failure, Symptom: true, Once: sustained, Weight: second, Reach: 2 * second, Floods: true},
+	EtcdFailure:    {Says: "a call to etcd failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: timeout},
+	StorageFailed:  {Says: "a request failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: timeout},
+	SQLFailed:      {Says: "the database failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: timeout},
+	LeaseTimeout:   {Says: "{request} timed out", Class: Failure, Symptom: true, Weight: second, Reach: timeout},
+	Abandoned:      {Says: "{request} timed out, or its client left", Class: Failure, Symptom: true, Once: recurring, Weight: second, Reach: timeout, Everyday: true},
+	Unanswered:     {Says: "a request timed out, or its client left", Class: Failure, Symptom: true, Once: recurring, Weight: nominal, Reach: timeout, Floods: true, Everyday: true},
+	ClientFailed:   {Says: "a call to the apiserver failed: {error}", Class: Failure, Symptom: true, Weight: second, Reach: timeout, Floods: true},
+	WebhookHung:    {Says: "{webhook} failed: {error}", Class: Failure, Symptom: true, Weight: second},
+	WebhookFailed:  {Says: "{webhook} failed: {error}", Class: Failure, Symptom: true, Weight: second, Track: WebhookTrack, Reach: timeout},
+	NoSpace:        {Says: "{error}", Class: Fault, Symptom: true, Weight: second},
+	StorageUnready: {Says: "a health check of etcd failed: {error}", Class: Failure, Symptom: true, Once: lockedOut, Weight: nominal, Reach: timeout, Floods: true},
+	NoLeader:       {Says: "{error}, as etcd had no leader", Class: Failure, Symptom: true, Once: sustained, Weight: nominal, Reach: timeout, Floods: true},
+	Silence:        {Says: "no request was received for {took} before this one", Class: Stall, Symptom: true},
 
 	SlowSync:       {Says: "a sync of the raft log took {took}", Class: Stall, Symptom: true},
 	LateHeartbeat:  {Says: "the leader sent no heartbeat for {took}", Class: Stall, Symptom: true},
@@ -202,7 +207,7 @@ var traits = [Kinds]Traits{
 	APIUnavailable: {Says: "{subject} is not available: {error}", Class: Fault, Symptom: true, Once: staysDown, Weight: nominal, Track: AggregatedTrack, Reach: staysDown.Gap, Floods: true},
 	ClockDrift:     {Says: "the clock of {subject} is off by {error}", Class: Fault, Symptom: true, Once: drifting, Weight: nominal, Track: ClockTrack, Reach: drifting.Gap},
 	StrangeError:   {Says: "{subject}", Symptom: true, Once: burst, Weight: nominal, Track: ErrorTrack, Reach: minute, Floods: true},
-	PeerClosed:     {Says: "the connection to {subject} broke: {error}", Symptom: true, Once: staysAway, Weight: nominal, Track: PeerTrack, Reach: minute},
+	PeerClosed:     {Says: "the connection to {subject} broke: {error}", Symptom: true, Once: staysAway, Weight: nominal, Track: PeerTrack, Reach: minute, Everyday: true},
 	PeerSilent:     {Says: "{subject} does not answer: {error}", Symptom: true, Once: staysAway, Weight: nominal, Track: PeerTrack, Reach: minute, Floods: true},
 	PeerInactive:   {Says: "the connection to {subject} was lost"},
 	DialFailed:     {Says: "no connection to {subject}: {error}", Symptom: true, Once: never, Weight: nominal, Reach: timeout, Floods: true},

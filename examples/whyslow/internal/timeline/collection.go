@@ -112,7 +112,10 @@ func sharedFolder(logs []*logfile.Log) (folder string) {
 	return folder
 }
 
+// Stdin is what standard input is called.
+const Stdin = "stdin"
+
 // Short returns the name of a log without the Folder.
 func (t *Timeline) Short(source string) string {
-	return cmp.Or(strings.TrimPrefix(source, t.Folder), "stdin")
+	return cmp.Or(strings.TrimPrefix(source, t.Folder), Stdin)
 }

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,9 +52,12 @@ func (s *scanner) kubernetesRecord(e *kubelog.Event) (taken bool) {
 		s.watchFailure(e, r)
 	case *klog.HTTPRequest:
 		s.httpLine(e, r)
+	case *k3slog.HealthCheck:
+		s.healthCheck(e, r)
 	case *k3slog.TLSFailure:
 		// Anyone can knock at the apiserver's port, and few know etcd's.
-		if r.Action == k3slog.TLSOutgoing || e.Format != klog.FormatText && s.run.Is(fact.Etcd) && e.Format != k3slog.FormatGoLog || r.ErrorKind() == kubelog.ErrorCertExpired {
+		atEtcd := e.Format == etcdlog.FormatZap || e.Format == etcdlog.FormatZapConsole
+		if r.Action == k3slog.TLSOutgoing || atEtcd || r.ErrorKind() == kubelog.ErrorCertExpired {
 			s.handshakeFailed(e, r.Error)
 		}
 	default:
@@ -113,6 +117,18 @@ func (s *scanner) groupOf(uri []byte) string {
 		return ""
 	}
 	return s.word(before(rest, "/?"))
+}
+
+// healthCheck passes over the apiserver's checks of itself, which fail at every start.
+func (s *scanner) healthCheck(e *kubelog.Event, r *k3slog.HealthCheck) {
+	ofEtcd := slices.ContainsFunc(r.Checks, func(name kubelog.Text) bool { return startsWith(name, "etcd") })
+	switch {
+	case bytes.HasSuffix(r.Error, []byte("no leader")):
+		s.note(e, fact.Fact{Kind: fact.NoLeader, Reason: fact.Leaderless, Error: "a health check failed"})
+	case containsAny(r.Error, "not yet established"):
+	case ofEtcd || string(r.Endpoint) == "health":
+		s.note(e, fact.Fact{Kind: fact.StorageUnready, Error: cmp.Or(s.gist(r.Error), "the reason is withheld")})
+	}
 }
 
 func (s *scanner) dialFailure(e *kubelog.Event, r *klog.DialFailure) {
@@ -186,7 +202,7 @@ func (s *scanner) watchFailure(e *kubelog.Event, r *klog.WatchFailure) {
 	switch {
 	case r.ErrorKind() == kubelog.ErrorNoLeader:
 		s.run.seemsTo(fact.APIServer)
-		s.note(e, fact.Fact{Kind: fact.NoLeader, Reason: fact.Leaderless})
+		s.note(e, fact.Fact{Kind: fact.NoLeader, Reason: fact.Leaderless, Error: "a watch ended"})
 	case r.Action != klog.WatchEnded && r.Action != klog.WatchCacheFailed && !containsAny(r.Error, "etcdserver: ", "Too large resource version"):
 		s.clientFailed(e, r.Error)
 	}

@@ -59,7 +59,7 @@ func (s *scanner) lifecycleStep(e *kubelog.Event, r *k3slog.Lifecycle) {
 		}
 		s.note(e, fact.Fact{Kind: fact.Stopped})
 	case k3slog.LifecycleFatal, k3slog.LifecyclePanic:
-		s.failedForSpace(e, r.Error)
+		s.lastWords(e, r.Error)
 		s.crash(e)
 	case k3slog.LifecycleEnded:
 		s.unitEnded(e, r)
@@ -78,6 +78,20 @@ func (s *scanner) roleThatStarts(e *kubelog.Event, r *k3slog.Lifecycle) fact.Rol
 		return s.run.named
 	}
 	return fact.APIServer
+}
+
+// lastWords takes the cause of a crash, if it is one with storage. etcd passes many
+// up to one fatal line, and bbolt panics in many words when a page makes no sense.
+func (s *scanner) lastWords(e *kubelog.Event, err []byte) {
+	const topOfStack = 1024
+	inBolt := e.Format == k3slog.FormatGoPanic && containsAny(e.Raw[:min(len(e.Raw), topOfStack)], "/bbolt.", "/bolt.") && !containsAny(err, "memory")
+	switch {
+	case s.failedForSpace(e, err):
+	case inBolt || startsWith(err, "wal: ", "walpb: ", "snap: "):
+		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.word(before(err, "\n"))})
+	case containsAny(err, "building kine", "creating storage endpoint"):
+		s.sqlFailed(e, "", []byte(s.gist(err)))
+	}
 }
 
 func (s *scanner) crash(e *kubelog.Event) {

@@ -27,27 +27,32 @@ type store struct {
 
 // A likeness is what the rules need to tell facts apart.
 type likeness struct {
-	stretch int64
-	process *fact.Process
-	peer    etcdlog.MemberID
-	who     string
-	marks   [8]uint8
+	stretch         int64
+	process         *fact.Process
+	peer            etcdlog.MemberID
+	client, subject string
+	marks           [8]uint8
 }
 
 const (
 	// firstGrain leaves episodes exactly as they were.
 	firstGrain = time.Second
-	// From namelessGrain, it may be the names that are too many.
-	namelessGrain = firstGrain << 12
-	lastGrain     = firstGrain << 26
+	// From these on, it may be the clients that are too many, and then any names. A flood
+	// still has the name of its client, whose requests are nearly all.
+	clientlessGrain = firstGrain << 4
+	namelessGrain   = firstGrain << 12
+	lastGrain       = firstGrain << 26
 )
 
 func likenessOf(f *fact.Fact, grain time.Duration) likeness {
 	l := likeness{stretch: f.Start.Unix() / int64(grain/time.Second), process: f.Process, peer: f.Peer}
 	if grain < namelessGrain {
-		l.who = cmp.Or(f.Webhook, f.Client, f.Subject)
+		l.subject = cmp.Or(f.Webhook, f.Subject)
 	}
-	l.marks = [8]uint8{uint8(f.Kind), uint8(f.Wait), uint8(f.Reason), bit(f.Bulk), bit(f.Write), bit(f.Retried), bit(f.GuessedZone), bit(f.Subject == "")}
+	if grain < clientlessGrain {
+		l.client = f.Client
+	}
+	l.marks = [8]uint8{uint8(f.Kind), uint8(f.Wait), uint8(f.Reason), bit(f.Bulk), bit(f.Write), bit(f.Retried), bit(f.GuessedZone)}
 	return l
 }
 
