@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/jsonscan"
+	"github.com/kubelog/kubelog/internal/quote"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -72,8 +73,9 @@ func (c *screen) widest(head []byte) (width int) {
 }
 
 // isWrapped reports whether the rows that fill the width mostly go on, and not by chance.
-// Chance is ruled out by JSON that joining makes whole, or by two breaks in different
-// text: a message of several lines that is repeated breaks in the same place.
+// Chance is ruled out by JSON or a quoted value that joining makes whole, by two full rows
+// in one line, or by two breaks in different text: a message of several lines that is
+// repeated breaks in the same place.
 func (c *screen) isWrapped(head []byte) bool {
 	var breaks, ends int
 	var sure bool
@@ -95,7 +97,8 @@ func (c *screen) isWrapped(head []byte) bool {
 		if firstBreak == nil {
 			firstBreak = rest
 		}
-		sure = sure || mendsJSON(c.line, len(first)) || !startAlike(firstBreak, rest)
+		twoFull := columns(trimLineEnd(rest[:word.Index(rest, 0, '\n')])) == c.width
+		sure = sure || twoFull || mendsJSON(c.line, len(first)) || endsInValue(first) && !endsInValue(c.line) || !startAlike(firstBreak, rest)
 	}
 	return sure && breaks > ends
 }
@@ -104,6 +107,21 @@ func (c *screen) isWrapped(head []byte) bool {
 func mendsJSON(line []byte, firstRow int) bool {
 	start := bytes.Index(line[:min(len(line), firstRow)], []byte(`{"`))
 	return start >= 0 && sniff.Of(line[start:]) != sniff.Unknown && jsonscan.Valid(line[start:])
+}
+
+// endsInValue reports whether b ends within key="value", which no logger breaks.
+func endsInValue(b []byte) bool {
+	for {
+		at := bytes.Index(b, []byte(`="`))
+		if at < 0 {
+			return false
+		}
+		size := quote.Skip(b[at+1:])
+		if size == 0 {
+			return true
+		}
+		b = b[at+1+size:]
+	}
 }
 
 // startAlike reports whether a and b start with the same few bytes, but for their digits.

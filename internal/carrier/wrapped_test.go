@@ -75,6 +75,15 @@ func TestOneWrappedRecord(t *testing.T) {
 	}
 }
 
+func TestOneWrappedLineOfText(t *testing.T) {
+	for _, line := range []string{
+		klogHeader + strings.Repeat("three rows, ", 12) + "in all",
+		klogHeader + `"Failed" err="context deadline exceeded while it waited"`,
+	} {
+		assert.Equal(t, rawEventsOf(t, line), rawEventsOf(t, onScreen(line, "", 80)))
+	}
+}
+
 func TestSpaceAtTheEndOfARowComesBack(t *testing.T) {
 	long := func(c string) string { return klogHeader + strings.Repeat(c, 50) + "\n" }
 	log := long("a") + long("b") + klogHeader + strings.Repeat("c", 41) + " word\n"
