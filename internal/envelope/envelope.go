@@ -39,11 +39,11 @@ func init() {
 		{" ", journalHanging},
 		{word.Digits + word.Upper + word.Lower + " " + string(nonASCII), syslog},
 		{"MTWFS", journalFull},
-		{"tlIWED", relay},
 		{"[", kubectlPrefix},
 		{"[", journalMonotonic},
 		{"{\x1ed", wrapped},
 		{"{", lokiLabels},
+		{word.Lower + "IWED{", relay},
 		{word.Digits, fluentd},
 		{word.Lower, fluentBit},
 	} {

@@ -210,7 +210,7 @@ func TestQuotedRecordIsNoEvent(t *testing.T) {
 		"`", `"`, `got "`, `"stderr": "`, "'", "(", "last=", "msg: ", `{"a":`, "args [1, ", "“",
 		"2024-03-07 09:15:02,123 ERROR worker crashed: ", "    Message:   ", "Output was:\t",
 		"Warning  Unhealthy  3m  kubelet  Liveness probe failed: ", "k3s.service: Main process wrote ",
-		`2Z","n":1} `, "one two three ", "some.Struct",
+		`2Z","n":1} `, "stderr: ", "one two three ", "some.Struct",
 	} {
 		for _, record := range []string{klogLine, zapLine, "Trace[42]: [1s] [1s] END", "2024/03/07 09:15:02 text"} {
 			line := before + record
@@ -287,14 +287,19 @@ func TestRelay(t *testing.T) {
 		{head + strconv.Quote(`time="2024-03-07T09:15:02Z" level=warning msg="no image"`) + " component=containerd", "logrus", "program=containerd"},
 		{head + "ready component=etcd stream=stderr", "plain", "program=etcd stream=stderr"},
 		{"time=2024-03-07T09:15:03Z level=INFO msg=" + quoted + " process=kubelet", "klog", "program=kubelet"},
+		{"component=kubelet level=info msg=" + quoted, "klog", "program=kubelet"},
 		{"level=warning msg=" + quoted + " component=kubelet", "klog", "program=kubelet"},
 		{"INFO[2024-03-07 09:15:03] " + klogLine + "  component=kubelet", "klog", "program=kubelet"},
+		{head + quoted + " component=kubelet pid=7", "klog", "program=kubelet"},
+		{`{"component":"kubelet","level":"info","msg":` + quoted + `,"stream":"stderr","time":"2024-03-07 09:15:03"}`, "klog", "program=kubelet stream=stderr"},
 		{"2024/03/07 09:15:03 " + klogLine, "klog", ""},
 
 		{head + `"Starting to supervise" component=etcd`, "logrus", ""},
 		{head + strconv.Quote("it said "+klogLine) + " component=etcd", "logrus", ""},
 		{head + quoted + " attempt=2", "logrus", ""},
 		{`time="2024-03-07 09:15:03" level=error msg=` + quoted, "logrus", ""},
+		{`time="2024-03-07 09:15:03" level=error msg=` + quoted + " component=kubelet error=EOF", "logrus", ""},
+		{head + `"Opened pipe" component=etcd fd=3 stream=stderr`, "logrus", ""},
 		{head + `"2024-03-07 is the day" component=etcd`, "logrus", ""},
 	} {
 		events := read(t, c.line)

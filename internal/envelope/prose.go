@@ -61,8 +61,9 @@ func (s *sentence) add(field []byte) {
 	end := field[len(w):]
 	capitalised := len(w) > 1 && w[0] <= 'Z' && lowerBytes.Span(w[1:]) == len(w)-1
 	inflected := s.fields > 1 && len(w) > 4 && (word.HasSuffix(w, "ed") || word.HasSuffix(w, "ing"))
-	introduces := s.run > 1 && !s.timed && string(end) == ":" // but "TIME host tag:" is syslog
-	if capitalised || inflected || introduces || s.run > 2 || len(end) > 0 && string(end) != ":" || proseWords[string(w)] {
+	introduces := s.run > 1 && !s.timed && string(end) == ":"                                          // but "TIME host tag:" is syslog
+	heading := s.fields == 1 && !s.timed && (string(field) == "stderr:" || string(field) == "stdout:") // of a command that failed
+	if heading || capitalised || inflected || introduces || s.run > 2 || len(end) > 0 && string(end) != ":" || proseWords[string(w)] {
 		s.suspect = true
 	}
 }

@@ -9,7 +9,7 @@ import (
 // readHeading reports whether Text starts or ends a section, and notes who the lines
 // below it are from.
 func (l *Line) readHeading() bool {
-	b := bytes.TrimPrefix(l.Text, []byte("* ")) // older releases of minikube
+	b := bytes.TrimLeft(l.Text, "* \t") // older releases of minikube print bullets
 	switch {
 	case word.HasPrefix(b, "==== START logs for container "):
 		l.startSection(l.dumpNames(b[len("==== START logs for container "):]))

@@ -62,7 +62,7 @@ func RoleOf(key []byte) Role {
 // message among the first of them.
 func isLogfmt(b []byte) bool {
 	const pairs = 12
-	if !word.HasPrefix(b[firstKeyBytes.Span(b):], "=") { // not grep's "a.log-12-time="
+	if !startsWithKey(b) {
 		return false
 	}
 	var first Role
@@ -82,6 +82,9 @@ func isLogfmt(b []byte) bool {
 	}
 	return false
 }
+
+// startsWithKey is false for grep's "a.log-12-time=".
+func startsWithKey(b []byte) bool { return word.HasPrefix(b[firstKeyBytes.Span(b):], "=") }
 
 func isTime(b []byte) bool { return word.HasShape(b, "0000-00-00") || word.HasShape(b, "0000000000") }
 

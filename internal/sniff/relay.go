@@ -3,6 +3,7 @@ package sniff
 import (
 	"bytes"
 
+	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -10,9 +11,10 @@ import (
 //
 //	time="2025-03-07 09:15:02" level=info msg="MSG" component=etcd stream=stderr
 //	INFO[2025-03-07 09:15:02] MSG  component=etcd stream=stderr
+//	{"component":"etcd","level":"info","msg":"MSG","time":"2025-03-07 09:15:02"}
 //
-// It has no fields but these. Either they name a program and its stream, or MSG is plainly
-// a line of a log. A message that has more before such a line only quotes it.
+// Either its fields name a program and its stream, or MSG is plainly a line of a log. A
+// message that has more before such a line only quotes it.
 type Relay struct {
 	Time, Program, Stream []byte
 	Message               []byte
@@ -20,6 +22,7 @@ type Relay struct {
 	Chunk                 bool // Message is a numbered part of a line
 
 	complains bool // the level is not that of a mere carrier
+	saysMore  bool // it has other fields
 }
 
 // Read reports whether b is a Relay, and sets r, which must be zero, to its parts.
@@ -27,7 +30,10 @@ func (r *Relay) Read(b []byte) bool {
 	if isLogrusTTY(b) {
 		return r.readTerminal(b) && r.carriesLine()
 	}
-	return mayRelay(b) && r.readPairs(b) && r.Message != nil && r.carriesLine()
+	if word.HasPrefix(b, "{") {
+		return mayRelayJSON(b) && ofJSON(b) == LogrusJSON && r.readJSON(b) && r.Message != nil && r.carriesLine()
+	}
+	return startsWithKey(b) && mayRelay(b) && r.readPairs(b) && r.Message != nil && r.carriesLine()
 }
 
 // isRelay is Relay.Read for a line that has a logger's header.
@@ -52,33 +58,57 @@ func mayRelay(b []byte) bool {
 	return !word.HasSuffix(b[:at], " msg=") || plainText.Span(b[at+1:at+9]) < 8
 }
 
+// mayRelayJSON is mayRelay for an object, whose keys logrus sorts.
+func mayRelayJSON(b []byte) bool {
+	_, message, found := bytes.Cut(b, []byte(`"msg":"`))
+	return found && (len(message) < 8 || plainText.Span(message[:8]) < 8 || bytes.Contains(message, []byte(`"stream":"std`)))
+}
+
 var plainText = word.NewClass(word.Lower + word.Upper + " ")
 
-// readPairs reports whether b is nothing but pairs that a Relay has.
+// readPairs reports whether b is nothing but pairs.
 func (r *Relay) readPairs(b []byte) bool {
 	for len(b) > 0 {
 		key, value, rest := cutPair(b)
-		if !r.note(key, value) {
+		if len(key) == 0 {
 			return false
 		}
+		known := r.note(key, value)
+		r.saysMore = r.saysMore || !known
 		b = rest
 	}
 	return true
 }
 
+// readJSON reports whether b is a whole object.
+func (r *Relay) readJSON(b []byte) bool {
+	s := jsonscan.Scanner{Src: b}
+	for more := s.Open('{'); more; more = s.More('{') {
+		key, ok := s.Key(nil)
+		if !ok {
+			break
+		}
+		known := r.note(key, s.Raw())
+		r.saysMore = r.saysMore || !known
+	}
+	s.End()
+	return s.Problem == ""
+}
+
+// note takes a field, and reports whether it is one that a Relay has.
 func (r *Relay) note(key, value []byte) bool {
 	switch role := RoleOf(key); {
 	case role == RoleTime:
 		r.Time = unquoted(value)
 	case role == RoleLevel:
-		r.complains = !isCalm(value)
+		r.complains = !isCalm(unquoted(value))
 	case role == RoleMessage && r.Message == nil:
 		r.Message = value
 		r.Quoted = word.HasPrefix(value, `"`)
 	case string(key) == "chunk":
 		r.Chunk = true
-	case string(value) == "stdout", string(value) == "stderr":
-		r.Stream = value
+	case string(unquoted(value)) == "stdout", string(unquoted(value)) == "stderr":
+		r.Stream = unquoted(value)
 	case isProgramKey(key) && r.Program == nil:
 		r.Program = unquoted(value)
 	default:
@@ -129,11 +159,11 @@ func (r *Relay) readTerminal(b []byte) bool {
 // carriesLine reports whether the message is another program's line.
 func (r *Relay) carriesLine() bool {
 	named := len(r.Program) > 0
-	if named && len(r.Stream) > 0 {
-		return true
-	}
-	if r.complains && !named {
+	if r.complains && (r.saysMore || !named) || r.saysMore && !named {
 		return false
+	}
+	if named && len(r.Stream) > 0 && !r.saysMore {
+		return true
 	}
 	var room [64]byte
 	head := r.Message[:min(len(r.Message), len(room))]

@@ -45,7 +45,10 @@ func Of(b []byte) Kind {
 	}
 	switch c := b[0]; {
 	case c == '{':
-		return ofJSON(b)
+		if kind := ofJSON(b); kind != LogrusJSON {
+			return kind
+		}
+		return unlessRelay(LogrusJSON, b)
 	case IsKlog(b):
 		return Klog
 	case word.IsDigit(c):
