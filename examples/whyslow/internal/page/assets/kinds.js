@@ -8,7 +8,7 @@ const KINDS = [
   { name: "webhook", label: "webhook", mark: dot, height: true },
   { name: "queued", label: "queued", mark: dot, height: true },
   { name: "slow", label: "slow, step not logged", mark: dot, height: true },
-  { name: "stall", label: "sync, heartbeat, defrag", mark: square, height: true },
+  { name: "stall", label: "stall, such as a slow sync", mark: square, height: true },
   { name: "failure", label: "failure", mark: tick },
   { name: "event", label: "other event", mark: diamond },
   { name: "start", label: "start", mark: triangle, lift: -2 },

@@ -7,7 +7,7 @@ async function main() {
     start(await loadData());
     $("#status").hidden = true;
   } catch (error) {
-    $("#status").textContent = `The chart and the table cannot be shown. The file may be damaged, or the browser older than 2023 (${error}).`;
+    $("#status").textContent = `The chart and the table cannot be shown. The file may be damaged, or the browser older than 2024 (${error}).`;
     throw error;
   } finally {
     $("main").removeAttribute("aria-busy");
