@@ -86,8 +86,10 @@ type follower struct {
 	files   map[*watch.File]*followedFile
 	pending []*followedFile // not adopted yet
 	tracks  []*track        // those of one series oldest first
-	adopted bool            // the files of the start have been
-	wake    time.Time       // when there will be work even if no file changes
+	started time.Time
+	listed  bool      // the files of the start have been taken from the watcher
+	adopted bool      // the files of the start have been looked at
+	wake    time.Time // when there will be work even if no file changes
 
 	reader    *kubelog.Reader
 	readerKey readerKey
@@ -101,6 +103,7 @@ type follower struct {
 }
 
 func (f *follower) run(hasFiles bool) {
+	f.started = time.Now()
 	f.saveDue.Store(true)
 	for f.ctx.Err() == nil {
 		f.wake = time.Time{}

@@ -32,7 +32,7 @@ func (f *follower) applyChanges() (rewritten bool) {
 	for _, status := range changed {
 		file := f.files[status.File]
 		if file == nil {
-			file = &followedFile{Status: status}
+			file = &followedFile{Status: status, fromStart: !f.listed}
 			f.files[status.File] = file
 			f.makePending(file)
 		}
@@ -47,6 +47,7 @@ func (f *follower) applyChanges() (rewritten bool) {
 			written[file] = true
 		}
 	}
+	f.listed = true
 	if len(written) == 0 {
 		return false
 	}
@@ -117,7 +118,7 @@ func (f *follower) adoptPending() {
 			heldUp[rotationOf(file).Series] = true
 		}
 	}
-	if len(heldUp) > 0 && !f.adopted {
+	if len(heldUp) > 0 && !f.adopted && !f.waited(f.started.Add(2*quiet)) {
 		return // the files of the start lend to each other
 	}
 	var found []*textCopy
@@ -187,7 +188,7 @@ func (f *follower) adopt(found []*textCopy) {
 		if t.head.Size == 0 { // an empty file in a bundle, or one that has just been truncated
 			continue
 		}
-		t.ignored = c.file.Kind == watch.Sibling && !f.adopted && !slices.Contains(f.savedPaths, c.log.Series)
+		t.ignored = c.file.Kind == watch.Sibling && c.file.fromStart && !slices.Contains(f.savedPaths, c.log.Series)
 		t.mayBeCopy = f.adopted && c.log.rotation.Retired()
 		c.rest()
 		if !c.file.packed {

@@ -56,6 +56,7 @@ func (t *track) holdsLines() bool { return len(t.held) > 0 && t.held[0].Offset <
 // A followedFile is a file on disk, which holds one text or, if it is a bundle, several.
 type followedFile struct {
 	watch.Status
+	fromStart bool // it was there when following began
 	isPending bool
 	lookAfter time.Time // when it may be surveyed again, having been no log so far
 	hopeless  int64     // the size at which it was no log, or 0

@@ -95,7 +95,7 @@ func (c *command) follow(ctx context.Context) {
 	if !c.EndNow() {
 		return
 	}
-	out := bufio.NewWriterSize(c.Stdout, flushSize)
+	out := wholeWrites{bufio.NewWriterSize(c.Stdout, flushSize)}
 	c.Options.Flush = out.Flush
 	printEvent := c.newPrinter()
 	for e, err := range logfile.Follow(ctx, c.Paths, &c.Options) {
@@ -106,6 +106,16 @@ func (c *command) follow(ctx context.Context) {
 			return
 		}
 	}
+}
+
+// wholeWrites is a buffer that splits no write that fits, so that a kill leaves no half line.
+type wholeWrites struct{ *bufio.Writer }
+
+func (w wholeWrites) Write(p []byte) (int, error) {
+	if len(p) > w.Available() {
+		_ = w.Flush() // Write returns the error again
+	}
+	return w.Writer.Write(p)
 }
 
 func (c *command) newPrinter() logfile.Printer {

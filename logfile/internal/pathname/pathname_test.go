@@ -53,7 +53,7 @@ func TestRotated(t *testing.T) {
 		{"0.log.2", "0.log.1", "0.log"},
 		{"messages-20241231.gz", "messages-20250107", "messages"},
 		{"audit-2024-12-31T09-15-02.000.log.gz", "audit-2025-03-07T09-15-02.000.log", "audit.log"},
-		{pod + "2.log.20250307-091502.gz", pod + "2.log", pod + "10.log.20250308-091502", pod + "10.log"},
+		{pod + "2.log.20250307-091502.gz", pod + "2.log.20250307-101502.tmp", pod + "2.log", pod + "10.log.20250308-091502", pod + "10.log"},
 		{"c/logs/previous.log", "c/logs/current.log"},
 		{"a/kubernetes-logs/ns/c-exited.log", "a/kubernetes-logs/ns/c.log"},
 		{"k3s/podlogs/ns-pod-previous", "k3s/podlogs/ns-pod"},

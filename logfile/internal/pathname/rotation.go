@@ -50,7 +50,8 @@ func splitSuffix(file string) suffix {
 	if !strings.ContainsAny(s.stem, "0123456789") {
 		return s
 	}
-	if m := dated().FindStringSubmatch(s.stem); m != nil {
+	// The kubelet compresses into a ".tmp" beside the dated file.
+	if m := dated().FindStringSubmatch(strings.TrimSuffix(s.stem, ".tmp")); m != nil {
 		s.stem = m[1] + m[3]
 		s.date = m[2]
 	} else if m := numbered().FindStringSubmatch(s.stem); m != nil {
