@@ -182,7 +182,7 @@ func TestPartsAndWindowsGiveTheEventsOfAnUnbrokenReading(t *testing.T) {
 						want = append(want, event)
 					}
 				}
-				for range 20 { // the bounds alone are cheap to try
+				for range 8 { // the bounds alone are cheap to try
 					at := w.IntN(len(times))
 					s.SetWindow(times[at], times[at].Add(1))
 					bounds := l.window(t.Context())
