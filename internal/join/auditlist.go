@@ -38,7 +38,9 @@ func (j *Joiner) firstAuditItem() int {
 // left of a list that does not end as it should. Since records are known by their offsets,
 // each has that of the one before, plus one.
 func (j *Joiner) joinAuditItems(s *Stream, first int, at Place) {
-	list, problem, damage := j.line.Text, j.line.Problem, at.Damage
+	list := j.line.Text
+	problem := j.line.Problem
+	damage := at.Damage
 	scan := jsonscan.Scanner{Src: list, Pos: first}
 	for more := true; more; at.Offset++ {
 		start := scan.Pos
