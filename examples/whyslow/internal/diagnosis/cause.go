@@ -68,7 +68,7 @@ var causes = []row{
 	{cause: Disk, tracks: onMain, rules: []rule{slowSync, slowMemberDisk, slowStorage}, needs: fact.Etcd, checks: diskChecks},
 	{cause: EtcdDown, tracks: onMain, rules: []rule{quorumGone, portsClosed, onlyMemberEnded, noLeader}, needs: fact.Etcd, grave: true, checks: etcdDownChecks},
 	{cause: CrashLoop, tracks: onMain, rules: []rule{keepsEnding}, checks: crashLoopChecks},
-	{cause: LeaderLoss, tracks: onMain, rules: []rule{deadLeader, restartedLeader}, needs: fact.Etcd, grave: true, checks: leaderLossChecks},
+	{cause: LeaderLoss, tracks: onMain, rules: []rule{deadLeader, restartedLeader, blamedLeader}, needs: fact.Etcd, grave: true, checks: leaderLossChecks},
 	{cause: Network, tracks: mainAnd(fact.PeerTrack), rules: []rule{lostPeer, cutOffMember, slowPeers}, needs: fact.Etcd, grave: true, checks: networkChecks},
 	{cause: Overload, tracks: onMain, rules: []rule{flood}, checks: overloadChecks},
 	{cause: WriteContention, tracks: onMain, rules: []rule{hotObject}, needs: fact.APIServer, grave: true, checks: writeContentionChecks},

@@ -264,6 +264,9 @@ func TestLeaderLoss(t *testing.T) {
 	check(t, "the leader logs on", "trio a:-99:{x} b c", sides{-0.1: "leader-loss", 0: "none"}, func(float64) story { return broke(fact.PeerClosed)(-1) })
 	check(t, "the leader starts anew", "trio a:10:99 b c", sides{10: "leader-loss certain <a>"}, func(x float64) story { return all(election(0), at(x, "a", kind(fact.Started))) })
 	check(t, "the leader crashes", "trio a b c", sides{-0.5: "leader-loss certain <a>"}, func(x float64) story { return all(election(0), at(x, "a", kind(fact.Fatal))) })
+	for logs, want := range map[string]string{"audit": "leader-loss possible", "audit api": "unknown"} {
+		check(t, "failures in "+logs, logs, sides{3: want}, func(n float64) story { return every(n, 0, 0, "audit", failed(fact.RequestFailed, fact.LeaderChanged)) })
+	}
 	for leader, want := range map[string]string{"a": "leader-loss likely <a>", "b": "unknown"} {
 		check(t, "only its own log, led by "+leader, "trio a api", sides{3: want, 3.1: "unknown"}, func(x float64) story {
 			return all(at(-60, "a", about(fact.LeaderElected, leader)), at(0, "api", timedOut), at(x, "a", kind(fact.Restarted)))

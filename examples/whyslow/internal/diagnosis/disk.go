@@ -110,5 +110,5 @@ func slowStorage(s scene) *Finding {
 func (s scene) auditBlamesStorage() bool {
 	audited := s.requests.Of(fact.AuditedRequest, fact.RequestFailed).Waiting(fact.WaitUnknown, fact.WaitEtcd)
 	return len(s.witnesses()) == 0 && !s.usesKine() && len(audited.Values(client)) > 1 &&
-		len(audited.Having(resource, "leases")) > 0 && len(s.failures.For(fact.Leaderless, fact.LeaderChanged)) == 0
+		len(audited.Having(resource, "leases")) > 0 && len(s.blamingTheLeader()) == 0
 }

@@ -30,24 +30,26 @@ func isExcerpt(t *timeline.Timeline) bool {
 }
 
 // fillsItsLog reports whether a log has little else than a run. A fault is rare enough for
-// a fifth of the lines to do.
+// a fifth of the lines and of the time to do.
 func fillsItsLog(run fact.Facts) bool {
 	const least = 3
 	p := run[0].Process
 	own := run.Where(func(f *fact.Fact) bool { return f.Process == p })
 	n := int64(own.Count())
 	if run[0].Kind.Traits().Class == fact.Fault {
-		return n >= least && 5*n >= p.Records
+		return n >= least && 5*n >= p.Records && own.Period().Length() >= p.Length()/5
 	}
 	return n >= least && own.Moments() > 1 && 3*n >= 2*p.Records
 }
 
 // mostlyErrors returns a server whose log cannot vouch for its health, if there is one.
-// A quiet server's log has little but stray errors too, but they are minutes apart.
+// A quiet server's log has little but stray errors too, but they are minutes apart, or
+// go on for hours while it serves everyone else.
 func (c *cluster) mostlyErrors() *fact.Process {
-	const least, apart = 4, 10 * time.Second
+	const least, apart, short = 4, 10 * time.Second, 10 * time.Minute
 	for _, p := range c.Processes {
-		if p.Is(fact.Servers) && !p.Is(fact.Audit) && p.Errors >= least && 3*p.Errors >= 2*p.Records && p.Length().Seconds() < float64(p.Errors)*apart.Seconds() {
+		isCut := p.Is(fact.Servers) && !p.Is(fact.Audit) && p.Started.IsZero() && p.Length() < short
+		if isCut && p.Errors >= least && 3*p.Errors >= 2*p.Records && p.Length() < time.Duration(p.Errors)*apart {
 			return p
 		}
 	}

@@ -40,6 +40,7 @@ func TestWhatAnyClusterHas(t *testing.T) {
 	check(t, "broken calls", "api", sides{2: "none", 3: "unknown"}, func(n float64) story {
 		return every(n, 0, 1, "api", failed(fact.EtcdFailure, fact.Closed))
 	})
+	check(t, "clients that leave", "api", sides{5: "none", 6: "unknown"}, func(n float64) story { return every(n, 0, 1, "api", kind(fact.Abandoned)) })
 	check(t, "timeouts", "api", sides{0: "none possible <> also=[] missing=<etcd's log>", 1: "unknown"}, func(n float64) story {
 		return every(n, 0, 1, "api", timedOut)
 	})
@@ -70,8 +71,9 @@ func TestWhatHasToPersist(t *testing.T) {
 		lasts, gap       float64
 		cause, otherwise string
 	}{
-		{kind(fact.Abandoned), "api", 3, 2, 10, "unknown", "none"},
-		{kind(fact.Unanswered), "api", 3, 2, 10, "unknown", "none"},
+		{kind(fact.Abandoned), "api", 3, 2, 10, "…episodes=[unknown", "…episodes=[]"},
+		{kind(fact.Unanswered), "api", 3, 2, 10, "…episodes=[unknown", "…episodes=[]"},
+		{kind(fact.StorageUnready), "api", 3, 2, 15, "unknown", "none"},
 		{kind(fact.Rejected), "api", 3, 2, 5, "unknown", "none"},
 		{failed(fact.NoLeader, fact.Leaderless), "api", 3, 2, 5, "etcd-down", "none"},
 		{kind(fact.BadCertificate), "api", 3, 2, 15, "certificate certain", "none"},
@@ -116,10 +118,13 @@ func TestWhatHasToPersist(t *testing.T) {
 	check(t, "lines of a log", "a api:0:9:3", sides{2: "none", 3: "etcd-down"}, func(n float64) story {
 		return every(n, 0, 1, "api", refused("etcd"))
 	})
-	check(t, "share of a fault in a log", "a api:0:9:{x}", sides{15: "certificate", 16: "none"}, func(float64) story {
+	check(t, "share of a fault in a log", "a api:0:0:{x}", sides{15: "certificate", 16: "none"}, func(float64) story {
 		return every(3, 0, 0, "api", kind(fact.BadClient))
 	})
-	check(t, "lines of a fault in a log", "a api:0:9:5", sides{2: "none", 3: "certificate"}, func(n float64) story {
+	check(t, "time of a fault in a log", "a api:0:{x}:5", sides{5: "certificate", 5.1: "none"}, func(float64) story {
+		return every(3, 0, 0.5, "api", kind(fact.BadClient))
+	})
+	check(t, "lines of a fault in a log", "a api:0:0:5", sides{2: "none", 3: "certificate"}, func(n float64) story {
 		return every(n, 0, 0, "api", kind(fact.BadClient))
 	})
 }
@@ -143,6 +148,9 @@ func TestWhatIsPlanned(t *testing.T) {
 	})
 	check(t, "wait long after a stop", "api", sides{10.9: "none", 11: "unknown"}, func(end float64) story {
 		return all(stop, every(5, end, 0, "api", traced(1, fact.WaitEtcd)))
+	})
+	check(t, "broken by a handover", "trio a b c api", sides{10: "none", 10.1: "unknown"}, func(x float64) story {
+		return all(at(0, "a", kind(fact.Handover)), every(3, x, 0, "api", failed(fact.StorageFailed, fact.LeaderChanged)))
 	})
 	start := at(0, "api", kind(fact.Started))
 	check(t, "rush after a start", "a api", sides{10: "none", 10.1: "disk"}, func(end float64) story {
@@ -281,7 +289,10 @@ func TestALogOfErrorsGivesNoAllClear(t *testing.T) {
 		log    string
 		errors int64
 		want   Cause
-	}{{"api:0:39:6", 4, Unknown}, {"api:0:40:6", 4, None}, {"api:0:39:7", 4, None}, {"api:0:9:3", 3, None}} {
+	}{
+		{"api:0:39:6", 4, Unknown}, {"api:0:40:6", 4, None}, {"api:0:39:7", 4, None}, {"api:0:9:3", 3, None},
+		{"api:0:599:99", 99, Unknown}, {"api:0:600:99", 99, None},
+	} {
 		logs := story{}.in(test.log)
 		logs.Processes[0].Errors = test.errors
 		assert.Equal(t, test.want, Diagnose(logs).Cause, test)

@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -72,4 +73,24 @@ func restartedLeader(s scene) *Finding {
 		}
 	}
 	return nil
+}
+
+// blamedLeader: by the audit log alone, requests fail, and etcd says that it is for its leader.
+func blamedLeader(s scene) *Finding {
+	failed := s.blamingTheLeader().Of(fact.RequestFailed)
+	if len(failed) == 0 || len(s.witnesses()) > 0 || s.has(fact.APIServer) {
+		return nil
+	}
+	return &Finding{
+		Also:     []Cause{Network, Disk},
+		Summary:  "etcd got a new leader, and requests failed meanwhile; the audit log cannot tell why.",
+		Evidence: cite(failed, s.requests),
+	}
+}
+
+// blamingTheLeader returns the failures in which etcd speaks of its leader.
+func (s scene) blamingTheLeader() fact.Facts {
+	return s.failures.Where(func(f *fact.Fact) bool {
+		return f.Reason == fact.Leaderless || f.Reason == fact.LeaderChanged || strings.Contains(f.Error, "leader failure")
+	})
 }

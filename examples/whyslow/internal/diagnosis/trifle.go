@@ -45,19 +45,25 @@ const (
 	hiccupRequests = 50
 	// Or up to three slow requests, within the objective of Kubernetes: a second for one
 	// object, and five for a list in a namespace. etcd's share must be within the first.
-	fewRequests  = 3
-	objectTime   = time.Second
-	listTime     = 5 * time.Second
-	fewFailures  = 2 // as when a connection breaks; clients retry
-	fewLateCalls = 2 // of the apiserver's requests, those over objectTime
+	fewRequests = 3
+	objectTime  = time.Second
+	listTime    = 5 * time.Second
+	fewFailures = 2 // as when a connection breaks; clients retry
+	// Someone who flips through a dashboard leaves requests behind time after time. Had the
+	// apiserver been slow, a lease or a call to etcd would have timed out too.
+	fewDepartures = 5
+	fewLateCalls  = 2 // of the apiserver's requests, those over objectTime
 )
 
 // isSerious reports whether episodes are more than any cluster has.
 func isSerious(episodes []*Episode) bool {
+	symptoms := symptomsOf(episodes)
+	if episodes[0].track == fact.MainTrack && len(symptoms.Of(fact.Abandoned, fact.Unanswered)) == len(symptoms) {
+		return symptoms.Moments() > fewDepartures
+	}
 	if slices.ContainsFunc(episodes, (*Episode).isNeverRoutine) {
 		return true
 	}
-	symptoms := symptomsOf(episodes)
 	toll := tollOf(symptoms)
 	slow := symptoms.Where(func(f *fact.Fact) bool { return f.Took > 0 })
 	switch {
@@ -115,14 +121,16 @@ func (c *cluster) isPlanned(spell []*Episode) bool {
 	})
 }
 
-// comesWithStop reports whether f is to be expected of a server that was told to stop.
-// Connections break and are refused until it is back, but nobody waits for long.
+// comesWithStop reports whether f is to be expected of a server that was told to stop, or
+// of a leader that hands over. Connections break and are refused until it is back,
+// but nobody waits for long.
 func (c *cluster) comesWithStop(f *fact.Fact) bool {
 	const (
 		away      = 3 * time.Minute // the apiserver may drain for one, and start for another
 		reconnect = 2 * time.Second // for a call to go to another member, with gRPC's back-off
 	)
-	stops := c.Of(fact.Stopped).Between(f.Start.Add(-away), f.End.Add(time.Second)).Where(isOfServer)
+	handovers := c.Of(fact.Handover).Between(f.Start.Add(-spellGap), f.End.Add(time.Second))
+	stops := fact.Join(handovers, c.Of(fact.Stopped).Between(f.Start.Add(-away), f.End.Add(time.Second)).Where(isOfServer))
 	switch traits := f.Kind.Traits(); {
 	case len(stops) == 0, f.Reason == fact.TimedOut, f.Webhook != "", f.Kind == fact.Rejected:
 		return false

@@ -71,7 +71,7 @@ func (s *sheet) paragraphs(label string, texts ...string) {
 }
 
 // table aligns all cells but the last of each row, which is wrapped. It is cut after two
-// lines, unless the row begins with an empty cell.
+// lines, or three narrow ones, unless the row begins with an empty cell.
 func (s *sheet) table(label string, rows [][]string) {
 	widths := map[int]int{}
 	for _, row := range rows {
@@ -93,7 +93,8 @@ func (s *sheet) table(label string, rows [][]string) {
 		room := max(s.Width-margin-indent, leastRoom)
 		last := row[len(row)-1]
 		if row[0] != "" {
-			last = cut(last, 2*room-10)
+			const sentence = 110
+			last = cut(last, max(2*room-10, sentence))
 		}
 		for _, part := range wrap(last, room, "") {
 			lines = append(lines, line+part)

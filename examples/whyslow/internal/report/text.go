@@ -45,6 +45,9 @@ func (r *Report) WriteText(w io.Writer, screen Screen) error {
 	s.gap()
 	for _, f := range r.Others[:min(len(r.Others), shownFindings)] {
 		s.paragraphs("Also found", fmt.Sprintf("%s (%s): %s", f.Cause, f.certainty(), f.Summary))
+		if f.Missing != "" && f.Missing != r.Missing {
+			s.paragraphs("", "Missing: "+f.Missing)
+		}
 		s.table("", t.evidenceRows(f.Evidence[:min(len(f.Evidence), 1)]))
 	}
 	s.gap()

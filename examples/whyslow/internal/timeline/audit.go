@@ -96,7 +96,7 @@ func (s *scanner) served(e *kubelog.Event, f *fact.Fact, uri []byte, status int,
 		}
 		f.Kind = fact.RequestFailed
 		f.Reason, f.Error = s.statusReason(status, err)
-	case f.Took >= SlowRequest:
+	case f.Took >= SlowRequest && f.Op != "deletecollection": // which takes as long as there are objects
 		f.Kind = fact.AuditedRequest
 	default:
 		return true

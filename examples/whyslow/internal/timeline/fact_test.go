@@ -85,6 +85,7 @@ func TestWhatALineSays(t *testing.T) {
 		"kine's client left":      {kine("error while range on /registry/pods/ : context canceled"), none},
 		"slow request":            {audit(request{took: 0.5}), fact.AuditedRequest},
 		"quick request":           {audit(request{took: 0.499, status: 499}), none},
+		"deleting all":            {audit(request{took: 9, verb: "deletecollection"}), none},
 		"watch":                   {audit(request{took: 300, verb: "watch"}), none},
 		"failed request":          {audit(request{status: 500}), fact.RequestFailed},
 		"rejected request":        {audit(request{status: 429}), fact.Rejected},
@@ -230,7 +231,7 @@ func TestLoops(t *testing.T) {
 		loops int
 	}{
 		{"W", 10, 1, 1}, {"W", 9, 1, 0}, {"W", 10, 2.2, 1}, {"W", 10, 2.3, 0},
-		{"W", 10, 0.028, 1}, {"W", 10, 0.027, 0}, {"W", 50, 0, 1}, {"W", 49, 0, 0},
+		{"W", 10, 0.028, 1}, {"W", 10, 0.027, 0}, {"W", 100, 0, 1}, {"W", 99, 0, 0},
 		{"I", 100, 0.2, 1}, {"I", 99, 0.2, 0}, {"I", 100, 0.21, 0}, {"I", 101, 0.1, 1}, {"I", 100, 0.1, 0},
 	} {
 		text := repeated(test.n, 0, test.step, func(s float64) string { return klogLine(s, test.level+" a.go", "again") })

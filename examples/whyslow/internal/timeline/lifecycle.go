@@ -99,8 +99,8 @@ func (s *scanner) crash(e *kubelog.Event) {
 	if e.Level == kubelog.LevelPanic {
 		kind = fact.Panic
 	}
-	why := s.sentence(e)
-	s.note(e, fact.Fact{Kind: kind, Error: strings.TrimPrefix(why, "panic: "), Reason: reasonOf([]byte(why))})
+	why := strings.TrimPrefix(strings.TrimPrefix(s.sentence(e), "panic: "), "command failed: ")
+	s.note(e, fact.Fact{Kind: kind, Error: why, Reason: reasonOf([]byte(why))})
 }
 
 // byOnlooker is the Op of a fact that the kernel or systemd reports of another program.

@@ -63,7 +63,7 @@ func (r *repeat) isLoop() bool {
 	if r.routine {
 		return r.Count >= routineCount && r.isFast() && r.Length() >= routineTime
 	}
-	return r.Count >= loopCount && r.isFast() && (r.Length() >= loopTime || r.Count >= routineCount/2)
+	return r.Count >= loopCount && r.isFast() && (r.Length() >= loopTime || r.Count >= routineCount)
 }
 
 // A loopFinder finds the repeats in one part of a log.

@@ -33,12 +33,18 @@ func (s *scanner) tracedRequest(e *kubelog.Event, t *trace.Trace) {
 	var spent [fact.Waits]time.Duration
 	for i := range t.Spans {
 		span := &t.Spans[i]
-		spent[apiWait(t, span)] += span.Own
-		s.api.Steps.add(s.word(stepName(span)), span.Own)
+		wait, step := apiWait(t, span), stepName(span)
+		if wait == fact.WaitWebhook { // whose step says no more than that the call ended
+			step = []byte("admission webhooks")
+		}
+		spent[wait] += span.Own
+		s.api.Steps.add(s.word(step), span.Own)
 	}
 	f.Wait = longestWait(&spent)
-	s.note(e, f)
 	s.api.count(&f)
+	if f.Op != "DeleteCollection" { // which takes as long as there are objects
+		s.note(e, f)
+	}
 }
 
 // isRequest reports whether a trace is of a handler, or of a part of one. Every program
