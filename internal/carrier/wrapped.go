@@ -65,8 +65,8 @@ func (s *Stage) SurveyLike(other *Stage) {
 // paste may be wider.
 func (c *screen) widest(head []byte) (width int) {
 	for row := range bytes.Lines(head) {
-		if len(row) > width && width <= maxWidth && c.formOf(trimLineEnd(row)) != formless {
-			width = max(width, columns(trimLineEnd(row)))
+		if len(row) > width && width <= maxWidth && c.formOf(trimRow(row)) != formless {
+			width = max(width, columns(trimRow(row)))
 		}
 	}
 	return width
@@ -82,7 +82,7 @@ func (c *screen) isWrapped(head []byte) bool {
 	var firstBreak []byte
 	for len(head) > 0 {
 		first := head[:word.Index(head, 0, '\n')+1]
-		if len(first) < c.width || columns(trimLineEnd(first)) != c.width || c.formOf(trimLineEnd(first)) == formless {
+		if len(first) < c.width || columns(trimRow(first)) != c.width || c.formOf(trimRow(first)) == formless {
 			head = head[len(first):]
 			continue
 		}
@@ -97,7 +97,7 @@ func (c *screen) isWrapped(head []byte) bool {
 		if firstBreak == nil {
 			firstBreak = rest
 		}
-		twoFull := columns(trimLineEnd(rest[:word.Index(rest, 0, '\n')])) == c.width
+		twoFull := columns(trimRow(rest[:word.Index(rest, 0, '\n')])) == c.width
 		sure = sure || twoFull || mendsJSON(c.line, len(first)) || endsInValue(first) && !endsInValue(c.line) || !startAlike(firstBreak, rest)
 	}
 	return sure && breaks > ends
@@ -155,7 +155,7 @@ func (c *screen) join(text []byte, final bool) (size int, complete bool) {
 		if end == len(text) {
 			return size, final
 		}
-		row := trimLineEnd(text[size : end+1])
+		row := trimRow(text[size : end+1])
 		if size == 0 {
 			row = bytes.TrimPrefix(row, []byte(byteOrderMark))
 			first = c.formOf(row)
@@ -216,6 +216,16 @@ func (c *screen) formOf(row []byte) form {
 type builtIn struct{}
 
 func (builtIn) StartsRecord([]byte) bool { return false }
+
+// trimRow returns a row without its line end, and without the spaces with which some terminals
+// fill it up. A few spaces may be the line's own.
+func trimRow(row []byte) []byte {
+	row = trimLineEnd(row)
+	if word.HasSuffix(row, "         ") {
+		return bytes.TrimRight(row, " ")
+	}
+	return row
+}
 
 // columns returns how wide row is on a terminal.
 func columns(row []byte) (n int) {

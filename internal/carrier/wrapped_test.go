@@ -84,6 +84,15 @@ func TestOneWrappedLineOfText(t *testing.T) {
 	}
 }
 
+func TestRowsFilledWithSpaces(t *testing.T) {
+	log := klogHeader + strings.Repeat("three rows, ", 12) + "in all\n"
+	var filled string
+	for row := range strings.Lines(onScreen(log+log, "", 80)) {
+		filled += fmt.Sprintf("%-80s\n", strings.TrimSuffix(row, "\n"))
+	}
+	assert.Equal(t, rawEventsOf(t, log+log), rawEventsOf(t, filled))
+}
+
 func TestSpaceAtTheEndOfARowComesBack(t *testing.T) {
 	long := func(c string) string { return klogHeader + strings.Repeat(c, 50) + "\n" }
 	log := long("a") + long("b") + klogHeader + strings.Repeat("c", 41) + " word\n"
