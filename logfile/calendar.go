@@ -28,11 +28,16 @@ func settleCalendar(ctx context.Context, logs, lenders []*Log) {
 	measureAll(ctx, open)
 
 	years := newNeighbours(lenders, (*Log).hasYear)
+	hints := newNeighbours(lenders, (*Log).hintsAtYear)
 	zones := newNeighbours(lenders, func(l *Log) bool { return l.zoned })
 	for _, s := range all {
 		s.chainYears(ctx)
-		if !s[0].hasYear() {
+		switch {
+		case s[0].hasYear():
+		case len(years) > 0 || slices.ContainsFunc(s, (*Log).hintsAtYear):
 			s.borrowYear(ctx, years.nearest(s[0]))
+		default:
+			s.borrowYear(ctx, hints.nearest(s[0]))
 		}
 		for _, l := range s {
 			s.borrowZone(l, zones)
@@ -71,6 +76,12 @@ func groupSeries(logs []*Log) (all []series) {
 }
 
 func (l *Log) hasYear() bool { return !l.first.IsZero() && l.lacks&kubelog.AssumedYear == 0 }
+
+// hintsAtYear reports whether l's own lines made it assume an earlier year than today's date
+// would have, as the first line of journalctl does.
+func (l *Log) hintsAtYear() bool {
+	return !l.first.IsZero() && !l.hasYear() && l.assumedAt.IsZero() && l.newest().AddDate(1, 0, 0).Before(l.set.opts.Now())
+}
 
 // overlap is how far a file may seem to start before the end of the one that it follows.
 const overlap = 31 * day
@@ -155,7 +166,7 @@ func (s series) borrowYear(ctx context.Context, lenders []*Log) {
 		}
 	}
 	for _, l := range s {
-		l.moveYears(best, len(lenders) > 0)
+		l.moveYears(best, len(lenders) > 0 && lenders[0].hasYear())
 	}
 }
 

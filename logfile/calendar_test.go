@@ -46,7 +46,11 @@ func TestYearsAndZones(t *testing.T) {
 		"an envelope lends no zone": {files{"x": klogOn("0307"), "y": "2021-03-07T09:15:03Z stdout F text\n"}, 0, "2021-03-07+00zone"},
 
 		"never in the future": {files{"x": klogOn("0815", "1115", "0315", "0715")}, 0, "2023-08-15+00year,zone 2023-11-15+00year,zone 2024-03-15+00year,zone 2024-07-15+00year,zone"},
-		"nor is a long log":   {files{"x": gz(klogOn("0501") + filler + klogOn("0902"))}, 0, "2024-05-01+00year,zone 2024-09-02+00year,zone"},
+		"or where a neighbour's journal ends": {
+			files{"x": klogOn("0307"), "y": "-- Logs begin at Sun 2021-03-07 09:00:00 UTC, end at Sun 2021-03-07 11:00:00 UTC. --\nMar 07 09:00:00 a b[1]: c\n"},
+			0, "2021-03-07+00year,zone",
+		},
+		"nor is a long log": {files{"x": gz(klogOn("0501") + filler + klogOn("0902"))}, 0, "2024-05-01+00year,zone 2024-09-02+00year,zone"},
 
 		"rotated, with a year given": {files{"x.1": klogOn("1231"), "x": klogOn("0101")}, 2020, "2020-12-31+00zone 2021-01-01+00zone"},
 		"rotated, with none": {

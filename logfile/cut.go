@@ -144,7 +144,7 @@ func (c *cutter) warmUp() {
 		if n > 0 || e.Format != kubelog.FormatPlain {
 			n++
 		}
-		enveloped := !e.Received.IsZero() || e.Origin != kubelog.Origin{Source: e.Origin.Source}
+		enveloped := !e.Received.IsZero() || e.Origin != kubelog.Origin{Source: c.log.Name}
 		if enveloped || !datesItself(e) && (!c.here.onlyKlog || c.here.traces) {
 			enough = maxOpenRecords
 		}

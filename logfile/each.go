@@ -27,7 +27,8 @@ type Part struct {
 }
 
 // Events yields the part's events, each valid until the next. Their Line and Offset are
-// those of the whole log. A second loop goes on where the first stopped.
+// those of the whole log, but in a window Line may be 0: see [Options]. A second loop
+// goes on where the first stopped.
 func (p *Part) Events() iter.Seq[*kubelog.Event] {
 	return func(yield func(*kubelog.Event) bool) {
 		for p.cursor.next() && yield(p.cursor.event) {

@@ -34,10 +34,15 @@ var (
 // It takes up the files that appear in a folder. Through any rotation, by renaming, copying,
 // truncating or compressing, it neither loses nor repeats a line, however slow the loop is.
 // If lines are destroyed before it could read them, it yields an error that wraps [ErrLost].
-// An error comes with a nil event. Only those of Options.Flush and Options.StateFile end the loop.
+// An error comes with a nil event, and most concern one log only.
 //
-// With a StateFile, Follow goes on after the last event that the previous run yielded. If that
-// run was killed, it may repeat those of the last second. Pipes have no state.
+// The loop ends without an error when ctx does; Options.Until does not end it. It ends with
+// one if Options.Flush fails, if the StateFile cannot be read or written, or if none of the
+// paths exists at the start. If all paths are pipes, it ends when they have.
+//
+// With a StateFile, Follow goes on after the last event that the previous run yielded. The
+// event at which the loop was left counts as undelivered, and comes again. If the run was
+// killed, so may those of its last second. Pipes have no state.
 func Follow(ctx context.Context, paths []string, opts *Options) iter.Seq2[*kubelog.Event, error] {
 	return func(yield func(*kubelog.Event, error) bool) {
 		f := &follower{set: newSet(opts), yield: yield, files: map[*watch.File]*followedFile{}}

@@ -266,7 +266,7 @@ func (f *follower) settleCalendar(old, fresh []*track) {
 // dropTracksWithoutCopies gives up on the texts that no file holds any more.
 func (f *follower) dropTracksWithoutCopies() {
 	f.tracks = slices.DeleteFunc(f.tracks, func(t *track) bool {
-		if len(t.copies) > 0 || t.restored && !f.covers(t.log) {
+		if len(t.copies) > 0 || f.left || t.restored && !f.covers(t.log) {
 			return false
 		}
 		f.finish(t)

@@ -159,6 +159,7 @@ func lastLineEnd(text io.ReaderAt, from, to int64) int64 {
 func (p *pass) read(turnEnds time.Time) {
 	t, r := p.track, p.reader
 	var held []*kubelog.Event
+	delivered := 0 // since the checkpoint
 	for r.Scan() {
 		e := r.Event()
 		t.log.completeOrigin(&e.Origin)
@@ -168,7 +169,13 @@ func (p *pass) read(turnEnds time.Time) {
 		}
 		t.held = nil
 		p.yieldEvent(t, e)
-		if p.left || !p.draining && (p.saveDue.Load() || p.ctx.Err() != nil) {
+		if p.left {
+			p.takeBack(delivered)
+			return
+		}
+		delivered++
+		if !p.draining && (p.saveDue.Load() || p.ctx.Err() != nil) {
+			delivered = 0
 			t.checkpoint = r.Checkpoint()
 			t.yielded = min(e.Offset+int64(len(e.Raw))+1, p.offset) // or further, with envelopes
 			p.unsaved = true
@@ -180,6 +187,23 @@ func (p *pass) read(turnEnds time.Time) {
 		}
 	}
 	p.conclude(held)
+}
+
+// takeBack moves the checkpoint over so many events, and not over the one after them. That is
+// far cheaper than a checkpoint before each.
+func (p *pass) takeBack(delivered int) {
+	p.resumed = false
+	p.track.unread = true
+	p.unsaved = true
+	if p.set.opts.StateFile == "" || delivered == 0 || p.reader.Resume(p, p.track.checkpoint) != nil {
+		return
+	}
+	for range delivered {
+		p.reader.Scan()
+	}
+	if !p.rewritten && p.reader.Err() == nil {
+		p.track.checkpoint = p.reader.Checkpoint()
+	}
 }
 
 // conclude notes how far a pass came that read all there was.

@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -290,6 +291,24 @@ func TestWhatWasNotFlushedIsNotSaved(t *testing.T) {
 	assert.Equal(t, full, err)
 	f.interrupt()
 	follow(t, Options{StateFile: "state"}, "log").expect(0, 3)
+}
+
+func TestTheEventAtWhichTheLoopIsLeftComesAgain(t *testing.T) {
+	files{"log": numbered(0, 10)}.Enter(t)
+	set(t, &quiet, time.Millisecond)
+	var got []string
+	for _, last := range []string{"n0", "n3", "n3", "n9", "n9"} {
+		var first string
+		for e, err := range Follow(t.Context(), []string{"log"}, &Options{StateFile: "state"}) {
+			require.NoError(t, err)
+			first = cmp.Or(first, message(e))
+			if message(e) == last {
+				break
+			}
+		}
+		got = append(got, first)
+	}
+	assert.Equal(t, []string{"n0", "n0", "n3", "n3", "n9"}, got)
 }
 
 func TestABadStateFileIsLeftAlone(t *testing.T) {

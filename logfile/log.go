@@ -16,8 +16,8 @@ import (
 type Log struct {
 	_ struct{}
 
-	// Name is the Origin.Source of its events: a path, which goes on into a bundle as
-	// if that were a folder. It is "" for standard input.
+	// Name is a path, which goes on into a bundle as if that were a folder, or "" for
+	// standard input. It is the Origin.Source of its events, unless they name a file themselves.
 	Name string
 	// Origin is what the path says of the sender. It fills in what the envelopes of an
 	// event leave open.

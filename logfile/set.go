@@ -119,10 +119,10 @@ func (s *Set) fail(name string, err error) { s.errs = append(s.errs, named(name,
 // Close releases the bundles and the temporary file, if there is one.
 func (s *Set) Close() error { return s.walker.Close() }
 
-// Span returns the times of the first and the last event of all logs, whatever the
+// TimeRange returns the times of the first and the last event of all logs, whatever the
 // window. They are zero if no event has a time. For that it reads compressed files
 // to their ends, and keeps what pipes hold until Close.
-func (s *Set) Span(ctx context.Context) (start, end time.Time, err error) {
+func (s *Set) TimeRange(ctx context.Context) (start, end time.Time, err error) {
 	for _, l := range s.Logs {
 		if !l.Pipe {
 			continue

@@ -176,7 +176,7 @@ func TestLogsAreMergedByTime(t *testing.T) {
 	assert.Equal(t, want, viaEvents(t, s, message))
 	assert.Equal(t, want, viaPrint(t, s, message))
 
-	start, end, err := s.Span(t.Context())
+	start, end, err := s.TimeRange(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, 5*time.Second, end.Sub(start))
 	s.SetWindow(second(2), second(4))
@@ -227,9 +227,9 @@ func TestPackingChangesNoEvent(t *testing.T) {
 	}
 }
 
-func TestSpanKeepsAPipe(t *testing.T) {
+func TestTimeRangeKeepsAPipe(t *testing.T) {
 	s := find(t, Options{Stdin: strings.NewReader(zapAt(second(1), "a") + zapAt(second(9), "b"))}, "-")
-	_, end, err := s.Span(t.Context())
+	_, end, err := s.TimeRange(t.Context())
 	require.NoError(t, err)
 	s.SetWindow(end.Add(-time.Second), time.Time{})
 	assert.Equal(t, []string{"b"}, viaEvents(t, s, message))

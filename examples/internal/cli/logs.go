@@ -19,7 +19,7 @@ func (c *Command) Find(ctx context.Context) *logfile.Set {
 	c.logs.Store(logs)
 	var covered span
 	if c.window.needsLogs(c.Options.Location != nil) {
-		covered.start, covered.end, err = logs.Span(ctx)
+		covered.start, covered.end, err = logs.TimeRange(ctx)
 	}
 	c.Fail(err)
 	if err != nil || !c.setWindow(covered) {
