@@ -23,12 +23,20 @@ import (
 const about = "Says why a Kubernetes control plane was slow or failed. Give it a support bundle, or the\nlogs of kube-apiserver and of every member of etcd, the audit log, or those of k3s."
 
 func main() {
-	cli.LimitMemory()
-	// Nearly all that is allocated is kept, so collecting it early is a fifth of the work for nothing.
+	tuneCollector()
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// tuneCollector has the garbage collector wait, as nearly all that is allocated is kept and
+// collecting it early is a fifth of the work for nothing, but not past 160 MiB. GOGC and
+// GOMEMLIMIT override it.
+func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(800)
 	}
-	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(160 << 20)
+	}
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {

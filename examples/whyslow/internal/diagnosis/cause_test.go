@@ -209,6 +209,12 @@ func TestEtcdDown(t *testing.T) {
 		return all(known, at(0, "api", refused("a")), at(x, "api", refused("b")), at(5, "api", timedOut))
 	})
 	check(t, "ports closed before", "api", sides{9.9: "etcd-down likely", 10: "unknown"}, func(x float64) story { return all(at(0, "api", refused("a")), at(x, "api", timedOut)) })
+	check(t, "a stale address", "api", sides{-29: "etcd-down", -30: "unknown", -180: "unknown", -181: "etcd-down"}, func(x float64) story {
+		return all(at(x, "api", refused("a")), at(0, "api", refused("a")), at(0, "api", timedOut))
+	})
+	check(t, "a long outage", "api", sides{0: "…episodes=[etcd-down etcd-down]"}, func(float64) story {
+		return all(every(2, 0, 60, "api", refused("a")), every(2, 0, 60, "api", timedOut))
+	})
 	check(t, "the one port that it knows", "api trio", sides{0: "etcd-down possible"}, func(float64) story { return all(at(0, "api", refused("a")), at(1, "api", timedOut)) })
 	check(t, "only member stopped", "a api", sides{-20: "etcd-down likely", -21: "stall", 3: "stall"}, func(x float64) story {
 		return all(at(x, "a", kind(fact.Stopped)), at(0, "api", timedOut))

@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,16 +48,17 @@ func (s scene) staysLeaderless(name string) bool {
 // portsClosed: the apiserver cannot connect to most members at once. A rolling restart
 // closes one at a time.
 func portsClosed(s scene) *Finding {
-	const atOnce, redial = 3 * time.Second, 30 * time.Second
-	if s.usesKine() || s.etcdKeepsEnding() || len(s.failures)+len(s.symptoms.Of(fact.Fatal, fact.DialFailed)) == 0 {
+	const atOnce = 3 * time.Second
+	harm := len(s.failures) + len(s.symptoms.Of(fact.Fatal).Where(isOfServer)) + len(s.symptoms.Of(fact.DialFailed))
+	if harm == 0 || s.usesKine() || s.etcdKeepsEnding() {
 		return nil
 	}
-	runs := s.Of(fact.DialFailed).Between(s.Start.Add(-redial), s.End).Runs(spellGap)
+	runs := s.Of(fact.DialFailed).Between(s.Start.Add(-untilHarm), s.End).Runs(spellGap)
 	if len(runs) == 0 {
 		return nil
 	}
 	dials := runs[len(runs)-1]
-	if s.Start.Sub(dials.Period().End) >= spellGap {
+	if s.Start.Sub(dials.Period().End) >= spellGap || s.areStale(dials) {
 		return nil
 	}
 	most := 0
@@ -79,6 +81,20 @@ func portsClosed(s scene) *Finding {
 		f.Also = []Cause{Network}
 	}
 	return f
+}
+
+// untilHarm is how soon the want of etcd shows: an apiserver that starts gives up after 20 s.
+const untilHarm = 30 * time.Second
+
+// areStale reports whether all these addresses were closed in the minutes before too, with
+// no harm. The apiserver then has others, which its log does not name.
+func (s scene) areStale(dials fact.Facts) bool {
+	const redial = 3 * time.Minute // gRPC dials again within two
+	before := fact.Period{Start: s.Start.Add(-redial), End: s.Start.Add(-untilHarm)}
+	harm := s.Facts.Within(before).Of(fact.EtcdFailure, fact.StorageFailed, fact.LeaseTimeout, fact.Fatal)
+	closed := s.Of(fact.DialFailed).Within(before).Values(subject)
+	isNew := func(f *fact.Fact) bool { return !slices.Contains(closed, f.Subject) }
+	return len(harm) == 0 && !slices.ContainsFunc(dials, isNew)
 }
 
 // onlyMemberEnded: requests fail while the only member is away.

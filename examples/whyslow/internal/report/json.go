@@ -8,7 +8,12 @@ import (
 	"io"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
 )
+
+// maxExplained is how many episodes have their evidence, which is most of their size.
+const maxExplained = 1000
 
 // WriteJSON writes the report as one object, with one line for each episode.
 func (r *Report) WriteJSON(w io.Writer) error {
@@ -18,8 +23,16 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	}
 	out := bufio.NewWriter(w)
 	writeInert(out, bytes.TrimSuffix(head, []byte("\n}")))
+	explained := map[*diagnosis.Episode]bool{}
+	for _, e := range diagnosis.Worst(r.diagnosis.Episodes, maxExplained) {
+		explained[e] = true
+	}
 	for i, e := range r.diagnosis.Episodes {
-		line, err := json.Marshal(r.episode(e))
+		described := r.episode(e)
+		if !explained[e] {
+			described.Evidence = nil
+		}
+		line, err := json.Marshal(described)
 		if err != nil {
 			return err
 		}
