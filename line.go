@@ -94,6 +94,6 @@ func (l *Line) contents() (text []byte, outer join.Envelope) {
 // it did not find may have been added.
 func (p *parsed) agreesWith(text []byte, outer *join.Envelope) bool {
 	sameText := len(text) == len(p.Text) && (len(text) == 0 || &text[0] == &p.Text[0])
-	sameTime := outer.Lacks == p.Lacks && (p.Lacks == stamp.NoTime || outer.Time == p.Time)
+	sameTime := outer.Lacks == p.Lacks && (p.Lacks == stamp.NoTime || outer.Time.Equal(p.Time) && outer.Time.Location() == p.Time.Location())
 	return sameText && sameTime && outer.Partial == p.Partial && outer.With(p.Names()) == outer.Sender
 }

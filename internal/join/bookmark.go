@@ -194,7 +194,7 @@ func (b *Bookmark) Code(to *codec.Codec) {
 		to.Require(c.damage == Intact || c.damage == Unfinished || c.damage == SplitByPause)
 	})
 	codec.Slice(to, &b.splits, maxSplits, func(s *senderSplit, to *codec.Codec) {
-		s.Names.Code(to)
+		s.Code(to)
 		codec.Int(to, &s.cause)
 		codec.Int(to, &s.age)
 		to.Require((s.cause == SplitByLimit || s.cause == SplitByPause) && 0 <= s.age && s.age < maxSplits)
