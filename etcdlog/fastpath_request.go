@@ -1,182 +1,178 @@
 package etcdlog
 
 import (
-	"time"
-
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
 // Nearly all requests in a log are the apiserver's, which has two: a range, and a txn
-// on one key. This file matches those as etcd prints them up to 3.6, without tokens.
-// That halves the instructions of SlowApply.Parse.
+// on one key. This file matches those without tokens. fastpath_slow.go has the gain.
 
-// parseFast is Parse for zap's line with etcd's fields in etcd's order. If it gives
-// up after it has changed s, the message is that of a SlowApply.
-func (s *SlowApply) parseFast(e *kubelog.Event) bool {
-	f := e.Fields
-	if string(e.Message) != "apply request took too long" || fastpath.Disabled || len(f) != 5 ||
-		string(f[0].Key) != "took" || string(f[1].Key) != "expected-duration" || string(f[2].Key) != "prefix" ||
-		string(f[3].Key) != "request" || string(f[4].Key) != "response" {
-		return false
-	}
-	took := f[0].Value.Text()
-	var n int
-	s.Took, n = number.Duration(took)
-	if n == 0 || n != len(took) || string(f[1].Value.Text()) != "100ms" || f[3].Value.Kind() != kubelog.KindString {
-		return false
-	}
-	s.Expected = 100 * time.Millisecond
-	s.Error = nil
-	s.Rejected = false
-	s.Request.reset()
-	s.Request.Op = opOfPrefix(f[2].Value.Text())
-	return s.Request.readFast(f[3].Value.Text()) && s.Response.readFast(f[4].Value.Text())
-}
+// maxDigits is how many digits cannot overflow an int64.
+const maxDigits = 18
 
-// A matcher steps over a text that has just the expected parts. Once it has failed,
-// what it returns means nothing.
+// A matcher steps over a text that has just the expected parts. Each method reports
+// whether its part was next.
 type matcher struct {
-	rest   []byte
-	failed bool
+	text []byte
+	at   int
 }
 
-// optional steps over s if that is next.
-func (m *matcher) optional(s string) bool {
-	if len(m.rest) < len(s) || string(m.rest[:len(s)]) != s {
+// short steps over s, which has up to 8 bytes. Go compares more than that by a call.
+func (m *matcher) short(s string) bool {
+	if m.at+len(s) > len(m.text) || string(simd.ViewOf(m.text).Slice(m.at, len(s))) != s {
 		return false
 	}
-	m.rest = m.rest[len(s):]
+	m.at += len(s)
 	return true
 }
 
-func (m *matcher) expect(s string) {
-	if !m.optional(s) {
-		m.failed = true
+// long steps over s, which has 8 to 16 bytes.
+func (m *matcher) long(s string) bool {
+	if !simd.HasAt(m.text, m.at, s) {
+		return false
 	}
+	m.at += len(s)
+	return true
 }
 
-// text reads a string without escapes from after its opening quote, and the space
-// that follows it.
-func (m *matcher) text() kubelog.Text {
-	rest := m.rest
-	n := word.IndexNeedsEscape(rest, 0)
-	if !word.HasPrefix(rest[n:], `" `) {
-		m.failed = true
-		return nil
+// again steps over a text that was read before.
+func (m *matcher) again(s []byte) bool {
+	end := m.at + len(s)
+	if end > len(m.text) || string(m.text[m.at:end]) != string(s) {
+		return false
 	}
-	m.rest = rest[n+len(`" `):]
-	return rest[:n:n]
+	m.at = end
+	return true
 }
 
-// int reads up to 18 digits, which cannot overflow.
-func (m *matcher) int() (v int64) {
-	rest := m.rest
-	n := 0
-	for ; n < len(rest) && word.IsDigit(rest[n]); n++ {
-		v = v*10 + int64(rest[n]-'0')
+// gap steps over the spaces after a field. From 3.7 there can be two, and none at the end.
+func (m *matcher) gap() bool {
+	start := m.at
+	for m.at < len(m.text) && m.text[m.at] == ' ' {
+		m.at++
 	}
-	m.rest = rest[n:]
-	m.failed = m.failed || n == 0 || n > 18
-	return v
+	return m.at > start || m.atEnd()
+}
+
+func (m *matcher) atEnd() bool { return m.at == len(m.text) }
+
+// quoted reads a string without escapes, from after its opening quote.
+func (m *matcher) quoted(to *kubelog.Text) bool {
+	end := word.IndexNeedsEscape(m.text, m.at)
+	if end == len(m.text) || m.text[end] != '"' {
+		return false
+	}
+	*to = m.text[m.at:end:end]
+	m.at = end + 1
+	return true
+}
+
+func (m *matcher) int(to *int64) bool {
+	var v int64
+	i := m.at
+	for ; i < len(m.text) && m.text[i]-'0' <= 9; i++ {
+		v = v*10 + int64(m.text[i]-'0')
+	}
+	digits := i - m.at
+	*to = v
+	m.at = i
+	return digits > 0 && digits <= maxDigits
 }
 
 // readFast is read for the apiserver's requests. It may change r and then give up.
 func (r *Request) readFast(text []byte) bool {
-	m := matcher{rest: text}
-	var key []byte
+	m := matcher{text: text}
+	var ok bool
 	switch {
 	case fastpath.Disabled, r.Op == OpPut:
-		return false
-	case m.optional(`key:"`):
-		key = m.text()
-		r.matchRange(&m)
+	case m.short(`key:"`):
+		ok = m.quoted(&r.Key.Raw) && m.gap() && r.matchRange(&m)
+	case m.long("header:<ID:"):
+		ok = r.matchHeader(&m) && r.matchTxn(&m)
 	default:
-		key = r.matchTxn(&m)
+		ok = r.matchTxn(&m)
 	}
-	if m.failed {
-		return false
+	if ok {
+		r.Key.Parse(r.Key.Raw, r.RangeEnd)
 	}
-	r.Key.Parse(key, r.RangeEnd)
-	return true
+	return ok
 }
 
 // matchRange reads what follows the key of
 //
 //	key:"/registry/pods/" range_end:"/registry/pods0" limit:500 revision:9 count_only:true
-func (r *Request) matchRange(m *matcher) {
-	if len(m.rest) == 0 {
-		return
-	}
-	if m.optional(`range_end:"`) {
-		r.RangeEnd = m.text()
-	}
-	if m.optional("limit:") {
-		r.Limit = m.int()
-		m.expect(" ")
-	}
-	if m.optional("revision:") {
-		r.Revision = m.int()
-		m.expect(" ")
-	}
-	r.KeysOnly = m.optional("keys_only:true ")
-	r.CountOnly = m.optional("count_only:true ")
-	m.failed = m.failed || len(m.rest) > 0
-}
-
-// matchTxn reads the following, whose header only a SlowApply has, and returns its key.
-//
-//	header:<ID:77 > txn:<compare:<target:MOD key:"/a" mod_revision:5 > success:<request_put:<key:"/a" value_size:20 >> failure:<
-func (r *Request) matchTxn(m *matcher) (key []byte) {
-	if m.optional("header:<ID:") {
-		var n int
-		r.ID, n = number.Uint(m.rest)
-		m.rest = m.rest[n:]
-		m.failed = n == 0
-		m.expect(" ")
-		if m.optional(`username:"`) {
-			r.User = m.text()
-			m.expect("auth_revision:")
-			m.int()
-			m.expect(" ")
+func (r *Request) matchRange(m *matcher) bool {
+	ok := true
+	for ok && !m.atEnd() {
+		switch {
+		case m.short("limit:"):
+			ok = m.int(&r.Limit)
+		case m.long(`range_end:"`):
+			ok = m.quoted(&r.RangeEnd)
+		case m.long("revision:"):
+			ok = m.int(&r.Revision)
+		case m.long("keys_only:true"):
+			r.KeysOnly = true
+		case m.long("count_only:true"):
+			r.CountOnly = true
+		default:
+			return false
 		}
-		m.expect("> txn:<")
+		ok = ok && m.gap()
 	}
-	m.expect(`compare:<target:MOD key:"`)
-	key = m.text()
-	m.expect("mod_revision:")
-	r.ModRevision = m.int()
-	m.expect(" > success:<request_")
-	r.Op = OpTxn
-	if m.optional(`delete_range:<key:"`) {
-		r.Then = OpDeleteRange
-		m.text()
-		m.expect("> > failure:<")
-		return key
-	}
-	r.Then = OpPut
-	m.expect(`put:<key:"`)
-	m.text()
-	m.expect("value_size:")
-	r.ValueSize = m.int()
-	if m.optional(" lease:") {
-		m.int()
-	}
-	m.expect(" >> failure:<")
-	return key
+	return ok
 }
 
-// readFast is read for "range_response_count:3 size:4096" and "size:20".
-func (r *Response) readFast(text []byte) bool {
-	m := matcher{rest: text}
-	r.Count = 0
-	if m.optional("range_response_count:") {
-		r.Count = m.int()
-		m.expect(" ")
+// matchHeader reads what a SlowApply has before a txn, from the number on.
+//
+//	header:<ID:77 username:"kube-apiserver" auth_revision:1 > txn:<
+func (r *Request) matchHeader(m *matcher) bool {
+	var n int
+	r.ID, n = number.Uint(m.text[m.at:])
+	m.at += n
+	if m.long(` username:"`) {
+		var revision int64
+		ok := m.quoted(&r.User) && m.long(" auth_revision:") && m.int(&revision)
+		if !ok {
+			return false
+		}
 	}
-	m.expect("size:")
-	r.Size = m.int()
-	return !m.failed && len(m.rest) == 0
+	return n > 0 && m.short(" > txn:<")
+}
+
+// matchTxn reads one of these, as etcd prints them up to 3.6:
+//
+//	compare:<target:MOD key:"/a" mod_revision:5 > success:<request_put:<key:"/a" value_size:20 lease:7 >> failure:<
+//	compare:<target:MOD key:"/a" mod_revision:5 > success:<request_delete_range:<key:"/a" > > failure:<
+func (r *Request) matchTxn(m *matcher) bool {
+	r.Op = OpTxn
+	ok := m.long("compare:<target:") && m.long(`MOD key:"`) && m.quoted(&r.Key.Raw) &&
+		m.long(" mod_revision:") && m.int(&r.ModRevision) && m.long(" > success:<") && m.short("request_")
+	switch {
+	case !ok:
+		return false
+	case m.long(`put:<key:"`):
+		r.Then = OpPut
+		var lease int64
+		return m.again(r.Key.Raw) && m.long(`" value_size:`) && m.int(&r.ValueSize) &&
+			(!m.short(" lease:") || m.int(&lease)) && m.long(" >> failure:<")
+	default:
+		r.Then = OpDeleteRange
+		return m.long("delete_range:<") && m.short(`key:"`) && m.again(r.Key.Raw) && m.long(`" > > failure:<`)
+	}
+}
+
+// readFast is read for "range_response_count:3 size:4096", "size:20" and "".
+func (r *Response) readFast(text []byte) bool {
+	m := matcher{text: text}
+	*r = Response{}
+	ok := true
+	if m.long("range_response_") {
+		ok = m.short("count:") && m.int(&r.Count) && m.gap()
+	}
+	return ok && (m.atEnd() || m.short("size:") && m.int(&r.Size) && m.atEnd())
 }

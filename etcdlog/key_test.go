@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/recordtest"
 	"github.com/kubelog/kubelog/trace"
 )
@@ -106,6 +107,12 @@ func FuzzKey(f *testing.F) {
 	for _, c := range keyCases {
 		f.Add([]byte(c.key), []byte(c.rangeEnd))
 	}
+	for busy := range strings.FieldsSeq("leases masterleases health pods events minions namespaces configmaps " +
+		"secrets serviceaccounts endpointslices deployments replicasets") {
+		for _, rest := range []string{"", "/", "/a", "/a/", "//b", "/a/b/c"} {
+			f.Add([]byte("/registry/"+busy+rest), []byte(nil))
+		}
+	}
 	var reused etcdlog.Key
 	f.Fuzz(func(t *testing.T, raw, rangeEnd []byte) {
 		var k etcdlog.Key
@@ -113,6 +120,8 @@ func FuzzKey(f *testing.F) {
 		reused.Parse(raw, rangeEnd)
 		require.Equal(t, describeKey(k), describeKey(reused))
 		recordtest.Clipped(t, reused)
+		fastpath.Without(func() { reused.Parse(raw, rangeEnd) })
+		require.Equal(t, describeKey(k), describeKey(reused))
 		require.Equal(t, string(raw), k.String())
 		require.NotContains(t, k.Group+k.Resource+string(k.Namespace), "/")
 		require.Equal(t, k.Group != "", strings.Contains(k.Group, "."))

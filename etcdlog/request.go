@@ -70,7 +70,13 @@ type Response struct {
 	Size int64
 }
 
-func (r *Request) reset() { *r = Request{Key: Key{names: r.Key.names}, buf: r.buf[:0]} }
+// reset empties r but keeps its memory. Clearing it in place spares a copy of the whole.
+func (r *Request) reset() {
+	names, buf := r.Key.names, r.buf
+	*r = Request{}
+	r.Key.names = names
+	r.buf = buf[:0]
+}
 
 func (r *Request) addTo(list *attrs.List) {
 	list.String("op", string(r.Op))

@@ -8,6 +8,7 @@ import (
 	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -165,12 +166,17 @@ type RequestStats struct {
 	Request     Request
 	RequestSize int64
 	Response    Response
+
+	starts stamp.ISOMemo
 }
 
 var statsCues = catalog.Cues{Start: []string{"request stats", "start time = "}}
 
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *RequestStats) Parse(e *kubelog.Event) error {
+	if s.parseFast(e) {
+		return nil
+	}
 	if !cursor.IsFirstLine(e.Message, "request stats") && !word.HasPrefix(e.Message, "start time = ") {
 		return kubelog.ErrFormat
 	}

@@ -10,8 +10,8 @@ import (
 // Uint reads the decimal digits that b starts with, and returns how many there
 // are. That is 0 also when the number overflows.
 func Uint(b []byte) (v uint64, n int) {
-	if len(b) >= 8 && word.NonDigits(word.At(b, 0)) == 0 {
-		v, n = word.Decimal(word.At(b, 0)), 8
+	for ; n < 16 && n+8 <= len(b) && word.NonDigits(word.At(b, n)) == 0; n += 8 {
+		v = v*1e8 + word.Decimal(word.At(b, n))
 	}
 	for ; n < len(b) && word.IsDigit(b[n]); n++ {
 		d := uint64(b[n] - '0')

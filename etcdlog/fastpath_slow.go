@@ -1,0 +1,104 @@
+package etcdlog
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/number"
+)
+
+// etcd always logs the same fields in the same order, so these fast paths take each
+// by its place and search for none. If one gives up after it has changed its record,
+// the message is that of the record's type, and the slow path sets all of it again.
+//
+// With those for requests and keys, they bring Parse from 5,100 instructions to 1,300.
+
+// parseFast is Parse for zap's line.
+func (s *SlowApply) parseFast(e *kubelog.Event) bool {
+	f := e.Fields
+	if string(e.Message) != "apply request took too long" || fastpath.Disabled || len(f) < 5 ||
+		string(f[0].Key) != "took" || string(f[1].Key) != "expected-duration" || string(f[2].Key) != "prefix" ||
+		string(f[3].Key) != "request" || string(f[4].Key) != "response" {
+		return false
+	}
+	switch {
+	case len(f) == 5:
+		s.Error = nil
+	case len(f) == 6 && string(f[5].Key) == "error":
+		s.Error = f[5].Value.Text()
+	default:
+		return false
+	}
+	var ok bool
+	s.Took, ok = wholeDuration(f[0].Value.Text())
+	if !ok || string(f[1].Value.Text()) != "100ms" || f[3].Value.Kind() != kubelog.KindString {
+		return false
+	}
+	s.Expected = 100 * time.Millisecond
+	s.Rejected = false
+	s.Request.reset()
+	switch string(f[2].Value.Text()) {
+	case "":
+	case "read-only range ":
+		s.Request.Op = OpRange
+	default:
+		return false
+	}
+	return s.Request.readFast(f[3].Value.Text()) && s.Response.readFast(f[4].Value.Text())
+}
+
+// parseFast is Parse for zap's line about a range or a txn.
+func (s *RequestStats) parseFast(e *kubelog.Event) bool {
+	f := e.Fields
+	if string(e.Message) != "request stats" || fastpath.Disabled || len(f) != 9 ||
+		string(f[0].Key) != "start time" || string(f[1].Key) != "time spent" || string(f[2].Key) != "remote" ||
+		string(f[3].Key) != "response type" || string(f[4].Key) != "request count" || string(f[5].Key) != "request size" ||
+		string(f[6].Key) != "response count" || string(f[7].Key) != "response size" || string(f[8].Key) != "request content" {
+		return false
+	}
+	start, lacks, ok := s.starts.ReadAll(f[0].Value.Text())
+	if !ok || lacks != 0 || f[0].Value.Kind() != kubelog.KindString {
+		return false
+	}
+	s.Start = start
+	s.Took, ok = wholeDuration(f[1].Value.Text())
+	s.Remote = f[2].Value.Text()
+	s.Method = f[3].Value.Text()
+	s.RequestSize = count(f[5].Value.Text())
+	s.Response.Count = count(f[6].Value.Text())
+	s.Response.Size = count(f[7].Value.Text())
+	const service = "/etcdserverpb.KV"
+	if !ok || s.RequestSize|s.Response.Count|s.Response.Size < 0 || len(s.Method) < len(service) || string(s.Method[:len(service)]) != service {
+		return false
+	}
+	s.Request.reset()
+	switch string(s.Method[len(service):]) {
+	case "/Range":
+		s.Request.Op = OpRange
+	case "/Txn":
+		s.Request.Op = OpTxn
+	default:
+		return false
+	}
+	return s.Request.readFast(f[8].Value.Text())
+}
+
+func wholeDuration(text []byte) (time.Duration, bool) {
+	d, n := number.Duration(text)
+	return d, n > 0 && n == len(text)
+}
+
+// count returns the number that text is, or -1 unless that is 1 to maxDigits digits.
+func count(text []byte) (v int64) {
+	if len(text) == 0 || len(text) > maxDigits {
+		return -1
+	}
+	for _, c := range text {
+		if c-'0' > 9 {
+			return -1
+		}
+		v = v*10 + int64(c-'0')
+	}
+	return v
+}
