@@ -2,85 +2,157 @@ package pattern
 
 import (
 	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-// Together, these fast paths save a third of the instructions for real messages.
+// These fast paths read eight bytes at a time. Together they save over half of the
+// instructions for real messages.
 
-// isProse reports whether line, of a structured message, is sure to be its own
-// pattern: it has only letters and spaces, and no room for a word that is too long.
-func isProse(line []byte) bool {
-	if len(line) < 8 || len(line) > maxWord || fastpath.Disabled {
+// isProse reports whether a structured message is sure to be its own pattern: it has
+// only letters with spaces among them, and no room for a word that is too long.
+func isProse(message []byte) bool {
+	if len(message) == 0 || len(message) > maxWord || fastpath.Disabled {
 		return false
 	}
-	var others uint64
-	for i := 0; i < len(line); i += 8 {
-		w := word.At(line, min(i, len(line)-8))
-		notSpace := w ^ word.Ones*' '
-		others |= word.NonLetters(w) & (notSpace&^word.Highs + ^uint64(word.Highs) | notSpace)
+	if len(message) < 8 {
+		return classesOf(message)&^letter == 0
 	}
-	return others == 0
+	text, last := simd.ViewOf(message), len(message)-8
+	for i := 0; i < last; i += 8 {
+		if nonProse(text.Word(i)) != 0 {
+			return false
+		}
+	}
+	return nonProse(text.Word(last)) == 0 && text.Byte(0) != ' ' && text.Byte(last+7) != ' '
 }
 
-// skipWords does the work of masker.appendAll for the words from line[i] on that
-// no rule is about: those with no capital inside and one space or the line's end
-// after them. It takes none that starts after limit, and returns where it stopped.
-func (m *masker) skipWords(i, limit int) int {
-	if m.nameMayFollow || len(m.line) < 8 || fastpath.Disabled {
-		return i
+// nonProse is zero if w has only ASCII letters and spaces.
+func nonProse(w uint64) uint64 {
+	notSpace := w ^ word.Ones*' ' + word.Ones*0x7f
+	return (notLower(w|word.Ones*0x20)&notSpace | w) & word.Highs
+}
+
+// notLower sets the high bit of each byte of w that is not from a to z. It is sure
+// only up to the first byte outside ASCII.
+func notLower(w uint64) uint64 {
+	return (^(w + word.Ones*(0x80-'a')) | (w + word.Ones*(0x7f-'z')) | w) & word.Highs
+}
+
+// A paddedLine reads a line of at least eight bytes as if zeros followed it.
+type paddedLine struct {
+	simd.View
+	last int // where the last eight bytes start
+}
+
+func pad(line []byte) paddedLine { return paddedLine{simd.ViewOf(line), len(line) - 8} }
+
+// at returns the eight bytes from i on, which is at most the line's length.
+func (l paddedLine) at(i int) uint64 {
+	if i <= l.last {
+		return l.Word(i)
 	}
-	line := m.line
-	previous := m.previous.role
-	count := 0
-	for last := min(limit, len(line)-1); i <= last; {
-		w := wordAt(line, i)
-		n := word.FirstNonZero(word.NonLetters(w) | capitals(w)>>8<<8)
-		r := shortRole(w & (1<<(8*n&63) - 1))
-		if n == 8 {
-			more := wordAt(line, i+8)
-			n += word.FirstNonZero(word.NonLetters(more) | capitals(more))
-			r = other
-			if known.mayHaveLong(line[i], n) {
-				r = roleOf(line[i : i+n])
+	return l.Word(l.last) >> 8 >> (8 * (i - l.last - 1) & 63)
+}
+
+// advance makes the first token of line[i:] that a rule may be about the current one, and
+// reports whether there is one. For the words before it, each with one space or the line's
+// end after it, it does the work of masker.appendAll. Its slow path is to scan the next
+// token, whatever that is.
+func (m *masker) advance(i int) bool {
+	line := pad(m.line)
+	size := len(m.line)
+	fast := size >= 8 && !fastpath.Disabled
+	for fast && i < size && isLetter(line.Byte(i)) {
+		w := line.at(i)
+		end := i
+		s := plain
+		r := other
+		if notWord := notLower(w | 0x20); notWord != 0 {
+			end += word.FirstNonZero(notWord)
+			r = shortRole(w & ((notWord ^ (notWord - 1)) >> 8))
+		} else {
+			end += 8 + word.FirstNonZero(notLower(line.at(i+8)))
+			if known.mayHaveLong(byte(w), end-i) {
+				r = roleOf(m.line[i:end])
 			}
 		}
-		end := i + n
-		if n == 0 || end < len(line) && (line[end] != ' ' || line[end+1] <= ' ') {
-			break
+		if end < size && isLetter(line.Byte(end)) { // a capital, or a seventeenth letter
+			inner := end
+			for n := 8; n == 8; end += n {
+				n = word.FirstNonZero(notLower(line.at(end) | word.Ones*0x20))
+			}
+			if end-i > maxWord || line.Byte(inner) >= 'a' {
+				break
+			}
+			r = other
+			if inner > i+1 || classesOf(m.line[i:end]) != upper {
+				s = camel
+			}
 		}
-		if r == subject || r == datum || r == kind && previous.isPreposition() {
-			break
+		if end < size && (line.Byte(end) != ' ' || line.Byte(end+1) <= ' ') || i > m.limit ||
+			(r >= kind || s == camel || m.nameMayFollow) && m.mayBeSpecial(s, r, end) {
+			m.current.scanAfterWord(m.line, i, end, s, r)
+			return true
 		}
-		previous = r
-		count++
+		m.previous = neighbour{end: end, shape: s, role: r}
+		m.nameMayFollow = s == camel
+		m.inRun = false
+		m.words++
+		m.clauseWords++
 		i = end + 1
 	}
-	if count > 0 {
-		m.previous = neighbour{end: i - 1, shape: plain, role: previous}
-		m.words += count
-		m.clauseWords += count
-		m.inRun = false
+	if i < size {
+		m.current.scan(m.line, i)
 	}
-	return i
+	return i < size
 }
 
-// wordAt is word.At with zeros after the end of line, which has at least eight bytes.
-func wordAt(line []byte, i int) uint64 {
-	last := len(line) - 8
-	if i <= last {
-		return word.At(line, i)
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+// mayBeSpecial reports whether a rule may be about a word that ends at end. It must say
+// yes wherever masker.isName would, and for every word that makes another a name.
+func (m *masker) mayBeSpecial(s shape, r role, end int) bool {
+	if m.nameMayFollow && (m.previous.shape != camel || end < len(m.line) && m.line[end+1]|0x20 == 'v') {
+		return true
 	}
-	return word.At(line, last) >> (8 * uint(i-last))
+	return r > kind || (r == kind || s == camel) && m.previous.role.isPreposition()
 }
 
-// capitals sets the high bit of each letter in w that is one.
-func capitals(w uint64) uint64 { return ^w << 2 & word.Highs }
+// scanAfterWord is scan for a token that starts with the word line[start:end]. The
+// next byte mostly shows what the token is.
+func (t *token) scanAfterWord(line []byte, start, end int, s shape, r role) {
+	text := simd.ViewOf(line)
+	next := byte(' ')
+	if end < len(line) {
+		next = text.Byte(end)
+	}
+	switch {
+	case next == ' ':
+		t.end = end
+		t.stop = 0
+	case classes[next]&(stopper|dot) != 0 && (end+1 == len(line) || text.Byte(end+1) == ' '):
+		t.end = end + 1
+		t.stop = next
+	default:
+		t.scanName(line, start, end)
+		return
+	}
+	t.text = text.Slice(start, end-start)
+	t.start = start
+	t.shape = s
+	t.role = r
+	t.label = 0
+}
 
 // skipData returns an index from i on such that no space, quote or bracket lies
-// between the two. It passes over eight bytes at a time.
+// between the two.
 func skipData(line []byte, i int) int {
-	for ; i+8 <= len(line) && !fastpath.Disabled; i += 8 {
-		w := word.At(line, i)
+	if len(line) < 8 || fastpath.Disabled {
+		return i
+	}
+	for text := pad(line); ; i += 8 {
+		w := text.at(i)
 		upToParenthesis := w - word.Ones*('('+1)
 		backquote := w ^ word.Ones*'`' - word.Ones
 		bracketOrBrace := (w | word.Ones*0x20) ^ word.Ones*'{' - word.Ones
@@ -88,5 +160,4 @@ func skipData(line []byte, i int) int {
 			return i + word.FirstNonZero(found)
 		}
 	}
-	return i
 }

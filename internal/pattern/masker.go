@@ -9,6 +9,8 @@ type masker struct {
 	line  []byte // has no space at either end
 	style Style
 	done  int
+	// limit is where in line the pattern comes to cutLen, if all from done on is kept.
+	limit int
 
 	current  token
 	previous neighbour
@@ -32,15 +34,12 @@ type neighbour struct {
 }
 
 func (m *masker) appendAll(dst []byte) []byte {
-	start, t := len(dst), &m.current
+	t := &m.current
 	for i := 0; ; i = t.end + 1 {
-		limit := m.done + cutLen - (len(dst) - start)
-		i = m.skipWords(i, limit)
-		if i >= len(m.line) {
+		if !m.advance(i) {
 			return append(dst, m.line[m.done:]...)
 		}
-		t.scan(m.line, i)
-		if t.start > limit {
+		if t.start > m.limit {
 			return m.appendWildcard(dst, m.previous.end)
 		}
 
@@ -58,12 +57,13 @@ func (m *masker) appendAll(dst []byte) []byte {
 			}
 			m.clauseWords = 0
 		case t.stop != 0:
-			m.inRun = m.inRun && string(m.line[t.start+len(t.text):t.end]) == ","
+			m.inRun = m.inRun && t.stop == ',' && t.start+len(t.text)+1 == t.end
 		case m.style == Structured:
 		case t.shape <= camel && word.HasPrefix(m.line[t.end:], "  "):
 			// Two spaces are what is left of an empty value.
+			before := len(dst)
 			dst = m.appendWildcard(dst, t.end)
-			m.done = m.next().start - 1
+			m.skipTo(skipSpace(m.line, t.end)-1, len(dst)-before)
 		case t.role == subject:
 			if noun, ok := m.endsInSubject(); ok {
 				return append(m.appendWildcard(dst, t.end), noun...)
@@ -109,11 +109,12 @@ func (m *masker) appendValue(dst []byte) []byte {
 			end-- // the closing bracket stays
 		}
 	}
+	before := len(dst)
 	if !m.inRun {
 		dst = append(dst, m.line[m.done:t.start+t.label]...)
 		dst = append(dst, wildcard...)
 	}
-	m.done = end
+	m.skipTo(end, len(dst)-before)
 	m.masked = true
 	m.inRun = t.label == 0
 	return dst
@@ -128,4 +129,10 @@ func (m *masker) appendWildcard(dst []byte, end int) []byte {
 	m.inRun = true
 	dst = append(dst, m.line[m.done:end]...)
 	return append(dst, " "+wildcard...)
+}
+
+// skipTo goes on at line[i], once n bytes have been appended for all before it.
+func (m *masker) skipTo(i, n int) {
+	m.limit += i - m.done - n
+	m.done = i
 }

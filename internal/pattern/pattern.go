@@ -3,7 +3,7 @@
 //	error retrieving resource lock kube-system/scheduler: Get "https://...": EOF
 //	error retrieving resource lock <*>: <*>
 //
-// Three kinds of rule do that. A token's shape (token.go) gives away numbers,
+// Three kinds of rule do that. A token's shape (shape.go) gives away numbers,
 // addresses, paths and whatever is quoted or bracketed. Its place (rules.go) among
 // a few small words (words.go) gives away a name that is spelled like a word. And
 // once a message has said what happened, a colon starts the details, which in Go
@@ -40,16 +40,21 @@ const (
 
 // Append appends the pattern of the first line of message that is not blank.
 func Append(dst, message []byte, style Style) []byte {
+	if style == Structured && isProse(message) {
+		return append(dst, message...)
+	}
 	line := firstLine(message)
-	if name, ok := traceName(line); ok {
-		dst = append(dst, "Trace["+wildcard+"]: "...)
-		dst = append(dst, name...)
-		return append(dst, " "+wildcard...)
+	if word.HasPrefix(line, "Trace[") {
+		if name, ok := traceName(line); ok {
+			dst = append(dst, "Trace["+wildcard+"]: "...)
+			dst = append(dst, name...)
+			return append(dst, " "+wildcard...)
+		}
 	}
-	if style == Structured && isProse(line) {
-		return append(dst, line...)
-	}
-	m := masker{line: line, style: style}
+	var m masker // a literal would be built elsewhere and copied, at 4% of the time
+	m.line = line
+	m.style = style
+	m.limit = cutLen
 	return m.appendAll(dst)
 }
 

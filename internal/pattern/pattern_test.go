@@ -2,6 +2,7 @@ package pattern_test
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -187,6 +188,24 @@ func checkProperties(t *testing.T, message []byte) {
 	require.Equal(t, string(one), string(other), "%q", message)
 }
 
+func TestDstStaysOnTheStack(t *testing.T) {
+	message := []byte("pod web-0 is gone")
+	assert.Zero(t, testing.AllocsPerRun(1, func() {
+		var buf [pattern.MaxLen]byte
+		pattern.Append(buf[:0], message, pattern.Printf)
+	}))
+}
+
+// The fast paths read words of eight bytes, so lengths around the multiples of that count.
+func TestWordsOfEveryLength(t *testing.T) {
+	for n := range 70 {
+		for _, form := range []string{"%s", "%s:", "A%s b", "in a %sB", "%sBc/d", "%s=1 x", "%sé."} {
+			checkProperties(t, fmt.Appendf(nil, form, strings.Repeat("a", n)))
+			checkProperties(t, fmt.Appendf(nil, form, strings.Repeat("A", n)))
+		}
+	}
+}
+
 func BenchmarkAppend(b *testing.B) {
 	messages := allMessages()
 	buf := make([]byte, 0, pattern.MaxLen)
@@ -197,13 +216,16 @@ func BenchmarkAppend(b *testing.B) {
 
 // The fuzzer seldom spells a word of the vocabulary, or reaches the longest pattern.
 func TestRandomPhrases(t *testing.T) {
-	pieces := strings.Split(`for|in|namespace|controller|failed|true|the|word|wordiness|GroupVersion|v1|a-b|a=|f(|1|/|"|'|(|)|[|]|\|:|,|.|-|é|`+
+	pieces := strings.Split(`for|in|namespace|controller|failed|true|the|word|wordiness|configmaps|resource|GroupVersion|API|x509|V|v1|a-b|a=|f(|1|/|"|'|(|)|[|]|\|:|,|.|-|é|`+
 		"\t|  | | | | | | | | | | | |(in words)|"+strings.Repeat("long ", 20), "|")
 	rng := rand.New(rand.NewPCG(1, 2))
-	for range 2000 {
+	for round := range 4000 {
 		var message []byte
 		for range rng.IntN(30) {
 			message = append(message, pieces[rng.IntN(len(pieces))]...)
+			if round%2 == 0 && rng.IntN(4) > 0 { // the fast paths want single spaces
+				message = append(bytes.TrimRight(message, " "), ' ')
+			}
 		}
 		checkProperties(t, message)
 	}

@@ -72,71 +72,83 @@ const (
 
 // scan reads the first token of line[i:] into t.
 func (t *token) scan(line []byte, i int) {
-	for i < len(line) && classes[line[i]] == space {
-		i++
+	i = skipSpace(line, i)
+	if i == len(line) {
+		*t = token{start: i, end: i}
+		return
 	}
-	t.start = i
-	t.label = 0
-	t.stop = 0
-
-	end, inner := tokenEnd(line, i)
-	n := end
-	for n > i && end-n < maxStop && classes[line[n-1]]&(stopper|dot) != 0 {
-		n--
+	first := classes[line[i]]
+	if first&letter != 0 {
+		t.scanName(line, i, i)
+		return
 	}
-	t.text = line[i:n]
-	t.end = end
-	t.role = other
-	if n < end {
-		t.stop = line[end-1]
-		if inner&(symbol|opener) == 0 && n > i {
-			inner = classesOf(t.text[1:])
-		}
-	}
+	t.setValue(line, i, tokenEnd(line, i, i))
 	switch {
-	case end == i:
-		t.shape = none
-	case n == i:
+	case first == digit, first == apostrophe:
+	case first == opener:
+		t.shape = groupShape(t.text)
+	case len(t.text) == 0, isPunctuation(t.text), first == hyphen && isFlag(t.text):
 		t.shape = aside
-	default:
-		t.classify(inner)
 	}
 }
 
-// tokenEnd returns the index of the first space from start on that is outside quotes
-// and brackets, and the classes of the bytes after line[start] that are outside too.
-// Those end at the first symbol, which makes the token a value whatever follows.
-func tokenEnd(line []byte, start int) (end int, inner class) {
-	i := start
-	if i < len(line) && classes[line[i]]&(opener|apostrophe) == 0 {
+var keyBytes = word.NewClass(word.Lower + word.Upper + "_-")
+
+// scanName is scan for a token that starts with a letter. line[start:i] is all letters.
+func (t *token) scanName(line []byte, start, i int) {
+	for i < len(line) && keyBytes[line[i]] {
 		i++
 	}
+	t.setValue(line, start, tokenEnd(line, start, i))
+	switch text, n := t.text, i-start; {
+	case n < len(text) && classes[text[n]]&(symbol|opener|stopper) != 0:
+		t.label = labelLen(text, n)
+	case len(text) > maxWord:
+	case n == len(text) || text[n] != '.':
+		t.classifyWord()
+	case word.Index(text, n+1, '.') == len(text) && isGoName(text): // most hosts have a second dot
+		t.shape = camel
+	}
+}
+
+// setValue makes t the value line[start:end].
+func (t *token) setValue(line []byte, start, end int) {
+	n := end
+	t.stop = 0
+	for n > start && end-n < maxStop && classes[line[n-1]]&(stopper|dot) != 0 {
+		t.stop = line[end-1]
+		n--
+	}
+	t.text = line[start:n]
+	t.start = start
+	t.end = end
+	t.shape = value
+	t.role = other
+	t.label = 0
+}
+
+// skipSpace returns the index of the first byte from i on that is no space.
+func skipSpace(line []byte, i int) int {
+	for i < len(line) && classes[line[i]] == space {
+		i++
+	}
+	return i
+}
+
+// tokenEnd returns the index of the first space from i on that is outside quotes and
+// brackets, in the token that begins at start.
+func tokenEnd(line []byte, start, i int) int {
 	for i < len(line) {
-		var c class
-		for _, b := range line[i:] {
-			c = classes[b]
-			if c&(space|opener|apostrophe|symbol) != 0 {
-				break
-			}
-			inner |= c
-			i++
-		}
-		switch {
-		case i == len(line):
-		case c == symbol:
-			inner |= symbol
-			i = skipData(line, i+1)
+		switch c := classes[line[i]]; {
 		case c == space:
-			return i, inner
-		case c == apostrophe && i > start && classes[line[i-1]]&(letter|digit) != 0:
-			inner |= apostrophe
-			i++
-		default:
-			inner |= opener
+			return i
+		case c == opener, c == apostrophe && (i == start || classes[line[i-1]]&(letter|digit) == 0):
 			i = groupEnd(line, i)
+		default:
+			i = skipData(line, i+1)
 		}
 	}
-	return len(line), inner
+	return len(line)
 }
 
 // groupEnd returns the index after the quote or bracket that closes line[i]. One
@@ -178,115 +190,4 @@ func quoteEnd(line []byte, start int) int {
 		}
 	}
 	return len(line)
-}
-
-// classify sets the shape of a token that has text. inner is the classes of all
-// but its first byte.
-func (t *token) classify(inner class) {
-	text := t.text
-	first := classes[text[0]]
-	all := first | inner
-	t.shape = value
-	switch {
-	case first == opener:
-		t.shape = groupShape(text)
-	case first == apostrophe:
-	case len(text) <= len("->") && classesOf(text)&(letter|digit) == 0:
-		if text[0] > ' ' && text[len(text)-1] > ' ' {
-			t.shape = aside
-		}
-	case all&(symbol|opener|stopper) != 0:
-		t.label = labelLen(text)
-	case len(text) > maxWord:
-	case word.HasPrefix(text, "--") && all&^(letter|hyphen) == 0:
-		t.shape = aside
-	case first&letter == 0:
-	case all&^(letter|apostrophe) == 0:
-		if inner&upper != 0 && all&lower != 0 {
-			t.shape = camel
-		} else {
-			t.shape = plain
-			t.role = roleOf(text)
-		}
-	case all&^(letter|hyphen) == 0, all&^(letter|underscore) == 0:
-		t.shape = compound
-	case isVersion(text), isTerm(text):
-		t.shape = plain
-	case all&^(letter|digit|dot) == 0 && isGoName(text):
-		t.shape = camel
-	}
-}
-
-func classesOf(text []byte) (all class) {
-	for _, c := range text {
-		all |= classes[c]
-	}
-	return all
-}
-
-// groupShape tells the words that an author put in brackets from data.
-func groupShape(text []byte) shape {
-	if text[0] != '(' && text[0] != '[' || len(text) < len("[ab]") || len(text) > maxAside {
-		return value
-	}
-	inside := classesOf(text[1 : len(text)-1])
-	switch last := text[len(text)-1]; {
-	case inside&^(letter|space|hyphen|apostrophe) != 0:
-		return value
-	case text[0] == '(' && last == ')' && inside&space != 0:
-		return aside
-	case text[0] == '[' && last == ']':
-		return tag
-	}
-	return value
-}
-
-var keyBytes = word.NewClass(word.Lower + word.Upper + "_-")
-
-// labelLen returns the length of the `key=`, `name(` or `name[` that text starts
-// with, or 0. A key with a capital, as in SomeFeature=true, is data itself.
-func labelLen(text []byte) int {
-	n := keyBytes.Span(text)
-	if n == 0 || n > maxWord || n == len(text) || classes[text[0]]&letter == 0 {
-		return 0
-	}
-	switch last := text[len(text)-1]; {
-	case text[n] == '=' && classes[text[0]] == lower, text[n] == '(' && last == ')', text[n] == '[' && last == ']':
-		return n + 1
-	}
-	return 0
-}
-
-// isVersion reports whether text is an API's version, such as v1, V3 or v1beta1.
-func isVersion(text []byte) bool {
-	if len(text) < len("v1") || text[0]|0x20 != 'v' || !word.IsDigit(text[1]) {
-		return false
-	}
-	stage := text[2:]
-	if len(stage) == 0 {
-		return true
-	}
-	name := string(stage[:len(stage)-1])
-	return (name == "alpha" || name == "beta") && word.IsDigit(stage[len(stage)-1])
-}
-
-// isGoName reports whether text, which is letters, digits and dots, is a name in a
-// program: metav1.Status, addrConn.createTransport, ContainerInfoV2. Hosts and
-// resources have no capitals, and random strings have more of them, or more digits.
-func isGoName(text []byte) bool {
-	var uppers, digits, dots int
-	for i, c := range text {
-		switch classes[c] {
-		case upper:
-			uppers++
-		case digit:
-			digits++
-			if i < 2 || text[i-1]|0x20 != 'v' {
-				return false
-			}
-		case dot:
-			dots++
-		}
-	}
-	return uppers > 0 && uppers*3 <= len(text) && digits <= 1 && dots <= 1
 }

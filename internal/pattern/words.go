@@ -10,9 +10,12 @@ const (
 	preposition      // a name may follow
 	joiner           // any other small word that ends a noun phrase
 	article
-	kind    // a kind of thing that has a name
 	waiting // what follows its "for" is a condition, and no name
 	failed
+
+	// From here on, a word can set off a rule.
+
+	kind    // a kind of thing that has a name
 	subject // "for", the preposition that a statement's subject follows
 	datum   // a value, though it is spelled like a word
 )
@@ -56,7 +59,7 @@ type entry struct {
 
 var known = newDictionary()
 
-func newDictionary() *dictionary {
+func newDictionary() dictionary {
 	var d dictionary
 	var short []uint64
 	for r, words := range vocabulary {
@@ -73,7 +76,7 @@ func newDictionary() *dictionary {
 	for d.multiplier = golden; !d.place(short); {
 		d.multiplier += 2 * golden % (1 << 64)
 	}
-	return &d
+	return d
 }
 
 // place reports whether d's multiplier gives each of the words a slot of its own.
