@@ -6,6 +6,10 @@
 // Each log is 1 MiB of records drawn at random from the test data, which is too
 // much for the branch predictor to learn. The parsers take turns in short rounds,
 // so a busy machine slows them alike: trust the ratios.
+//
+// Patterns are timed beside Drain on the test data's logs, or on those that you name:
+//
+//	go run -C internal/peers . -only pattern /var/log/kube-apiserver.log
 package main
 
 import (
@@ -24,7 +28,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	dir := flag.String("data", "../../testdata", "the `folder` with the logs")
-	only := flag.String("only", "", "run the one `workload` of this name: etcd, klog, k3s, structured, audit or slow")
+	only := flag.String("only", "", "run the one `workload` of this name: etcd, klog, k3s, structured, audit, slow or pattern")
 	rounds := flag.Int("rounds", 100, "how often each parser reads each log")
 	flag.Parse()
 	if *rounds < 1 {
@@ -32,7 +36,7 @@ func main() {
 	}
 	runtime.GOMAXPROCS(1)
 	chosen := slices.DeleteFunc(workloads(), func(w workload) bool { return *only != "" && w.name != *only })
-	if len(chosen) == 0 {
+	if len(chosen) == 0 && *only != "pattern" {
 		log.Fatalf("there is no workload %q", *only)
 	}
 	for _, w := range chosen {
@@ -45,6 +49,11 @@ func main() {
 		}
 		fmt.Printf("%s: %d records from %s\n", w.name, records, w.file)
 		report(w.parsers, race(w.parsers, data, *rounds), data, records)
+	}
+	if *only == "" || *only == "pattern" {
+		if err := reportPatterns(*dir, flag.Args(), *rounds); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
 

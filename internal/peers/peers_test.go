@@ -43,3 +43,13 @@ func BenchmarkParsers(b *testing.B) {
 		}
 	}
 }
+
+func TestPatternsAreTimed(t *testing.T) {
+	for _, name := range patternLogs {
+		messages, err := loadMessages("../../testdata/" + name)
+		require.NoError(t, err)
+		require.NotEmpty(t, messages, name)
+		_, _, err = racePatterns(messages, 1)
+		require.NoError(t, err)
+	}
+}
