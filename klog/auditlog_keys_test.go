@@ -4,10 +4,18 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/kubelog/kubelog"
 )
 
-func TestAuditKeyOfKnowsEveryName(t *testing.T) {
-	for key, name := range auditKeyNames {
-		assert.Equal(t, auditKey(key), auditKeyOf([]byte(name)), name)
+func TestEachAuditKeyIsFound(t *testing.T) {
+	for key := keyLevel; key < keyLatency; key++ {
+		name := auditKeyNames[key]
+		var v auditValues
+		v.find(kubelog.Fields{
+			{Key: kubelog.Text(name), Value: kubelog.StringValue([]byte(name))},
+			{Key: kubelog.Text(name + "s")}, {Key: kubelog.Text("x" + name[1:])}, {},
+		})
+		assert.Equal(t, name, v.get(key).String(), "a slot is taken twice")
 	}
 }
