@@ -1,12 +1,14 @@
 package etcdlog
 
 import (
+	"sync"
 	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/intern"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -117,8 +119,15 @@ type SlowReadIndex struct {
 	Timeout time.Duration
 	// RequestID is that of the question, or for ReadIndexOutOfDate of the answer.
 	RequestID uint64
-	// Error is set for ReadIndexFailed.
-	Error kubelog.Text
+	// Error is set for ReadIndexFailed. It is a string so that the record stays comparable.
+	Error     string
+	errorKind kubelog.ErrorKind
+}
+
+// raftErrors spares a SlowReadIndex the allocation of its Error, of which raft has few.
+var raftErrors struct {
+	sync.Mutex
+	intern.Table
 }
 
 // A ReadIndexAction is what became of a wait for the leader.
@@ -150,7 +159,7 @@ func (s *SlowReadIndex) Parse(e *kubelog.Event) error {
 	*s = SlowReadIndex{Action: action}
 	switch {
 	case action == ReadIndexFailed:
-		s.Error = c.Cause()
+		s.setError(c.Cause())
 	case c.Past("(sent-request-id: "):
 		s.RequestID = c.Next("sent-request-id").Uint()
 		s.Timeout = c.After("retry-timeout: ", "retry-timeout").Duration()
@@ -166,6 +175,13 @@ func (s *SlowReadIndex) Parse(e *kubelog.Event) error {
 	return c.Err
 }
 
+func (s *SlowReadIndex) setError(text kubelog.Text) {
+	raftErrors.Lock()
+	defer raftErrors.Unlock()
+	s.Error = raftErrors.String(text)
+	s.errorKind = kubelog.ErrorKindOf(text)
+}
+
 // RecordType implements [kubelog.Record].
 func (*SlowReadIndex) RecordType() string { return "SlowReadIndex" }
 
@@ -175,9 +191,10 @@ func (s *SlowReadIndex) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.String("action", string(s.Action))
 	list.Duration("timeout_ns", s.Timeout)
 	list.ID("request_id", s.RequestID, 10)
-	list.Error(s.Error)
+	list.String("error", s.Error)
+	list.String("error_kind", string(s.errorKind))
 	return list
 }
 
 // ErrorKind returns the kind of s.Error.
-func (s *SlowReadIndex) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }
+func (s *SlowReadIndex) ErrorKind() kubelog.ErrorKind { return s.errorKind }

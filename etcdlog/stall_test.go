@@ -4,6 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/internal/recordtest"
 )
@@ -55,8 +58,17 @@ var slowReadIndexCases = []recordtest.Case[etcdlog.SlowReadIndex]{
 	{Log: zapLine(outOfDate, `"sent-request-id":9,"received-request-id":8`), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexOutOfDate, RequestID: 8}},
 	{Log: capnslogLine(outOfDate + " (request ID want 9, got 8)"), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexOutOfDate, RequestID: 8}},
 	{Log: zapLine(outOfDate, `"received-request-id":-8`), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexOutOfDate}, Bad: "received-request-id"},
-	{Log: zapLine("failed to get read index from Raft", `"error":"EOF"`), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexFailed, Error: text("EOF")}},
-	{Log: capnslogLine("failed to get read index from raft: EOF"), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexFailed, Error: text("EOF")}},
+	{Log: zapLine("failed to get read index from Raft", `"error":"EOF"`), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexFailed, Error: "EOF"}},
+	{Log: capnslogLine("failed to get read index from raft: EOF"), Want: etcdlog.SlowReadIndex{Action: etcdlog.ReadIndexFailed, Error: "EOF"}},
 }
 
 func TestSlowReadIndex(t *testing.T) { recordtest.Run(t, slowReadIndexCases) }
+
+func TestSlowReadIndexIsComparable(t *testing.T) {
+	e := &kubelog.Event{Message: text("failed to get read index from raft: etcdserver: leader changed")}
+	var a, b etcdlog.SlowReadIndex
+	require.NoError(t, a.Parse(e))
+	require.NoError(t, b.Parse(e.Clone()))
+	require.True(t, a == b)
+	require.Equal(t, kubelog.ErrorLeaderChanged, a.ErrorKind())
+}
