@@ -127,6 +127,9 @@ func (f *Finding) Checks() (next []string) {
 		next = append(next, "get "+f.Missing)
 	}
 	next = append(next, rowOf(f.Cause).checks...)
+	if f.Cause == Unknown && f.Missing == "" && len(f.Evidence) > 0 {
+		next = append(next, "the lines before the evidence, and the kinds of errors in these logs (examples/triage)")
+	}
 	if len(f.Also) > 0 && f.Cause != Stall { // whose checks cover the disk
 		next = append(next, rowOf(f.Also[0]).checks[0])
 	}

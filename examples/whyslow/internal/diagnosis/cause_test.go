@@ -294,6 +294,9 @@ func TestNetwork(t *testing.T) {
 	})
 	waits := func(n float64) story { return all(every(n, 0, 0.5, "b", raftWait), every(n, 0, 0.5, "c", raftWait)) }
 	check(t, "waves", "trio a b c", sides{4: "disk", 5: "network likely <>"}, waits)
+	check(t, "waves without traces", "trio a b c", sides{5: "network possible <> also=[disk stall]"}, func(n float64) story {
+		return every(n, 0, 0.5, "b", with(etcdRequest(0.3, fact.WaitUnknown), func(f *fact.Fact) { f.Op = "range" }))
+	})
 	check(t, "waves of one member", "a", sides{5: "disk"}, func(n float64) story { return every(n, 0, 0.5, "a", raftWait) })
 	check(t, "waves after an election", "trio a b c", sides{11: "stall", 12: "network"}, func(n float64) story { return all(waits(n), election(0)) })
 	check(t, "local work", "trio a b c", sides{2: "network", 3: "disk"}, func(n float64) story {

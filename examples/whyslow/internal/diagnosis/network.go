@@ -125,6 +125,8 @@ func slowPeers(s scene) *Finding {
 	name, onOne := waits.Most(member)
 	switch {
 	case s.missingEtcd() != "":
+	case len(waits.Waiting(fact.WaitRaft)) == 0:
+		f.Summary = "Reads kept waiting while no member was slow itself, as with a slow network between them."
 	case 10*onOne.Count() >= 9*waits.Count(): // its own link, unless it is the only one that gets requests
 		f.Culprit = name
 	default:

@@ -211,7 +211,7 @@ var traits = [Kinds]Traits{
 	PeerSilent:     {Says: "{subject} does not answer: {error}", Symptom: true, Once: staysAway, Weight: nominal, Track: PeerTrack, Reach: minute, Floods: true},
 	PeerInactive:   {Says: "the connection to {subject} was lost"},
 	DialFailed:     {Says: "no connection to {subject}: {error}", Symptom: true, Once: never, Weight: nominal, Reach: timeout, Floods: true},
-	Unready:        {Says: "the health check {error}", Floods: true},
+	Unready:        {Says: "the health check {error} after {took}", Floods: true},
 	DiskError:      {Says: "the kernel reports an error of the disk {subject}", Floods: true},
 	LeaderElected:  {Says: "{subject} is the leader"},
 	VoteRefused:    {Says: "{member} would not vote for {subject}"},

@@ -50,7 +50,7 @@ func say(f *fact.Fact, request string) string {
 
 var waits = [fact.Waits]string{
 	fact.WaitRaft:    ", waiting for raft",
-	fact.WaitStore:   " in etcd's own store",
+	fact.WaitStore:   ", much of it in etcd's own store",
 	fact.WaitNowhere: ", between its steps",
 	fact.WaitEtcd:    ", waiting for etcd",
 	fact.WaitWebhook: ", waiting for a webhook",

@@ -86,6 +86,7 @@ func TestExits(t *testing.T) {
 			files{"journal": inJournal(0, "kube-apiserver[7]", apiserverStarts(0)) + systemd(9, "kube-apiserver", "Deactivated successfully.") + inJournal(10, "kube-apiserver[8]", apiserverStarts(10))},
 			[]string{"kube-apiserver signal"},
 		},
+		"a fatal record":       {files{"log": etcdLine(0, "fatal", "failed to save Raft hard state and entries", `,"error":"input/output error"`)}, []string{"etcd fatal"}},
 		"another unit":         {files{"journal": inJournal(0, "kube-apiserver[7]", line(0)) + systemd(1, "etcd-defrag", exited)}, nil},
 		"a kubelet":            {files{"kubelet.log": fails(0)}, nil},
 		"k3s and its parts":    {files{"log": k3s(0)}, nil},
@@ -123,6 +124,17 @@ func TestWhatRaftDoesAsAMatterOfCourse(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { assert.Len(t, files{"log": test.text}.read(t).Of(fact.LeaderLost), test.lost) })
 	}
+}
+
+func TestPartsThatStartTogetherAreOneProcess(t *testing.T) {
+	for second, want := range map[float64]int{59.9: 1, 60: 2} {
+		assert.Len(t, files{"log": etcdStarts(0, "a1", "c") + klogLine(second, "I server.go", "Version: v1.30.1")}.read(t).Processes, want)
+	}
+}
+
+func TestErrorsAreCounted(t *testing.T) {
+	p := files{"kube-apiserver.log": klogLine(0, "W a.go", "a") + klogLine(0, "E a.go", "a")}.read(t).Processes[0]
+	assert.Equal(t, []int64{2, 1}, []int64{p.Records, p.Errors})
 }
 
 func TestClusters(t *testing.T) {

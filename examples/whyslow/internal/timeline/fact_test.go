@@ -3,6 +3,7 @@ package timeline
 import (
 	"fmt" // none stands for a line that must give no fact.
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -241,4 +242,58 @@ func TestLoops(t *testing.T) {
 		line := func(s float64) string { return klogLine(s, "W a.go", "again") }
 		assert.Equal(t, want, files{"log": repeated(20, -1.9, 0.1, line) + repeated(20, gap, 0.1, line)}.read(t).Loops[0].Count)
 	}
+}
+
+func TestAWebhookHungIfItsRequestWasSlow(t *testing.T) {
+	for took, want := range map[float64][]fact.Kind{0.499: {fact.WebhookFailed}, 0.5: {fact.AuditedRequest, fact.WebhookHung}} {
+		got := files{"log": request{took: took, verb: "create", status: 500, message: `failed calling webhook "hook": EOF`}.String()}.read(t)
+		assert.Equal(t, want, kinds(got.Facts))
+		assert.Equal(t, len(want)-1, got.Audited.Count)
+	}
+}
+
+func TestAnHTTPLineTellsOfItsQueue(t *testing.T) {
+	for execution, want := range map[string]fact.Wait{"499ms": fact.WaitQueue, "500ms": fact.WaitUnknown} {
+		line := `"HTTP" verb="GET" URI="/api/v1/pods/a" latency="1s" userAgent="app" srcIP="a:1" apf_execution_time="` + execution + `" resp=200`
+		assert.Equal(t, want, files{"kube-apiserver.log": klogLine(0, "I httplog.go", line)}.read(t).Facts[0].Wait)
+	}
+}
+
+func TestWhatATraceSays(t *testing.T) {
+	update := func(spans ...string) *fact.Fact {
+		block := `Trace[1]: "Update" url:/api/v1/pods/a (07-Mar-2026 09:00:00.000) (total time: 900ms):`
+		for _, span := range append(spans, "[900ms] [900ms] END") {
+			block += "\nTrace[1]: " + span
+		}
+		return files{"log": klogLine(1, "I trace.go", block)}.read(t).Facts[0]
+	}
+	const txn = `---"Txn call completed" 400ms (09:00:00.400)`
+	assert.False(t, update(txn).Retried)
+	assert.True(t, update(txn, txn).Retried)
+	assert.Equal(t, "slow", update(
+		`["Call mutating webhook" webhook:slow 900ms (09:00:00.000)]`, `["Call mutating webhook" webhook:quick 100ms (09:00:00.800)]`).Webhook)
+}
+
+func TestRaftIsHeldUpByTwoSpareAnswersAtOnce(t *testing.T) {
+	heldUp := func(second, late float64) bool {
+		var q readQueue
+		q.stale(clock(0))
+		q.stale(clock(second))
+		return q.heldUpRaft(clock(second + late))
+	}
+	assert.True(t, heldUp(0.019, 0.019))
+	assert.False(t, heldUp(0.02, 0))
+	assert.False(t, heldUp(0, 0.02))
+}
+
+func TestWhatIsKeptOfEndlessNamesIsBounded(t *testing.T) {
+	var text strings.Builder
+	for i := range maxNames + 9 {
+		name := strconv.Itoa(i)
+		text.WriteString(inJournal(0, "kube-apiserver["+name+"]", request{user: name}.String()))
+	}
+	got := files{"log": text.String()}.read(t)
+	assert.Equal(t, maxNames+9, got.Load.Count)
+	assert.LessOrEqual(t, len(got.Load.Users), maxNames+1)
+	assert.LessOrEqual(t, len(got.Processes), maxRuns+1)
 }
