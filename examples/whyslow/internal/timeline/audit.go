@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -34,7 +33,7 @@ func (s *scanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
 		s.note(e, fact.Fact{Kind: fact.Started}) // the apiserver makes sure of it once, as it starts
 	}
 	write := a.Verb == "create" || a.Verb == "update" || a.Verb == "patch" || a.Verb == "delete"
-	failedOpen := write && slices.ContainsFunc(e.Fields, func(f kubelog.Field) bool { return startsWith(f.Key, "failed-open.") })
+	failedOpen := write && hasFailedOpen(e)
 	if a.Took < SlowRequest && a.Status < http.StatusInternalServerError && a.Status != http.StatusTooManyRequests && !failedOpen {
 		return
 	}
@@ -54,6 +53,18 @@ func (s *scanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
 			}
 		}
 	}
+}
+
+// failedOpenKey begins the annotation that names a webhook which failed open.
+const failedOpenKey = "failed-open."
+
+func hasFailedOpen(e *kubelog.Event) bool {
+	for i := range e.Fields {
+		if key := e.Fields[i].Key; len(key) > len(failedOpenKey) && string(key[:len(failedOpenKey)]) == failedOpenKey {
+			return true
+		}
+	}
+	return false
 }
 
 // httpLine takes the line that the apiserver logs for each request at -v=3.
@@ -126,7 +137,7 @@ func (s *scanner) auditedWebhooks(e *kubelog.Event, a *klog.Audit, f *fact.Fact)
 	for _, annotation := range e.Fields {
 		key, value := annotation.Key, annotation.Value
 		switch {
-		case startsWith(key, "failed-open."):
+		case startsWith(key, failedOpenKey):
 			failure.Webhook = s.word(value.Text())
 		case startsWith(key, "mutation.webhook.") && a.LatencyOf("validating-webhook") <= a.LatencyOf("mutating-webhook"):
 			_, name, _ := bytes.Cut(value.Text(), []byte(`"webhook":"`))
