@@ -137,6 +137,9 @@ func heldAfter(t *testing.T, src io.Reader, opts *kubelog.Options) int64 {
 }
 
 func TestShapesKeepMemoryBounded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads 2 MiB of each shape")
+	}
 	opts := &kubelog.Options{MaxRecordBytes: 32 << 10, Lookahead: 32 << 10, MaxOpenRecords: 64}
 	for _, s := range shapes {
 		t.Run(s.name, func(t *testing.T) {

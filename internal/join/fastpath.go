@@ -1,6 +1,7 @@
 package join
 
 import (
+	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/lines"
 	"github.com/kubelog/kubelog/internal/stamp"
@@ -32,7 +33,10 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 				return j.giveUp(i)
 			}
 			text = l.Text
-			s = j.stream(s)
+			s = j.streams.latestOf(l.From, l.PID)
+			if s == nil {
+				s = j.stream(j.streams.nameless)
+			}
 		}
 		f := j.framer.Frame(text)
 		if f.Part == Unknown {
@@ -57,6 +61,22 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 		}
 	}
 	return len(b.Ends)
+}
+
+// latestOf is Joiner.stream for the nameless Stream as the base, small enough to be inlined.
+// It may return nil.
+func (t *streams) latestOf(from *envelope.Sender, pid int) *Stream {
+	if from == nil {
+		return t.nameless
+	}
+	recent := t.recentOf(from)
+	if recent.from != from || recent.base != t.nameless.Program {
+		return nil
+	}
+	if s := recent.program.latest; s != nil && s.PID == pid {
+		return s
+	}
+	return nil
 }
 
 // giveUp leaves the next line to Add.

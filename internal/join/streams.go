@@ -70,27 +70,15 @@ func (j *Joiner) stream(base *Stream) *Stream {
 	if from == nil {
 		return base
 	}
-	if s := j.recentStream(base); s != nil {
-		return s
-	}
 	j.makeRoomForStream()
-	recent := j.streams.recentOf(from)
+	recent, pid := j.streams.recentOf(from), j.pid(base)
 	if recent.from != from || recent.base != base.Program {
 		*recent = recentProgram{base.Program, j.streams.programOf(base.Program.With(from.Names)), from}
 	}
-	return j.streams.streamOf(recent.program, j.pid(base))
-}
-
-// recentStream returns the Stream of a line in hand that has a sender, if that needs no look-up.
-func (j *Joiner) recentStream(base *Stream) *Stream {
-	recent := j.streams.recentOf(j.line.From)
-	if recent.from != j.line.From || recent.base != base.Program {
-		return nil
-	}
-	if s := recent.program.latest; s != nil && s.PID == j.pid(base) {
+	if s := recent.program.latest; s != nil && s.PID == pid {
 		return s
 	}
-	return nil
+	return j.streams.streamOf(recent.program, pid)
 }
 
 func (t *streams) recentOf(from *envelope.Sender) *recentProgram {
