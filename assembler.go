@@ -19,15 +19,16 @@ import (
 // idle one takes a few kilobytes, and several may share a Decoder if they take
 // turns. An Assembler is not safe for concurrent use.
 type Assembler struct {
+	// The stages, from the last to the first. In this order, what each record touches lies
+	// within 4 KiB, so the processor mistakes none of its loads for one of its stores.
+	event   Event
+	clock   clock.Clock
+	decoder framer
+	joiner  join.Joiner
+
 	opts   Options
 	emit   func(*Event)
 	number int64 // of the last line
-
-	// The stages, in the order in which a record passes them.
-	joiner  join.Joiner
-	decoder framer
-	clock   clock.Clock
-	event   Event
 
 	uncoloured []byte // see salvage
 }
@@ -127,6 +128,7 @@ func (a *Assembler) decode(r *join.Record) {
 	e.begin(r.Text(), r.Number, r.Offset)
 	e.Origin = a.programOf(r.Stream.Program).origin
 	e.Origin.PID = r.Stream.PID
+	r.Stream.Notes = r.Stream.Program.Notes // for the fast path
 	if r.Damaged() {
 		e.Err = damageError(a.joiner.Damage(r), r)
 	}

@@ -15,7 +15,7 @@ func (r *Reader) Scan() bool {
 	if !record.Usual() {
 		return r.scan()
 	}
-	p, known := record.Stream.Program.Notes.(*program)
+	p, known := record.Stream.Notes.(*program)
 	if !known || fastpath.Disabled {
 		return r.scan()
 	}
@@ -29,6 +29,6 @@ func (r *Reader) Scan() bool {
 	if !settled {
 		return r.settleAndPop(record)
 	}
-	a.joiner.PopAlike()
+	a.joiner.PopAlike(record)
 	return true
 }

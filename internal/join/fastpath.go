@@ -127,9 +127,8 @@ func (j *Joiner) joinOther(s *Stream, f Frame, text []byte, number int64) {
 // do for it.
 func (r *Record) Usual() bool { return r.outline == outline{state: closed} }
 
-// PopAlike is Pop for a record that is Usual.
-func (j *Joiner) PopAlike() {
-	r := j.queue.first
+// PopAlike is Pop if the first record, which is r, is Usual.
+func (j *Joiner) PopAlike(r *Record) {
 	r.Stream.split = Intact
 	j.progress.popped = r.Offset
 	j.progress.reach = max(j.progress.reach, r.reach)

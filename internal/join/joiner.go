@@ -47,18 +47,18 @@ const (
 //
 // A record may borrow the text of its lines, which must stay in place until CopyBorrowed.
 type Joiner struct {
-	framer Framer
-	limits Limits
-
-	line     envelope.Line // the line in hand, as its envelopes come off
-	likeLast bool          // the next line may take the fast path
 	queue    queue
-	streams  streams
-	partials int // how many of the records are partial
 	progress progress
+	framer   Framer
+	limits   Limits
 
+	likeLast    bool // the next line may take the fast path
 	newestFirst bool
-	held        int // how many of the records are held
+	partials    int // how many of the records are partial
+	held        int // and how many are held
+
+	line    envelope.Line // the line in hand, as its envelopes come off
+	streams streams
 }
 
 // Init must be called first. It is followed by Reset.
@@ -138,7 +138,7 @@ func (j *Joiner) Pop() {
 	if r.chores&passCandidate != 0 {
 		j.progress.passCandidate()
 	}
-	j.PopAlike()
+	j.PopAlike(r)
 	if r.chores&noteSplit != 0 {
 		j.streams.noteSplit(r.Stream, r.splits)
 	}

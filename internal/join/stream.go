@@ -17,6 +17,8 @@ type Program struct {
 type Stream struct {
 	Program *Program
 	PID     int
+	// Notes is for the caller, to have those of Program nearer at hand.
+	Notes any
 
 	open        *Record // what an unknown line continues
 	block       *Record // what a line with blockID and blockFormat continues

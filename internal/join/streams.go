@@ -129,7 +129,7 @@ func (t *streams) add(p *Program, pid int) *Stream {
 		t.all = append(t.all, new(Stream))
 	}
 	s := t.all[n]
-	*s = Stream{Program: p, PID: pid}
+	*s = Stream{Program: p, PID: pid, Notes: p.Notes}
 	t.byPID[process{p, pid}] = s
 	return s
 }
