@@ -60,14 +60,12 @@ func (r *Reader) start(src io.Reader) {
 // SetSource changes Options.Source, from the next event on.
 func (r *Reader) SetSource(name string) { r.assembler.setSource(name) }
 
-// scan is Scan for any record. Scan itself is in reader_fastpath.go.
+// scan is the rest of Scan for any record, or for none at the end of the source. Scan itself
+// is in reader_fastpath.go.
 func (r *Reader) scan() bool {
 	a := &r.assembler
-	for !a.joiner.Ready() {
-		if r.err != nil {
-			return false
-		}
-		r.advance()
+	if !a.joiner.Ready() {
+		return false
 	}
 	record := a.joiner.First()
 	a.decode(record)

@@ -12,8 +12,12 @@ func (r *Reader) Scan() bool {
 	// This is the fast path of scan. Sparing its calls saves 8% of klog's instructions.
 	a, e := &r.assembler, &r.assembler.event
 	record := a.joiner.First()
-	if !record.Usual() {
-		return r.scan()
+	for !record.Usual() {
+		if record.Closed() || r.err != nil {
+			return r.scan()
+		}
+		r.advance()
+		record = a.joiner.First()
 	}
 	p, known := record.Stream.Notes.(*program)
 	if !known || fastpath.Disabled {

@@ -14,7 +14,7 @@ import "bytes"
 const block = 64
 
 // Window is the most that Newlines takes in one call.
-const Window = 8 << 10
+const Window = 16 << 10
 
 // Offsets has room for a Window of nothing but newlines, and for the entries
 // that a kernel writes before it knows whether it needs them.
