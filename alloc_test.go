@@ -93,11 +93,12 @@ func TestNoAllocationsInAnyFormat(t *testing.T) {
 
 func TestNoAllocationsInAnyEnvelope(t *testing.T) {
 	logs := map[string]string{}
+	fromTwo := func(c carrier) string { return c.carry(everyRecord(), "node-a") + c.carry(everyRecord(), "node-b") }
 	for _, c := range carriers {
-		logs[c.name] = c.carry(everyRecord(), "node-a") + c.carry(everyRecord(), "node-b")
+		logs[c.name] = fromTwo(c)
 	}
 	for name, encode := range encodings {
-		logs[name] = encode(logs[syslogFile.name])
+		logs[name] = encode(fromTwo(syslogFile))
 	}
 	for name, log := range logs {
 		t.Run(name, func(t *testing.T) {

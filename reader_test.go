@@ -3,6 +3,7 @@ package kubelog_test
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"strings"
@@ -57,8 +58,29 @@ type chunked struct {
 
 func (c chunked) Read(p []byte) (int, error) { return c.src.Read(p[:min(len(p), c.size)]) }
 
+// TestMain thins out the long lists for -short, with which the tests run under an emulator
+// and the race detector.
+func TestMain(m *testing.M) {
+	flag.Parse()
+	carriers = thinned(carriers)
+	if testing.Short() {
+		*shuffles /= 5
+	}
+	m.Run()
+}
+
+// thinned returns list, or for -short its first element and every fifth after that.
+func thinned[T any](list []T) (some []T) {
+	for i, element := range list {
+		if i%5 == 0 || !testing.Short() {
+			some = append(some, element)
+		}
+	}
+	return some
+}
+
 func TestReadSplitsDoNotMatter(t *testing.T) {
-	logs := goldens(t)
+	logs := thinned(goldens(t))
 	for _, name := range []string{"etcd.log", "kube-apiserver.log", "k3s.log"} {
 		// Repeated, so that the Reader's buffer has to move.
 		logs = append(logs, golden{name: name, log: bytes.Repeat(readFile(t, "testdata/"+name), 3)})

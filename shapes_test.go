@@ -189,6 +189,9 @@ func (c *counter) Decode(record []byte, e *kubelog.Event) error {
 // Joining and looking ahead must not go over the same text again and again. What
 // the Decoders do with it shows only in BenchmarkShapes.
 func TestShapesAreNotRescanned(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads 220 kB of each shape")
+	}
 	for _, s := range shapes {
 		t.Run(s.name, func(t *testing.T) {
 			work := func(size int) int {
