@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.opentelemetry.io/collector/pdata/plog"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -207,7 +208,8 @@ func heapBytes() int64 {
 	return int64(m.HeapAlloc)
 }
 
-// However the lines are batched, they give one record for each event of a Reader.
+// However the lines are batched, they give one record for each event of one Assembler.
+// A Reader would also know exports and logs that are newest first, which a stream of lines is not.
 func FuzzBatching(f *testing.F) {
 	f.Add(strings.Join([]string{header, zapLine("a"), step, end, "plain", klogLine("b"), "\tc"}, "\n"), uint8(1))
 	f.Add(strings.Join([]string{criErr + "P " + header, criOut + "P x", criErr + "F ", criErr + "F " + end}, "\n"), uint8(2))
@@ -221,15 +223,16 @@ func FuzzBatching(f *testing.F) {
 		f.Add(string(log), uint8(2))
 	}
 	f.Fuzz(func(t *testing.T, text string, size uint8) {
-		// The first line keeps the Reader from finding a byte order mark.
-		lines := slices.DeleteFunc(strings.Split("first line\n"+text, "\n"), func(s string) bool { return strings.TrimSpace(s) == "" })
-		if strings.Contains(text, "\x00") || len(lines) > 200 {
-			t.Skip("UTF-16, or more than the processor keeps open")
+		lines := slices.DeleteFunc(strings.Split(text, "\n"), func(s string) bool { return strings.TrimSpace(s) == "" })
+		if len(lines) > 200 {
+			t.Skip("more than the processor keeps open")
 		}
 		events := 0
-		for r := k3slog.NewReader(strings.NewReader(strings.Join(lines, "\n")+"\n"), nil); r.Scan(); {
-			events++
+		a := kubelog.NewAssembler(new(k3slog.Decoder), nil, func(*kubelog.Event) { events++ })
+		for _, line := range lines {
+			a.Push(&kubelog.Line{Text: kubelog.Text(line)})
 		}
+		a.Flush()
 		r := newRig(t, func(c *Config) { c.FlushInterval = time.Hour })
 		for chunk := range slices.Chunk(lines, int(size)+1) {
 			r.feed("a", chunk...)
