@@ -46,7 +46,8 @@ func BenchmarkEnvelopes(b *testing.B) {
 	text = strings.ReplaceAll(text, "25-Dec-2026", "07-Mar-2024")
 	for _, c := range []carrier{criWhole, cri, docker, syslogFile, journalJSON, stack(podPrefix, timestamps), stern, quoted} {
 		b.Run(c.name, func(b *testing.B) {
-			benchmarkScan(b, k3slog.NewReader(nil, in2024()), []byte(c.carry(text, "node-a")))
+			// Many times over, or the look at the head of each source would be most of the work.
+			benchmarkScan(b, k3slog.NewReader(nil, in2024()), bytes.Repeat([]byte(c.carry(text, "node-a")), 200))
 		})
 	}
 }
