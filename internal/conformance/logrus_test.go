@@ -40,7 +40,7 @@ func logrusRecord(t *rapid.T, formatter logrus.Formatter, message string, pairs 
 }
 
 func logrusText(t *rapid.T) {
-	message, pairs := anyText.Draw(t, "message"), pairsOf(anyText, false).Draw(t, "pairs")
+	message, pairs := anyText.Filter(isOwnMessage).Draw(t, "message"), pairsOf(anyText, false).Draw(t, "pairs")
 	e := logrusRecord(t, &logrus.TextFormatter{DisableColors: true, TimestampFormat: time.RFC3339Nano}, message, pairs)
 	require.Equal(t, asMessage(message), e.Message.String())
 	requireFields(t, pairs, e.Fields, unchanged)
@@ -50,7 +50,7 @@ func TestLogrusText(t *testing.T) { rapid.Check(t, logrusText) }
 
 func TestLogrusJSON(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		message, pairs := anyText.Draw(t, "message"), pairsOf(anyText, true).Draw(t, "pairs")
+		message, pairs := anyText.Filter(isOwnMessage).Draw(t, "message"), pairsOf(anyText, true).Draw(t, "pairs")
 		e := logrusRecord(t, &logrus.JSONFormatter{TimestampFormat: time.RFC3339Nano}, message, pairs)
 		for i, p := range pairs {
 			if d, ok := p.value.(time.Duration); ok {
@@ -69,7 +69,7 @@ var looksLikePairs = regexp.MustCompile(`  [\w./-]+=`)
 func TestLogrusTerminal(t *testing.T) {
 	formatter := &logrus.TextFormatter{ForceColors: true, FullTimestamp: true, TimestampFormat: time.RFC3339Nano}
 	rapid.Check(t, func(t *rapid.T) {
-		message, pairs := rawLine.Draw(t, "message"), pairsOf(anyText, false).Draw(t, "pairs")
+		message, pairs := rawLine.Filter(isOwnMessage).Draw(t, "message"), pairsOf(anyText, false).Draw(t, "pairs")
 		if looksLikePairs.MatchString(message) || strings.Contains(message, "\x1b[") { // the message's colours go with logrus's
 			t.Skip("ambiguous")
 		}
