@@ -94,6 +94,7 @@ const (
 // Reset starts on a new source, whose entries may have up to limit bytes. It keeps the
 // memory that s has grown.
 func (s *Stage) Reset(limit int) {
+	s.screen.paused = pause{}
 	s.kind = undecided
 	s.limit = limit
 	s.number = 1

@@ -28,9 +28,10 @@ const (
 // A row that fills the width goes on in the next, unless that starts a line of its own.
 // So does a row that is one short, as copying drops a space at its end.
 type screen struct {
-	width int
-	probe envelope.Line
-	line  []byte
+	paused pause
+	width  int
+	probe  envelope.Line
+	line   []byte
 }
 
 // A form is how a row starts.
@@ -145,14 +146,28 @@ func (c *screen) step(v *view) step {
 	return step{action: emit, size: size, entry: c.line}
 }
 
+// A pause is how far join had come when its text ran out. It goes on from there with more of
+// the same text, so that a long line takes linear time.
+type pause struct {
+	size, short, searched int
+	first                 form
+}
+
 // join puts the rows of the first line of text into c.line, and returns their size. Unless
 // text is final, the line is complete only if a row that ends it is there too.
 func (c *screen) join(text []byte, final bool) (size int, complete bool) {
-	c.line = c.line[:0]
-	var first form
-	for short := 0; short <= 1; {
-		end := word.Index(text, size, '\n')
+	size, short := c.paused.size, c.paused.short
+	first, searched := c.paused.first, c.paused.searched
+	c.paused = pause{}
+	if size == 0 {
+		c.line = c.line[:0]
+	}
+	for short <= 1 {
+		end := word.Index(text, max(size, searched), '\n')
 		if end == len(text) {
+			if !final {
+				c.paused = pause{size, short, end, first}
+			}
 			return size, final
 		}
 		row := trimRow(text[size : end+1])
