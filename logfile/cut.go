@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/lines"
 )
 
 // uncut is a part size that no file reaches.
@@ -175,19 +176,20 @@ func (c *lineCounter) upTo(end int64) block {
 	}
 	const chunk, lineStart = 64 << 10, 2
 	if c.buf == nil {
-		c.buf = make([]byte, chunk+lineStart)
+		c.buf = make([]byte, lines.Alignment+chunk+lineStart)
 	}
 	b := block{end: end, onlyKlog: c.inspects}
 	for c.offset < end-1 {
-		n, _ := c.text.ReadAt(c.buf, c.offset) // the reading of the part meets any error again
+		buf := c.buf[c.offset%lines.Alignment:][:chunk+lineStart]
+		n, _ := c.text.ReadAt(buf, c.offset) // the reading of the part meets any error again
 		if n == 0 {
 			b.lines = -1
 			return b
 		}
-		text := c.buf[:min(int64(min(n, chunk)), end-1-c.offset)]
+		text := buf[:min(int64(min(n, chunk)), end-1-c.offset)]
 		c.newlines += int64(bytes.Count(text, []byte("\n")))
 		c.offset += int64(len(text))
-		b.inspect(c.buf[:n])
+		b.inspect(buf[:n])
 	}
 	b.lines = c.newlines + 1
 	return b

@@ -12,6 +12,11 @@ import (
 // rare, and little enough to stay in the processor's cache.
 const readSize = 64 << 10
 
+// Alignment is what a byte's place in a buffer should have in common with its offset in a
+// file. On AMD's Zen 3, the kernel copies five times as slowly to a place that is 1 to 31
+// bytes further into a page than the source.
+const Alignment = 64
+
 var errBadCount = errors.New("kubelog: the reader returned an impossible count")
 
 // A Splitter holds part of a stream. Next takes lines from that part, and only
@@ -186,7 +191,7 @@ func (s *Splitter) makeRoom() {
 	unread := s.buf[s.pos:]
 	target := s.buf[:0]
 	switch {
-	case s.pos >= len(unread) && cap(s.buf)-len(unread) > readSize:
+	case s.pos >= len(unread) && cap(s.buf)-len(unread) > readSize+Alignment:
 	case cap(s.buf)-len(s.buf) > readSize:
 		return
 	default:
@@ -196,10 +201,14 @@ func (s *Splitter) makeRoom() {
 		from := max(s.pos-sampleSize, 0)
 		s.passed = sampleOf(s.buf[from:s.pos], s.origin+int64(from))
 	}
+	gone := s.pos
+	if !s.gapped {
+		gone = max(s.pos-int((s.origin+int64(s.pos))%Alignment), 0)
+	}
 	s.gapped = s.dropped > 0
-	s.buf = append(target, unread...)
-	s.origin += int64(s.pos)
-	s.window -= s.pos
-	s.indexed -= s.pos
-	s.pos = 0
+	s.buf = append(target, s.buf[gone:]...)
+	s.origin += int64(gone)
+	s.window -= gone
+	s.indexed -= gone
+	s.pos -= gone
 }
