@@ -3,6 +3,8 @@ package kubelog
 import (
 	"strconv"
 	"time"
+
+	"github.com/kubelog/kubelog/internal/simd"
 )
 
 // An Attr is one value of a [Record], for a program that prints or forwards records
@@ -15,16 +17,15 @@ import (
 //
 // An Attr is valid while its event is, and until the next Parse into its record.
 type Attr struct {
-	_   struct{}
+	_   [0]func() // not comparable
 	Key string
 
 	kind  AttrKind
 	base  uint8  // of a string that is held as a number, or 0
 	nanos int32  // of a time
 	num   uint64 // a number, a bool, or the seconds of a time
-	str   string // a string is str or text, whichever its record has
-	text  Text
-	ref   any // the *time.Location of a time, or the Attrs of a list or a group
+	str   string // may be a view of a Text, so it is only ever copied
+	ref   any    // the *time.Location of a time, or the Attrs of a list or a group
 }
 
 // An AttrKind is the type of an [Attr]'s value. More may be added.
@@ -61,7 +62,7 @@ type Attrs interface {
 func StringAttr(key, s string) Attr { return Attr{Key: key, str: s} }
 
 // TextAttr returns an AttrString that does not copy text.
-func TextAttr(key string, text Text) Attr { return Attr{Key: key, text: text} }
+func TextAttr(key string, text Text) Attr { return Attr{Key: key, str: simd.StringOf(text)} }
 
 // IDAttr returns an AttrString that spells id in a base from 2 to 36, or else the nearest
 // of those. An id is a string, whose Uint64 is 0, because many readers of JSON round
@@ -152,8 +153,6 @@ func (a *Attr) AppendAttrs(dst []Attr) []Attr {
 // those last two allocate.
 func (a *Attr) AppendTo(dst []byte) []byte {
 	switch {
-	case len(a.text) > 0:
-		return append(dst, a.text...)
 	case a.base != 0:
 		return strconv.AppendUint(dst, a.num, int(a.base))
 	case a.kind == AttrString:

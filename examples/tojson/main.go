@@ -17,6 +17,7 @@ import (
 	"syscall"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/eventjson"
 	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/logfile"
 )
@@ -95,7 +96,7 @@ func (c *command) follow(ctx context.Context) {
 	if !c.EndNow() {
 		return
 	}
-	out := wholeWrites{bufio.NewWriterSize(c.Stdout, flushSize)}
+	out := wholeWrites{bufio.NewWriterSize(c.Stdout, 64<<10)}
 	c.Options.Flush = out.Flush
 	printEvent := c.newPrinter()
 	for e, err := range logfile.Follow(ctx, c.Paths, &c.Options) {
@@ -119,15 +120,14 @@ func (w wholeWrites) Write(p []byte) (int, error) {
 }
 
 func (c *command) newPrinter() logfile.Printer {
-	p := newPrinter(nil)
-	p.withPattern = c.withPattern
-	windowed := !c.Options.Since.IsZero() || !c.Options.Until.IsZero()
+	p := &eventjson.Printer{WithPattern: c.withPattern}
+	if c.Options.Since.IsZero() && c.Options.Until.IsZero() {
+		return p.Print
+	}
 	return func(w io.Writer, e *kubelog.Event) error {
-		if windowed && e.Time.IsZero() {
+		if e.Time.IsZero() { // it is in no window
 			return nil
 		}
-		p.out = w
-		p.event(e)
-		return p.flush()
+		return p.Print(w, e)
 	}
 }

@@ -15,54 +15,54 @@ type List []kubelog.Attr
 func (l *List) Add(a kubelog.Attr) { *l = append(*l, a) }
 
 // Bool adds b, since false says something too.
-func (l *List) Bool(key string, b bool) { l.Add(kubelog.BoolAttr(key, b)) }
+func (l *List) Bool(key string, b bool) { *l = append(*l, kubelog.BoolAttr(key, b)) }
 
 // Text adds text.
 func (l *List) Text(key string, text kubelog.Text) {
 	if len(text) > 0 {
-		l.Add(kubelog.TextAttr(key, text))
+		*l = append(*l, kubelog.TextAttr(key, text))
 	}
 }
 
 // String adds s.
 func (l *List) String(key, s string) {
 	if s != "" {
-		l.Add(kubelog.StringAttr(key, s))
+		*l = append(*l, kubelog.StringAttr(key, s))
 	}
 }
 
 // Int adds n.
 func (l *List) Int(key string, n int64) {
 	if n != 0 {
-		l.Add(kubelog.IntAttr(key, n))
+		*l = append(*l, kubelog.IntAttr(key, n))
 	}
 }
 
 // Uint adds n.
 func (l *List) Uint(key string, n uint64) {
 	if n != 0 {
-		l.Add(kubelog.UintAttr(key, n))
+		*l = append(*l, kubelog.UintAttr(key, n))
 	}
 }
 
 // ID adds id as a string in that base.
 func (l *List) ID(key string, id uint64, base int) {
 	if id != 0 {
-		l.Add(kubelog.IDAttr(key, id, base))
+		*l = append(*l, kubelog.IDAttr(key, id, base))
 	}
 }
 
 // Duration adds d. Its key should end in "_ns".
 func (l *List) Duration(key string, d time.Duration) {
 	if d != 0 {
-		l.Add(kubelog.DurationAttr(key, d))
+		*l = append(*l, kubelog.DurationAttr(key, d))
 	}
 }
 
 // Time adds t.
 func (l *List) Time(key string, t time.Time) {
 	if !t.IsZero() {
-		l.Add(kubelog.TimeAttr(key, t))
+		*l = append(*l, kubelog.TimeAttr(key, t))
 	}
 }
 

@@ -91,6 +91,9 @@ func Bare(b []byte) kubelog.Value {
 	return kubelog.StringValue(b)
 }
 
+// SameOrigin is *a == *b, and quick if one is a copy of the other.
+func SameOrigin(a, b *kubelog.Origin) bool { return simd.SameBits(a, b) || *a == *b }
+
 // BadField returns the error for a value of e that is missing or makes no sense.
 func BadField(e *kubelog.Event, field string, text []byte) error {
 	return &kubelog.FieldError{Line: e.Line, Field: field, Text: string(text[:min(len(text), 80)])}

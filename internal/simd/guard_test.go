@@ -45,6 +45,12 @@ func TestKernelsStayInTheirInput(t *testing.T) {
 			require.Zero(t, simd.NestedLen(b))
 			require.Equal(t, size-1, marker.Mark(b).Next(0))
 		})
+		show(bytes.Repeat([]byte{'a'}, size), func(b []byte) {
+			require.Equal(t, size, simd.CopyPrintable(make([]byte, size+simd.Overrun), b, 0))
+		})
+		show(make([]byte, size+simd.Overrun), func(dst []byte) {
+			require.Equal(t, size, simd.CopyPrintable(dst, bytes.Repeat([]byte{'a'}, size), 0))
+		})
 	}
 }
 

@@ -3,6 +3,7 @@ package simd
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -41,6 +42,37 @@ func checkKernels(t *testing.T, src []byte) {
 	require.Equal(t, last|1<<(len(src)%block), ViewOf(m.bits).Word(whole), "markGo's rest")
 }
 
+// checkCopyPrintable does as checkKernels, from each place in the start of src.
+func checkCopyPrintable(t *testing.T, src []byte) {
+	for i := range min(len(src)+1, 80) {
+		for _, stops := range []string{`"\`, "\x00\x00"} {
+			want := src[i:]
+			if n := slices.IndexFunc(want, func(c byte) bool { return c < ' ' || c > '~' || c == stops[0] || c == stops[1] }); n >= 0 {
+				want = want[:n]
+			}
+			fast, slow := make([]byte, len(src)+Overrun), make([]byte, len(src))
+			require.Equal(t, string(want), string(fast[:CopyPrintable(fast, src[i:], Stops(stops[0])|Stops(stops[1])<<8)]))
+			require.Equal(t, string(want), string(slow[:copyPrintableGo(slow, src[i:], stops[0], stops[1])]))
+		}
+	}
+}
+
+func TestCopyPrintableStopsAtEveryOtherByte(t *testing.T) {
+	for c := range 256 {
+		checkCopyPrintable(t, append(bytes.Repeat([]byte("~ "), 35), byte(c), 'a'))
+	}
+}
+
+func TestPlaceIn(t *testing.T) {
+	all := []byte("0123456789")
+	whole := all[2:8]
+	require.Equal(t, 0, PlaceIn(whole, whole))
+	require.Equal(t, 5, PlaceIn(whole, all[7:8]))
+	for _, part := range [][]byte{nil, all, all[1:3], all[7:9], all[8:], []byte("234")} {
+		require.Equal(t, -1, PlaceIn(whole, part), "%q", part)
+	}
+}
+
 func ints(offsets []uint16) (all []int) {
 	for _, o := range offsets {
 		all = append(all, int(o))
@@ -73,6 +105,7 @@ func FuzzKernels(f *testing.F) {
 	f.Add(randomText(rand.New(rand.NewPCG(3, 4)), 300))
 	f.Fuzz(func(t *testing.T, src []byte) {
 		checkKernels(t, src)
+		checkCopyPrintable(t, src)
 		checkView(t, src)
 		checkNestedLen(t, src)
 	})

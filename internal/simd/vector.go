@@ -18,3 +18,9 @@ func markVector(dst *byte, src []byte) uint64
 //
 //go:noescape
 func classifyVector(dst *blockClasses, src []byte)
+
+// copyPrintableVector is CopyPrintable for a src that is not empty. It reads as far past
+// src as it may write.
+//
+//go:noescape
+func copyPrintableVector(dst *byte, src []byte, stops Stops) int

@@ -140,3 +140,42 @@ block:
 	JNZ     block
 	VZEROUPPER
 	RET
+
+BYTES(one, 0x01)
+BYTES(printable, 0x21) // the first such byte, plus one
+
+// func copyPrintableVector(dst *byte, src []byte, stops Stops) int
+TEXT ·copyPrintableVector(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), DI
+	MOVQ         src_base+8(FP), SI
+	MOVQ         src_len+16(FP), CX
+	LEAQ         stops+32(FP), AX
+	VPBROADCASTB (AX), Y0
+	VPBROADCASTB 1(AX), Y1
+	VPBROADCASTD one<>(SB), Y2
+	VPBROADCASTD printable<>(SB), Y3
+	XORL         BX, BX              // bytes done
+
+step:
+	VMOVDQU   (SI)(BX*1), Y4
+	VMOVDQU   Y4, (DI)(BX*1)
+	VPCMPEQB  Y4, Y0, Y5
+	VPCMPEQB  Y4, Y1, Y6
+	VPADDB    Y4, Y2, Y4 // makes DEL and all above it negative, or zero
+	VPCMPGTB  Y4, Y3, Y4
+	VPOR      Y5, Y6, Y5
+	VPOR      Y4, Y5, Y4
+	VPMOVMSKB Y4, AX
+	TZCNTL    AX, DX     // 32 if none is found
+	LEAQ      (BX)(DX*1), DX
+	CMPQ      DX, CX
+	JAE       all
+	ADDQ      $32, BX
+	TESTL     AX, AX
+	JZ        step
+	MOVQ      DX, CX
+
+all:
+	MOVQ CX, ret+40(FP)
+	VZEROUPPER
+	RET

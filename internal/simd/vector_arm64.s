@@ -131,3 +131,44 @@ block:
 	SUB    $64, R2
 	CBNZ   R2, block
 	RET
+
+// func copyPrintableVector(dst *byte, src []byte, stops Stops) int
+TEXT ·copyPrintableVector(SB), NOSPLIT, $0-48
+	MOVD  dst+0(FP), R0
+	MOVD  src_base+8(FP), R1
+	MOVD  src_len+16(FP), R2
+	MOVHU stops+32(FP), R5
+	VDUP  R5, V16.B16
+	LSR   $8, R5
+	VDUP  R5, V17.B16
+	VMOVI $0x20, V18.B16
+	VMOVI $0x5f, V19.B16 // DEL, less a space
+	MOVD  ZR, R3         // bytes done
+
+step:
+	VLD1.P 16(R1), [V0.B16]
+	VST1.P [V0.B16], 16(R0)
+	VCMEQ  V16.B16, V0.B16, V1.B16
+	VCMEQ  V17.B16, V0.B16, V2.B16
+	VSUB   V18.B16, V0.B16, V0.B16 // moves the controls above all else
+	VUMIN  V19.B16, V0.B16, V0.B16
+	VCMEQ  V19.B16, V0.B16, V0.B16
+	VORR   V1.B16, V0.B16, V0.B16
+	VORR   V2.B16, V0.B16, V0.B16
+	VMOV   V0.D[0], R5
+	CBNZ   R5, found
+	ADD    $8, R3
+	VMOV   V0.D[1], R5
+	CBNZ   R5, found
+	ADD    $8, R3
+	CMP    R2, R3
+	BLO    step
+
+found:
+	RBIT R5, R5
+	CLZ  R5, R5
+	ADD  R5>>3, R3
+	CMP  R2, R3
+	CSEL LO, R3, R2, R2
+	MOVD R2, ret+40(FP)
+	RET

@@ -9,4 +9,6 @@ var (
 	newlinesVector func(*Offsets, []byte) int
 	classifyVector func(*blockClasses, []byte)
 	markVector     func(*byte, []byte) uint64
+
+	copyPrintableVector func(*byte, []byte, Stops) int
 )

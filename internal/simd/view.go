@@ -12,6 +12,9 @@ type View struct{ base unsafe.Pointer }
 // ViewOf returns a View of b.
 func ViewOf(b []byte) View { return View{unsafe.Pointer(unsafe.SliceData(b))} }
 
+// ViewOfString returns a View of s, which is for reading only.
+func ViewOfString(s string) View { return View{unsafe.Pointer(unsafe.StringData(s))} }
+
 // Byte returns b[i].
 func (v View) Byte(i int) byte { return *(*byte)(unsafe.Add(v.base, i)) }
 

@@ -11,6 +11,9 @@ type View struct{ b []byte }
 // ViewOf returns a View of b.
 func ViewOf(b []byte) View { return View{b[:len(b):len(b)]} }
 
+// ViewOfString returns a View of s, which is for reading only.
+func ViewOfString(s string) View { return View{BytesOf(s)} }
+
 // Byte returns b[i].
 func (v View) Byte(i int) byte { return v.b[i] }
 

@@ -1,4 +1,4 @@
-package main
+package eventjson
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/internal/fastpath"
 )
 
 const zapStart = `{"level":"info","ts":"2025-03-07T09:15:02.120Z",`
@@ -45,24 +46,18 @@ func FuzzFields(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, log string) {
 		for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-			require.Equal(t, printedFields(t, r.Event(), false), printedFields(t, r.Event(), true))
+			copied := printed(t, r.Event())
+			fastpath.Without(func() { require.Equal(t, printed(t, r.Event()), copied) })
 		}
 	})
 }
 
-func printedFields(t *testing.T, e *kubelog.Event, copied bool) (object map[string]any) {
+func printed(t *testing.T, e *kubelog.Event) (object map[string]any) {
 	t.Helper()
 	var out bytes.Buffer
-	p := newPrinter(&out)
-	p.raw("{")
-	if copied {
-		p.eventFields(e)
-	} else {
-		p.fields(e.Fields)
-	}
-	p.close('}')
-	require.NoError(t, p.flush())
-	require.True(t, utf8.Valid(out.Bytes()) && !bytes.ContainsFunc(out.Bytes(), unicode.IsControl), "%q", &out)
+	require.NoError(t, new(Printer).Print(&out, e))
+	line := bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	require.True(t, utf8.Valid(line) && !bytes.ContainsFunc(line, unicode.IsControl), "%q", line)
 	d := json.NewDecoder(&out)
 	d.UseNumber()
 	require.NoError(t, d.Decode(&object))

@@ -1,4 +1,4 @@
-package main
+package eventjson
 
 import (
 	"bytes"
@@ -20,11 +20,10 @@ import (
 func printedKeys(t *testing.T, log string) (keys map[string]json.RawMessage) {
 	t.Helper()
 	var out bytes.Buffer
-	p := newPrinter(&out)
+	var p Printer
 	for r := k3slog.NewReader(strings.NewReader(log), &kubelog.Options{Year: 2025}); r.Scan(); {
-		p.event(r.Event())
+		require.NoError(t, p.Print(&out, r.Event()))
 	}
-	require.NoError(t, p.flush())
 	require.True(t, utf8.Valid(out.Bytes()))
 	require.NoError(t, json.Unmarshal(out.Bytes(), &keys), out.String())
 	return keys
@@ -66,7 +65,7 @@ func TestTraceAsJSON(t *testing.T) {
 // loggedEvents returns the events of a file of test data, and its size.
 func loggedEvents(tb testing.TB, name string) (events []*kubelog.Event, size int64) {
 	tb.Helper()
-	log, err := os.ReadFile("../../testdata/" + name)
+	log, err := os.ReadFile("../testdata/" + name)
 	require.NoError(tb, err)
 	for r := k3slog.NewReader(bytes.NewReader(log), &kubelog.Options{Source: name}); r.Scan(); {
 		events = append(events, r.Event().Clone())
@@ -76,10 +75,10 @@ func loggedEvents(tb testing.TB, name string) (events []*kubelog.Event, size int
 
 func TestPrinterDoesNotAllocate(t *testing.T) {
 	events, _ := loggedEvents(t, "k3s.log")
-	p := newPrinter(io.Discard)
+	var p Printer
 	require.Zero(t, testing.AllocsPerRun(10, func() {
 		for _, e := range events {
-			p.event(e)
+			_ = p.Print(io.Discard, e)
 		}
 	}))
 }
@@ -90,9 +89,9 @@ func BenchmarkPrinter(b *testing.B) {
 		events, size := loggedEvents(b, name)
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(size)
-			for p := newPrinter(io.Discard); b.Loop(); {
+			for p := new(Printer); b.Loop(); {
 				for _, e := range events {
-					p.event(e)
+					_ = p.Print(io.Discard, e)
 				}
 			}
 		})

@@ -1,0 +1,152 @@
+package eventjson
+
+import (
+	"errors"
+	"io"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
+	"github.com/kubelog/kubelog/internal/jsonwrite"
+	"github.com/kubelog/kubelog/internal/simd"
+	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/klog"
+	"github.com/kubelog/kubelog/trace"
+)
+
+// A Printer prints events. The zero value is ready, and once its buffers have grown it does
+// not allocate. It is not safe for concurrent use, and must not be copied once used.
+type Printer struct {
+	_ struct{}
+
+	// WithPattern adds the key "pattern": see [kubelog.Event.AppendPattern].
+	WithPattern bool
+
+	// The times of one event can be in different zones.
+	ownMinute, receivedMinute, otherMinute jsonwrite.Minute
+
+	trace   trace.Trace
+	records k3slog.Records
+	origin  lastOrigin
+
+	// Scratch.
+	attrStack []kubelog.Attr // those of a record, and then of the list or group at hand
+	text      []byte
+	order     []int
+	kept      kubelog.Fields
+
+	json jsonwrite.Writer // last, since it is large
+}
+
+// Print writes e to w as one line, and returns the error of w. That is one call of Write,
+// or several if the line is longer than 60 KiB, so give it a w that buffers.
+//
+// The line is valid JSON and safe on a terminal, whatever bytes were logged: those that are
+// not UTF-8 become U+FFFD, and controls are escaped. A damaged event is printed with its error.
+func (p *Printer) Print(w io.Writer, e *kubelog.Event) error {
+	j := &p.json
+	j.Reset(w)
+	j.Raw(`{"line":`)
+	j.Int(e.Line)
+	p.times(e)
+	p.header(e)
+	p.origin.write(j, &e.Origin)
+	p.eventFields(e)
+
+	damage := e.Err
+	if err := p.trace.Parse(e); err != kubelog.ErrFormat {
+		p.spans(&p.trace, err)
+		if damage == nil && err != nil && errors.Is(err, kubelog.ErrTooLong) {
+			damage = err
+		}
+	} else {
+		p.record(e)
+	}
+	if damage != nil {
+		writeString(j, `"error":`, damage.Error())
+	}
+	j.Close('}')
+	j.EndLine()
+	return j.Flush()
+}
+
+func (p *Printer) times(e *kubelog.Event) {
+	j := &p.json
+	if !e.Time.IsZero() {
+		j.Raw(`"time":`)
+		j.Time(e.Time, &p.ownMinute)
+	}
+	if !e.Received.IsZero() {
+		j.Raw(`"received":`)
+		j.Time(e.Received, &p.receivedMinute)
+	}
+	switch e.Assumed & (kubelog.AssumedYear | kubelog.AssumedZone) {
+	case kubelog.AssumedYear:
+		j.Raw(`"assumed":["year"],`)
+	case kubelog.AssumedZone:
+		j.Raw(`"assumed":["zone"],`)
+	case kubelog.AssumedYear | kubelog.AssumedZone:
+		j.Raw(`"assumed":["year","zone"],`)
+	}
+}
+
+// header writes the keys from "level" to "thread".
+func (p *Printer) header(e *kubelog.Event) {
+	j := &p.json
+	if e.Level != kubelog.LevelUnknown {
+		j.Raw(`"level":`)
+		j.Word(e.Level.String())
+	}
+	j.Raw(`"format":`)
+	switch e.Format {
+	case kubelog.FormatPlain:
+		j.Raw(`"plain",`)
+	case etcdlog.FormatZap:
+		j.Raw(`"` + string(etcdlog.FormatZap) + `",`)
+	case klog.FormatText:
+		j.Raw(`"` + string(klog.FormatText) + `",`)
+	default:
+		j.String(simd.BytesOf(string(e.Format)))
+	}
+	if len(e.Message) > 0 {
+		j.Raw(`"msg":`)
+		j.String(e.Message)
+	}
+	if p.WithPattern {
+		p.text = e.AppendPattern(p.text[:0])
+		writeText(j, `"pattern":`, p.text)
+	}
+	if e.Caller.Line != 0 {
+		j.Raw(`"caller":"`)
+		j.Escaped(e.Caller.File)
+		j.Raw(":")
+		j.Int(int64(e.Caller.Line))
+		j.EndString()
+	} else {
+		writeText(j, `"caller":`, e.Caller.File)
+	}
+	if len(e.Logger) > 0 {
+		j.Raw(`"logger":`)
+		j.String(e.Logger)
+	}
+	if e.Thread != 0 {
+		j.Raw(`"thread":`)
+		j.Int(int64(e.Thread))
+	}
+}
+
+// problem writes the error of a Parse method. The event itself is not damaged.
+func (p *Printer) problem(err error) {
+	if err != nil {
+		writeString(&p.json, `"problem":`, err.Error())
+	}
+}
+
+// writeText writes a member, unless it is empty. The key comes with its quotes and its colon.
+func writeText(j *jsonwrite.Writer, key string, text []byte) {
+	if len(text) > 0 {
+		j.Raw(key)
+		j.String(text)
+	}
+}
+
+func writeString(j *jsonwrite.Writer, key, s string) { writeText(j, key, simd.BytesOf(s)) }

@@ -1,0 +1,87 @@
+package jsonwrite
+
+import (
+	"unicode/utf8"
+
+	"github.com/kubelog/kubelog/internal/simd"
+)
+
+// What has to be escaped in a string, besides all that is no printable ASCII.
+const quoteStops = simd.Stops('"' | '\\'<<8)
+
+// Key writes any text as a key.
+func (w *Writer) Key(text []byte) { w.quote(text, ':') }
+
+// String writes any text as a string.
+func (w *Writer) String(text []byte) { w.quote(text, ',') }
+
+// Name is Key for one that needs no escapes.
+func (w *Writer) Name(name string) { w.quoteWord(name, ':') }
+
+// Word is String for one that needs no escapes.
+func (w *Writer) Word(s string) { w.quoteWord(s, ',') }
+
+// quoteRest writes the rest of a string, and then the byte after.
+func (w *Writer) quoteRest(text []byte, after byte) {
+	w.Escaped(text)
+	w.put('"', after)
+}
+
+// Escaped writes text as a part of a string.
+func (w *Writer) Escaped(text []byte) {
+	for len(text) > 0 {
+		text = w.takePrintable(text, quoteStops)
+		if len(text) > 0 {
+			text = w.takeCharacter(text)
+		}
+	}
+}
+
+// JSON writes what is JSON already, but may hold white space and any bytes in its strings.
+func (w *Writer) JSON(json []byte) {
+	for len(json) > 0 {
+		json = w.takePrintable(json, 0)
+		switch {
+		case len(json) == 0, ' ' <= json[0] && json[0] <= '~':
+		case json[0] < ' ':
+			json = json[1:]
+		default:
+			json = w.takeCharacter(json)
+		}
+	}
+	w.Raw(",")
+}
+
+// takePrintable writes some of the start of text, as simd.CopyPrintable does, and returns the rest.
+func (w *Writer) takePrintable(text []byte, stops simd.Stops) []byte {
+	w.spill()
+	part := text[:min(len(text), flushSize-int(w.end))]
+	n := simd.CopyPrintable(w.buf[w.end:], part, stops)
+	w.advance(n)
+	return text[n:]
+}
+
+// takeCharacter writes the first character of text so that neither a JSON parser nor a
+// terminal acts on it, and returns the rest.
+func (w *Writer) takeCharacter(text []byte) []byte {
+	const hex = "0123456789abcdef"
+	if text[0] == '"' || text[0] == '\\' {
+		w.put('\\', text[0])
+		return text[1:]
+	}
+	r, n := utf8.DecodeRune(text)
+	switch {
+	case r == '\n':
+		w.Raw(`\n`)
+	case r == '\t':
+		w.Raw(`\t`)
+	case r < ' ', 0x7f <= r && r < 0xa0, r == utf8.RuneError, 0x2028 <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069:
+		// Controls, invalid bytes, line separators, and what reverses text.
+		w.Raw(`\u`)
+		w.put(hex[r>>12], hex[r>>8&15])
+		w.put(hex[r>>4&15], hex[r&15])
+	default:
+		w.advance(copy(w.room()[:], text[:n]))
+	}
+	return text[n:]
+}
