@@ -1,6 +1,11 @@
 package kubelog
 
-import "bytes"
+import (
+	"bytes"
+	"math/bits"
+
+	"github.com/kubelog/kubelog/internal/fastpath"
+)
 
 // An ErrorKind is the cause that the text of an error names. It is empty if the text
 // names none of these. More may be added.
@@ -55,12 +60,12 @@ var errorPhrases = []struct {
 
 // ErrorKindOf returns the kind of the error with that text. It does not allocate.
 func ErrorKindOf(text []byte) ErrorKind {
-	// Most phrases have a byte that the text lacks. Searching for all of them was a
-	// fifth of the work of printing an apiserver's errors as JSON.
-	has := byteSetOf(text)
-	for i := range errorSearches {
-		s := &errorSearches[i]
-		if s.needs&^has == 0 && bytes.Contains(text, s.phrase) {
+	possible := phraseSet(1)<<len(errorSearches) - 1
+	if !fastpath.Disabled {
+		possible = possiblePhrases(text)
+	}
+	for ; possible != 0; possible &= possible - 1 {
+		if s := &errorSearches[bits.TrailingZeros64(uint64(possible))]; bytes.Contains(text, s.phrase) {
 			return s.kind
 		}
 	}
@@ -70,22 +75,14 @@ func ErrorKindOf(text []byte) ErrorKind {
 type errorSearch struct {
 	kind   ErrorKind
 	phrase []byte
-	needs  uint64
 }
 
+// errorSearches has each of errorPhrases, of which there must be 64 at most.
 var errorSearches = func() (searches []errorSearch) {
 	for _, row := range errorPhrases {
 		for _, phrase := range row.phrases {
-			searches = append(searches, errorSearch{row.kind, []byte(phrase), byteSetOf([]byte(phrase))})
+			searches = append(searches, errorSearch{row.kind, []byte(phrase)})
 		}
 	}
 	return searches
 }()
-
-// byteSetOf returns the bytes of text, by their low six bits.
-func byteSetOf(text []byte) (set uint64) {
-	for _, c := range text {
-		set |= 1 << (c % 64)
-	}
-	return set
-}

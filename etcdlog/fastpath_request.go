@@ -5,7 +5,6 @@ import (
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/simd"
-	"github.com/kubelog/kubelog/internal/word"
 )
 
 // Nearly all requests in a log are the apiserver's, which has two: a range, and a txn
@@ -62,7 +61,7 @@ func (m *matcher) atEnd() bool { return m.at == len(m.text) }
 
 // quoted reads a string without escapes, from after its opening quote.
 func (m *matcher) quoted(to *kubelog.Text) bool {
-	end := word.IndexNeedsEscape(m.text, m.at)
+	end := simd.IndexNeedsEscape(m.text, m.at)
 	if end == len(m.text) || m.text[end] != '"' {
 		return false
 	}

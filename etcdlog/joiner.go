@@ -111,7 +111,7 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 	r.reset()
 	r.setOperation(operation)
 	var key []byte
-	for fields := etcdtrace.Braced(c.Text("detail")); len(fields) > 0; {
+	for fields := etcdtrace.Braced(c.Text("detail")); fields.More(); {
 		switch name, value := fields.Next(); string(name) {
 		case "key", "range_begin":
 			key = value

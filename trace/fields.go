@@ -112,7 +112,7 @@ func (c *scratch) bracedFields(s *Span, b []byte) {
 	if word.HasPrefix(b, "{") {
 		s.RawFields = decode.Clip(b)
 	}
-	for fields := etcdtrace.Braced(b); len(fields) > 0; {
+	for fields := etcdtrace.Braced(b); fields.More(); {
 		if key, value := fields.Next(); !c.addField(s, key, value) {
 			return
 		}

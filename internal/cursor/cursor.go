@@ -4,12 +4,14 @@ package cursor
 
 import (
 	"bytes"
+	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/quote"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -52,21 +54,8 @@ func (c *Cursor) Skip(s string) bool {
 	return true
 }
 
-// Index is bytes.Index for a string of any length. Converting more than 32 bytes
-// would allocate.
-func Index(text []byte, s string) int {
-	start := []byte(s[:min(len(s), 32)])
-	for from := 0; ; from++ {
-		i := bytes.Index(text[from:], start)
-		if i < 0 {
-			return -1
-		}
-		from += i
-		if len(s) == len(start) || word.HasPrefix(text[from:], s) {
-			return from
-		}
-	}
-}
+// Index is bytes.Index for a string, which it does not copy.
+func Index(text []byte, s string) int { return strings.Index(simd.StringOf(text), s) }
 
 // Past moves to the end of the next s, if there is one.
 func (c *Cursor) Past(s string) bool {

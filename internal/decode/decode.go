@@ -91,8 +91,13 @@ func Bare(b []byte) kubelog.Value {
 	return kubelog.StringValue(b)
 }
 
-// SameOrigin is *a == *b, and quick if one is a copy of the other.
-func SameOrigin(a, b *kubelog.Origin) bool { return simd.SameBits(a, b) || *a == *b }
+// SameOrigin is *a == *b without a call for each name that is empty, as most are. That
+// takes a third of the instructions.
+func SameOrigin(a, b *kubelog.Origin) bool {
+	same := func(a, b string) bool { return len(a)|len(b) == 0 || a == b }
+	return a.PID == b.PID && same(a.Host, b.Host) && same(a.Program, b.Program) && same(a.Stream, b.Stream) &&
+		same(a.Namespace, b.Namespace) && same(a.Pod, b.Pod) && same(a.Container, b.Container) && same(a.Source, b.Source)
+}
 
 // BadField returns the error for a value of e that is missing or makes no sense.
 func BadField(e *kubelog.Event, field string, text []byte) error {

@@ -18,7 +18,16 @@ var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "_-")
 // KeyLen returns the length of the key in the "key:" that b starts with, or 0.
 // Kubernetes spells the keys of its traces in the same way.
 func KeyLen(b []byte) int {
-	n := keyBytes.Span(b)
+	n := 0
+	switch { // most of etcd's
+	case word.HasPrefix(b, "response_revision"):
+		n = len("response_revision")
+	case word.HasPrefix(b, "response_count"):
+		n = len("response_count")
+	case word.HasPrefix(b, "range_end"):
+		n = len("range_end")
+	}
+	n += keyBytes.Span(b[n:])
 	if n == 0 || b[0]|0x20-'a' >= 26 || !word.HasPrefix(b[n:], ":") {
 		return 0
 	}
@@ -45,7 +54,7 @@ func Prefix(b []byte) (id int64, rest []byte, ok bool) {
 func Step(b []byte) (name, fields []byte, took time.Duration, ok bool) {
 	const label = "(duration: "
 	_, b, _ = Prefix(b)
-	at := bytes.LastIndexByte(b, '(')
+	at := word.LastIndex(b, '(')
 	if at < 0 || !word.HasPrefix(b[at:], label) || !word.HasPrefix(b, "'") {
 		return b, nil, 0, false
 	}
@@ -63,25 +72,47 @@ func Step(b []byte) (name, fields []byte, took time.Duration, ok bool) {
 }
 
 // Fields is what is left to read of "{key:value; key:value; }".
-type Fields []byte
+type Fields struct {
+	rest  []byte
+	colon int // after the next key
+}
 
 // Braced returns the Fields in b, which has none unless it starts with a brace.
 func Braced(b []byte) Fields {
 	if !word.HasPrefix(b, "{") {
-		return nil
+		return Fields{}
 	}
-	return bytes.TrimSuffix(b[1:], []byte{'}'})
+	b = b[1:]
+	if word.HasSuffix(b, "}") {
+		b = b[:len(b)-1]
+	}
+	return Fields{b, word.Index(b, 0, ':')}
 }
 
-// Next takes a field from f, which must not be empty.
+// More reports whether there is a next field.
+func (f *Fields) More() bool { return len(f.rest) > 0 }
+
+// Next takes the next field.
 func (f *Fields) Next() (key, value []byte) {
-	b := []byte(*f)
-	// An etcd key may hold "; " too.
-	end := word.Index(b, 0, ';')
-	for end < len(b) && string(b[end:]) != "; " && (!word.HasPrefix(b[end:], "; ") || KeyLen(b[end+2:]) == 0) {
-		end = word.Index(b, end+1, ';')
+	b, colon := f.rest, f.colon
+	end := 0
+	for ; ; end++ { // an etcd key may hold "; " too
+		n := bytes.IndexByte(b[end:], ';')
+		if n < 0 {
+			end = len(b)
+			f.rest = nil
+			break
+		}
+		end += n
+		if !word.HasPrefix(b[end:], "; ") {
+			continue
+		}
+		f.rest = b[end+2:]
+		f.colon = KeyLen(f.rest)
+		if f.colon > 0 || len(f.rest) == 0 {
+			break
+		}
 	}
-	*f = b[min(end+2, len(b)):]
-	colon := word.Index(b[:end], 0, ':')
+	colon = min(colon, end)
 	return b[:colon:colon], b[min(colon+1, end):end:end]
 }

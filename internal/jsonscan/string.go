@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -14,7 +15,7 @@ import (
 // what came before that.
 func (s *Scanner) String(buf *[]byte) []byte {
 	start := s.Pos + 1
-	end := word.IndexNeedsEscape(s.Src, start)
+	end := simd.IndexNeedsEscape(s.Src, start)
 	if end < len(s.Src) && s.Src[end] == '"' {
 		s.Pos = end + 1
 		return s.Src[start:end:end]
@@ -39,7 +40,7 @@ func (s *Scanner) escaped(start, i int, buf *[]byte) []byte {
 			out = utf8.AppendRune(append(out, src[from:i]...), r)
 		}
 		from = i + size
-		i = word.IndexNeedsEscape(s.Src, from)
+		i = simd.IndexNeedsEscape(s.Src, from)
 	}
 	s.Pos = i
 	switch {
@@ -92,6 +93,6 @@ func codeUnit(b []byte) (rune, bool) {
 
 // AppendString appends the string at Pos to dst, whether it has escapes or not.
 func (s *Scanner) AppendString(dst []byte) []byte {
-	s.escaped(s.Pos+1, word.IndexNeedsEscape(s.Src, s.Pos+1), &dst)
+	s.escaped(s.Pos+1, simd.IndexNeedsEscape(s.Src, s.Pos+1), &dst)
 	return dst
 }

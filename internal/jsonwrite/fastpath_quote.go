@@ -10,7 +10,7 @@ import (
 func (w *Writer) quote(text []byte, after byte) {
 	start := int(w.end) + len(`"`)
 	end := start + len(text)
-	if end >= flushSize || !simd.CanCopyFast(text) || fastpath.Disabled {
+	if end >= flushSize || !simd.CanOverrun(text) || fastpath.Disabled {
 		w.spill()
 		w.Raw(`"`)
 		w.quoteRest(text, after)

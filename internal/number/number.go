@@ -10,12 +10,25 @@ import (
 // Uint reads the decimal digits that b starts with, and returns how many there
 // are. That is 0 also when the number overflows.
 func Uint(b []byte) (v uint64, n int) {
-	for ; n < 16 && n+8 <= len(b) && word.NonDigits(word.At(b, n)) == 0; n += 8 {
-		v = v*1e8 + word.Decimal(word.At(b, n))
+	const safeDigits = 19
+	if len(b) >= 8 {
+		w := word.At(b, 0)
+		if stop := word.NonDigits(w); stop != 0 {
+			n = word.FirstNonZero(stop)
+			return word.Decimal(w << ((56 - 8*n) & 63) << 8), n
+		}
+		v = word.Decimal(w)
+		n = 8
+	}
+	for safe := b[:min(len(b), safeDigits)]; n < len(safe); n++ {
+		if !word.IsDigit(safe[n]) {
+			return v, n
+		}
+		v = v*10 + uint64(safe[n]-'0')
 	}
 	for ; n < len(b) && word.IsDigit(b[n]); n++ {
 		d := uint64(b[n] - '0')
-		if n >= 19 && v > (math.MaxUint64-d)/10 {
+		if v > (math.MaxUint64-d)/10 {
 			return 0, 0
 		}
 		v = v*10 + d

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -22,12 +23,12 @@ const (
 // A string ends at the end of its line at the latest. If there is a problem,
 // the value still holds all the text, with bad escapes as they were written.
 func Read(b []byte, buf *[]byte) (value []byte, n int, problem string) {
-	n = word.IndexNeedsEscape(b, 1)
+	n = simd.IndexNeedsEscape(b, 1)
 	if n < len(b) && b[n] == '"' {
 		return b[1:n:n], n + 1, ""
 	}
 	out, start := *buf, len(*buf)
-	for from := 1; ; n = word.IndexNeedsEscape(b, from) {
+	for from := 1; ; n = simd.IndexNeedsEscape(b, from) {
 		out = append(out, b[from:n]...)
 		if n == len(b) || b[n] == '\n' {
 			problem = Unclosed
@@ -57,7 +58,7 @@ func Read(b []byte, buf *[]byte) (value []byte, n int, problem string) {
 // not close on its line.
 func Skip(b []byte) int {
 	for i := 1; i < len(b); i++ {
-		i = word.IndexNeedsEscape(b, i)
+		i = simd.IndexNeedsEscape(b, i)
 		if i == len(b) || b[i] == '\n' {
 			break
 		}

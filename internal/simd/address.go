@@ -20,13 +20,6 @@ func PlaceIn(whole, part []byte) int {
 	return int(i)
 }
 
-// SameBits reports whether *a and *b are the same bytes in memory. Structs of strings that
-// are copies of each other are, and this takes a sixth of the instructions of ==.
-func SameBits[T comparable](a, b *T) bool {
-	size := unsafe.Sizeof(*a)
-	return unsafe.String((*byte)(unsafe.Pointer(a)), size) == unsafe.String((*byte)(unsafe.Pointer(b)), size)
-}
-
 // BytesOf returns the bytes of s without a copy. They must not be changed.
 func BytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 

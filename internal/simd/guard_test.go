@@ -43,6 +43,7 @@ func TestKernelsStayInTheirInput(t *testing.T) {
 		show(append(bytes.Repeat([]byte{'a'}, size-1), '\n'), func(b []byte) {
 			require.Equal(t, 1, simd.Newlines(&offsets, b))
 			require.Zero(t, simd.NestedLen(b))
+			require.Equal(t, size-1, simd.IndexNeedsEscape(b, size/2))
 			require.Equal(t, size-1, marker.Mark(b).Next(0))
 		})
 		show(bytes.Repeat([]byte{'a'}, size), func(b []byte) {

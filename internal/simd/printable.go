@@ -6,7 +6,7 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-// Overrun is how many bytes more than it is given CopyPrintable may write.
+// Overrun is how far past a short text the kernels for those may read, and write.
 const Overrun = 32
 
 // Stops is two bytes, in its low and its high half.
@@ -17,16 +17,16 @@ type Stops uint16
 // src, and all of that may change.
 func CopyPrintable(dst, src []byte, stops Stops) int {
 	_ = dst[len(src)+Overrun-1]
-	if CanCopyFast(src) {
+	if CanOverrun(src) {
 		return CopyPrintableFast(&dst[0], src, stops)
 	}
 	return copyPrintableGo(dst, src, byte(stops), byte(stops>>8))
 }
 
-// CanCopyFast reports whether CopyPrintableFast may be called for src.
-func CanCopyFast(src []byte) bool { return vector && mayReadPast(src, Overrun) }
+// CanOverrun reports whether there are kernels, and they may read Overrun bytes past src.
+func CanOverrun(src []byte) bool { return vector && mayReadPast(src, Overrun) }
 
-// CopyPrintableFast is CopyPrintable without its checks, which lets it be inlined.
+// CopyPrintableFast is CopyPrintable without its checks, for a src that CanOverrun. It is inlined.
 func CopyPrintableFast(dst *byte, src []byte, stops Stops) int {
 	return copyPrintableVector(dst, src, stops)
 }

@@ -35,6 +35,12 @@ func checkKernels(t *testing.T, src []byte) {
 	}
 	require.Equal(t, marked, found, "Mark")
 
+	from := 0
+	for _, mark := range append(marked, len(src)) {
+		require.Equal(t, mark, IndexNeedsEscape(src, from), "IndexNeedsEscape")
+		from = mark + 1
+	}
+
 	whole := len(src) / block * 8
 	bits := make([]byte, whole+16)
 	last := markGo(bits, src)

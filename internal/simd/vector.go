@@ -24,3 +24,9 @@ func classifyVector(dst *blockClasses, src []byte)
 //
 //go:noescape
 func copyPrintableVector(dst *byte, src []byte, stops Stops) int
+
+// indexMarkVector is IndexNeedsEscape for an i within src. It reads less than Overrun
+// bytes past src.
+//
+//go:noescape
+func indexMarkVector(src []byte, i int) int

@@ -144,6 +144,20 @@ block:
 BYTES(one, 0x01)
 BYTES(printable, 0x21) // the first such byte, plus one
 
+// FIRST takes the byte mask in Y4 of the 32 bytes at BX. If none is set and more of the
+// CX bytes are left, it goes to step for those. Otherwise it lowers CX to the first.
+#define FIRST(step) \
+	VPMOVMSKB Y4, AX; \
+	TZCNTL    AX, DX; \
+	ADDQ      BX, DX; \
+	CMPQ      DX, CX; \
+	JAE       done;   \
+	ADDQ      $32, BX; \
+	TESTL     AX, AX; \
+	JZ        step;   \
+	MOVQ      DX, CX; \
+done:
+
 // func copyPrintableVector(dst *byte, src []byte, stops Stops) int
 TEXT ·copyPrintableVector(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), DI
@@ -165,17 +179,23 @@ step:
 	VPCMPGTB  Y4, Y3, Y4
 	VPOR      Y5, Y6, Y5
 	VPOR      Y4, Y5, Y4
-	VPMOVMSKB Y4, AX
-	TZCNTL    AX, DX     // 32 if none is found
-	LEAQ      (BX)(DX*1), DX
-	CMPQ      DX, CX
-	JAE       all
-	ADDQ      $32, BX
-	TESTL     AX, AX
-	JZ        step
-	MOVQ      DX, CX
-
-all:
+	FIRST(step)
 	MOVQ CX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func indexMarkVector(src []byte, i int) int
+TEXT ·indexMarkVector(SB), NOSPLIT, $0-40
+	MOVQ         src_base+0(FP), SI
+	MOVQ         src_len+8(FP), CX
+	MOVQ         i+24(FP), BX
+	VPBROADCASTD flip<>(SB), Y0
+	VPBROADCASTD ordinary<>(SB), Y1
+	VPBROADCASTD backslash<>(SB), Y2
+
+step:
+	SPECIAL((SI)(BX*1), Y4)
+	FIRST(step)
+	MOVQ CX, ret+32(FP)
 	VZEROUPPER
 	RET

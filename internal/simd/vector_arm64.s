@@ -132,6 +132,24 @@ block:
 	CBNZ   R2, block
 	RET
 
+// FIRST takes the byte mask in V0 of the 16 bytes at R3. If none is set and more of the
+// R2 bytes are left, it goes to step for those. Otherwise it lowers R2 to the first.
+#define FIRST(step) \
+	VMOV V0.D[0], R5;    \
+	CBNZ R5, found;      \
+	ADD  $8, R3;         \
+	VMOV V0.D[1], R5;    \
+	CBNZ R5, found;      \
+	ADD  $8, R3;         \
+	CMP  R2, R3;         \
+	BLO  step;           \
+found:                       \
+	RBIT R5, R5;         \
+	CLZ  R5, R5;         \
+	ADD  R5>>3, R3;      \
+	CMP  R2, R3;         \
+	CSEL LO, R3, R2, R2
+
 // func copyPrintableVector(dst *byte, src []byte, stops Stops) int
 TEXT ·copyPrintableVector(SB), NOSPLIT, $0-48
 	MOVD  dst+0(FP), R0
@@ -155,20 +173,23 @@ step:
 	VCMEQ  V19.B16, V0.B16, V0.B16
 	VORR   V1.B16, V0.B16, V0.B16
 	VORR   V2.B16, V0.B16, V0.B16
-	VMOV   V0.D[0], R5
-	CBNZ   R5, found
-	ADD    $8, R3
-	VMOV   V0.D[1], R5
-	CBNZ   R5, found
-	ADD    $8, R3
-	CMP    R2, R3
-	BLO    step
+	FIRST(step)
+	MOVD   R2, ret+40(FP)
+	RET
 
-found:
-	RBIT R5, R5
-	CLZ  R5, R5
-	ADD  R5>>3, R3
-	CMP  R2, R3
-	CSEL LO, R3, R2, R2
-	MOVD R2, ret+40(FP)
+// func indexMarkVector(src []byte, i int) int
+TEXT ·indexMarkVector(SB), NOSPLIT, $0-40
+	MOVD  src_base+0(FP), R1
+	MOVD  src_len+8(FP), R2
+	MOVD  i+24(FP), R3
+	ADD   R3, R1
+	VMOVI $0x02, V16.B16
+	VMOVI $0x20, V17.B16
+	VMOVI $0x5c, V18.B16
+
+step:
+	VLD1.P 16(R1), [V0.B16]
+	SPECIAL(V0)
+	FIRST(step)
+	MOVD   R2, ret+32(FP)
 	RET

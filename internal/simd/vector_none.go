@@ -11,4 +11,5 @@ var (
 	markVector     func(*byte, []byte) uint64
 
 	copyPrintableVector func(*byte, []byte, Stops) int
+	indexMarkVector     func([]byte, int) int
 )

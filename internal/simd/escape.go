@@ -1,0 +1,11 @@
+package simd
+
+import "github.com/kubelog/kubelog/internal/word"
+
+// IndexNeedsEscape is word.IndexNeedsEscape with a kernel, which pays from about 16 bytes on.
+func IndexNeedsEscape(b []byte, i int) int {
+	if i < len(b) && CanOverrun(b) {
+		return indexMarkVector(b, i)
+	}
+	return word.IndexNeedsEscape(b, i)
+}
