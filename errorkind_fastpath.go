@@ -9,18 +9,26 @@ type phraseSet uint64
 // gramStep bytes of a text, wherever it is in that.
 const gramSize, gramStep = 4, 3
 
-func gramSlot(b []byte) uint32 { return binary.LittleEndian.Uint32(b) * 0x9e3779b1 >> 23 }
+// A gramIndex leads from a gram to phrases. It hashes the gram twice, so that few fit by chance.
+type gramIndex [2][256]phraseSet
 
-// phrasesByGram has the phrases that have a gram among their last gramStep ones: many
-// start alike. shortPhrases are those that may cover none.
-var phrasesByGram, shortPhrases = func() (byGram [1 << 9]phraseSet, short phraseSet) {
+func (x *gramIndex) slots(text []byte) (a, b *phraseSet) {
+	hash := binary.LittleEndian.Uint32(text) * 0x9e3779b1
+	return &x[0][hash>>24], &x[1][uint8(hash>>16)]
+}
+
+// phrasesByGram has each phrase under its last gramStep grams, since many start alike.
+// shortPhrases are those that may cover none.
+var phrasesByGram, shortPhrases = func() (byGram gramIndex, short phraseSet) {
 	for i, s := range errorSearches {
 		if len(s.phrase) < gramSize+gramStep-1 {
 			short |= 1 << i
 			continue
 		}
 		for back := range gramStep {
-			byGram[gramSlot(s.phrase[len(s.phrase)-gramSize-back:])] |= 1 << i
+			a, b := byGram.slots(s.phrase[len(s.phrase)-gramSize-back:])
+			*a |= 1 << i
+			*b |= 1 << i
 		}
 	}
 	return byGram, short
@@ -31,7 +39,8 @@ var phrasesByGram, shortPhrases = func() (byGram [1 << 9]phraseSet, short phrase
 func possiblePhrases(text []byte) phraseSet {
 	set := shortPhrases
 	for ; len(text) >= gramSize; text = text[gramStep:] {
-		set |= phrasesByGram[gramSlot(text)]
+		a, b := phrasesByGram.slots(text)
+		set |= *a & *b
 	}
 	return set
 }

@@ -1,18 +1,17 @@
 package etcdlog
 
 import (
-	"bytes"
-
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
 // textAfter returns a cursor behind the first n bytes of e's message. It leaves
 // out the lines that were joined to the message, and capnslog's note on repeats.
 func textAfter(e *kubelog.Event, n int) cursor.Cursor {
-	line, _, _ := bytes.Cut(e.Message[n:], []byte{'\n'})
-	c := cursor.At(e, line)
-	if bytes.HasSuffix(line, []byte{']'}) {
+	line := e.Message[n:]
+	c := cursor.At(e, line[:word.Index(line, 0, '\n')])
+	if word.HasSuffix(c.Rest, "]") {
 		c.TrimFrom(" [merged ")
 	}
 	return c

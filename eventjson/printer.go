@@ -115,14 +115,12 @@ func (p *Printer) header(e *kubelog.Event) {
 		p.text = e.AppendPattern(p.text[:0])
 		writeText(j, `"pattern":`, p.text)
 	}
+	if len(e.Caller.File) > 0 || e.Caller.Line != 0 {
+		j.Raw(`"caller":`)
+		j.String(e.Caller.File)
+	}
 	if e.Caller.Line != 0 {
-		j.Raw(`"caller":"`)
-		j.Escaped(e.Caller.File)
-		j.Raw(":")
-		j.Int(int64(e.Caller.Line))
-		j.EndString()
-	} else {
-		writeText(j, `"caller":`, e.Caller.File)
+		j.ExtendString(':', int64(e.Caller.Line))
 	}
 	if len(e.Logger) > 0 {
 		j.Raw(`"logger":`)

@@ -9,7 +9,6 @@ package catalog
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"iter"
 	"math/bits"
@@ -87,45 +86,17 @@ func DeclareLast(types ...Type) *Index { return newIndex(slices.Concat(declared,
 // A typeSet has bit i set for Index.types[i].
 type typeSet uint64
 
-const (
-	maxTypes   = 64
-	bucketBits = 10
-)
+const maxTypes = 64
 
 // An Index leads from cues to types. It never changes.
 type Index struct {
 	types                 []Type // in the order in which they are tried
 	start, afterFirstWord phraseIndex
-	inError               phraseIndex // by the last bytes of each word
+	inError               gramIndex // by the last bytes of each word
 	firstByte             [256]typeSet
 	byFormat              typeSet
 	searching             typeSet // all with a Search
 	anyError              typeSet // those of them without InError
-}
-
-// A phraseIndex has, for the hash of four bytes, the types with a phrase that starts so.
-type phraseIndex [1 << bucketBits]typeSet
-
-func bucket(text []byte) uint32 {
-	return binary.LittleEndian.Uint32(text) * 0x9e3779b1 >> (32 - bucketBits)
-}
-
-func (p *phraseIndex) add(phrases []string, t typeSet) {
-	for _, phrase := range phrases {
-		cursor.CheckPhrase(phrase)
-		p[bucket([]byte(phrase))] |= t
-	}
-}
-
-func (p *phraseIndex) find(text []byte) typeSet {
-	if len(text) < cursor.MinPhrase {
-		return 0
-	}
-	return p[bucket(text)]
-}
-
-func (p *phraseIndex) findLast(text []byte) typeSet {
-	return p.find(text[max(len(text)-cursor.MinPhrase, 0):])
 }
 
 func newIndex(types []Type) *Index {
@@ -151,7 +122,7 @@ func newIndex(types []Type) *Index {
 			x.anyError |= bit
 		}
 		for _, w := range t.InError {
-			x.inError.add([]string{w[max(len(w)-cursor.MinPhrase, 0):]}, bit)
+			x.inError.add(w[max(len(w)-cursor.MinPhrase, 0):], bit)
 		}
 	}
 	return x

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -43,7 +44,10 @@ func WholeMessage(e *kubelog.Event) []byte {
 	return e.Message
 }
 
-func isUnhandled(message []byte) bool { return IsFirstLine(message, "Unhandled Error") }
+func isUnhandled(message []byte) bool {
+	const wording = "Unhandled Error"
+	return simd.HasAt(message, 0, wording) && (len(message) == len(wording) || message[len(wording)] == '\n')
+}
 
 // IsFirstLine reports whether s is the whole first line of text.
 func IsFirstLine(text []byte, s string) bool {

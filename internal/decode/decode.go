@@ -91,12 +91,12 @@ func Bare(b []byte) kubelog.Value {
 	return kubelog.StringValue(b)
 }
 
-// SameOrigin is *a == *b without a call for each name that is empty, as most are. That
-// takes a third of the instructions.
+// SameOrigin is *a == *b. If one is a copy of the other, it takes a quarter of the instructions.
 func SameOrigin(a, b *kubelog.Origin) bool {
-	same := func(a, b string) bool { return len(a)|len(b) == 0 || a == b }
-	return a.PID == b.PID && same(a.Host, b.Host) && same(a.Program, b.Program) && same(a.Stream, b.Stream) &&
-		same(a.Namespace, b.Namespace) && same(a.Pod, b.Pod) && same(a.Container, b.Container) && same(a.Source, b.Source)
+	copied := simd.IsCopy(a.Source, b.Source) && simd.IsCopy(a.Host, b.Host) && simd.IsCopy(a.Program, b.Program) &&
+		simd.IsCopy(a.Stream, b.Stream) && simd.IsCopy(a.Namespace, b.Namespace) && simd.IsCopy(a.Pod, b.Pod) &&
+		simd.IsCopy(a.Container, b.Container) && a.PID == b.PID
+	return copied || *a == *b
 }
 
 // BadField returns the error for a value of e that is missing or makes no sense.

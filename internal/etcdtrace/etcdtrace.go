@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -19,12 +20,12 @@ var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "_-")
 // Kubernetes spells the keys of its traces in the same way.
 func KeyLen(b []byte) int {
 	n := 0
-	switch { // most of etcd's
-	case word.HasPrefix(b, "response_revision"):
-		n = len("response_revision")
-	case word.HasPrefix(b, "response_count"):
+	switch { // the starts of most of etcd's
+	case simd.HasAt(b, 0, "response_revisio"):
+		n = len("response_revisio")
+	case simd.HasAt(b, 0, "response_count"):
 		n = len("response_count")
-	case word.HasPrefix(b, "range_end"):
+	case simd.HasAt(b, 0, "range_end"):
 		n = len("range_end")
 	}
 	n += keyBytes.Span(b[n:])
@@ -55,7 +56,7 @@ func Step(b []byte) (name, fields []byte, took time.Duration, ok bool) {
 	const label = "(duration: "
 	_, b, _ = Prefix(b)
 	at := word.LastIndex(b, '(')
-	if at < 0 || !word.HasPrefix(b[at:], label) || !word.HasPrefix(b, "'") {
+	if at < 0 || !simd.HasAt(b, at, label) || !word.HasPrefix(b, "'") {
 		return b, nil, 0, false
 	}
 	took, n := number.Duration(b[at+len(label):])

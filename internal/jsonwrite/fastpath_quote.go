@@ -28,23 +28,28 @@ func (w *Writer) quote(text []byte, after byte) {
 	out.Put(end+1, after)
 }
 
-// quoteWord is quote for a word that is known to need no escape. With two overlapping
-// copies it takes a third of the instructions.
+// quoteWord is quote for a word that is known to need no escape. With overlapping
+// copies it takes half the instructions.
 func (w *Writer) quoteWord(s string, after byte) {
 	n := len(s)
-	if n < 4 || n > 16 || w.end >= flushSize || fastpath.Disabled {
+	if n == 0 || n > 16 || w.end >= flushSize || fastpath.Disabled {
 		w.quote(simd.BytesOf(s), after)
 		return
 	}
 	out, text := simd.ViewOf(w.room()[:]), simd.ViewOfString(s)
 	w.advance(n + len(`"",`))
 	out.Put(0, '"')
-	if n >= 8 {
+	switch {
+	case n >= 8:
 		out.PutWord(1, text.Word(0))
 		out.PutWord(1+n-8, text.Word(n-8))
-	} else {
+	case n >= 4:
 		out.PutWord(1, uint64(text.Uint32(0)))
 		out.PutWord(1+n-4, uint64(text.Uint32(n-4)))
+	default:
+		out.Put(1, text.Byte(0))
+		out.Put(1+n>>1, text.Byte(n>>1))
+		out.Put(n, text.Byte(n-1))
 	}
 	out.Put(n+1, '"')
 	out.Put(n+2, after)

@@ -23,18 +23,13 @@ func (w *Writer) Word(s string) { w.quoteWord(s, ',') }
 
 // quoteRest writes the rest of a string, and then the byte after.
 func (w *Writer) quoteRest(text []byte, after byte) {
-	w.Escaped(text)
-	w.put('"', after)
-}
-
-// Escaped writes text as a part of a string.
-func (w *Writer) Escaped(text []byte) {
 	for len(text) > 0 {
 		text = w.takePrintable(text, quoteStops)
 		if len(text) > 0 {
 			text = w.takeCharacter(text)
 		}
 	}
+	w.put('"', after)
 }
 
 // JSON writes what is JSON already, but may hold white space and any bytes in its strings.

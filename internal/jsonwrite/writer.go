@@ -101,8 +101,11 @@ func (w *Writer) put(first, second byte) {
 // EndLine puts a newline in place of the last comma.
 func (w *Writer) EndLine() { w.buf[w.end-1] = '\n' }
 
-// EndString puts the closing quote after a number that was the end of a string.
-func (w *Writer) EndString() {
+// ExtendString adds a separator and n to the string that was just written.
+func (w *Writer) ExtendString(separator byte, n int64) {
+	w.buf[w.end-uint16(len(`",`))] = separator
+	w.end--
+	w.Int(n)
 	w.end--
 	w.put('"', ',')
 }

@@ -20,6 +20,11 @@ func PlaceIn(whole, part []byte) int {
 	return int(i)
 }
 
+// IsCopy reports whether a and b are the same memory, as a string and its copy are.
+func IsCopy(a, b string) bool {
+	return len(a) == len(b) && unsafe.StringData(a) == unsafe.StringData(b)
+}
+
 // BytesOf returns the bytes of s without a copy. They must not be changed.
 func BytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 

@@ -16,8 +16,8 @@ const (
 // At returns b[i:i+8].
 func At(b []byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i : i+8]) }
 
-// HasPrefix reports whether b starts with s. Where s is a constant, the compiler
-// compares whole words and makes no call.
+// HasPrefix reports whether b starts with s. Where s is a constant of up to 8 bytes,
+// the compiler makes no call.
 func HasPrefix(b []byte, s string) bool { return len(b) >= len(s) && string(b[:len(s)]) == s }
 
 // HasSuffix reports whether b ends with s.
