@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/etcdtrace"
 	"github.com/kubelog/kubelog/internal/intern"
+	"github.com/kubelog/kubelog/internal/stamp"
 )
 
 const (
@@ -41,13 +42,17 @@ const (
 // Get one from [NewJoiner].
 type Joiner struct {
 	emit func(*SlowRequest)
-	held []*pending // in the order of their first lines, from held[head]
+	held []place // in the order of their first lines, from held[head]
 	head int
 	free []*pending
 
-	apply   SlowApply
-	stats   RequestStats
-	request Request // that of a trace
+	apply SlowApply
+	stats RequestStats
+
+	// For traces.
+	request  Request
+	keyNames *intern.Table
+	dates    stamp.ISOMemo
 }
 
 // NewJoiner returns a Joiner that calls emit once for each request, in the order
@@ -64,16 +69,16 @@ func (j *Joiner) Add(e *kubelog.Event) error {
 	for j.head < len(j.held) && j.held[j.head].isOverAt(e) {
 		j.yield()
 	}
+	// The read loop serves all reads at once, and is no request itself.
+	if _, operation, ok := cursor.EtcdTrace(e); ok && string(operation) != "linearizableReadLoop" {
+		return j.addTrace(e, operation)
+	}
 	if err := j.apply.Parse(e); err != kubelog.ErrFormat && !j.apply.Rejected {
 		j.addApply(e)
 		return err
 	}
 	if err := j.stats.Parse(e); err != kubelog.ErrFormat && j.addStats(e) {
 		return err
-	}
-	// The read loop serves all reads at once, and is no request itself.
-	if _, operation, ok := cursor.EtcdTrace(e); ok && string(operation) != "linearizableReadLoop" {
-		return j.addTrace(e, operation)
 	}
 	return kubelog.ErrFormat
 }
@@ -107,11 +112,18 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 	r := &j.request
 	p := j.hold(e)
 	p.TraceLine = lineOf(e)
-	p.setTime(c.Field("start").Time(), c.Field("duration").Duration())
+	var f cursor.EtcdTraceFields
+	f.Find(e.Fields)
+	start, ok := f.StartTime(&j.dates)
+	if !ok {
+		start = c.Field("start").Time() // for its error
+	}
+	p.setTime(start, c.Value("duration", f.Duration.Text()).Duration())
+	j.held[len(j.held)-1].offer()
 	r.reset()
 	r.setOperation(operation)
 	var key []byte
-	for fields := etcdtrace.Braced(c.Text("detail")); fields.More(); {
+	for fields := etcdtrace.Braced(f.Detail.Text()); fields.More(); {
 		switch name, value := fields.Next(); string(name) {
 		case "key", "range_begin":
 			key = value
@@ -125,17 +137,20 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 			p.Response.Count = c.Value("response_count", value).Int()
 		}
 	}
-	r.Key.Parse(key, r.RangeEnd)
+	r.Key.Raw = key
+	p.keyUnparsed = len(key) <= maxText && len(r.RangeEnd) <= maxText
+	if !p.keyUnparsed { // it is about to be cut
+		r.Key.Parse(key, r.RangeEnd)
+	}
 	p.buf = p.Request.copyFrom(r, p.buf)
 
-	for step := range e.Fields.Get("steps").Elems() {
+	for step := range etcdtrace.Steps(f.StepList(), &r.buf) {
 		if len(p.Steps) == maxSteps {
 			break
 		}
-		r.buf = step.AppendTo(r.buf[:0])
-		name, _, took, ok := etcdtrace.Step(r.buf)
+		name, _, took, ok := etcdtrace.Step(step)
 		if !ok {
-			c.Fail("steps", r.buf)
+			c.Fail("steps", step)
 		}
 		p.Steps = append(p.Steps, Step{Name: r.Key.intern(name[:min(len(name), intern.MaxLen)]), Took: took})
 	}
@@ -158,21 +173,24 @@ func (r *Request) setOperation(name []byte) {
 
 func (j *Joiner) addStats(e *kubelog.Event) bool {
 	s := &j.stats
-	p := j.traceOf(s, e)
-	if p == nil {
+	at := j.traceOf(s, e)
+	if at == nil {
 		if e.Level == kubelog.LevelDebug && s.Took < defaultSlow { // there, every call is logged
 			return false
 		}
-		p = j.hold(e)
-		p.Response.Count = s.Response.Count
+		j.hold(e).Response.Count = s.Response.Count
+		at = &j.held[len(j.held)-1]
 	}
+	p := at.pending
 	p.StatsLine = lineOf(e)
 	p.Response.Size = s.Response.Size
 	if p.TraceLine == 0 || s.Request.Op != OpCompaction { // of which the stats say nothing
 		p.buf = p.Request.copyFrom(&s.Request, p.buf[:0])
+		p.keyUnparsed = false
 	}
 	p.Remote = keepText(&p.buf, s.Remote)
 	p.setTime(s.Start, s.Took)
+	at.offer()
 	return true
 }
 
@@ -200,17 +218,20 @@ func (j *Joiner) hold(e *kubelog.Event) *pending {
 	} else {
 		p = new(pending)
 	}
-	*p = pending{
-		SlowRequest: SlowRequest{Origin: e.Origin, Steps: p.Steps[:0]},
-		format:      e.Format, logged: e.Time.UnixMicro(), buf: p.buf[:0],
-	}
-	j.held = append(j.held, p)
+	steps, buf := p.Steps, p.buf
+	*p = pending{} // in place, where a literal with values would be built aside
+	p.Origin = e.Origin
+	p.Steps = steps[:0]
+	p.format = e.Format
+	p.logged = e.Time.UnixMicro()
+	p.buf = buf[:0]
+	j.held = append(j.held, place{from: never, pending: p})
 	return p
 }
 
 // yield emits the oldest request.
 func (j *Joiner) yield() {
-	p := j.held[j.head]
+	p := j.held[j.head].pending
 	j.head++
 	j.free = append(j.free, p)
 	if p.taken {
@@ -218,8 +239,20 @@ func (j *Joiner) yield() {
 	}
 	if p.ApplyLine != 0 {
 		if rest := j.requestAround(p); rest != nil {
-			p.absorb(rest)
+			p.absorb(rest.pending)
+			rest.from = never
 		}
 	}
+	if p.keyUnparsed {
+		j.parseKey(&p.Request)
+	}
 	j.emit(&p.SlowRequest)
+}
+
+// parseKey fills in the parts of r.Key from its Raw.
+func (j *Joiner) parseKey(r *Request) {
+	r.Key.names = j.keyNames
+	r.Key.Parse(r.Key.Raw, r.RangeEnd)
+	j.keyNames = r.Key.names
+	r.Key.names = nil
 }

@@ -2,10 +2,12 @@ package etcdlog
 
 import (
 	"bytes"
+	"math"
 	"time"
 	"unicode/utf8"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/decode"
 )
 
 // Times are compared as microseconds since 1970.
@@ -21,11 +23,13 @@ const (
 // A pending request waits for more lines. It is an apply, or else a trace, stats
 // or both; the two sorts meet when the apply is yielded.
 type pending struct {
-	from, to int64 // Start and End, or zero
-	logged   int64 // the time of the first line
-	taken    bool  // by an apply, which has been yielded
-	format   kubelog.Format
-	buf      []byte // its text
+	logged int64 // the time of the first line
+	taken  bool  // by an apply, which has been yielded
+	// keyUnparsed is set if Request.Key has only its Raw. A trace's is mostly replaced by
+	// that of another line.
+	keyUnparsed bool
+	format      kubelog.Format
+	buf         []byte // its text
 	SlowRequest
 }
 
@@ -34,6 +38,22 @@ func (p *pending) setTime(start time.Time, took time.Duration) {
 	if !start.IsZero() {
 		p.Start = start
 		p.End = start.Add(took)
+	}
+}
+
+// A place is one in the queue. The searches go by its times, and look at few of the requests.
+type place struct {
+	from, to int64 // Start and End, or zero; from is never for an apply, or once taken
+	*pending
+}
+
+const never = math.MaxInt64
+
+// offer lets the searches find a trace or stats, by the times that it has now.
+func (p *place) offer() {
+	p.from = 0
+	p.to = 0
+	if !p.Start.IsZero() {
 		p.from = p.Start.UnixMicro()
 		p.to = p.End.UnixMicro()
 	}
@@ -43,19 +63,17 @@ func (p *pending) setTime(start time.Time, took time.Duration) {
 // logger's clock can tell: another's may be hours off.
 func (p *pending) isOverAt(e *kubelog.Event) bool {
 	since := e.Time.UnixMicro() - p.logged
-	return max(since, -since) > windowMicros && !e.Time.IsZero() && e.Format == p.format && e.Origin == p.Origin
+	return max(since, -since) > windowMicros && !e.Time.IsZero() && e.Format == p.format && decode.SameOrigin(&e.Origin, &p.Origin)
 }
 
 // traceOf returns the trace that s covers best, or nil.
-func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *pending) {
+func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *place) {
 	from, to := s.Start.UnixMicro(), s.Start.Add(s.Took).UnixMicro()
 	var least int64
-	for i := len(j.held) - 1; i >= j.head; i-- {
-		p := j.held[i]
-		if p.logged < from-windowMicros && p.Origin == e.Origin {
-			break
-		}
-		if p.from < from-slack || p.to > to+slack || p.TraceLine == 0 || p.StatsLine != 0 || p.taken {
+	held := j.held[j.head:]
+	for i := lastWithin(held, from-slack, to+slack); i >= 0; i = lastWithin(held[:i], from-slack, to+slack) {
+		p := &held[i]
+		if p.TraceLine == 0 || p.StatsLine != 0 || p.logged < from-windowMicros {
 			continue
 		}
 		// A txn that timed out has no trace, and must not take that of a short one.
@@ -66,25 +84,47 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *pending) {
 		// A trace starts microseconds after its call, but the call can end much
 		// later, as it waits for its turn to log. Ends only break ties.
 		cost := max(late, -8*late)*1024 + min((s.Took-p.Took).Abs().Microseconds()/16, 1023)
-		if (best == nil || cost <= least) && p.Request.mayBe(&s.Request) && p.Origin == e.Origin {
+		if (best == nil || cost <= least) && p.Request.mayBe(&s.Request) && decode.SameOrigin(&p.Origin, &e.Origin) {
 			best, least = p, cost
 		}
 	}
 	return best
 }
 
+// lastWithin returns the index of the last place whose times are within from and to, or -1.
+// As a function of its own, the loop keeps to registers.
+//
+//go:noinline
+func lastWithin(places []place, from, to int64) int {
+	i := len(places) - 1
+	for i >= 0 && (places[i].from < from || places[i].from > to || places[i].to > to) {
+		i--
+	}
+	return i
+}
+
+// firstAround returns the places from the first whose times are around from and to.
+//
+//go:noinline
+func firstAround(places []place, from, to int64) []place {
+	for i := range places {
+		if places[i].from <= from && places[i].to >= to {
+			return places[i:]
+		}
+	}
+	return nil
+}
+
 // requestAround returns the trace and stats of the request that a applied, or nil.
-func (j *Joiner) requestAround(a *pending) (best *pending) {
+func (j *Joiner) requestAround(a *pending) (best *place) {
 	if a.Start.IsZero() {
 		return nil
 	}
 	var least fit
-	for _, p := range j.held[j.head:] {
-		if p.logged > a.logged+windowMicros && p.Origin == a.Origin {
-			break
-		}
-		if p.from > a.from+slack || p.to < a.to-slack || p.ApplyLine != 0 || p.taken ||
-			!p.Request.mayBe(&a.Request) || p.Origin != a.Origin {
+	from, to := a.Start.UnixMicro()+slack, a.End.UnixMicro()-slack
+	for rest := firstAround(j.held[j.head:], from, to); len(rest) > 0; rest = firstAround(rest[1:], from, to) {
+		p := &rest[0]
+		if p.logged > a.logged+windowMicros || !p.Request.mayBe(&a.Request) || !decode.SameOrigin(&p.Origin, &a.Origin) {
 			continue
 		}
 		if f, ok := p.fit(a); ok && (best == nil || f.less(least)) {
@@ -102,8 +142,8 @@ func (f fit) less(g fit) bool {
 	return f.grade < g.grade || f.grade == g.grade && f.distance < g.distance
 }
 
-func (p *pending) fit(a *pending) (f fit, ok bool) {
-	switch after := p.to - a.to; {
+func (p *place) fit(a *pending) (f fit, ok bool) {
+	switch after := p.to - a.End.UnixMicro(); {
 	case a.Request.Op == OpRange || a.Request.Op == OpTxn && a.Request.ID == 0:
 		// A read's apply line times nearly all of it.
 		return fit{0, int64((p.Took - a.Took).Abs())}, true

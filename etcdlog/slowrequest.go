@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/simd"
 )
 
 // A SlowRequest is one request, with all that its up to three lines say. A
@@ -84,19 +86,35 @@ func keepText(buf *[]byte, text []byte) kubelog.Text {
 	return slices.Clip((*buf)[start:])
 }
 
+// keepPart is keepText for a part of whole, which it takes from the copy of that if it can.
+func keepPart(buf *[]byte, part, whole, copied []byte) kubelog.Text {
+	if at := simd.PlaceIn(whole, part); at >= 0 && at+len(part) <= len(copied) {
+		return decode.Clip(copied[at : at+len(part)])
+	}
+	return keepText(buf, part)
+}
+
+// keepName cuts a name that is too long to be real. It was not interned, and is not to be
+// held either.
+func keepName(name string) string {
+	if len(name) > maxText {
+		return strings.Clone(name[:maxText])
+	}
+	return name
+}
+
 // copyFrom makes r a copy of from, with its text appended to buf, which it returns.
 func (r *Request) copyFrom(from *Request, buf []byte) []byte {
 	*r = *from
 	r.buf = nil
 	r.Key.names = nil
-	for _, text := range [...]*kubelog.Text{&r.Key.Raw, &r.Key.Namespace, &r.Key.Name, &r.RangeEnd, &r.User} {
-		*text = keepText(&buf, *text)
-	}
-	// A name that is too long to be real is not interned, and not to be held either.
-	for _, name := range [...]*string{&r.Key.Group, &r.Key.Resource, (*string)(&r.Op)} {
-		if len(*name) > maxText {
-			*name = strings.Clone((*name)[:maxText])
-		}
-	}
+	r.Key.Raw = keepText(&buf, from.Key.Raw)
+	r.Key.Namespace = keepPart(&buf, from.Key.Namespace, from.Key.Raw, r.Key.Raw)
+	r.Key.Name = keepPart(&buf, from.Key.Name, from.Key.Raw, r.Key.Raw)
+	r.RangeEnd = keepText(&buf, from.RangeEnd)
+	r.User = keepText(&buf, from.User)
+	r.Key.Group = keepName(from.Key.Group)
+	r.Key.Resource = keepName(from.Key.Resource)
+	r.Op = Op(keepName(string(from.Op)))
 	return buf
 }

@@ -18,39 +18,38 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 	}
 	root, c := t.begin(id, e), t.scratch
 	root.Name = decode.Clip(operation)
-	c.bracedFields(root, e.Fields.Get("detail").Text())
-	duration, start := e.Fields.Get("duration"), e.Fields.Get("start")
-	total, n := number.FieldDuration(duration.Text())
+	var f cursor.EtcdTraceFields
+	f.Find(e.Fields)
+	c.bracedFields(root, f.Detail.Text())
+	total, n := number.FieldDuration(f.Duration.Text())
 	root.Duration = total
 	if n == 0 {
-		c.bad(e, "duration", duration.Text())
+		c.bad(e, "duration", f.Duration.Text())
 	}
-	root.Start, ok = start.Time()
+	root.Start, ok = f.StartTime(&c.dates)
 	if !ok {
-		c.bad(e, "start", start.Text())
+		c.bad(e, "start", f.Start.Text())
 	}
 
-	at, steps := root.Start, e.Fields.Get("steps")
-	for step := range steps.Elems() {
+	at := root.Start
+	for step := range etcdtrace.Steps(f.StepList(), &c.buf) {
 		s := t.add(KindStep, 0)
 		if s == nil {
 			break
 		}
-		from := len(c.buf)
-		c.buf = step.AppendTo(c.buf)
-		name, fields, took, ok := etcdtrace.Step(c.buf[from:])
+		name, fields, took, ok := etcdtrace.Step(step)
 		s.Name = decode.Clip(name)
 		s.Duration = took
 		c.bracedFields(s, fields)
 		if !ok {
-			c.bad(e, "steps", c.buf[from:])
+			c.bad(e, "steps", step)
 		}
 		if !at.IsZero() {
 			s.Start = at
 			at = at.Add(s.Duration)
 		}
 	}
-	t.Complete = c.err == nil && (steps.Kind() == kubelog.KindArray || e.Err == nil)
+	t.Complete = c.err == nil && (f.StepList() != nil || e.Err == nil)
 	t.account()
 	return c.err
 }

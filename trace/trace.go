@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -52,6 +53,7 @@ type scratch struct {
 	fields  kubelog.Fields
 	buf     []byte
 	covered []interval
+	dates   stamp.ISOMemo
 	err     error
 }
 

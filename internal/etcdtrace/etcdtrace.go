@@ -7,8 +7,10 @@ package etcdtrace
 
 import (
 	"bytes"
+	"iter"
 	"time"
 
+	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
@@ -47,6 +49,25 @@ func Prefix(b []byte) (id int64, rest []byte, ok bool) {
 	return id, b[8+n:], true
 }
 
+// Steps yields the text of each element of a JSON array. That of a string with escapes is
+// appended to *buf.
+func Steps(array []byte, buf *[]byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		s := jsonscan.Scanner{Src: array}
+		for more := s.Open('['); more; more = s.More('[') {
+			var step []byte
+			if s.Peek() == '"' {
+				step = s.String(buf)
+			} else {
+				step = s.Raw()
+			}
+			if s.Problem != "" || !yield(step) {
+				return
+			}
+		}
+	}
+}
+
 // Step reads a step, whose prefix and fields are optional:
 //
 //	trace[77] 'range keys from bolt db' {req_type:range; } (duration: 156ms)
@@ -64,12 +85,13 @@ func Step(b []byte) (name, fields []byte, took time.Duration, ok bool) {
 		name = name[:len(name)-1]
 	}
 	// A name can hold an apostrophe, so it ends at the one before the fields.
-	if !word.HasSuffix(name, "'") {
-		if end := bytes.Index(name, []byte("' {")); end >= 0 {
-			return name[:end], name[end+2:], took, n > 0
-		}
+	if word.HasSuffix(name, "'") {
+		return name[:len(name)-1], nil, took, n > 0
 	}
-	return bytes.TrimSuffix(name, []byte{'\''}), nil, took, n > 0
+	if end := bytes.Index(name, []byte("' {")); end >= 0 {
+		return name[:end], name[end+2:], took, n > 0
+	}
+	return name, nil, took, n > 0
 }
 
 // Fields is what is left to read of "{key:value; key:value; }".

@@ -57,18 +57,19 @@ func (f *Fact) Harm() time.Duration {
 
 // Absorb makes f stand for g too. The order of the two makes no difference.
 func (f *Fact) Absorb(g *Fact) {
-	sum := *f
+	count, total := f.Count+g.Count, Add(f.Total, g.Total)
+	start, end := Earlier(f.Start, g.Start), Later(f.End, g.End)
+	shareObject := f.Object == g.Object
 	if g.Took > f.Took || g.Took == f.Took && g.Line < f.Line {
-		sum = *g
+		*f = *g
 	}
-	sum.Count = f.Count + g.Count
-	sum.Total = Add(f.Total, g.Total)
-	sum.Start = Earlier(f.Start, g.Start)
-	sum.End = Later(f.End, g.End)
-	if f.Object != g.Object { // or one key would seem to have had them all
-		sum.Object = ""
+	f.Count = count
+	f.Total = total
+	f.Start = start
+	f.End = end
+	if !shareObject { // or one key would seem to have had them all
+		f.Object = ""
 	}
-	*f = sum
 }
 
 // A Wait is where a request spent its time.

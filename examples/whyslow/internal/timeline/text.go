@@ -14,7 +14,10 @@ const maxText = 160
 // word returns a lasting copy of text that is likely to recur.
 func (s *scanner) word(text []byte) string {
 	const maxWords = 4096
-	if w, ok := s.words[string(text)]; ok || len(text) == 0 {
+	if len(text) == 0 {
+		return ""
+	}
+	if w, ok := s.words[string(text)]; ok {
 		return w
 	}
 	w := clip(text, maxText)
