@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
 )
 
 // Times are compared as microseconds since 1970.
@@ -63,7 +62,7 @@ func (p *place) offer() {
 // logger's clock can tell: another's may be hours off.
 func (p *pending) isOverAt(e *kubelog.Event) bool {
 	since := e.Time.UnixMicro() - p.logged
-	return max(since, -since) > windowMicros && !e.Time.IsZero() && e.Format == p.format && decode.SameOrigin(&e.Origin, &p.Origin)
+	return max(since, -since) > windowMicros && !e.Time.IsZero() && e.Format == p.format && e.Origin.Same(&p.Origin)
 }
 
 // traceOf returns the trace that s covers best, or nil.
@@ -84,7 +83,7 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *place) {
 		// A trace starts microseconds after its call, but the call can end much
 		// later, as it waits for its turn to log. Ends only break ties.
 		cost := max(late, -8*late)*1024 + min((s.Took-p.Took).Abs().Microseconds()/16, 1023)
-		if (best == nil || cost <= least) && p.Request.mayBe(&s.Request) && decode.SameOrigin(&p.Origin, &e.Origin) {
+		if (best == nil || cost <= least) && p.Request.mayBe(&s.Request) && p.Origin.Same(&e.Origin) {
 			best, least = p, cost
 		}
 	}
@@ -124,7 +123,7 @@ func (j *Joiner) requestAround(a *pending) (best *place) {
 	from, to := a.Start.UnixMicro()+slack, a.End.UnixMicro()-slack
 	for rest := firstAround(j.held[j.head:], from, to); len(rest) > 0; rest = firstAround(rest[1:], from, to) {
 		p := &rest[0]
-		if p.logged > a.logged+windowMicros || !p.Request.mayBe(&a.Request) || !decode.SameOrigin(&p.Origin, &a.Origin) {
+		if p.logged > a.logged+windowMicros || !p.Request.mayBe(&a.Request) || !p.Origin.Same(&a.Origin) {
 			continue
 		}
 		if f, ok := p.fit(a); ok && (best == nil || f.less(least)) {

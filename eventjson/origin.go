@@ -2,7 +2,6 @@ package eventjson
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/jsonwrite"
 )
 
@@ -14,7 +13,7 @@ type lastOrigin struct {
 
 // write writes the member "origin", unless o is empty.
 func (l *lastOrigin) write(j *jsonwrite.Writer, o *kubelog.Origin) {
-	if decode.SameOrigin(o, &l.origin) {
+	if o.Same(&l.origin) {
 		j.Repeat(l.member)
 		return
 	}

@@ -91,14 +91,6 @@ func Bare(b []byte) kubelog.Value {
 	return kubelog.StringValue(b)
 }
 
-// SameOrigin is *a == *b. If one is a copy of the other, it takes a quarter of the instructions.
-func SameOrigin(a, b *kubelog.Origin) bool {
-	copied := simd.IsCopy(a.Source, b.Source) && simd.IsCopy(a.Host, b.Host) && simd.IsCopy(a.Program, b.Program) &&
-		simd.IsCopy(a.Stream, b.Stream) && simd.IsCopy(a.Namespace, b.Namespace) && simd.IsCopy(a.Pod, b.Pod) &&
-		simd.IsCopy(a.Container, b.Container) && a.PID == b.PID
-	return copied || *a == *b
-}
-
 // BadField returns the error for a value of e that is missing or makes no sense.
 func BadField(e *kubelog.Event, field string, text []byte) error {
 	return &kubelog.FieldError{Line: e.Line, Field: field, Text: string(text[:min(len(text), 80)])}

@@ -81,6 +81,9 @@ func scramble(x uint64) uint64 {
 
 func (s *sample) add(d draw) {
 	if d.luck >= s.leastLuck {
+		if len(s.draws) == cap(s.draws) { // append would take many more steps to get to maxDraws
+			s.draws = slices.Grow(s.draws, min(7*len(s.draws), maxDraws-len(s.draws))+1)
+		}
 		s.draws = append(s.draws, d)
 	}
 	for len(s.draws) > maxDraws {

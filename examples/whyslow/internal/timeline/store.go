@@ -2,9 +2,11 @@ package timeline
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"sync"
 	"time"
+	"unique"
 
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -30,8 +32,8 @@ type likeness struct {
 	stretch         int64
 	process         *fact.Process
 	peer            etcdlog.MemberID
-	client, subject string
-	marks           [8]uint8
+	client, subject unique.Handle[string] // so that it is hashed in one piece
+	marks           uint64
 }
 
 const (
@@ -44,19 +46,27 @@ const (
 	lastGrain       = firstGrain << 26
 )
 
+// likenessOf takes a grain of a power of two seconds.
 func likenessOf(f *fact.Fact, grain time.Duration) likeness {
-	l := likeness{stretch: f.Start.Unix() / int64(grain/time.Second), process: f.Process, peer: f.Peer}
+	l := likeness{stretch: f.Start.Unix() >> bits.TrailingZeros64(uint64(grain/time.Second)), process: f.Process, peer: f.Peer}
 	if grain < namelessGrain {
-		l.subject = cmp.Or(f.Webhook, f.Subject)
+		l.subject = handleOf(cmp.Or(f.Webhook, f.Subject))
 	}
 	if grain < clientlessGrain {
-		l.client = f.Client
+		l.client = handleOf(f.Client)
 	}
-	l.marks = [8]uint8{uint8(f.Kind), uint8(f.Wait), uint8(f.Reason), bit(f.Bulk), bit(f.Write), bit(f.Retried), bit(f.GuessedZone)}
+	l.marks = uint64(f.Kind)<<24 | uint64(f.Wait)<<16 | uint64(f.Reason)<<8 | bit(f.Bulk)<<3 | bit(f.Write)<<2 | bit(f.Retried)<<1 | bit(f.GuessedZone)
 	return l
 }
 
-func bit(b bool) uint8 {
+func handleOf(name string) (h unique.Handle[string]) {
+	if name == "" {
+		return h
+	}
+	return unique.Make(name)
+}
+
+func bit(b bool) uint64 {
 	if b {
 		return 1
 	}
@@ -103,7 +113,8 @@ func (s *store) room() (f *fact.Fact) {
 
 func (s *store) coarsen() {
 	if s.grain == 0 {
-		s.alike = make(map[likeness]*fact.Fact, s.limit)
+		s.alike = map[likeness]*fact.Fact{}
+		s.free = make(fact.Facts, 0, s.limit)
 	}
 	clear(s.alike)
 	s.grain = max(4*s.grain, firstGrain)
