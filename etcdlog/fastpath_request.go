@@ -95,7 +95,7 @@ func (r *Request) readFast(text []byte) bool {
 	default:
 		ok = r.matchTxn(&m)
 	}
-	if ok {
+	if ok && !r.rawKeyOnly {
 		r.Key.Parse(r.Key.Raw, r.RangeEnd)
 	}
 	return ok

@@ -49,16 +49,21 @@ type Joiner struct {
 	apply SlowApply
 	stats RequestStats
 
-	// For traces.
-	request  Request
+	request Request       // that of a trace,
+	dates   stamp.ISOMemo // and its start
+
 	keyNames *intern.Table
-	dates    stamp.ISOMemo
 }
 
 // NewJoiner returns a Joiner that calls emit once for each request, in the order
 // of their first lines. The request is valid until emit returns, and emit must
 // not call the Joiner.
-func NewJoiner(emit func(*SlowRequest)) *Joiner { return &Joiner{emit: emit} }
+func NewJoiner(emit func(*SlowRequest)) *Joiner {
+	j := &Joiner{emit: emit}
+	j.apply.Request.rawKeyOnly = true
+	j.stats.Request.rawKeyOnly = true
+	return j
+}
 
 // Add takes the next event, of any kind, and keeps no reference to it. It yields
 // the requests that can get no more lines.
@@ -138,10 +143,6 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 		}
 	}
 	r.Key.Raw = key
-	p.keyUnparsed = len(key) <= maxText && len(r.RangeEnd) <= maxText
-	if !p.keyUnparsed { // it is about to be cut
-		r.Key.Parse(key, r.RangeEnd)
-	}
 	p.buf = p.Request.copyFrom(r, p.buf)
 
 	for step := range etcdtrace.Steps(f.StepList(), &r.buf) {
@@ -186,7 +187,6 @@ func (j *Joiner) addStats(e *kubelog.Event) bool {
 	p.Response.Size = s.Response.Size
 	if p.TraceLine == 0 || s.Request.Op != OpCompaction { // of which the stats say nothing
 		p.buf = p.Request.copyFrom(&s.Request, p.buf[:0])
-		p.keyUnparsed = false
 	}
 	p.Remote = keepText(&p.buf, s.Remote)
 	p.setTime(s.Start, s.Took)
@@ -243,9 +243,7 @@ func (j *Joiner) yield() {
 			rest.from = never
 		}
 	}
-	if p.keyUnparsed {
-		j.parseKey(&p.Request)
-	}
+	j.parseKey(&p.Request)
 	j.emit(&p.SlowRequest)
 }
 

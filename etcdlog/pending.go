@@ -20,15 +20,13 @@ const (
 )
 
 // A pending request waits for more lines. It is an apply, or else a trace, stats
-// or both; the two sorts meet when the apply is yielded.
+// or both; the two sorts meet when the apply is yielded. Until then, only the Raw of its
+// Key is valid.
 type pending struct {
 	logged int64 // the time of the first line
 	taken  bool  // by an apply, which has been yielded
-	// keyUnparsed is set if Request.Key has only its Raw. A trace's is mostly replaced by
-	// that of another line.
-	keyUnparsed bool
-	format      kubelog.Format
-	buf         []byte // its text
+	format kubelog.Format
+	buf    []byte // its text
 	SlowRequest
 }
 

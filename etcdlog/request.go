@@ -57,6 +57,8 @@ type Request struct {
 	User kubelog.Text
 
 	buf []byte // unescaped text
+	// rawKeyOnly spares the parts of the Key. A Joiner reads them once for all lines of a request.
+	rawKeyOnly bool
 }
 
 // A Response is the extent of what etcd answered.
@@ -72,10 +74,11 @@ type Response struct {
 
 // reset empties r but keeps its memory. Clearing it in place spares a copy of the whole.
 func (r *Request) reset() {
-	names, buf := r.Key.names, r.buf
+	names, buf, rawKeyOnly := r.Key.names, r.buf, r.rawKeyOnly
 	*r = Request{}
 	r.Key.names = names
 	r.buf = buf[:0]
+	r.rawKeyOnly = rawKeyOnly
 }
 
 func (r *Request) addTo(list *attrs.List) {
@@ -120,7 +123,7 @@ func (r *Request) read(c *cursor.Cursor, name string, text []byte) {
 	if r.readFast(text) {
 		return
 	}
-	*r = Request{Op: op, Key: Key{names: r.Key.names}, buf: r.buf}
+	*r = Request{Op: op, Key: Key{names: r.Key.names}, buf: r.buf, rawKeyOnly: r.rawKeyOnly}
 	p := requestReader{Scanner: prototext.Scanner{Rest: text}, firstKey: true, inPut: r.Op == OpPut}
 	for {
 		switch token := p.Next(); token {

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/simd"
 )
 
 // A SlowRequest is one request, with all that its up to three lines say. A
@@ -67,6 +65,8 @@ func (r *SlowRequest) Line() int64 {
 func (r *SlowRequest) Clone() *SlowRequest {
 	c := *r
 	c.Request.copyFrom(&r.Request, nil)
+	c.Request.Key.Namespace = bytes.Clone(r.Request.Key.Namespace)
+	c.Request.Key.Name = bytes.Clone(r.Request.Key.Name)
 	c.Steps = slices.Clone(r.Steps)
 	c.Error = bytes.Clone(r.Error)
 	c.Remote = bytes.Clone(r.Remote)
@@ -86,35 +86,18 @@ func keepText(buf *[]byte, text []byte) kubelog.Text {
 	return slices.Clip((*buf)[start:])
 }
 
-// keepPart is keepText for a part of whole, which it takes from the copy of that if it can.
-func keepPart(buf *[]byte, part, whole, copied []byte) kubelog.Text {
-	if at := simd.PlaceIn(whole, part); at >= 0 && at+len(part) <= len(copied) {
-		return decode.Clip(copied[at : at+len(part)])
-	}
-	return keepText(buf, part)
-}
-
-// keepName cuts a name that is too long to be real. It was not interned, and is not to be
-// held either.
-func keepName(name string) string {
-	if len(name) > maxText {
-		return strings.Clone(name[:maxText])
-	}
-	return name
-}
-
-// copyFrom makes r a copy of from, with its text appended to buf, which it returns.
+// copyFrom makes r a copy of from, with its text appended to buf, which it returns. The
+// Namespace and Name of its Key still point into from.
 func (r *Request) copyFrom(from *Request, buf []byte) []byte {
 	*r = *from
 	r.buf = nil
+	r.rawKeyOnly = false
 	r.Key.names = nil
 	r.Key.Raw = keepText(&buf, from.Key.Raw)
-	r.Key.Namespace = keepPart(&buf, from.Key.Namespace, from.Key.Raw, r.Key.Raw)
-	r.Key.Name = keepPart(&buf, from.Key.Name, from.Key.Raw, r.Key.Raw)
 	r.RangeEnd = keepText(&buf, from.RangeEnd)
 	r.User = keepText(&buf, from.User)
-	r.Key.Group = keepName(from.Key.Group)
-	r.Key.Resource = keepName(from.Key.Resource)
-	r.Op = Op(keepName(string(from.Op)))
+	if len(r.Op) > maxText { // too long to be real, so it was not interned
+		r.Op = Op(strings.Clone(string(r.Op[:maxText])))
+	}
 	return buf
 }

@@ -21,6 +21,7 @@ type collection struct {
 	// What floods a log has a store of its own, so that it cannot crowd out the rest.
 	rare, floods *store
 	kept         detailHeap
+	spareTools   sync.Pool
 
 	mu sync.Mutex
 	*Timeline

@@ -25,29 +25,47 @@ type scanner struct {
 	members, removed            map[etcdlog.MemberID]bool
 	senders
 
-	records k3slog.Records
-	record  kubelog.Record // of the event at hand; may be nil
-	trace   trace.Trace
-	key     etcdlog.Key
-	joiner  *etcdlog.Joiner
-	held    map[int64]string // the lines that the joiner holds, if details are kept
+	*tools
+	record kubelog.Record   // of the event at hand; may be nil
+	held   map[int64]string // the lines that the joiner holds, if details are kept
 
-	batch   []fact.Fact           // not yet in the store of rare facts
-	flood   [fact.Kinds]fact.Fact // the latest of each kind that floods, likewise
-	words   map[string]string
-	scratch []byte
+	flood [fact.Kinds]fact.Fact // the latest of each kind that floods, not yet in their store
 
 	latestTime time.Time // of the last event with a header
 }
 
+// tools is what a scanner leaves to that of a later part: it has grown, and has learned
+// names, but changes no result.
+type tools struct {
+	user *scanner
+
+	records k3slog.Records
+	trace   trace.Trace
+	key     etcdlog.Key
+	joiner  *etcdlog.Joiner
+
+	batch   []fact.Fact // not yet in the store of rare facts
+	words   map[string]string
+	scratch []byte
+}
+
+func newTools() *tools {
+	t := &tools{words: map[string]string{}}
+	t.joiner = etcdlog.NewJoiner(func(r *etcdlog.SlowRequest) { t.user.etcdRequest(r) })
+	return t
+}
+
 func newScanner(c *collection, part *logfile.Part) *scanner {
 	s := &scanner{
-		all: c, part: part,
+		all: c, part: part, held: map[int64]string{},
 		members: map[etcdlog.MemberID]bool{}, removed: map[etcdlog.MemberID]bool{},
-		held: map[int64]string{}, words: map[string]string{},
 	}
+	s.tools, _ = c.spareTools.Get().(*tools)
+	if s.tools == nil {
+		s.tools = newTools()
+	}
+	s.user = s
 	s.loops.keepsLines = c.details
-	s.joiner = etcdlog.NewJoiner(s.etcdRequest)
 	return s
 }
 
@@ -140,7 +158,7 @@ func (s *scanner) keep(f *fact.Fact, detail func() *fact.Detail) {
 		*latest = *f
 		return
 	}
-	const batchSize = 256 // so that the cores seldom wait for the store
+	const batchSize = 64 // so that the cores seldom wait for the store
 	s.batch = append(s.batch, *f)
 	if len(s.batch) == batchSize {
 		s.all.rare.add(s.batch)
@@ -154,13 +172,17 @@ func (s *scanner) storeFlood(k fact.Kind) {
 	}
 }
 
-// finish stores what is still held.
+// finish stores what is still held, and gives up the tools.
 func (s *scanner) finish() {
 	s.joiner.Flush()
 	s.all.rare.add(s.batch)
 	for k := range fact.Kinds {
 		s.storeFlood(k)
 	}
+	s.batch = s.batch[:0]
+	s.user = nil
+	s.all.spareTools.Put(s.tools)
+	s.tools = nil
 }
 
 // guessesZone reports whether neither e's own log nor a flag gave its zone.

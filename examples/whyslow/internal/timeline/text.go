@@ -21,9 +21,10 @@ func (s *scanner) word(text []byte) string {
 		return w
 	}
 	w := clip(text, maxText)
-	if len(s.words) < maxWords {
-		s.words[w] = w
+	if len(s.words) == maxWords {
+		clear(s.words)
 	}
+	s.words[w] = w
 	return w
 }
 
