@@ -85,7 +85,8 @@ func endOfKey(b []byte, start, i int) int {
 // that ends, or 0 if it is for the slow path.
 func otherValue(s *decode.Scratch, b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
 	if b[at] == '"' {
-		if end := s.DropBackslashes(b, marks, at, v); end > 0 {
+		if text, end := jsonscan.AppendUnescaped(&s.Buf, b, at+1, marks); end > 0 {
+			*v = kubelog.StringValue(text)
 			return end
 		}
 	} else if end := at + jsonscan.Scalar(b[at:]); end > at && (end == len(b) || b[end] == ' ' && endOfKey(b, end+1, end+1) > end+1) {

@@ -20,13 +20,6 @@ const (
 	unusual = -2 // the value is for the slow path
 )
 
-// What follows a string, from its closing quote on.
-const (
-	threeBytes  = 1<<24 - 1
-	thenString  = '"' | ':'<<8 | '"'<<16
-	thenNextKey = '"' | ','<<8 | '"'<<16
-)
-
 // AddCompact adds the members from b[i] on, and reports whether they were all usual
 // and their object ends with b. marks must be those of b.
 func (s *Scratch) AddCompact(b []byte, marks simd.Marks, i int) bool {
@@ -80,7 +73,7 @@ func plainMembers(room []kubelog.Field, n int, text simd.View, marks simd.Marks,
 		f.Key = text.Slice(i, size)
 		quote := i + size
 
-		if text.Uint32(quote)&threeBytes == thenString {
+		if text.Uint32(quote)&jsonscan.ThreeBytes == jsonscan.ThenString {
 			var end int
 			w &= w - 1
 			if w&(w-1) != 0 { // the window reaches the value's end too
@@ -89,7 +82,7 @@ func plainMembers(room []kubelog.Field, n int, text simd.View, marks simd.Marks,
 				end = marks.Next(quote + 3)
 			}
 			f.Value = kubelog.StringValue(text.Slice(quote+3, end-quote-3))
-			if end <= last && text.Uint32(end)&threeBytes == thenNextKey {
+			if end <= last && text.Uint32(end)&jsonscan.ThreeBytes == jsonscan.ThenNextKey {
 				i = end + 3
 				continue
 			}
@@ -132,7 +125,7 @@ func (s *Scratch) otherValue(b []byte, marks simd.Marks, at int, v *kubelog.Valu
 	}
 	if text.Byte(at) == '[' && text.Byte(at+1) == '"' {
 		end := marks.Next(at + 2)
-		for end+4 <= len(b) && text.Uint32(end)&threeBytes == thenNextKey {
+		for end+4 <= len(b) && text.Uint32(end)&jsonscan.ThreeBytes == jsonscan.ThenNextKey {
 			end = marks.Next(end + 3)
 		}
 		if end+2 <= len(b) && text.Byte(end) == '"' && text.Byte(end+1) == ']' {
@@ -159,7 +152,8 @@ func anyValue(b []byte, at int, v *kubelog.Value) int {
 // Unescape reads the JSON string at b[at] into v, and returns where it ends, or less
 // than 0 if it is damaged.
 func (s *Scratch) Unescape(b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
-	if end := s.DropBackslashes(b, marks, at, v); end > 0 {
+	if text, end := jsonscan.AppendUnescaped(&s.Buf, b, at+1, marks); end > 0 {
+		*v = kubelog.StringValue(text)
 		return end
 	}
 	scan := jsonscan.Scanner{Src: b, Pos: at}
@@ -168,61 +162,4 @@ func (s *Scratch) Unescape(b []byte, marks simd.Marks, at int, v *kubelog.Value)
 		return unusual
 	}
 	return scan.Pos
-}
-
-const copyStep = 32
-
-// commonEscapes has those that mean the same in JSON and in Go.
-var commonEscapes = [256]byte{'"': '"', '\\': '\\', 'n': '\n', 't': '\t'}
-
-// DropBackslashes reads the string at b[at] into v if it has only commonEscapes, of which
-// etcd's requests and klog's errors are full. It returns where the string ends, or 0.
-func (s *Scratch) DropBackslashes(b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
-	if need := len(b) - at + copyStep; cap(s.Buf)-len(s.Buf) < need {
-		s.Buf = make([]byte, 0, 2*len(s.Buf)+need) // earlier values keep the old one
-	}
-	out := simd.ViewOf(s.Buf[len(s.Buf):cap(s.Buf)])
-	n, end := copyUnescaped(out, simd.ViewOf(b), marks, at+1, len(b))
-	if end > 0 {
-		s.Buf = s.Buf[:len(s.Buf)+n]
-		*v = kubelog.StringValue(out.Slice(0, n))
-	}
-	return end
-}
-
-// copyUnescaped copies the string that starts at from. It returns how much it copied and
-// where the string ends, or 0. out must have a copyStep to spare.
-func copyUnescaped(out, text simd.View, marks simd.Marks, from, size int) (n, end int) {
-	for shift := -from; ; shift-- { // from a place in text to that in out
-		end = marks.Next(from)
-		if end+copyStep <= size {
-			for ; from < end; from += copyStep {
-				out.Put32(from+shift, text, from)
-			}
-		} else {
-			for ; from < end && from+8 <= size; from += 8 {
-				out.PutWord(from+shift, text.Word(from))
-			}
-			for ; from < end; from++ {
-				out.Put(from+shift, text.Byte(from))
-			}
-			if end == size || end+1 == size && text.Byte(end) != '"' {
-				return 0, 0
-			}
-		}
-		if text.Byte(end) == '"' {
-			return end + shift, end + 1
-		}
-		switch c := commonEscapes[text.Byte(end+1)]; {
-		case c != 0 && text.Byte(end) == '\\':
-			out.Put(end+shift, c)
-			from = end + 2
-		case end+6 <= size && string(text.Slice(end, 6)) == `\u0026`: // in the query of a URI
-			out.Put(end+shift, '&')
-			from = end + 6
-			shift -= 4
-		default:
-			return 0, 0
-		}
-	}
 }

@@ -14,12 +14,30 @@ import (
 // and one more, and no earlier line bears on the next, which is then likely to be the same.
 func (l *Line) AllowsFastPath() bool {
 	few := l.layers <= 1 || l.layers == 2 && l.From != nil && l.From.Pod != ""
-	return few && l.decoded == 0 && l.memory.section == nil && l.memory.mark == "" &&
+	intact := l.decoded == 0 || l.InWrapper()
+	return few && intact && l.memory.section == nil && l.memory.mark == "" &&
 		l.shape == 0 && (l.layers > 0) == (len(l.Text) < l.whole)
 }
 
 // Enveloped reports whether a line that AllowsFastPath had an envelope.
 func (l *Line) Enveloped() bool { return l.layers > 0 }
+
+// InWrapper reports whether the line had a JSON wrapper and no other envelope.
+func (l *Line) InWrapper() bool { return l.decoded == fromWrapper && l.layers == 1 && l.wrappers == 1 }
+
+// BeginWrapped is the fast path of Begin and Peel, for the line after one that was
+// InWrapper. It reports whether that is a whole line in an intact wrapper too, and if not,
+// Begin must start over. The Text is appended to *texts, and lasts as long as that does.
+func (l *Line) BeginWrapped(b []byte, texts *[]byte) bool {
+	own := l.buf
+	l.Begin(b)
+	l.buf = *texts
+	ok := b[0] == '{' && wrapped(l) && !l.Partial && l.Problem == ""
+	l.layers = 1
+	*texts = l.buf
+	l.buf = own
+	return ok
+}
 
 // BeginFast is the fast path of Begin and Peel, for the line after an Enveloped one.
 // It reports whether that has the same envelope around a whole line, and if not,

@@ -5,6 +5,7 @@ import (
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/lines"
 	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
 // ExpectsAlike reports whether AddAlike is worth a try.
@@ -21,6 +22,11 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 	if len(b.Text) > j.limits.RecordBytes || q.bytes+len(b.Text) > leastWaitingBytes || b.Offset >= j.progress.candidateAt {
 		return 0
 	}
+	wrapped := l.InWrapper()
+	if wrapped {
+		q.copyBorrowed()
+		j.unwrapped = j.unwrapped[:0]
+	}
 	window := b.Text
 	start := b.Start
 	for i, end := range b.Ends {
@@ -29,7 +35,13 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 			return j.giveUp(i)
 		}
 		if l.Enveloped() {
-			if alike := l.BeginFast(text); !alike {
+			var alike bool
+			if wrapped {
+				alike = j.beginWrapped(text)
+			} else {
+				alike = l.BeginFast(text)
+			}
+			if !alike {
 				return j.giveUp(i)
 			}
 			text = l.Text
@@ -61,6 +73,15 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 		}
 	}
 	return len(b.Ends)
+}
+
+// beginWrapped takes the wrapper off a line, unless that is a record itself. Records borrow
+// their texts from j.unwrapped, until the next batch.
+func (j *Joiner) beginWrapped(text []byte) (alike bool) {
+	if j.framer.Frame(text).Part != Unknown || word.HasPrefix(text, `{"kind":`) {
+		return false
+	}
+	return j.line.BeginWrapped(text, &j.unwrapped)
 }
 
 // latestOf is Joiner.stream for the nameless Stream as the base, small enough to be inlined.

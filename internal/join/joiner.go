@@ -59,6 +59,8 @@ type Joiner struct {
 
 	line    envelope.Line // the line in hand, as its envelopes come off
 	streams streams
+
+	unwrapped []byte // see beginWrapped
 }
 
 // Init must be called first. It is followed by Reset.

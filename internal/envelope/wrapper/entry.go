@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/kubelog/kubelog/internal/jsonscan"
-	"github.com/kubelog/kubelog/internal/simd"
 )
 
 // What is added to the rank of a path, so that a plain string at the top wins.
@@ -26,11 +25,7 @@ type Entry struct {
 	rows    uint32 // a bit for each row that has all of those members
 	proven  bool
 
-	// For the fast path.
-	marker     simd.Marker
-	marks      simd.Marks
-	compactEnd int // it has read the members before this
-	recent     *[1 << recentBits]recentKey
+	compact *compactReader // the fast path's
 }
 
 // A value is the best so far for a role.
@@ -56,7 +51,9 @@ func (e *Entry) begin(b []byte) {
 	e.members = 0
 	e.rows = ^uint32(0)
 	e.proven = false
-	e.compactEnd = 0
+	if e.compact != nil {
+		e.compact.unescapedAt = 0
+	}
 }
 
 func (e *Entry) end() (hasMessage bool) {
@@ -127,12 +124,14 @@ func (e *Entry) keep(p place, start, end int) {
 		penalty += forNull
 	}
 	for _, c := range p.key.claims {
-		v := &e.values[c.role]
-		if e.found&(1<<c.role) != 0 && v.rank <= c.rank+penalty {
-			continue
-		}
-		e.found |= 1 << c.role
-		*v = value{start, end, c.rank + penalty, p.key}
+		e.offer(c.role, value{start, end, c.rank + penalty, p.key})
+	}
+}
+
+func (e *Entry) offer(r Role, v value) {
+	if !e.Has(r) || v.rank < e.values[r].rank {
+		e.found |= 1 << (r & 31)
+		e.values[r] = v
 	}
 }
 
@@ -164,7 +163,7 @@ func (e *Entry) Unread() []byte {
 }
 
 // Has reports whether the entry has a value for a role.
-func (e *Entry) Has(r Role) bool { return e.found&(1<<r) != 0 }
+func (e *Entry) Has(r Role) bool { return e.found>>(r&31)&1 != 0 }
 
 // Raw returns the JSON that has a role, or nil.
 func (e *Entry) Raw(r Role) []byte {

@@ -1,10 +1,10 @@
 package wrapper
 
 import (
-	"slices"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
@@ -12,18 +12,7 @@ import (
 
 // This file is the fast path for JSON without spaces whose values are strings, as the
 // journal's and Docker's is. It goes from mark to mark, so all between two marks is known
-// to be ordinary text. The cache of keys, appendCompact and parseMicros together save a fifth
-// of the instructions that a Reader spends on a journal entry.
-
-// What follows a string, from its closing quote on.
-const (
-	threeBytes  = 1<<24 - 1
-	thenString  = '"' | ':'<<8 | '"'<<16
-	thenNextKey = '"' | ','<<8 | '"'<<16
-)
-
-// unescaped has what the usual escapes stand for.
-var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'n': '\n', 'r': '\r', 't': '\t'}
+// to be ordinary text. It saves half of the instructions that a Reader spends on a journal entry.
 
 // readCompact is readMembers at the top. It reports whether it reached the end, and
 // otherwise stops at a key.
@@ -32,36 +21,100 @@ func (e *Entry) readCompact() (closed bool) {
 	if fastpath.Disabled || s.Peek() != '"' {
 		return false
 	}
-	if e.recent == nil {
-		e.recent = new([1 << recentBits]recentKey)
+	if e.compact == nil {
+		e.compact = new(compactReader)
 	}
-	e.marks = e.marker.Mark(s.Src)
-	text, marks := simd.ViewOf(s.Src), e.marks
-	last := len(s.Src) - 4 // the last place with four bytes to read
-	for !closed {
-		key := s.Pos + 1
-		quote := marks.Next(key)
-		if quote > last || text.Uint32(quote)&threeBytes != thenString {
-			break
+	c := e.compact
+	marks := c.marker.Mark(s.Src)
+	for {
+		var n int
+		n, s.Pos = c.plainMembers(s.Src, marks, s.Pos)
+		if n < len(c.members) && s.Pos < len(s.Src) {
+			n, s.Pos = c.escapedMember(n, s.Src, marks, s.Pos)
 		}
-		end := marks.Next(quote + 3)
-		for end <= last && text.Byte(end) == '\\' && unescaped[text.Byte(end+1)] != 0 {
-			end = marks.Next(end + 2)
+		e.take(c.members[:n])
+		if n == 0 || s.Pos == len(s.Src) {
+			return n > 0
 		}
-		closed = end == last+2 && text.Byte(end) == '"' && text.Byte(end+1) == '}'
-		if !closed && (end > last || text.Uint32(end)&threeBytes != thenNextKey) {
-			break
-		}
-		member := e.recentMember(text, key, quote-key)
-		e.count(member.key)
-		if member.key != nil {
-			e.keep(member, quote+2, end+1)
-		}
-		s.Pos = end + 2
 	}
-	e.compactEnd = s.Pos
-	return closed
 }
+
+// A compactReader is what the fast path keeps.
+type compactReader struct {
+	marker  simd.Marker
+	members [32]member
+	recent  [1 << recentBits]recentKey
+
+	// The last string that had escapes, without them, and where it starts in the entry.
+	unescaped   []byte
+	unescapedAt int
+}
+
+// A member is the places of three quotes: those around its key, and the one after its value.
+type member struct{ key, colon, end int }
+
+// plainMembers fills c.members from the key at b[at] on, while their values are strings
+// without escapes. It returns how many there are and where it stopped, which is the end of
+// b only if the object has ended there. It makes no call, so that all stays in registers.
+func (c *compactReader) plainMembers(b []byte, marks simd.Marks, at int) (n, stop int) {
+	text, last := simd.ViewOf(b), len(b)-4 // the last place with four bytes to read
+	for ; n < len(c.members); n++ {
+		colon := marks.Next(at + 1)
+		if colon > last || text.Uint32(colon)&jsonscan.ThreeBytes != jsonscan.ThenString {
+			break
+		}
+		end := marks.Next(colon + 3)
+		c.members[n] = member{at, colon, end}
+		if end > last || text.Uint32(end)&jsonscan.ThreeBytes != jsonscan.ThenNextKey {
+			if end == last+2 && text.Uint32(last)>>16 == '"'|'}'<<8 {
+				return n + 1, len(b)
+			}
+			break
+		}
+		at = end + 2
+	}
+	return n, at
+}
+
+// escapedMember adds to the n members the one at b[at], if its value has the usual escapes.
+func (c *compactReader) escapedMember(n int, b []byte, marks simd.Marks, at int) (_, stop int) {
+	colon := marks.Next(at + 1)
+	if !word.HasPrefix(b[colon:], `":"`) {
+		return n, at
+	}
+	c.unescaped = c.unescaped[:0]
+	c.unescapedAt = 0
+	_, end := jsonscan.AppendUnescaped(&c.unescaped, b, colon+3, marks)
+	if end == 0 || !word.HasPrefix(b[end:], `,"`) && string(b[end:]) != "}" {
+		return n, at
+	}
+	c.unescapedAt = colon + 2
+	c.members[n] = member{at, colon, end - 1}
+	return n + 1, end + 1
+}
+
+// take is count and keep for members at the top.
+func (e *Entry) take(members []member) {
+	src := e.scan.Src
+	for i := range members {
+		m := &members[i]
+		k := e.compact.find(src, m.key+1, m.colon)
+		e.count(k.key)
+		if k.key == nil {
+			continue
+		}
+		e.proven = e.proven || k.key.Proves()
+		penalty := k.nesting * forNesting
+		if m.end == m.colon+3 {
+			penalty += forEmpty
+		}
+		for _, c := range k.key.claims {
+			e.offer(c.role, value{m.colon + 2, m.end + 1, c.rank + penalty, k.key})
+		}
+	}
+}
+
+const recentBits = 7
 
 // A recentKey is what a name at the top has led to. Three words hold all of the name.
 type recentKey struct {
@@ -70,53 +123,33 @@ type recentKey struct {
 	place
 }
 
-// recentMember is place.member at the top, for the name of that size at text[at].
-func (e *Entry) recentMember(text simd.View, at, size int) place {
-	if size > 24 || at+8 > len(e.scan.Src) {
-		return place{}.member(text.Slice(at, size))
+// find is place.member at the top, for the name b[start:end].
+func (c *compactReader) find(b []byte, start, end int) place {
+	text, size := simd.ViewOf(b), end-start
+	if size > 24 || start+8 > len(b) {
+		return place{}.member(b[start:end])
 	}
 	var middle, last uint64
-	first := text.Word(at)
+	first := text.Word(start)
 	if size < 8 {
 		first &= 1<<(8*uint(size)&63) - 1
 	} else {
-		middle = text.Word(at + size>>1 - 4)
-		last = text.Word(at + size - 8)
+		middle = text.Word(start + size>>1 - 4)
+		last = text.Word(end - 8)
 	}
-	r := &e.recent[(first+last<<1)*0x9e3779b97f4a7c15>>(64-recentBits)]
+	r := &c.recent[(first+last<<1)*0x9e3779b97f4a7c15>>(64-recentBits)]
 	if r.first != first || r.last != last || r.middle != middle || r.size != size {
-		*r = recentKey{first, middle, last, size, place{}.member(text.Slice(at, size))}
+		*r = recentKey{first, middle, last, size, place{}.member(b[start:end])}
 	}
 	return r.place
 }
 
-const recentBits = 7
-
-// appendCompact is appendValue for the message, if readCompact has passed over that.
-func (e *Entry) appendCompact(dst []byte) []byte {
-	const step = 32
-	src, marks := e.scan.Src, e.marks
-	from, end := e.values[Message].start+1, e.values[Message].end-1
-	dst = slices.Grow(dst, end-from+step)
-	text, out := simd.ViewOf(src), simd.ViewOf(dst[:cap(dst)])
-	n := len(dst)
-	for {
-		stop := marks.Next(from)
-		if stop+step > len(src) {
-			n += copy(dst[n:cap(dst)], src[from:stop])
-		} else {
-			for i := from; i < stop; i += step {
-				out.Put32(n+i-from, text, i)
-			}
-			n += stop - from
-		}
-		if stop == end {
-			return dst[:n]
-		}
-		out.Put(n, unescaped[text.Byte(stop+1)])
-		n++
-		from = stop + 2
+// unescapedMessage returns the text of the message, if readCompact has come upon that.
+func (e *Entry) unescapedMessage() (text []byte, ok bool) {
+	if e.compact == nil || e.compact.unescapedAt != e.values[Message].start {
+		return nil, false
 	}
+	return e.compact.unescaped, true
 }
 
 // parseMicros is ParseTime for the journal's 16 digits.

@@ -18,8 +18,8 @@ func (e *Entry) AppendMessage(dst []byte) []byte {
 		return append(dst, e.scan.Src...)
 	}
 	start := len(dst)
-	if e.values[Message].end <= e.compactEnd {
-		dst = e.appendCompact(dst)
+	if text, ok := e.unescapedMessage(); ok {
+		dst = append(dst, text...)
 	} else {
 		dst = appendValue(dst, &jsonscan.Scanner{Src: e.Raw(Message)})
 	}
