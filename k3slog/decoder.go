@@ -47,6 +47,9 @@ func (d *Decoder) Frame(line []byte) kubelog.Frame {
 }
 
 func (d *Decoder) frameOther(line []byte) kubelog.Frame {
+	if sniff.IsAudit(line) {
+		return kubelog.Frame{Part: kubelog.PartWhole, Format: klog.FormatAudit}
+	}
 	switch sniff.Of(line) {
 	case sniff.KlogCut, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace, sniff.Audit, sniff.AuditText:
 		return d.klog.Frame(line)
@@ -82,6 +85,9 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 	if sniff.IsLogrus(record) { // also one of k0s, if the caller has left it on
 		return d.decodeLogrus(sniff.Logrus, record, e)
+	}
+	if sniff.IsAudit(record) {
+		return d.klog.Decode(record, e)
 	}
 	switch kind := sniff.Of(record); kind {
 	case sniff.KlogCut, sniff.KlogBanner, sniff.KlogJSON, sniff.Trace, sniff.Audit, sniff.AuditText:

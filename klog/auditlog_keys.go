@@ -1,15 +1,14 @@
 package klog
 
 import (
-	"encoding/binary"
 	"math"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/simd"
-	"github.com/kubelog/kubelog/internal/word"
 )
 
-// An auditKey is the key of one of the fields that an audit event usually has.
+// An auditKey is the key of one of the fields that an audit event usually has. They
+// are in the order in which the apiserver writes them.
 type auditKey uint8
 
 const (
@@ -80,83 +79,73 @@ var auditKeyNames = [keyLatency]string{
 	keyEnd:                "stageTimestamp",
 }
 
-// allAuditKeyNames has the names end to end, and auditKeySpans the place of each in that.
-// One copy gives an event all its keys, in memory that no other event shares.
-var allAuditKeyNames, auditKeySpans = func() (all string, spans [auditKeys]struct{ start, size uint16 }) {
-	for key, name := range auditKeyNames {
-		spans[key].start = uint16(len(all))
-		spans[key].size = uint16(len(name))
-		all += name
-	}
-	return all, spans
-}()
-
 // A namePrint is the length of a name and three words of it, which is all of up to 24 bytes.
 // Comparing those takes no call, and reads an Audit 7% faster than a switch on the name.
 type namePrint struct {
 	size                int
 	first, middle, last uint64
+	key                 auditKey
 }
 
-// slot differs for all of auditKeyNames. Any factor will do that passes the test of that.
-func (p namePrint) slot() uint8 {
-	return uint8((p.first + 2*p.last + uint64(p.size)) * 0x63ca828dd5f4b3b3 >> 56)
+// printSlot differs for all of auditKeyNames. Any factor will do that passes the test of that.
+func printSlot(first, last uint64, size int) uint8 {
+	return uint8((first + 2*last + uint64(size)) * 0x63ca828dd5f4b3b3 >> 56)
 }
 
-func shortPrint(name []byte) namePrint {
-	if len(name) < 4 {
-		return namePrint{}
+// auditKeyPrints has those of the names of 8 bytes or more.
+var auditKeyPrints = func() (prints [256]*namePrint) {
+	none := new(namePrint)
+	for slot := range prints {
+		prints[slot] = none
 	}
-	first, last := binary.LittleEndian.Uint32(name), binary.LittleEndian.Uint32(name[len(name)-4:])
-	return namePrint{size: len(name), first: uint64(first) | uint64(last)<<32}
-}
-
-func longPrint(name []byte) namePrint {
-	text, size := simd.ViewOf(name), len(name)
-	return namePrint{size, text.Word(0), text.Word(size>>1 - 4), text.Word(size - 8)}
-}
-
-var auditKeyBySlot, auditKeyPrints = func() (keys [256]auditKey, prints [auditKeys]namePrint) {
 	for key, name := range auditKeyNames {
-		prints[key] = shortPrint([]byte(name))
-		if len(name) >= 8 {
-			prints[key] = longPrint([]byte(name))
+		if text, size := simd.ViewOfString(name), len(name); size >= 8 {
+			p := &namePrint{size, text.Word(0), text.Word(size>>1 - 4), text.Word(size - 8), auditKey(key)}
+			prints[printSlot(p.first, p.last, size)] = p
 		}
-		keys[prints[key].slot()] = auditKey(key)
 	}
-	return keys, prints
+	return prints
 }()
-
-// auditPositions has, for each auditKey, the position of an event's last field with that
-// key, counted from 1, or 0.
-type auditPositions [auditKeys]uint16
 
 // auditValues finds the values among an event's fields by their key.
 type auditValues struct {
-	fields    kubelog.Fields
-	positions auditPositions
+	fields kubelog.Fields
+	// positions has that of the last field with each key, counted from 1, or 0.
+	positions [auditKeys]uint16
 }
 
 // find makes v those of fields.
 func (v *auditValues) find(fields kubelog.Fields) {
-	v.fields = fields[:min(len(fields), math.MaxUint16)]
-	v.positions = auditPositions{}
-	for i := range v.fields {
-		name := fields[i].Key
-		var p namePrint
-		if len(name) >= 8 {
-			p = longPrint(name)
-		} else {
-			p = shortPrint(name)
+	fields = fields[:min(len(fields), math.MaxUint16)]
+	*v = auditValues{fields: fields}
+	for i := range fields {
+		text, size := simd.ViewOf(fields[i].Key), len(fields[i].Key)
+		if size < 8 {
+			v.positions[shortAuditKey(fields[i].Key)] = uint16(i + 1)
+			continue
 		}
-		key := auditKeyBySlot[p.slot()] % auditKeys
-		switch known := &auditKeyPrints[key]; {
-		case p.size == known.size && (p.first^known.first)|(p.middle^known.middle)|(p.last^known.last) == 0:
-			v.positions[key] = uint16(i + 1)
-		case word.HasPrefix(name, "apiserve"):
+		first, last := text.Word(0), text.Word(size-8)
+		switch p := auditKeyPrints[printSlot(first, last, size)]; {
+		case p.first == first && p.last == last && p.size == size && p.middle == text.Word(size>>1-4):
+			v.positions[p.key%auditKeys] = uint16(i + 1)
+		case string(text.Slice(0, 8)) == latencyPrefix[:8]:
 			v.positions[keyLatency] = uint16(i + 1)
 		}
 	}
+}
+
+func shortAuditKey(name []byte) auditKey {
+	switch string(name) {
+	case "level":
+		return keyLevel
+	case "auditID":
+		return keyAuditID
+	case "stage":
+		return keyStage
+	case "verb":
+		return keyVerb
+	}
+	return keyOther
 }
 
 func (v *auditValues) has(key auditKey) bool { return v.positions[key] != 0 }

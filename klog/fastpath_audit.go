@@ -34,11 +34,10 @@ func readUsualAudit(s *decode.Scratch, record []byte, v *auditValues) bool {
 	if sniff.IsAudit(b) && word.HasPrefix(b[sniff.AuditLen:], `v1",`) { // an item of an EventList has none
 		c.at = sniff.AuditLen + len(`v1",`)
 	}
-	if !c.skip(`"level":"`) {
+	c.addStrings(keyLevel, keyVerb)
+	if c.positions[keyLevel] == 0 {
 		return false
 	}
-	c.addString(keyLevel)
-	c.addRequest()
 	c.addClient()
 	if c.skip(`,"objectRef":{`) {
 		c.addObjectRef()
@@ -52,20 +51,69 @@ func readUsualAudit(s *decode.Scratch, record []byte, v *auditValues) bool {
 	if c.skip(`,"responseObject`) {
 		c.skipBody(`":`)
 	}
-	if !c.skip(`,"requestReceive`) || !c.skip(`dTimestamp":"`) {
-		return false
-	}
-	c.addString(keyStart)
-	if !c.skip(`,"stageTime`) || !c.skip(`stamp":"`) {
-		return false
-	}
-	c.addString(keyEnd)
+	c.addStrings(keyStart, keyEnd)
 	s.Fields = s.Fields[:c.added]
 	usual := c.at == len(b) || c.skip(`,"annotations":{`) && c.addAnnotations()
 	v.fields = s.Fields
 	v.positions = c.positions
 	return usual
 }
+
+// auditOpeners has what stands before the text of each value that is a string.
+var auditOpeners = map[auditKey]string{
+	keyLevel:           `"level":"`,
+	keyAuditID:         `,"auditID":"`,
+	keyStage:           `,"stage":"`,
+	keyRequestURI:      `,"requestURI":"`,
+	keyVerb:            `,"verb":"`,
+	keyUsername:        `"username":"`,
+	keyUID:             `,"uid":"`,
+	keyUserAgent:       `,"userAgent":"`,
+	keyResource:        `"resource":"`,
+	keyNamespace:       `,"namespace":"`,
+	keyName:            `,"name":"`,
+	keyObjectUID:       `,"uid":"`,
+	keyAPIGroup:        `,"apiGroup":"`,
+	keyAPIVersion:      `,"apiVersion":"`,
+	keyResourceVersion: `,"resourceVersion":"`,
+	keySubresource:     `,"subresource":"`,
+	keyStatus:          `,"status":"`,
+	keyMessage:         `,"message":"`,
+	keyReason:          `,"reason":"`,
+	keyStart:           `,"requestReceivedTimestamp":"`,
+	keyEnd:             `,"stageTimestamp":"`,
+}
+
+// An auditMember is an opener of 8 to 32 bytes as words, and the place of its key's name in
+// allAuditKeyNames.
+type auditMember struct {
+	size                       int
+	first, second, third, last uint64 // the middle two only if it has over 16 bytes
+	nameAt, nameSize           int
+}
+
+// allAuditKeyNames has the names end to end. One copy of it gives an event all its keys, in
+// memory that no other event shares.
+var allAuditKeyNames, auditMembers = func() (all string, members [auditKeys]auditMember) {
+	for key, name := range auditKeyNames {
+		m := &members[key]
+		m.nameAt = len(all)
+		m.nameSize = len(name)
+		all += name
+		opener := auditOpeners[auditKey(key)]
+		text := simd.ViewOfString(opener)
+		m.size = len(opener)
+		if m.size > 0 {
+			m.first = text.Word(0)
+			m.last = text.Word(m.size - 8)
+		}
+		if m.size > 16 {
+			m.second = text.Word(8)
+			m.third = text.Word(m.size - 16)
+		}
+	}
+	return all, members
+}()
 
 // An auditCursor reads an event from left to right. At anything unusual it moves past the
 // end of the record, where nothing matches.
@@ -77,14 +125,14 @@ type auditCursor struct {
 
 	names     simd.View // a copy of allAuditKeyNames
 	room      *[auditKeys]kubelog.Field
-	added     uint16
-	positions auditPositions
+	added     int
+	positions [auditKeys]uint16
 }
 
 func (c *auditCursor) giveUp() { c.at = len(c.record) + 1 }
 
 // skip passes text if that comes next, and reports whether it did. The text must have 8 to
-// 16 bytes, so a long key takes two.
+// 16 bytes.
 func (c *auditCursor) skip(text string) bool {
 	if simd.HasAt(c.record, c.at, text) {
 		c.at += len(text)
@@ -101,21 +149,6 @@ func (c *auditCursor) closeObject() {
 	c.at++
 }
 
-func (c *auditCursor) addRequest() {
-	if c.skip(`,"auditID":"`) {
-		c.addString(keyAuditID)
-	}
-	if c.skip(`,"stage":"`) {
-		c.addString(keyStage)
-	}
-	if c.skip(`,"requestURI":"`) {
-		c.addString(keyRequestURI)
-	}
-	if c.skip(`,"verb":"`) {
-		c.addString(keyVerb)
-	}
-}
-
 func (c *auditCursor) addClient() {
 	if !c.skip(`,"user":{}`) {
 		c.addUser()
@@ -123,20 +156,15 @@ func (c *auditCursor) addClient() {
 	if c.skip(`,"sourceIPs":`) {
 		c.addJSON(keySourceIPs, c.afterList(c.at))
 	}
-	if c.skip(`,"userAgent":"`) {
-		c.addString(keyUserAgent)
-	}
+	c.addStrings(keyUserAgent, keyUserAgent)
 }
 
 func (c *auditCursor) addUser() {
-	if !c.skip(`,"user":{`) || !c.skip(`"username":"`) {
+	if !c.skip(`,"user":{`) || !simd.HasAt(c.record, c.at, `"username":"`) {
 		c.giveUp()
 		return
 	}
-	c.addString(keyUsername)
-	if c.skip(`,"uid":"`) {
-		c.addString(keyUID)
-	}
+	c.addStrings(keyUsername, keyUID)
 	if c.skip(`,"groups":`) {
 		c.addJSON(keyGroups, c.afterList(c.at))
 	}
@@ -147,33 +175,11 @@ func (c *auditCursor) addUser() {
 }
 
 func (c *auditCursor) addObjectRef() {
-	if !c.skip(`"resource":"`) {
+	if !simd.HasAt(c.record, c.at, `"resource":"`) {
 		c.giveUp()
 		return
 	}
-	c.addString(keyResource)
-	if c.skip(`,"namespace":"`) {
-		c.addString(keyNamespace)
-	}
-	if c.skip(`,"name":"`) {
-		c.addString(keyName)
-	}
-	if c.skip(`,"uid":"`) {
-		c.addString(keyObjectUID)
-	}
-	if c.skip(`,"apiGroup":"`) {
-		c.addString(keyAPIGroup)
-	}
-	if c.skip(`,"apiVersion":"`) {
-		c.addString(keyAPIVersion)
-	}
-	if simd.HasAt(c.record, c.at+len(`,"resource`), `Version":"`) && c.skip(`,"resource`) {
-		c.at += len(`Version":"`)
-		c.addString(keyResourceVersion)
-	}
-	if c.skip(`,"subresource":"`) {
-		c.addString(keySubresource)
-	}
+	c.addStrings(keyResource, keySubresource)
 	c.closeObject()
 }
 
@@ -182,17 +188,11 @@ func (c *auditCursor) addStatus() {
 		c.giveUp()
 		return
 	}
-	if c.skip(`,"status":"`) {
-		c.addString(keyStatus)
-	}
-	if c.skip(`,"message":"`) {
-		c.addString(keyMessage)
-	}
-	if c.skip(`,"reason":"`) {
-		c.addString(keyReason)
-	}
-	if c.skip(`,"details":`) {
-		c.addJSON(keyDetails, c.afterObject())
+	if !simd.HasAt(c.record, c.at, `,"code":`) {
+		c.addStrings(keyStatus, keyReason)
+		if c.skip(`,"details":`) {
+			c.addJSON(keyDetails, c.afterObject())
+		}
 	}
 	if !c.skip(`,"code":`) || c.at+3 > len(c.record) || httpStatus(c.record[c.at:c.at+3]) < 100 {
 		c.giveUp()
@@ -221,27 +221,43 @@ func (c *auditCursor) addAnnotations() bool {
 
 // add adds a field with that key, and returns the place for its value.
 func (c *auditCursor) add(key auditKey) *kubelog.Value {
-	f := &c.room[c.added%auditKeys]
-	name := auditKeySpans[key%auditKeys]
-	f.Key = c.names.Slice(int(name.start), int(name.size))
+	f, m := &c.room[uint(c.added)%auditKeys], &auditMembers[key%auditKeys]
+	f.Key = c.names.Slice(m.nameAt, m.nameSize)
 	c.added++
-	c.positions[key%auditKeys] = c.added
+	c.positions[key%auditKeys] = uint16(c.added)
 	return &f.Value
 }
 
-// addString adds the string whose opening quote has been passed.
-func (c *auditCursor) addString(key auditKey) {
-	v, text := c.add(key), simd.ViewOf(c.record)
-	start, end := c.at, c.marks.Next(c.at)
-	if end < len(c.record) && text.Byte(end) == '"' {
-		*v = kubelog.StringValue(text.Slice(start, end-start))
+// addStrings adds those of the keys from first to last that come next.
+func (c *auditCursor) addStrings(first, last auditKey) {
+	for key := c.addPlainStrings(first, last); key <= last; key = c.addPlainStrings(key+1, last) {
+		c.at = c.scratch.Unescape(c.record, c.marks, c.at-len(`"`), c.add(key))
+		if c.at < 0 {
+			c.giveUp()
+		}
+	}
+}
+
+// addPlainStrings is addStrings up to a value with escapes. It returns the key of that, whose
+// opener it has passed, or else one after last. It makes no call, which keeps it short.
+func (c *auditCursor) addPlainStrings(key, last auditKey) auditKey {
+	text := simd.ViewOf(c.record)
+	for ; key <= last; key++ {
+		m := &auditMembers[key%auditKeys]
+		start := c.at + m.size
+		if start > len(c.record) || text.Word(c.at) != m.first || text.Word(start-8) != m.last ||
+			m.size > 16 && (text.Word(c.at+8) != m.second || text.Word(start-16) != m.third) {
+			continue
+		}
+		end := c.marks.Next(start)
+		if end == len(c.record) || text.Byte(end) != '"' {
+			c.at = start
+			break
+		}
 		c.at = end + 1
-		return
+		*c.add(key) = kubelog.StringValue(text.Slice(start, end-start))
 	}
-	c.at = c.scratch.Unescape(c.record, c.marks, start-1, v)
-	if c.at < 0 {
-		c.giveUp()
-	}
+	return key
 }
 
 // addJSON adds the value that ends at record[end]. The methods that find that return 0 for

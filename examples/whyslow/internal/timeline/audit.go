@@ -58,9 +58,12 @@ func (s *scanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
 // failedOpenKey begins the annotation that names a webhook which failed open.
 const failedOpenKey = "failed-open."
 
+// shortestWebhookKey spares a look at nearly all other fields.
+const shortestWebhookKey = len("mutation.webhook.admission.k8s.io/")
+
 func hasFailedOpen(e *kubelog.Event) bool {
 	for i := range e.Fields {
-		if key := e.Fields[i].Key; len(key) > len(failedOpenKey) && string(key[:len(failedOpenKey)]) == failedOpenKey {
+		if key := e.Fields[i].Key; len(key) >= shortestWebhookKey && startsWith(key, failedOpenKey) {
 			return true
 		}
 	}
@@ -134,9 +137,10 @@ func (s *scanner) statusReason(status int, err []byte) (fact.Reason, string) {
 func (s *scanner) auditedWebhooks(e *kubelog.Event, a *klog.Audit, f *fact.Fact) {
 	failure := fact.Fact{Kind: fact.WebhookFailed, Error: "it failed open"}
 	mutating := 0
-	for _, annotation := range e.Fields {
-		key, value := annotation.Key, annotation.Value
+	for i := range e.Fields {
+		key, value := e.Fields[i].Key, &e.Fields[i].Value
 		switch {
+		case len(key) < shortestWebhookKey:
 		case startsWith(key, failedOpenKey):
 			failure.Webhook = s.word(value.Text())
 		case startsWith(key, "mutation.webhook.") && a.LatencyOf("validating-webhook") <= a.LatencyOf("mutating-webhook"):
