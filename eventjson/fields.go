@@ -41,7 +41,7 @@ func mayRepeat(fields kubelog.Fields) bool {
 		if len(key) == 0 {
 			return true
 		}
-		bit := uint64(1) << ((uint(len(key)) + uint(key[len(key)-1])*4) % 64)
+		bit := uint64(1) << ((uint(len(key))*5 + uint(key[len(key)-1]) + uint(key[0])*3) % 64)
 		if seen&bit != 0 && slices.ContainsFunc(fields[:i], func(f kubelog.Field) bool { return f.Key.Equal(key) }) {
 			return true
 		}
