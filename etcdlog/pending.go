@@ -40,7 +40,8 @@ func (p *pending) setTime(start time.Time, took time.Duration) {
 
 // A place is one in the queue. The searches go by its times, and look at few of the requests.
 type place struct {
-	from, to int64 // Start and End, or zero; from is never for an apply, or once taken
+	from, to   int64 // Start and End, or zero; from is never for an apply, or once taken
+	wantsStats bool  // it is a trace alone
 	*pending
 }
 
@@ -48,6 +49,7 @@ const never = math.MaxInt64
 
 // offer lets the searches find a trace or stats, by the times that it has now.
 func (p *place) offer() {
+	p.wantsStats = p.StatsLine == 0
 	p.from = 0
 	p.to = 0
 	if !p.Start.IsZero() {
@@ -70,7 +72,7 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *place) {
 	held := j.held[j.head:]
 	for i := lastWithin(held, from-slack, to+slack); i >= 0; i = lastWithin(held[:i], from-slack, to+slack) {
 		p := &held[i]
-		if p.TraceLine == 0 || p.StatsLine != 0 || p.logged < from-windowMicros {
+		if p.logged < from-windowMicros {
 			continue
 		}
 		// A txn that timed out has no trace, and must not take that of a short one.
@@ -88,13 +90,13 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *place) {
 	return best
 }
 
-// lastWithin returns the index of the last place whose times are within from and to, or -1.
-// As a function of its own, the loop keeps to registers.
+// lastWithin returns the index of the last trace that wants stats and whose times are within
+// from and to, or -1. As a function of its own, the loop keeps to registers.
 //
 //go:noinline
 func lastWithin(places []place, from, to int64) int {
 	i := len(places) - 1
-	for i >= 0 && (places[i].from < from || places[i].from > to || places[i].to > to) {
+	for i >= 0 && (!places[i].wantsStats || places[i].from < from || places[i].from > to || places[i].to > to) {
 		i--
 	}
 	return i

@@ -22,7 +22,7 @@ type Printer struct {
 	WithPattern bool
 
 	// The times of one event can be in different zones.
-	ownMinute, receivedMinute, otherMinute jsonwrite.Minute
+	ownDay, receivedDay, otherDay jsonwrite.Day
 
 	trace   trace.Trace
 	records k3slog.Records
@@ -73,11 +73,11 @@ func (p *Printer) times(e *kubelog.Event) {
 	j := &p.json
 	if !e.Time.IsZero() {
 		j.Raw(`"time":`)
-		j.Time(e.Time, &p.ownMinute)
+		j.Time(e.Time, &p.ownDay)
 	}
 	if !e.Received.IsZero() {
 		j.Raw(`"received":`)
-		j.Time(e.Received, &p.receivedMinute)
+		j.Time(e.Received, &p.receivedDay)
 	}
 	switch e.Assumed & (kubelog.AssumedYear | kubelog.AssumedZone) {
 	case kubelog.AssumedYear:

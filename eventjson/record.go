@@ -39,7 +39,7 @@ func (p *Printer) attrs(parent kubelog.Attrs) {
 		case kubelog.AttrUint:
 			j.Uint(a.Uint64())
 		case kubelog.AttrTime:
-			j.Time(a.Time(), &p.otherMinute)
+			j.Time(a.Time(), &p.otherDay)
 		case kubelog.AttrList:
 			j.Raw("[")
 			p.attrs(a)

@@ -31,7 +31,7 @@ func (p *Printer) span(s *trace.Span) {
 	j.Int(int64(s.Depth))
 	if !s.Start.IsZero() {
 		j.Raw(`"start":`)
-		j.Time(s.Start, &p.otherMinute)
+		j.Time(s.Start, &p.otherDay)
 	}
 	j.Raw(`"duration_ns":`)
 	j.Int(int64(s.Duration))

@@ -1,6 +1,7 @@
 package jsonwrite
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"time"
@@ -8,33 +9,32 @@ import (
 	"github.com/kubelog/kubelog/internal/fastpath"
 )
 
-// A Minute remembers how the last time was written, up to its seconds and after them.
-// Neighbours in a log mostly share that. The zero value is ready.
-type Minute struct {
-	start int64 // in Unix seconds
-	zone  *time.Location
+// A Day remembers how the last time was written, before its clock and after it. Neighbours
+// in a log mostly share that. The zero value is ready.
+type Day struct {
+	// In Unix seconds: the part of the day that has one offset, and midnight by that offset.
+	from, to, midnight int64
+	zone               *time.Location
 
 	head    [headLen]byte
 	tail    [8]byte // `+01:00",`
 	tailLen int
 }
 
-const headLen = len(`"2025-03-07T09:15:`)
+const headLen, clockLen = len(`"2025-03-07T`), len("09:15:02")
 
-// Time writes t as time.RFC3339Nano. In the same minute as the last time that m has seen,
-// that takes a fifth of the instructions of anyTime.
-func (w *Writer) Time(t time.Time, m *Minute) {
-	second := uint64(t.Unix() - m.start)
-	if second >= 60 || t.Location() != m.zone || w.end >= flushSize || fastpath.Disabled {
-		m.learn(t, w.anyTime(t))
+// Time writes t as time.RFC3339Nano. On the day of the last time that d has seen, that takes
+// a fifth of the instructions of anyTime.
+func (w *Writer) Time(t time.Time, d *Day) {
+	unix := t.Unix()
+	if unix < d.from || unix >= d.to || t.Location() != d.zone || w.end >= flushSize || fastpath.Disabled {
+		d.learn(t, w.anyTime(t))
 		return
 	}
 	out := w.room()
-	*(*[headLen]byte)(out[:]) = m.head
-	tens := second * 103 >> 10
-	out[headLen] = '0' + byte(tens)
-	out[headLen+1] = '0' + byte(second-tens*10)
-	size := headLen + len("02")
+	*(*[headLen]byte)(out[:]) = d.head
+	binary.LittleEndian.PutUint64(out[headLen:], clock(uint32(unix-d.midnight)))
+	size := headLen + clockLen
 	if ns := uint32(t.Nanosecond()); ns != 0 {
 		digits := eightDigits(uint64(ns % 1e8))
 		out[size] = '.'
@@ -42,27 +42,36 @@ func (w *Writer) Time(t time.Time, m *Minute) {
 		binary.LittleEndian.PutUint64(out[size+2:], digits+zeros)
 		size += len(".123456789") - bits.LeadingZeros64(digits)>>3
 	}
-	*(*[len(m.tail)]byte)(out[size:]) = m.tail
-	w.advance(size + m.tailLen)
+	*(*[len(d.tail)]byte)(out[size:]) = d.tail
+	w.advance(size + d.tailLen)
 }
 
-// learn takes the text of t. It passes over a year or an offset with too many digits, and a
-// minute in which the zone changes.
-func (m *Minute) learn(t time.Time, text []byte) {
-	start := t.Unix() - int64(t.Second())
-	from, to := t.ZoneBounds()
-	if text[headLen-1] != ':' || !from.IsZero() && from.Unix() > start || !to.IsZero() && to.Unix() < start+60 {
+// clock returns the word "09:15:02" for the seconds since midnight.
+func clock(seconds uint32) uint64 {
+	const midnight = 0x3030_3a30_303a_3030
+	pairs := uint64(seconds/3600) | uint64(seconds/60%60)<<24 | uint64(seconds%60)<<48
+	tens := pairs * 103 >> 10 & 0x000f_0000_0f00_000f
+	return midnight + tens + (pairs-tens*10)<<8
+}
+
+// learn takes the text of t, unless that has a year or an offset with too many digits.
+func (d *Day) learn(t time.Time, text []byte) {
+	tail := bytes.TrimLeft(text[headLen+clockLen:], ".0123456789")
+	if text[headLen-1] != 'T' || len(tail) > len(d.tail) {
 		return
 	}
-	tail := text[headLen+len("02"):]
-	for tail[0] == '.' || '0' <= tail[0] && tail[0] <= '9' {
-		tail = tail[1:]
+	d.head = [headLen]byte(text)
+	d.tailLen = copy(d.tail[:], tail)
+	d.zone = t.Location()
+	hour, minute, second := t.Clock()
+	d.midnight = t.Unix() - int64(hour*3600+minute*60+second)
+	d.from = d.midnight
+	d.to = d.midnight + 24*3600
+	start, end := t.ZoneBounds()
+	if !start.IsZero() {
+		d.from = max(d.from, start.Unix())
 	}
-	if len(tail) > len(m.tail) {
-		return
+	if !end.IsZero() {
+		d.to = min(d.to, end.Unix())
 	}
-	m.start = start
-	m.zone = t.Location()
-	m.head = [headLen]byte(text)
-	m.tailLen = copy(m.tail[:], tail)
 }

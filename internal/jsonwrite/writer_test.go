@@ -59,7 +59,7 @@ func TestJSONValuesStayOnOneLine(t *testing.T) {
 
 func TestTimesAreRFC3339(t *testing.T) {
 	var w Writer
-	var m Minute
+	var d Day
 	east := time.FixedZone("", 5*3600+1800)
 	berlin, err := time.LoadLocation("Europe/Berlin")
 	require.NoError(t, err)
@@ -68,7 +68,7 @@ func TestTimesAreRFC3339(t *testing.T) {
 		for _, since := range []time.Duration{0, 1, 120 * time.Millisecond, 999_999_999, time.Second, time.Second + 10, time.Hour, 0, -3e18, 2112 * time.Hour, 2114 * time.Hour, 2112 * time.Hour} {
 			instant := start.Add(since).In(zone)
 			w.Reset(nil)
-			w.Time(instant, &m)
+			w.Time(instant, &d)
 			require.Equal(t, `"`+instant.Format(time.RFC3339Nano)+`",`, gathered(&w))
 		}
 	}
@@ -100,12 +100,12 @@ func FuzzFastPaths(f *testing.F) {
 	require.NoError(f, err)
 	f.Fuzz(func(t *testing.T, sec, nsec int64, later int16, east int32) {
 		var fast, slow Writer
-		var m Minute
+		var d Day
 		fast.Int(sec)
 		slow.anyInt(sec)
 		for _, zone := range []*time.Location{time.UTC, berlin, time.FixedZone("", int(east))} {
 			for _, at := range []time.Time{time.Unix(sec, 0), time.Unix(sec+int64(later), nsec)} {
-				fast.Time(at.In(zone), &m)
+				fast.Time(at.In(zone), &d)
 				slow.anyTime(at.In(zone))
 			}
 		}
@@ -118,7 +118,7 @@ func gathered(w *Writer) string { return string(w.buf[:w.end]) }
 // A run of any one kind of value must flush in time, and never between a comma and Close.
 func TestLongArraysComeOutWhole(t *testing.T) {
 	var w Writer
-	var m Minute
+	var d Day
 	long := strings.Repeat("\xff\x7fa", flushSize)
 	for want, write := range map[string]func(){
 		`7`:                      func() { w.Int(7) },
@@ -132,7 +132,7 @@ func TestLongArraysComeOutWhole(t *testing.T) {
 		`[1]`:                    func() { w.JSON([]byte("[1]\n")) },
 		`{}`:                     func() { w.Raw("{"); w.Close('}') },
 		`null`:                   func() { w.Repeat([]byte("null,")) },
-		`"1970-01-01T00:00:01Z"`: func() { w.Time(time.Unix(1, 0).UTC(), &m) },
+		`"1970-01-01T00:00:01Z"`: func() { w.Time(time.Unix(1, 0).UTC(), &d) },
 
 		`"` + strings.Repeat(`\ufffd\u007fa`, flushSize) + `"`: func() { w.String([]byte(long)) },
 	} {

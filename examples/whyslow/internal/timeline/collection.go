@@ -35,8 +35,10 @@ type collection struct {
 	merged   map[*fact.Process]*fact.Process // the first part of each process that has several
 }
 
-// How many facts are kept apart, at about 250 bytes each.
+// How many facts are kept, at about 250 bytes each. Merging those of one second changes no
+// episode, so that starts early: more than maxApart would only make a slow page.
 const (
+	maxApart  = 20_000
 	maxRare   = 50_000
 	maxFloods = 20_000
 )
@@ -44,7 +46,7 @@ const (
 func newCollection(logs []*logfile.Log, details bool, left map[sender][]fact.Period) *collection {
 	c := &collection{
 		details: details, left: left,
-		rare: &store{limit: maxRare}, floods: &store{limit: maxFloods},
+		rare: &store{apart: maxApart, limit: maxRare}, floods: &store{apart: maxApart, limit: maxFloods},
 		Timeline: &Timeline{Folder: sharedFolder(logs), Members: map[etcdlog.MemberID]bool{}},
 		logs:     map[*logfile.Log]*Log{},
 		removed:  map[etcdlog.MemberID]bool{},

@@ -119,7 +119,7 @@ func isChatter(e *kubelog.Event, record kubelog.Record) bool {
 		*etcdlog.ClientRetry, *etcdlog.SlowReadIndex, *etcdlog.LateHeartbeat:
 		return true
 	case nil:
-		return startsWith(e.Message, "trace", "Skipping API ", "Use of insecure cipher", "unrecognized environment variable",
+		return startsWith(e.Message, "trace", "storing new hash", "Skipping API ", "Use of insecure cipher", "unrecognized environment variable",
 			"ClusterQuotaAdmission received non-meta object", "Adding GroupVersion ")
 	}
 	return e.Level < kubelog.LevelWarn

@@ -17,7 +17,8 @@ import (
 // whenever it fills again. What comes out does not depend on the order in which the
 // facts came in.
 type store struct {
-	limit int
+	// It is full with over apart facts while it has merged none, and after that with over limit.
+	apart, limit int
 
 	mu    sync.Mutex
 	facts fact.Facts
@@ -91,10 +92,14 @@ func (s *store) add(facts []fact.Fact) {
 		if s.grain != 0 {
 			s.alike[likenessOf(f, s.grain)] = kept
 		}
-		for len(s.facts) > s.limit && s.grain < lastGrain {
+		for s.isFull() && s.grain < lastGrain {
 			s.coarsen()
 		}
 	}
+}
+
+func (s *store) isFull() bool {
+	return len(s.facts) > s.limit || s.grain == 0 && len(s.facts) > s.apart
 }
 
 func (s *store) room() (f *fact.Fact) {
@@ -114,7 +119,7 @@ func (s *store) room() (f *fact.Fact) {
 func (s *store) coarsen() {
 	if s.grain == 0 {
 		s.alike = map[likeness]*fact.Fact{}
-		s.free = make(fact.Facts, 0, s.limit)
+		s.free = make(fact.Facts, 0, len(s.facts))
 	}
 	clear(s.alike)
 	s.grain = max(4*s.grain, firstGrain)

@@ -25,7 +25,7 @@ func requests(n int) []fact.Fact {
 
 func TestAFullStoreKeepsTheSums(t *testing.T) {
 	fill := func(facts []fact.Fact) fact.Facts {
-		s := store{limit: 100}
+		s := store{apart: 50, limit: 100}
 		for i := range facts {
 			s.add(facts[i : i+1])
 			require.LessOrEqual(t, len(s.facts), s.limit)
@@ -45,8 +45,16 @@ func TestAFullStoreKeepsTheSums(t *testing.T) {
 	assert.Equal(t, kept, fill(facts), "the order makes no difference")
 }
 
+func TestAStoreMergesSecondsLongBeforeItMergesMore(t *testing.T) {
+	for count, want := range map[int]time.Duration{50: 0, 51: time.Second, 500: time.Second, 501: 4 * time.Second} {
+		s := store{apart: 50, limit: 100}
+		s.add(requests(count)) // of two kinds, ten in each second
+		assert.Equal(t, want, s.grain, "%d facts", count)
+	}
+}
+
 func TestAStoreStaysSmallWhateverTheNames(t *testing.T) {
-	s, facts := store{limit: 100}, requests(10_000)
+	s, facts := store{apart: 50, limit: 100}, requests(10_000)
 	for i := range facts {
 		facts[i].Client = strconv.Itoa(i)
 	}
