@@ -6,6 +6,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/intern"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -100,7 +101,7 @@ func endsPrefix(key, rangeEnd []byte) bool {
 
 func cutStoragePrefix(key []byte) (path []byte, ok bool) {
 	switch {
-	case word.HasPrefix(key, "/registry/"):
+	case simd.HasAt(key, 0, "/registry/"):
 		return key[len("/registry/"):], true
 	case word.HasPrefix(key, "/kubernetes.io/"):
 		return key[len("/kubernetes.io/"):], true

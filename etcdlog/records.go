@@ -10,7 +10,7 @@ import (
 // recordTypes is the list of this package's records.
 var recordTypes = catalog.Declare(
 	catalog.Of[SlowApply](catalog.Starts(applyWordings)),
-	catalog.Of[RequestStats](statsCues),
+	catalog.Of[RequestStats](catalog.Starts(statsWordings)),
 	catalog.Of[SlowFdatasync](fdatasyncCues),
 	catalog.Of[LateHeartbeat](heartbeatCues),
 	catalog.Of[SlowReadIndex](catalog.Starts(readIndexWordings)),

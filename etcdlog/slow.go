@@ -6,7 +6,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/attrs"
-	"github.com/kubelog/kubelog/internal/catalog"
 	"github.com/kubelog/kubelog/internal/cursor"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
@@ -170,14 +169,15 @@ type RequestStats struct {
 	starts stamp.ISOMemo
 }
 
-var statsCues = catalog.Cues{Start: []string{"request stats", "start time = "}}
+// statsWordings says of each whether the values are in the text.
+var statsWordings = cursor.NewTable(map[string]bool{"request stats": false, "start time = ": true})
 
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *RequestStats) Parse(e *kubelog.Event) error {
 	if s.parseFast(e) {
 		return nil
 	}
-	if !cursor.IsFirstLine(e.Message, "request stats") && !word.HasPrefix(e.Message, "start time = ") {
+	if inText, n := statsWordings.Match(e.Message); n == 0 || !inText && !endsLine(e.Message, n) {
 		return kubelog.ErrFormat
 	}
 	return s.parse(e)

@@ -6,17 +6,21 @@ import (
 	"html/template"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
-var markup = template.Must(template.New("page.html").Funcs(template.FuncMap{
-	"duration":   Duration,
-	"count":      Thousands[int],
-	"count64":    Thousands[int64],
-	"shortPath":  ShortPath,
-	"splitAfter": strings.SplitAfter,
-	"percent":    func(fraction float64) string { return fmt.Sprintf("%.0f%%", 100*fraction) },
-}).ParseFS(assets, "assets/page.html"))
+// markup is parsed on first use, since most runs write no page.
+var markup = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page.html").Funcs(template.FuncMap{
+		"duration":   Duration,
+		"count":      Thousands[int],
+		"count64":    Thousands[int64],
+		"shortPath":  ShortPath,
+		"splitAfter": strings.SplitAfter,
+		"percent":    func(fraction float64) string { return fmt.Sprintf("%.0f%%", 100*fraction) },
+	}).ParseFS(assets, "assets/page.html"))
+})
 
 // A view is what the template sees.
 type view struct {

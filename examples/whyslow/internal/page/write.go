@@ -60,7 +60,7 @@ func Write(w io.Writer, p *Page) error {
 // forgotten.
 func (v view) execute(w io.Writer, name string) error {
 	var html strings.Builder
-	if err := markup.ExecuteTemplate(&html, name, v); err != nil {
+	if err := markup().ExecuteTemplate(&html, name, v); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, printable(strings.ReplaceAll(html.String(), "\r\n", "\n")))

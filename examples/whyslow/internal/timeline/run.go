@@ -52,7 +52,7 @@ func (r *run) saw(e *kubelog.Event, guessedZone bool) {
 // serves notes a line that only an etcd server writes.
 func (r *run) serves(at time.Time) {
 	r.Roles |= fact.Etcd
-	if at.Before(r.Started) && r.Started.Sub(at) < time.Second {
+	if !r.Started.IsZero() && at.Before(r.Started) && r.Started.Sub(at) < time.Second {
 		at = r.Started // 3.4 cuts the times of raft's lines to whole seconds
 	}
 	r.Serving.Extend(at)

@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"bytes"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -103,7 +102,7 @@ func (s *scanner) read(e *kubelog.Event) {
 		return
 	}
 	s.run.learnRole(e)
-	if bytes.HasPrefix(e.Message, []byte("Trace")) && s.trace.Parse(e) != kubelog.ErrFormat {
+	if startsWith(e.Message, "Trace") && s.trace.Parse(e) != kubelog.ErrFormat {
 		s.tracedRequest(e, &s.trace)
 		return
 	}

@@ -36,9 +36,10 @@ func clip(text []byte, n int) string {
 	return strings.ToValidUTF8(string(text[:n]), "") + "…"
 }
 
+// startsWith takes no empty prefix.
 func startsWith(text []byte, prefixes ...string) bool {
 	for _, prefix := range prefixes {
-		if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
+		if len(text) >= len(prefix) && text[0] == prefix[0] && string(text[:len(prefix)]) == prefix {
 			return true
 		}
 	}
