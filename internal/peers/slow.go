@@ -37,20 +37,25 @@ func (s *sink) slow(r *slowRequest) {
 func slowByLibrary() func([]byte, *sink) error {
 	apply := new(etcdlog.SlowApply)
 	stats := new(etcdlog.RequestStats)
-	r := new(slowRequest)
 	return byEvent(new(etcdlog.Decoder), func(e *kubelog.Event, s *sink) error {
 		request, response := &apply.Request, &apply.Response
-		*r = slowRequest{Time: e.Time}
 		err := apply.Parse(e)
-		if err == kubelog.ErrFormat {
+		took, isStats := apply.Took, err != nil
+		if isStats {
 			err = stats.Parse(e)
 			request = &stats.Request
 			response = &stats.Response
+			took = stats.Took
+		}
+		if !s.keep { // the other fills in one struct too, and not two
+			s.sum += e.Time.Nanosecond() + int(took+time.Duration(response.Size)) + len(request.Op) + len(request.Key.Resource) + len(request.Key.Name)
+			return err
+		}
+		r := &slowRequest{Time: e.Time, Took: took}
+		if isStats {
 			r.Start = stats.Start
-			r.Took = stats.Took
 			r.Remote = view(stats.Remote)
 		} else {
-			r.Took = apply.Took
 			r.Error = view(apply.Error)
 		}
 		r.Op = string(request.Op)
