@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/join"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
 // A Line is one line of input and what its envelopes say about it, ready for
@@ -53,7 +54,7 @@ func (l *Line) Parse(b []byte) bool {
 		l.envelopes = new(envelope.Line)
 	}
 	p := l.envelopes
-	p.Begin(join.TrimLineEnd(b))
+	p.Begin(word.TrimLineEnd(b))
 	read, layers := p.Contents, 0
 	for ; layers < envelope.MaxLayers && sniff.Of(p.Text) == sniff.Unknown && p.Peel(); layers++ {
 		if p.Problem != "" || p.Lacks&stamp.NoMonth != 0 {

@@ -123,7 +123,7 @@ func (s *Stage) Next(in *lines.Splitter) (Line, bool) {
 		text, offset := in.Unread()
 		if offset < s.textUntil {
 			line, ok := s.passLine(in)
-			if ok && s.afterEntry && len(trimLineEnd(line.Text)) == 0 {
+			if ok && s.afterEntry && len(word.TrimLineEnd(line.Text)) == 0 {
 				continue
 			}
 			s.afterEntry = s.afterEntry && !ok

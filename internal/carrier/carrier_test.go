@@ -18,6 +18,7 @@ import (
 	"github.com/kubelog/kubelog/internal/lines"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
 const testLimit = 600
@@ -56,7 +57,7 @@ func each(s *Stage, in *lines.Splitter, src io.Reader, limit int, visit func(Lin
 func read(src io.Reader) (got []string) {
 	var l envelope.Line
 	each(new(Stage), new(lines.Splitter), src, testLimit, func(line Line) {
-		l.Begin(trimLineEnd(line.Text[:min(len(line.Text), testLimit)]))
+		l.Begin(word.TrimLineEnd(line.Text[:min(len(line.Text), testLimit)]))
 		if len(bytes.TrimSpace(l.Text)) == 0 {
 			return
 		}

@@ -35,10 +35,3 @@ func appendQuoted(dst, text []byte) []byte {
 		text = text[n+1:]
 	}
 }
-
-func trimLineEnd(line []byte) []byte {
-	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r') {
-		line = line[:len(line)-1]
-	}
-	return line
-}

@@ -39,7 +39,7 @@ func (x *export) step(v *view) step {
 		}
 		x.searched += n
 		end := x.searched + 1
-		line := trimLineEnd(v.text[x.pos:end])
+		line := word.TrimLineEnd(v.text[x.pos:end])
 		name := line[:fieldNameBytes.Span(line)]
 		var value []byte
 		switch {

@@ -53,7 +53,7 @@ func (h *head) name(i int, name []byte) {
 
 // namesSeparator reports whether line is the hint for Excel that Grafana writes.
 func namesSeparator(line []byte) bool {
-	line = trimLineEnd(line)
+	line = word.TrimLineEnd(line)
 	return len(line) == len("sep=,") && word.HasPrefix(line, "sep=") && bytes.ContainsAny(line[len("sep="):], separators)
 }
 

@@ -68,12 +68,12 @@ func (r *row) nextCell(text []byte, separator byte, final bool) (cell, bool) {
 		}
 		if n := bytes.IndexByte(text[open:end], '\n'); n >= 0 {
 			r.unclosed = true
-			return cell{open, open + len(trimLineEnd(text[open:open+n])), true}, true
+			return cell{open, open + len(word.TrimLineEnd(text[open:open+n])), true}, true
 		}
 	}
 	for end := r.pos; end < len(text); end++ {
 		if text[end] == '\n' {
-			return cell{start: r.pos, end: r.pos + len(trimLineEnd(text[r.pos:end]))}, true
+			return cell{start: r.pos, end: r.pos + len(word.TrimLineEnd(text[r.pos:end]))}, true
 		}
 		if text[end] == separator && len(r.cells) < maxCells {
 			return cell{start: r.pos, end: end}, true

@@ -235,7 +235,7 @@ func (builtIn) StartsRecord([]byte) bool { return false }
 // trimRow returns a row without its line end, and without the spaces with which some terminals
 // fill it up. A few spaces may be the line's own.
 func trimRow(row []byte) []byte {
-	row = trimLineEnd(row)
+	row = word.TrimLineEnd(row)
 	if word.HasSuffix(row, "         ") {
 		return bytes.TrimRight(row, " ")
 	}

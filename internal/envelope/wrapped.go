@@ -48,7 +48,7 @@ func wrapped(l *Line) bool {
 	l.wrappers++
 	l.Partial = e.IsPartial(message)
 	if !l.Partial {
-		l.Text = trimNewlines(l.Text)
+		l.Text = word.TrimLineEnd(l.Text)
 	}
 	switch {
 	case e.LeftOut():
@@ -76,13 +76,6 @@ func (l *Line) IsEntry(b []byte) bool {
 	ok := wrapped(l)
 	l.probing = false
 	return ok
-}
-
-func trimNewlines(b []byte) []byte {
-	for len(b) > 0 && (b[len(b)-1] == '\n' || b[len(b)-1] == '\r') {
-		b = b[:len(b)-1]
-	}
-	return b
 }
 
 // An entrySender is the sender of the last entry that named one, and how it spelled that.

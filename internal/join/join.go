@@ -136,6 +136,17 @@ func (j *Joiner) noteLineDamage(r *Record, at *Place) {
 	}
 }
 
+// placeOf undoes enqueue for a record whose text is the line in hand again. It returns where
+// that line is, and gives it back the Problem of its envelope.
+func (j *Joiner) placeOf(r *Record) Place {
+	at := Place{Number: r.Number, Offset: r.Offset, Damage: r.damage}
+	if r.damage == BadEnvelope {
+		at.Damage = Intact
+		j.line.Problem = r.Problem
+	}
+	return at
+}
+
 // extend adds the line in hand to r.
 func (j *Joiner) extend(r *Record, at *Place) {
 	j.appendLine(r, "\n", at)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
 // A Framer is the half of a kubelog.Decoder that joining needs.
@@ -92,7 +93,7 @@ func (j *Joiner) Add(text []byte, at Place) {
 	p := &j.progress
 	p.lastLine = at.Offset
 	before := Restart{at.Number, at.Offset, j.line.Memory()}
-	j.line.Begin(TrimLineEnd(text))
+	j.line.Begin(word.TrimLineEnd(text))
 	known := j.unwrap(&arrival{at, j.streams.nameless}, 0)
 	j.likeLast = known && j.line.AllowsFastPath() && j.partials == 0 && !j.newestFirst && at.Damage == Intact && len(p.replay) == 0
 	if at.Offset >= p.candidateAt && !at.NoRestart && j.held == 0 || at.Damage == SplitByPause {
@@ -113,7 +114,7 @@ type Envelope struct {
 // AddFrom is Add for a line that has lost an envelope already.
 func (j *Joiner) AddFrom(outer *Envelope, text []byte, at Place) {
 	if !outer.Partial {
-		text = TrimLineEnd(text)
+		text = word.TrimLineEnd(text)
 	}
 	j.line.Begin(text)
 	j.line.Partial = outer.Partial
@@ -167,11 +168,3 @@ func (j *Joiner) At(offset int64) *Record {
 
 // CopyBorrowed frees the caller to move or overwrite the text of all lines so far.
 func (j *Joiner) CopyBorrowed() { j.queue.copyBorrowed() }
-
-// TrimLineEnd returns b without the "\r" and "\n" at its end.
-func TrimLineEnd(b []byte) []byte {
-	for len(b) > 0 && (b[len(b)-1] == '\r' || b[len(b)-1] == '\n') {
-		b = b[:len(b)-1]
-	}
-	return b
-}

@@ -1,5 +1,7 @@
 package join
 
+import "github.com/kubelog/kubelog/internal/word"
+
 // isPart reports whether the line in hand is a part of one that its carrier split.
 func (j *Joiner) isPart(at *arrival) bool {
 	if j.line.Partial || j.partials == 0 {
@@ -35,16 +37,12 @@ func (j *Joiner) finishPartial(r *Record) *Record {
 	r.state = closed
 	j.partials--
 
-	j.line.Begin(TrimLineEnd(r.text))
+	j.line.Begin(word.TrimLineEnd(r.text))
 	j.line.From = nil
 	j.line.Time = r.Received.Time
 	j.line.Lacks = r.Received.Lacks
 	j.line.Streams = s.partialStreams
-	at := arrival{Place{Number: r.Number, Offset: r.Offset, Damage: r.damage}, s}
-	if r.damage == BadEnvelope {
-		at.Damage = Intact
-		j.line.Problem = r.Problem
-	}
+	at := arrival{j.placeOf(r), s}
 	fresh := q.end
 	j.unwrap(&at, s.partialLayers+1)
 

@@ -138,12 +138,7 @@ func (j *Joiner) joinPartAbove(r *Record) {
 // takeInHand makes a held line the line in hand again.
 func (j *Joiner) takeInHand(r *Record) Place {
 	j.line.Contents = envelope.Contents{Text: r.text, Time: r.Received.Time, Lacks: r.Received.Lacks}
-	at := Place{Number: r.Number, Offset: r.Offset, Damage: r.damage}
-	if r.damage == BadEnvelope {
-		at.Damage = Intact
-		j.line.Problem = r.Problem
-	}
-	return at
+	return j.placeOf(r)
 }
 
 // replaceHeld drops a held line, and moves the record that has taken it, if any, up to its place.
