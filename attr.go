@@ -8,7 +8,7 @@ import (
 )
 
 // An Attr is one value of a [Record], for a program that prints or forwards records
-// without knowing their types. Its Key is what examples/tojson prints; that of a
+// without knowing their types. Its Key is what package eventjson prints; that of a
 // duration ends in "_ns".
 //
 // [Attr.AppendTo] and [Attr.String] work for every kind. Each of the other methods

@@ -3,6 +3,7 @@ package kubelog_test
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -114,6 +115,19 @@ func TestTextInJSON(t *testing.T) {
 func TestFieldErrorNamesLineAndField(t *testing.T) {
 	assert.EqualError(t, &kubelog.FieldError{Line: 7, Field: "took"}, "line 7: took is missing")
 	assert.EqualError(t, &kubelog.FieldError{Line: 7, Field: "took", Text: "soon"}, `line 7: bad took "soon"`)
+}
+
+func TestOriginSame(t *testing.T) {
+	a := kubelog.Origin{Source: "s", Host: "h", Program: "p", Stream: "e", Namespace: "n", Pod: "pod", Container: "c", PID: 1}
+	b := a
+	require.True(t, a.Same(&b))
+	b.Pod = strings.Clone(a.Pod)
+	require.True(t, a.Same(&b), "equal, but no copy")
+	for i := 1; i < reflect.TypeOf(a).NumField(); i++ {
+		b = a
+		reflect.ValueOf(&b).Elem().Field(i).SetZero()
+		require.False(t, a.Same(&b), "%v", b)
+	}
 }
 
 func TestOriginString(t *testing.T) {

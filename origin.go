@@ -42,7 +42,7 @@ func (o Origin) String() string {
 }
 
 // Same reports whether *o == *other. The origins of one sender's events are copies of each
-// other, and for those it is about three times as fast.
+// other, and for those it is over twice as fast.
 func (o *Origin) Same(other *Origin) bool {
 	copied := simd.IsCopy(o.Source, other.Source) && simd.IsCopy(o.Host, other.Host) &&
 		simd.IsCopy(o.Program, other.Program) && simd.IsCopy(o.Stream, other.Stream) &&

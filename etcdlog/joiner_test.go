@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -187,6 +188,22 @@ func TestJoinerYieldsAsTimePasses(t *testing.T) {
 	require.ErrorContains(t, add(zapLine("apply request took too long", `"took":"long"`)), `bad took "long"`)
 	j.Flush()
 	require.Equal(t, 2, yielded)
+}
+
+func TestABusyJoinerYieldsInOrderWithinTenSeconds(t *testing.T) {
+	for _, step := range []int64{20_000, 150_000, 199_000, 1_000_000} {
+		var yielded int64
+		j := etcdlog.NewJoiner(func(r *etcdlog.SlowRequest) {
+			require.Equal(t, strconv.FormatInt(yielded, 10), string(r.Request.Key.Name))
+			yielded++
+		})
+		for i := range int64(700) {
+			at := period{i * step, i*step + 400_000}
+			require.NoError(t, j.Add(recordtest.Event(t, at.readApply("/registry/pods/"+strconv.FormatInt(i, 10)))))
+			require.Greater(t, yielded, i-10_000_000/step-2, "a line every %d µs", step)
+			require.LessOrEqual(t, yielded, max(i-5_000_000/step, 0), "a line every %d µs", step)
+		}
+	}
 }
 
 func TestJoinerIsBounded(t *testing.T) {

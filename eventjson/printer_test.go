@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -60,6 +61,37 @@ func TestTraceAsJSON(t *testing.T) {
 	require.NotContains(t, keys, "error")
 
 	require.Contains(t, string(printedKeys(t, header+strings.Repeat(step, 5000))["error"]), "more than 4096 spans")
+}
+
+func TestNamesFromALogStayText(t *testing.T) {
+	keys := printedKeys(t, `{"kind":"Event","apiVersion":"audit.k8s.io/v1","auditID":"a","annotations":{"apiserver.latency.k8s.io/a\"\u001b":"2ns"}}`)
+	require.Contains(t, string(keys["record"]), `"latency":{"a\"\u001b":2}`)
+
+	var out bytes.Buffer
+	require.NoError(t, new(Printer).Print(&out, &kubelog.Event{Format: `my "own"`, Level: 3, Caller: kubelog.Caller{Line: -7}}))
+	require.Equal(t, `{"line":0,"level":"3","format":"my \"own\"","caller":":-7"}`+"\n", out.String())
+}
+
+// The origin's text is kept for the next event, wherever a flush falls.
+func TestLongLinesHaveTheirOrigins(t *testing.T) {
+	var p Printer
+	for size := 60<<10 - 100; size < 60<<10+10; size++ {
+		e := kubelog.Event{Message: bytes.Repeat([]byte("m"), size), Origin: kubelog.Origin{Host: "a", Pod: strconv.Itoa(size / 2)}}
+		var out bytes.Buffer
+		require.NoError(t, p.Print(&out, &e))
+		want := fmt.Sprintf(`{"line":0,"format":"plain","msg":"%s","origin":{"host":"a","pod":"%d"}}`+"\n", e.Message, size/2)
+		require.True(t, want == out.String(), "a message of %d bytes", size)
+	}
+}
+
+func TestAPrinterGoesOnAfterAFailedWrite(t *testing.T) {
+	closed, w := io.Pipe()
+	require.NoError(t, closed.Close())
+	var p Printer
+	require.ErrorIs(t, p.Print(w, &kubelog.Event{Line: 1}), io.ErrClosedPipe)
+	var out bytes.Buffer
+	require.NoError(t, p.Print(&out, &kubelog.Event{Line: 2}))
+	require.Equal(t, `{"line":2,"format":"plain"}`+"\n", out.String())
 }
 
 // loggedEvents returns the events of a file of test data, and its size.

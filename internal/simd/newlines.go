@@ -1,11 +1,11 @@
-// Package simd holds all the assembly and all the unsafe code of this module: a
-// kernel that finds the ends of lines, one that finds the bytes that end a JSON
-// string, one that finds the end of a JSON object, and reads without bounds
-// checks.
+// Package simd holds all the assembly and all the unsafe code of this module: kernels that
+// find the ends of lines, the bytes that end a JSON string and the end of a JSON object, one
+// that copies printable text, reads without bounds checks, and questions about addresses.
 //
-// The Go functions beside the kernels define what those do. They serve the
-// platforms that have no assembly, the purego build tag, and inputs shorter than a
-// block: a kernel only loads whole blocks, so it never reads past its input.
+// The Go functions beside the kernels define what those do. They serve the platforms that
+// have no assembly, the purego build tag, and inputs that a kernel cannot load. The kernels
+// for long texts load only whole blocks of their input. Those for short ones load past its
+// end, and are called only where that cannot fault: see CanOverrun.
 package simd
 
 import "bytes"

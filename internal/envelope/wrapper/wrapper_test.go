@@ -134,6 +134,7 @@ func FuzzEntry(f *testing.F) {
 	}
 	f.Add(fmt.Sprintf(`{"_PID":"1","MESSAGE":%q,"a":"\u0041\b"}`, strings.Repeat(`a"\`, 40)))
 	f.Add(`{"__REALTIME_TIMESTAMP":"1741338902250001","":"","MESSAGE":"a\tb\/"}`)
+	f.Add(`{` + strings.Repeat(`"a":"\n","b":"c",`, 20) + strings.Repeat(`"d":"e",`, 32) + `"log":"a\"b\n","time":"\\"}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var slow string
 		fastpath.Without(func() { slow = describe(text) })
