@@ -75,11 +75,7 @@ func NewJoiner(emit func(*SlowRequest)) *Joiner {
 // It returns [kubelog.ErrFormat] if e is not about a slow request. With any other
 // error a value in e is bad, and the line counts with what could be read.
 func (j *Joiner) Add(e *kubelog.Event) error {
-	if len(j.held)-j.head <= burst || j.held[j.head+burst].isOverAt(e) {
-		for j.head < len(j.held) && j.held[j.head].isOverAt(e) {
-			j.yield()
-		}
-	}
+	j.yieldOver(e)
 	// The read loop serves all reads at once, and is no request itself.
 	if _, operation, ok := cursor.EtcdTrace(e); ok && string(operation) != "linearizableReadLoop" {
 		return j.addTrace(e, operation)
@@ -92,6 +88,16 @@ func (j *Joiner) Add(e *kubelog.Event) error {
 		return err
 	}
 	return kubelog.ErrFormat
+}
+
+// yieldOver yields the requests that e shows to be complete, unless a burst is still gathering.
+func (j *Joiner) yieldOver(e *kubelog.Event) {
+	if len(j.held)-j.head > burst && j.held[j.head+burst].isRecentAt(e) {
+		return
+	}
+	for j.head < len(j.held) && j.held[j.head].isOverAt(e) {
+		j.yield()
+	}
 }
 
 // Flush yields all requests that are held. Call it at the end of the input, and

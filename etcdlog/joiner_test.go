@@ -191,17 +191,20 @@ func TestJoinerYieldsAsTimePasses(t *testing.T) {
 }
 
 func TestABusyJoinerYieldsInOrderWithinTenSeconds(t *testing.T) {
-	for _, step := range []int64{20_000, 150_000, 199_000, 1_000_000} {
-		var yielded int64
-		j := etcdlog.NewJoiner(func(r *etcdlog.SlowRequest) {
-			require.Equal(t, strconv.FormatInt(yielded, 10), string(r.Request.Key.Name))
-			yielded++
-		})
-		for i := range int64(700) {
-			at := period{i * step, i*step + 400_000}
-			require.NoError(t, j.Add(recordtest.Event(t, at.readApply("/registry/pods/"+strconv.FormatInt(i, 10)))))
-			require.Greater(t, yielded, i-10_000_000/step-2, "a line every %d µs", step)
-			require.LessOrEqual(t, yielded, max(i-5_000_000/step, 0), "a line every %d µs", step)
+	for _, members := range []int64{1, 2, 5} {
+		for _, step := range []int64{20_000, 150_000, 199_000, 1_000_000} {
+			var yielded int64
+			j := etcdlog.NewJoiner(func(r *etcdlog.SlowRequest) {
+				require.Equal(t, strconv.FormatInt(yielded, 10), string(r.Request.Key.Name))
+				yielded++
+			})
+			for i := range int64(700) {
+				e := recordtest.Event(t, period{i * step, i*step + 400_000}.readApply("/registry/pods/"+strconv.FormatInt(i, 10)))
+				e.Origin.PID = int(i % members)
+				require.NoError(t, j.Add(e))
+				require.Greater(t, yielded, i-10_000_000/step-2*members, "%d members, a line every %d µs", members, step)
+				require.LessOrEqual(t, yielded, max(i-5_000_000/step, 0), "%d members, a line every %d µs", members, step)
+			}
 		}
 	}
 }

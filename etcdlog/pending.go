@@ -61,8 +61,12 @@ func (p *place) offer() {
 // isOverAt reports whether e shows that p will get no more lines. Only the same
 // logger's clock can tell: another's may be hours off.
 func (p *pending) isOverAt(e *kubelog.Event) bool {
+	return !p.isRecentAt(e) && !e.Time.IsZero() && e.Format == p.format && e.Origin.Same(&p.Origin)
+}
+
+func (p *pending) isRecentAt(e *kubelog.Event) bool {
 	since := e.Time.UnixMicro() - p.logged
-	return max(since, -since) > windowMicros && !e.Time.IsZero() && e.Format == p.format && e.Origin.Same(&p.Origin)
+	return max(since, -since) <= windowMicros
 }
 
 // traceOf returns the trace that s covers best, or nil.
