@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/logtest"
@@ -32,4 +33,13 @@ func TestFrame(t *testing.T) {
 
 func FuzzDecoder(f *testing.F) {
 	logtest.FuzzDecoder(f, new(klog.Decoder), textCases, structuredCases, jsonCases, auditLogCases)
+}
+
+func TestAHeaderWithoutAThreadTeachesNone(t *testing.T) {
+	var d klog.Decoder
+	var e kubelog.Event
+	require.NoError(t, d.Decode([]byte("I0307 09:15:02.000431        a.go:7] m"), &e))
+	require.NoError(t, d.Decode([]byte("I0307 09:15:02.000431          1 a.go:7] m"), &e))
+	require.Equal(t, 1, e.Thread)
+	require.Equal(t, "a.go:7", e.Caller.String())
 }

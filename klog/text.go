@@ -53,7 +53,7 @@ func (d *Decoder) decodeText(record []byte, e *kubelog.Event) error {
 	id, n := number.Uint(rest)
 	e.Thread = int(id)
 	at := len(record) - len(rest) + n
-	if at == usualCaller-1 && record[afterTime] == ' ' {
+	if n > 0 && at == usualCaller-1 && record[afterTime] == ' ' {
 		d.threads.learn(word.At(record, afterTime), e.Thread)
 	}
 	if word.HasPrefix(record[at:], " ") {
