@@ -281,6 +281,18 @@ func TestRecordsThatAreIndented(t *testing.T) {
 	logtest.Equal(t, want, essence(read(t, indent("["+strings.Join(bare, ",")+"]"), in2024())))
 }
 
+// After some lines, wrappers come off a batch at a time.
+func TestARecordAmongWrappersIsNotUnwrapped(t *testing.T) {
+	const record = `{"level":"info","ts":"2024-03-07T09:15:02Z","msg":"own","log":"I0307 09:15:02.000000 1 a.go:1] quoted"}`
+	var lines []string
+	for i := range 300 {
+		lines = append(lines, fmt.Sprintf(`{"log":"I0307 09:15:02.%06d 1 a.go:1] m\n","stream":"stderr"}`, i))
+	}
+	events := read(t, strings.Join(append(lines, record), "\n")+"\n", in2024())
+	require.Len(t, events, 301)
+	require.Equal(t, "own", events[300].Message)
+}
+
 func TestAuditEventList(t *testing.T) {
 	const item = `{"level":"Request","auditID":"a%d","stage":"ResponseComplete","requestURI":"/version","verb":"get","user":{},` +
 		`"requestObject":{"items":[` + zapStart + `"no record"}]},"requestReceivedTimestamp":"` + carrierTime + `","stageTimestamp":"` + carrierTime + `"}`

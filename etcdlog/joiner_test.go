@@ -99,6 +99,18 @@ func TestJoinerMergesLines(t *testing.T) {
 	require.Equal(t, int64(1), got[0].Line())
 }
 
+func TestAClonedRequestOutlastsItsPlace(t *testing.T) {
+	got := joinLines(
+		period{0, 400_000}.readApply("/registry/pods/shop/web"),
+		period{6_000_000, 6_400_000}.readTrace("/registry/pods/bank/app"), // takes the memory of the first
+	)
+	require.Len(t, got, 2)
+	for i, want := range []string{"pods shop web", "pods bank app"} {
+		key := &got[i].Request.Key
+		require.Equal(t, want, fmt.Sprint(key.Resource, " ", key.Namespace, " ", key.Name))
+	}
+}
+
 func TestJoinerGroupsLines(t *testing.T) {
 	inner := period{40, 400_000}
 	middle := period{20, 400_100}

@@ -16,6 +16,12 @@ var compactionCases = []recordtest.Case[etcdlog.Compaction]{
 		Log:  zapLine("finished scheduled compaction", `"compact-revision":48213,"took":"41ms","hash":3120944417,`+dbSizes),
 		Want: etcdlog.Compaction{Finished: true, Revision: 48213, Took: 41 * ms, DBSize: 8000, DBSizeInUse: 3000},
 	},
+	{
+		Log:  zapLine("finished scheduled compaction", `"compact-revision":48213,"took":"41.25ms","hash":7,`+dbSizes+`,"current-db-size-in-use":"3 kB"`),
+		Want: etcdlog.Compaction{Finished: true, Revision: 48213, Took: 41250 * time.Microsecond, DBSize: 8000, DBSizeInUse: 3000},
+	},
+	{Log: zapLine("finished scheduled compaction", `"compact-revision":9,"took":"soon","hash":7,`+dbSizes+`,"current-db-size-in-use":"3 kB"`), Bad: "took",
+		Want: etcdlog.Compaction{Finished: true, Revision: 9, DBSize: 8000, DBSizeInUse: 3000}},
 	{Log: capnslogLine("finished scheduled compaction at 48213 (took 41ms)"), Want: etcdlog.Compaction{Finished: true, Revision: 48213, Took: 41 * ms}},
 	{Log: zapLine("compact tree index", `"revision":48213`), Want: etcdlog.Compaction{Revision: 48213}},
 	{Log: "2020-03-07 09:15:02.120000 I | mvcc: store.index: compact 48213", Want: etcdlog.Compaction{Revision: 48213}},

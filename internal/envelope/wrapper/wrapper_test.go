@@ -89,6 +89,14 @@ func TestEntries(t *testing.T) {
 	}
 }
 
+func TestAnEntryForgetsTheLastMessage(t *testing.T) {
+	var e Entry
+	for _, c := range [][2]string{{`{"log":"a\tb"}`, "a\tb"}, {`{"log":"c"}`, "c"}} {
+		require.True(t, e.Read([]byte(c[0])))
+		require.Equal(t, c[1], string(e.AppendMessage(nil)))
+	}
+}
+
 func TestEveryPathIsFound(t *testing.T) {
 	for _, r := range &table {
 		for role, paths := range r {
