@@ -117,16 +117,18 @@ func TestFieldErrorNamesLineAndField(t *testing.T) {
 	assert.EqualError(t, &kubelog.FieldError{Line: 7, Field: "took", Text: "soon"}, `line 7: bad took "soon"`)
 }
 
-func TestOriginSame(t *testing.T) {
+func TestOriginEqual(t *testing.T) {
 	a := kubelog.Origin{Source: "s", Host: "h", Program: "p", Stream: "e", Namespace: "n", Pod: "pod", Container: "c", PID: 1}
 	b := a
-	require.True(t, a.Same(&b))
+	require.True(t, a.Equal(&b))
+	require.False(t, a.Equal(nil))
+	require.True(t, (*kubelog.Origin)(nil).Equal(nil))
 	b.Pod = strings.Clone(a.Pod)
-	require.True(t, a.Same(&b), "equal, but no copy")
+	require.True(t, a.Equal(&b), "equal, but no copy")
 	for i := 1; i < reflect.TypeOf(a).NumField(); i++ {
 		b = a
 		reflect.ValueOf(&b).Elem().Field(i).SetZero()
-		require.False(t, a.Same(&b), "%v", b)
+		require.False(t, a.Equal(&b), "%v", b)
 	}
 }
 

@@ -41,9 +41,12 @@ func (o Origin) String() string {
 	return join(" ", o.Source, o.Host, o.Program, join("/", o.Namespace, o.Pod, o.Container), o.Stream)
 }
 
-// Same reports whether *o == *other. The origins of one sender's events are copies of each
-// other, and for those it is over twice as fast.
-func (o *Origin) Same(other *Origin) bool {
+// Equal reports whether *o == *other, or both are nil. For the origins of one sender's
+// events, whose strings share their memory, it is quicker than ==.
+func (o *Origin) Equal(other *Origin) bool {
+	if o == nil || other == nil {
+		return o == other
+	}
 	copied := simd.IsCopy(o.Source, other.Source) && simd.IsCopy(o.Host, other.Host) &&
 		simd.IsCopy(o.Program, other.Program) && simd.IsCopy(o.Stream, other.Stream) &&
 		simd.IsCopy(o.Namespace, other.Namespace) && simd.IsCopy(o.Pod, other.Pod) &&

@@ -61,7 +61,7 @@ func (p *place) offer() {
 // isOverAt reports whether e shows that p will get no more lines. Only the same
 // logger's clock can tell: another's may be hours off.
 func (p *pending) isOverAt(e *kubelog.Event) bool {
-	return !p.isRecentAt(e) && !e.Time.IsZero() && e.Format == p.format && e.Origin.Same(&p.Origin)
+	return !p.isRecentAt(e) && !e.Time.IsZero() && e.Format == p.format && e.Origin.Equal(&p.Origin)
 }
 
 func (p *pending) isRecentAt(e *kubelog.Event) bool {
@@ -87,7 +87,7 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *place) {
 		// A trace starts microseconds after its call, but the call can end much
 		// later, as it waits for its turn to log. Ends only break ties.
 		cost := max(late, -8*late)*1024 + min((s.Took-p.Took).Abs().Microseconds()/16, 1023)
-		if (best == nil || cost <= least) && p.Request.mayBe(&s.Request) && p.Origin.Same(&e.Origin) {
+		if (best == nil || cost <= least) && p.Request.mayBe(&s.Request) && p.Origin.Equal(&e.Origin) {
 			best, least = p, cost
 		}
 	}
@@ -127,7 +127,7 @@ func (j *Joiner) requestAround(a *pending) (best *place) {
 	from, to := a.Start.UnixMicro()+slack, a.End.UnixMicro()-slack
 	for rest := firstAround(j.held[j.head:], from, to); len(rest) > 0; rest = firstAround(rest[1:], from, to) {
 		p := &rest[0]
-		if p.logged > a.logged+windowMicros || !p.Request.mayBe(&a.Request) || !p.Origin.Same(&a.Origin) {
+		if p.logged > a.logged+windowMicros || !p.Request.mayBe(&a.Request) || !p.Origin.Equal(&a.Origin) {
 			continue
 		}
 		if f, ok := p.fit(a); ok && (best == nil || f.less(least)) {

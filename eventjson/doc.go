@@ -1,14 +1,20 @@
 // Package eventjson prints events as JSON for other programs to read: one object on each
-// line, with the event's trace and its typed record.
+// line, with the event's trace and the typed record that [k3slog.Records] finds in it.
 //
+//	out := bufio.NewWriter(os.Stdout)
 //	var p eventjson.Printer
 //	for r.Scan() {
 //		if err := p.Print(out, r.Event()); err != nil {
 //			return err
 //		}
 //	}
+//	return out.Flush()
 //
-// This is the output of examples/tojson, and docs/tojson.md lists its keys. Later versions
-// may add keys, and take none away. To store an event and get the same [kubelog.Event]
-// back, use encoding/json instead.
+// This is the output of the program tojson, whose [manual] lists the keys. A key keeps its
+// meaning and its type in later versions. Those may add keys, order them otherwise, and
+// find a record in more events.
+//
+// The lines cannot be read back into an event. To store one, give it to json.Marshal.
+//
+// [manual]: https://github.com/kubelog/kubelog/blob/main/docs/tojson.md
 package eventjson

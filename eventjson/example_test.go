@@ -37,7 +37,7 @@ func ExamplePrinter_allCores() {
 	}
 	defer logs.Close()
 	err = logs.Print(ctx, os.Stdout, func() logfile.Printer {
-		p := &eventjson.Printer{WithPattern: true}
+		p := &eventjson.Printer{AddPattern: true}
 		return p.Print
 	})
 	if err != nil {

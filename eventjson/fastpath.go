@@ -7,33 +7,49 @@ import (
 	"github.com/kubelog/kubelog/internal/simd"
 )
 
-// eventFields is fields for those of e. Most of etcd's are JSON already, and copying that
-// saves a fifth of the instructions of printing its log.
+// eventFields is fields for those of e. Most of etcd's stand in its record as JSON, and
+// copying them from there saves a tenth of the instructions of printing its log.
 func (p *Printer) eventFields(e *kubelog.Event) {
-	members := loggedFields(e)
-	if members == nil || mayRepeat(e.Fields) {
+	if e.Format != etcdlog.FormatZap || len(e.Fields) == 0 || fastpath.Disabled || mayRepeat(e.Fields) {
 		p.fields(e.Fields)
 		return
 	}
 	p.json.Raw(`"fields":{`)
-	p.json.JSON(members)
+	for rest := e.Fields; len(rest) > 0; {
+		members, n := loggedMembers(e.Raw, rest)
+		if n == 0 {
+			p.field(&rest[0])
+			n = 1
+		} else {
+			p.json.JSON(members)
+		}
+		rest = rest[n:]
+	}
 	p.json.Close('}')
 }
 
-// loggedFields returns e's fields as they are in its record, if that is intact
-// and has zap's own keys first. Otherwise it returns nil.
-//
-//	{"level":"info","ts":"...","caller":"...","msg":"...",FIELDS}
-func loggedFields(e *kubelog.Event) []byte {
-	const level, ts = `{"level":"`, `","ts":"`
-	b := e.Raw
-	if e.Format != etcdlog.FormatZap || e.Err != nil || len(e.Fields) == 0 || fastpath.Disabled ||
-		!simd.HasAt(b, 0, level) || !simd.HasAt(b, len(level+"info"), ts) {
-		return nil
+// loggedMembers returns the part of a JSON record that the first n fields are views of. That
+// ends before a field with escapes, and before one that the caller has changed, moved or added.
+func loggedMembers(record []byte, fields kubelog.Fields) (members []byte, n int) {
+	text := simd.ViewOf(record)
+	start := simd.Distance(record, fields[0].Key) - len(`"`)
+	if start < 0 || start >= len(record) || text.Byte(start) != '"' {
+		return nil, 0
 	}
-	message, key := simd.PlaceIn(b, e.Message), simd.PlaceIn(b, e.Fields[0].Key)
-	if message < 0 || key != message+len(e.Message)+len(`","`) || b[len(b)-1] != '}' {
-		return nil
+	at := start // the quote before a key
+	for ; n < len(fields); n++ {
+		key, value := fields[n].Key, fields[n].Value.Text()
+		quotes := 0
+		if fields[n].Value.Kind() == kubelog.KindString {
+			quotes = 1
+		}
+		colon := at + len(key) + len(`""`)
+		end := colon + len(":") + len(value) + 2*quotes
+		if end >= len(record) || simd.Distance(record, key) != at+1 || simd.Distance(record, value) != colon+1+quotes ||
+			text.Byte(colon) != ':' || text.Byte(end) != ',' && text.Byte(end) != '}' || quotes == 1 && text.Byte(end-1) != '"' {
+			break
+		}
+		at = end + len(",")
 	}
-	return b[key-1 : len(b)-1]
+	return record[start:max(at-len(","), start)], n
 }

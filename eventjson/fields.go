@@ -18,15 +18,21 @@ func (p *Printer) fields(fields kubelog.Fields) {
 		fields = p.distinct(fields)
 	}
 	for i := range fields {
-		f := &fields[i]
-		j.Key(f.Key)
-		if f.Value.Kind() == kubelog.KindString {
-			j.String(f.Value.Text())
-		} else {
-			j.JSON(f.Value.Text())
-		}
+		p.field(&fields[i])
 	}
 	j.Close('}')
+}
+
+func (p *Printer) field(f *kubelog.Field) {
+	p.json.Key(f.Key)
+	switch f.Value.Kind() {
+	case kubelog.KindString:
+		p.json.String(f.Value.Text())
+	case kubelog.KindMissing:
+		p.json.Raw("null,")
+	default:
+		p.json.JSON(f.Value.Text())
+	}
 }
 
 // mayRepeat reports false only if all keys differ. A set of 64 hashes usually

@@ -13,7 +13,7 @@ type lastOrigin struct {
 
 // write writes the member "origin", unless o is empty.
 func (l *lastOrigin) write(j *jsonwrite.Writer, o *kubelog.Origin) {
-	if o.Same(&l.origin) {
+	if o.Equal(&l.origin) {
 		j.Repeat(l.member)
 		return
 	}

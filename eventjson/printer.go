@@ -13,13 +13,14 @@ import (
 	"github.com/kubelog/kubelog/trace"
 )
 
-// A Printer prints events. The zero value is ready, and once its buffers have grown it does
-// not allocate. It is not safe for concurrent use, and must not be copied once used.
+// A Printer prints events. The zero value is ready. It holds 64 KiB of buffer, so keep one
+// and reuse it: once warm it does not allocate. It is not safe for concurrent use, and must
+// not be copied once used.
 type Printer struct {
 	_ struct{}
 
-	// WithPattern adds the key "pattern": see [kubelog.Event.AppendPattern].
-	WithPattern bool
+	// AddPattern adds the key "pattern": see [kubelog.Event.AppendPattern].
+	AddPattern bool
 
 	// The times of one event can be in different zones.
 	ownDay, receivedDay, otherDay jsonwrite.Day
@@ -42,6 +43,7 @@ type Printer struct {
 //
 // The line is valid JSON and safe on a terminal, whatever bytes were logged: those that are
 // not UTF-8 become U+FFFD, and controls are escaped. A damaged event is printed with its error.
+// You may change e first, but a [kubelog.JSONValue] of your own must be valid.
 func (p *Printer) Print(w io.Writer, e *kubelog.Event) error {
 	j := &p.json
 	j.Reset(w)
@@ -111,7 +113,7 @@ func (p *Printer) header(e *kubelog.Event) {
 		j.Raw(`"msg":`)
 		j.String(e.Message)
 	}
-	if p.WithPattern {
+	if p.AddPattern {
 		p.text = e.AppendPattern(p.text[:0])
 		writeText(j, `"pattern":`, p.text)
 	}

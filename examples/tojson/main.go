@@ -120,7 +120,7 @@ func (w wholeWrites) Write(p []byte) (int, error) {
 }
 
 func (c *command) newPrinter() logfile.Printer {
-	p := &eventjson.Printer{WithPattern: c.withPattern}
+	p := &eventjson.Printer{AddPattern: c.withPattern}
 	if c.Options.Since.IsZero() && c.Options.Until.IsZero() {
 		return p.Print
 	}

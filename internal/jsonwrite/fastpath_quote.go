@@ -21,11 +21,24 @@ func (w *Writer) quote(text []byte, after byte) {
 	w.end = uint16(end + len(`",`))
 	if n := simd.CopyPrintableFast(&w.buf[uint16(start)], text, quoteStops); n < len(text) {
 		w.end = uint16(start + n)
-		w.quoteRest(text[n:], after)
+		w.quoteRest(w.takeQuotes(text[n:]), after)
 		return
 	}
 	out.Put(end, '"')
 	out.Put(end+1, after)
+}
+
+// takeQuotes writes the start of text for as long as only quotes need an escape, and returns
+// the rest. text is the rest of one that CanOverrun. Errors and etcd's requests are full of
+// quotes, and each takes a third of the instructions that it does in quoteRest.
+func (w *Writer) takeQuotes(text []byte) []byte {
+	for len(text) > 1 && text[0] == '"' && int(w.end)+len(text) < flushSize {
+		w.put('\\', '"')
+		n := simd.CopyPrintableFast(&w.room()[0], text[1:], quoteStops)
+		w.advance(n)
+		text = text[1+n:]
+	}
+	return text
 }
 
 // quoteWord is quote for a word that is known to need no escape. With overlapping

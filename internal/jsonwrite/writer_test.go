@@ -36,6 +36,10 @@ func TestQuotedTextComesBack(t *testing.T) {
 			check(strings.Repeat("a", before) + s + "bcdefghijklmnopqr"[before%4*5:])
 		}
 	}
+	for _, count := range []int{1, 2, 3, flushSize/2 - 1, flushSize / 2, flushSize - 2} {
+		check(strings.Repeat(`"`, count))
+		check(strings.Repeat(`a"`, count/2) + `\`)
+	}
 	for before := flushSize - 2; before <= flushSize+1; before++ {
 		check(strings.Repeat("a", before) + "é\"z")
 	}

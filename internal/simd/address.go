@@ -11,14 +11,9 @@ func mayReadPast(b []byte, n uintptr) bool {
 	return len(b) > 0 && (addressOf(b)+uintptr(len(b)-1))%smallestPage < smallestPage-n
 }
 
-// PlaceIn returns i if part is whole[i:i+len(part)] in the same memory, and otherwise -1.
-func PlaceIn(whole, part []byte) int {
-	i := addressOf(part) - addressOf(whole)
-	if len(part) == 0 || len(part) > len(whole) || i > uintptr(len(whole)-len(part)) {
-		return -1
-	}
-	return int(i)
-}
+// Distance returns how far after the start of a in memory that of b is. It is i for a[i:],
+// unless that has no capacity left.
+func Distance(a, b []byte) int { return int(addressOf(b) - addressOf(a)) }
 
 // IsCopy reports whether a and b are the same memory, as a string and its copy are.
 func IsCopy(a, b string) bool {

@@ -69,14 +69,10 @@ func TestCopyPrintableStopsAtEveryOtherByte(t *testing.T) {
 	}
 }
 
-func TestPlaceIn(t *testing.T) {
-	all := []byte("0123456789")
-	whole := all[2:8]
-	require.Equal(t, 0, PlaceIn(whole, whole))
-	require.Equal(t, 5, PlaceIn(whole, all[7:8]))
-	for _, part := range [][]byte{nil, all, all[1:3], all[7:9], all[8:], []byte("234")} {
-		require.Equal(t, -1, PlaceIn(whole, part), "%q", part)
-	}
+func TestDistance(t *testing.T) {
+	b := []byte("0123456789")
+	require.Equal(t, 5, Distance(b[2:], b[7:8]))
+	require.Equal(t, -2, Distance(b[2:], b))
 }
 
 func ints(offsets []uint16) (all []int) {

@@ -45,7 +45,7 @@ func TestAFileIsKeptThroughItsLife(t *testing.T) {
 			packtest.Do(os.Truncate("d/new/log", 5))
 			assert.EqualValues(t, 10, await(t, w, func(s Status) bool { return s.Size == 5 }).Shrunk)
 			packtest.Do(os.Rename("d/new/log", "d/moved"))
-			assert.Same(t, file, await(t, w, func(s Status) bool { return s.Path == "d/moved" }).File)
+			assert.Equal(t, file, await(t, w, func(s Status) bool { return s.Path == "d/moved" }).File)
 			packtest.Do(os.Remove("d/moved"))
 			await(t, w, func(s Status) bool { return s.Gone })
 

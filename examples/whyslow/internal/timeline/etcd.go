@@ -97,7 +97,7 @@ const (
 // etcdRequest takes a slow request, once the joiner has all its lines.
 func (s *scanner) etcdRequest(r *etcdlog.SlowRequest) {
 	from := s.run
-	if !r.Origin.Same(&s.origin) {
+	if !r.Origin.Equal(&s.origin) {
 		from = s.runOf(r.Origin)
 	}
 	from.noted = true

@@ -89,7 +89,7 @@ const maxRuns = 1024
 
 // turnTo makes the run that wrote e the one at hand.
 func (s *scanner) turnTo(e *kubelog.Event) {
-	if s.run == nil || !e.Origin.Same(&s.origin) {
+	if s.run == nil || !e.Origin.Equal(&s.origin) {
 		s.origin = e.Origin
 		s.run = s.runOf(e.Origin)
 	}
