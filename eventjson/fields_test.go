@@ -69,23 +69,24 @@ func TestChangedFieldsArePrintedAsChanged(t *testing.T) {
 	}
 }
 
-// FuzzFields checks that copied fields say what quoted ones do, and are as harmless.
+// FuzzFields checks that the fast paths say what the slow ones do, and as harmlessly.
 func FuzzFields(f *testing.F) {
 	for record := range loggedFieldsCases {
-		f.Add(record)
+		f.Add(record + "\n" + record)
 	}
 	f.Fuzz(func(t *testing.T, log string) {
+		var p Printer
 		for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-			copied := printed(t, r.Event())
-			fastpath.Without(func() { require.Equal(t, printed(t, r.Event()), copied) })
+			copied := printed(t, &p, r.Event())
+			fastpath.Without(func() { require.Equal(t, printed(t, &p, r.Event()), copied) })
 		}
 	})
 }
 
-func printed(t *testing.T, e *kubelog.Event) (object map[string]any) {
+func printed(t *testing.T, p *Printer, e *kubelog.Event) (object map[string]any) {
 	t.Helper()
 	var out bytes.Buffer
-	require.NoError(t, new(Printer).Print(&out, e))
+	require.NoError(t, p.Print(&out, e))
 	line := bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 	require.True(t, utf8.Valid(line) && !bytes.ContainsFunc(line, unicode.IsControl), "%q", line)
 	d := json.NewDecoder(&out)

@@ -13,7 +13,7 @@ import (
 	"github.com/kubelog/kubelog/trace"
 )
 
-// A Printer prints events. The zero value is ready. It holds 64 KiB of buffer, so keep one
+// A Printer prints events. The zero value is ready. It holds some 80 KiB of buffers, so keep one
 // and reuse it: once warm it does not allocate. It is not safe for concurrent use, and must
 // not be copied once used.
 type Printer struct {
@@ -28,6 +28,7 @@ type Printer struct {
 	trace   trace.Trace
 	records k3slog.Records
 	origin  lastOrigin
+	headers [128]recentHeader
 
 	// Scratch.
 	attrStack []kubelog.Attr // those of a record, and then of the list or group at hand
@@ -50,7 +51,7 @@ func (p *Printer) Print(w io.Writer, e *kubelog.Event) error {
 	j.Raw(`{"line":`)
 	j.Int(e.Line)
 	p.times(e)
-	p.header(e)
+	p.repeatedHeader(e)
 	p.origin.write(j, &e.Origin)
 	p.eventFields(e)
 

@@ -84,6 +84,28 @@ func TestLongLinesHaveTheirOrigins(t *testing.T) {
 	}
 }
 
+func TestAHeaderIsRepeatedOnlyIfAllOfItIsTheSame(t *testing.T) {
+	var p Printer
+	for i, change := range []func(*kubelog.Event){
+		func(*kubelog.Event) {},
+		func(e *kubelog.Event) { e.Level++ },
+		func(e *kubelog.Event) { e.Format = "other" },
+		func(e *kubelog.Event) { e.Thread++ },
+		func(e *kubelog.Event) { e.Caller.Line += len(p.headers) },
+		func(e *kubelog.Event) { e.Caller.File[0]++ },
+		func(e *kubelog.Event) { e.Message[0]++ },
+		func(e *kubelog.Event) { e.Logger[0]++ },
+	} {
+		e := kubelog.Event{Message: []byte("m"), Logger: []byte("l"), Caller: kubelog.Caller{File: []byte("a.go"), Line: 1}, Fields: make(kubelog.Fields, 1)}
+		require.NoError(t, p.Print(io.Discard, &e))
+		change(&e)
+		var got, want bytes.Buffer
+		require.NoError(t, p.Print(&got, &e))
+		require.NoError(t, new(Printer).Print(&want, &e))
+		require.Equal(t, want.String(), got.String(), "change %d", i)
+	}
+}
+
 func TestAPrinterGoesOnAfterAFailedWrite(t *testing.T) {
 	closed, w := io.Pipe()
 	require.NoError(t, closed.Close())

@@ -50,6 +50,8 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 		}
 	}
 	t.Complete = c.err == nil && (f.StepList() != nil || e.Err == nil)
-	t.account()
+	if accounted := t.accountEndToEnd(); !accounted {
+		t.account()
+	}
 	return c.err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/recordtest"
 	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
@@ -187,6 +188,8 @@ func FuzzTrace(f *testing.F) {
 			checkTree(t, &reused, e)
 			if fresh.Parse(e) != kubelog.ErrFormat {
 				require.Equal(t, outline(&fresh), outline(&reused))
+				fastpath.Without(func() { _ = fresh.Parse(e) })
+				require.Equal(t, fresh.Clone(), reused.Clone(), "without the fast paths")
 			}
 		}
 	})

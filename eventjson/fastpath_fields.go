@@ -51,5 +51,8 @@ func loggedMembers(record []byte, fields kubelog.Fields) (members []byte, n int)
 		}
 		at = end + len(",")
 	}
-	return record[start:max(at-len(","), start)], n
+	if n == 0 {
+		return nil, 0
+	}
+	return text.Slice(start, at-len(",")-start), n
 }
