@@ -284,6 +284,18 @@ func TestCheckpointIsSmallAndResumeSeeks(t *testing.T) {
 	assert.Less(t, src.bytes, 400<<10)
 }
 
+// However often a Reader has waited, its checkpoint knows the last lines.
+func TestResumeAfterPausesRefusesAnotherSource(t *testing.T) {
+	for lines := 300; lines < 332; lines++ { // which end at many places in an aligned block
+		log := numberedLog(lines)
+		r := k3slog.NewReader(&live{[]string{log, "", "", ""}}, in2024())
+		scanAll(r)
+		other := strings.Replace(log, fmt.Sprintf("line %06d", lines-5), "LINE 000000", 1)
+		require.NoError(t, k3slog.NewReader(nil, in2024()).Resume(strings.NewReader(log), r.Checkpoint()))
+		require.ErrorIs(t, k3slog.NewReader(nil, in2024()).Resume(strings.NewReader(other), r.Checkpoint()), kubelog.ErrOtherSource, lines)
+	}
+}
+
 func TestResumeRefusesAnotherSource(t *testing.T) {
 	log := numberedLog(3000)
 	c := checkpointAfter(t, log, 2000)

@@ -17,8 +17,9 @@ func (x *gramIndex) slots(text []byte) (a, b *phraseSet) {
 	return &x[0][hash>>24], &x[1][uint8(hash>>16)]
 }
 
-// phrasesByGram has each phrase under its last gramStep grams, since many start alike.
-// shortPhrases are those that may cover none.
+// phrasesByGram has each phrase under gramStep grams that start a byte apart: a text that has
+// the phrase is looked at in one of them. They are its last, since many phrases start alike.
+// shortPhrases are those that have too few.
 var phrasesByGram, shortPhrases = func() (byGram gramIndex, short phraseSet) {
 	for i, s := range errorSearches {
 		if len(s.phrase) < gramSize+gramStep-1 {
@@ -35,7 +36,7 @@ var phrasesByGram, shortPhrases = func() (byGram gramIndex, short phraseSet) {
 }()
 
 // possiblePhrases returns at least the phrases that text has, and seldom another. Searching
-// for those alone takes a fifth of the instructions.
+// for those alone takes a sixth of the instructions.
 func possiblePhrases(text []byte) phraseSet {
 	set := shortPhrases
 	for ; len(text) >= gramSize; text = text[gramStep:] {

@@ -15,8 +15,8 @@ const (
 	joinWindow = 5 * time.Second
 	maxHeld    = 2048
 	maxSteps   = 32
-	// burst is how many requests a busy log yields together. Their code then stays in the
-	// processor's cache, which saves whyslow 5% of its time.
+	// burst is how many requests must be due before a Joiner that holds more yields any. In a
+	// run, their code stays in the processor's cache, which saves whyslow 4% of its time.
 	burst = 24
 	// defaultSlow is etcd's default threshold for traces and slow applies.
 	defaultSlow = 100 * time.Millisecond

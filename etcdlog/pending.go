@@ -38,13 +38,15 @@ func (p *pending) setTime(start time.Time, took time.Duration) {
 	}
 }
 
-// A place is one in the queue. The searches go by its times, and look at few of the requests.
+// A place is an entry of the Joiner's queue. It has what the searches look at first, so that
+// they need to touch few of the requests.
 type place struct {
-	from, to   int64 // Start and End, or zero; from is never for an apply, or once taken
+	from, to   int64 // Start and End, or zero
 	wantsStats bool  // it is a trace alone
 	*pending
 }
 
+// never is the from of a place that no search may find: an apply, or what one has taken.
 const never = math.MaxInt64
 
 // offer lets the searches find a trace or stats, by the times that it has now.

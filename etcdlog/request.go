@@ -57,7 +57,8 @@ type Request struct {
 	User kubelog.Text
 
 	buf []byte // unescaped text
-	// rawKeyOnly spares the parts of the Key. A Joiner reads them once for all lines of a request.
+	// rawKeyOnly lets the fast path leave out the parts of the Key.
+	// A Joiner reads them once for all lines of a request.
 	rawKeyOnly bool
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // eventFields is fields for those of e. Most of etcd's stand in its record as JSON, and
-// copying them from there saves a tenth of the instructions of printing its log.
+// copying them from there saves 8% of the instructions of printing its log.
 func (p *Printer) eventFields(e *kubelog.Event) {
 	if e.Format != etcdlog.FormatZap || len(e.Fields) == 0 || fastpath.Disabled || mayRepeat(e.Fields) {
 		p.fields(e.Fields)

@@ -44,7 +44,9 @@ type Printer struct {
 //
 // The line is valid JSON and safe on a terminal, whatever bytes were logged: those that are
 // not UTF-8 become U+FFFD, and controls are escaped. A damaged event is printed with its error.
-// You may change e first, but a [kubelog.JSONValue] of your own must be valid.
+//
+// You may replace, drop or add parts of e first, but not write to their bytes. A value of your
+// own must be as [kubelog.JSONValue] asks. To hide a field, mind that the Message can quote it.
 func (p *Printer) Print(w io.Writer, e *kubelog.Event) error {
 	j := &p.json
 	j.Reset(w)

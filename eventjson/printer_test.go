@@ -64,8 +64,8 @@ func TestTraceAsJSON(t *testing.T) {
 }
 
 func TestNamesFromALogStayText(t *testing.T) {
-	keys := printedKeys(t, `{"kind":"Event","apiVersion":"audit.k8s.io/v1","auditID":"a","annotations":{"apiserver.latency.k8s.io/a\"\u001b":"2ns"}}`)
-	require.Contains(t, string(keys["record"]), `"latency":{"a\"\u001b":2}`)
+	keys := printedKeys(t, `{"kind":"Event","apiVersion":"audit.k8s.io/v1","auditID":"a","annotations":{"apiserver.latency.k8s.io/a\"\u001b":"2ns","apiserver.latency.k8s.io/":"3ns"}}`)
+	require.Contains(t, string(keys["record"]), `"latency":{"a\"\u001b":2,"":3}`)
 
 	var out bytes.Buffer
 	require.NoError(t, new(Printer).Print(&out, &kubelog.Event{Format: `my "own"`, Level: 3, Caller: kubelog.Caller{Line: -7}}))

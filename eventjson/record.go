@@ -13,22 +13,31 @@ func (p *Printer) record(e *kubelog.Event) {
 	}
 	p.json.Raw(`"record":{"type":`)
 	p.json.Word(record.RecordType())
-	p.attrs(record)
+	p.attrs(record, ownKeys)
 	p.problem(err)
 	p.json.Close('}')
 }
 
+// A keying says what the keys of some Attrs are.
+type keying uint8
+
+const (
+	ownKeys    keying = iota // a record's, which are constants
+	loggedKeys               // a group's, which can be any text, or empty
+	noKeys                   // as in a list
+)
+
 // attrs writes the members of a record or a group, or the elements of a list.
-func (p *Printer) attrs(parent kubelog.Attrs) {
+func (p *Printer) attrs(parent kubelog.Attrs, keys keying) {
 	j := &p.json
 	start := len(p.attrStack)
 	p.attrStack = parent.AppendAttrs(p.attrStack)
 	list := p.attrStack[start:]
 	for i := range list {
 		a := &list[i]
-		if start == 0 { // the record's own keys are constants
+		if keys == ownKeys {
 			j.Name(a.Key)
-		} else if a.Key != "" {
+		} else if keys == loggedKeys {
 			j.Key(simd.BytesOf(a.Key))
 		}
 		switch a.Kind() {
@@ -42,11 +51,11 @@ func (p *Printer) attrs(parent kubelog.Attrs) {
 			j.Time(a.Time(), &p.otherDay)
 		case kubelog.AttrList:
 			j.Raw("[")
-			p.attrs(a)
+			p.attrs(a, noKeys)
 			j.Close(']')
 		case kubelog.AttrGroup:
 			j.Raw("{")
-			p.attrs(a)
+			p.attrs(a, loggedKeys)
 			j.Close('}')
 		default:
 			p.text = a.AppendTo(p.text[:0])

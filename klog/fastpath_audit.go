@@ -18,7 +18,7 @@ import (
 // reports whether it could.
 //
 // Since it knows which key comes next, it compares that with two words and goes straight to
-// the next mark. With it, reading an Audit takes under a third of the instructions.
+// the next mark. With it, reading an Audit takes two fifths of the instructions.
 func readUsualAudit(s *decode.Scratch, record []byte, v *auditValues) bool {
 	if fastpath.Disabled || !word.HasSuffix(record, "}") {
 		return false

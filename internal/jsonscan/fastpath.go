@@ -2,8 +2,8 @@ package jsonscan
 
 import "github.com/kubelog/kubelog/internal/simd"
 
-// What follows a string in JSON without spaces, from its closing quote on, in the
-// ThreeBytes of a simd.View's Uint32.
+// What follows a string in JSON without spaces, from its closing quote on. Compare it with a
+// simd.View's Uint32 under the mask ThreeBytes.
 const (
 	ThreeBytes  = 1<<24 - 1
 	ThenString  = '"' | ':'<<8 | '"'<<16

@@ -18,9 +18,9 @@ const (
 // A Writer gathers JSON, and passes it on when there is much or it is flushed. So it holds
 // little however long a text is. The zero value is ready for Reset.
 //
-// Every value is followed by a comma, which Close takes back. Each method that writes a
-// value first flushes if flushSize is reached, so end never wraps. Its type lets the
-// compiler see that all stores are within buf: that halves the cost of a short text.
+// Every value is followed by a comma, which Close takes back. Each method but Raw first
+// flushes if flushSize is reached, so end never wraps unless 4 KiB of Raw follow each other.
+// The type of end lets the compiler see that the stores are within buf.
 type Writer struct {
 	out     io.Writer
 	err     error

@@ -43,6 +43,7 @@ type cursor struct {
 	pos     int   // start of the next line
 	origin  int64 // offset in the stream of buf[0], as seen from pos
 	dropped int64 // bytes left out of the line at pos
+	kept    int   // bytes at the start of buf that are there only for Alignment
 	gapped  bool  // some line in buf lacks bytes, so origin does not hold for all of it
 
 	window, indexed int // ends describes buf[window:indexed]
@@ -197,7 +198,7 @@ func (s *Splitter) makeRoom() {
 	default:
 		target = make([]byte, 0, 2*len(unread)+2*readSize)
 	}
-	if s.pos > 0 && !s.gapped {
+	if s.pos > s.kept && !s.gapped {
 		from := max(s.pos-sampleSize, 0)
 		s.passed = sampleOf(s.buf[from:s.pos], s.origin+int64(from))
 	}
@@ -211,4 +212,5 @@ func (s *Splitter) makeRoom() {
 	s.window -= gone
 	s.indexed -= gone
 	s.pos -= gone
+	s.kept = s.pos
 }

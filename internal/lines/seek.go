@@ -50,7 +50,7 @@ func (s *Splitter) SampleNear(offset int64) Sample {
 		text = text[:len(text)-1]
 	}
 	at := offset - s.origin
-	if s.gapped || at < 0 || at >= int64(len(text)) {
+	if s.gapped || at < int64(s.kept) || at >= int64(len(text)) {
 		return s.passed
 	}
 	from := max(int(at)-sampleSize/2, 0)

@@ -2,7 +2,8 @@ package simd
 
 import "github.com/kubelog/kubelog/internal/word"
 
-// IndexNeedsEscape is word.IndexNeedsEscape with a kernel, which pays from about 16 bytes on.
+// IndexNeedsEscape is word.IndexNeedsEscape with a kernel. For etcd's keys and steps, that takes
+// half the instructions.
 func IndexNeedsEscape(b []byte, i int) int {
 	if i < len(b) && CanOverrun(b) {
 		return indexMarkVector(b, i)

@@ -51,7 +51,7 @@ type compactReader struct {
 }
 
 // A member is the places of three quotes: those around its key, and the one after its value.
-type member struct{ key, colon, end int }
+type member struct{ key, keyEnd, end int }
 
 // plainMembers fills c.members from the key at b[at] on, while their values are strings
 // without escapes. It returns how many there are and where it stopped, which is the end of
@@ -59,12 +59,12 @@ type member struct{ key, colon, end int }
 func (c *compactReader) plainMembers(b []byte, marks simd.Marks, at int) (n, stop int) {
 	text, last := simd.ViewOf(b), len(b)-4 // the last place with four bytes to read
 	for ; n < len(c.members); n++ {
-		colon := marks.Next(at + 1)
-		if colon > last || text.Uint32(colon)&jsonscan.ThreeBytes != jsonscan.ThenString {
+		keyEnd := marks.Next(at + 1)
+		if keyEnd > last || text.Uint32(keyEnd)&jsonscan.ThreeBytes != jsonscan.ThenString {
 			break
 		}
-		end := marks.Next(colon + 3)
-		c.members[n] = member{at, colon, end}
+		end := marks.Next(keyEnd + 3)
+		c.members[n] = member{at, keyEnd, end}
 		if end > last || text.Uint32(end)&jsonscan.ThreeBytes != jsonscan.ThenNextKey {
 			if end == last+2 && text.Uint32(last)>>16 == '"'|'}'<<8 {
 				return n + 1, len(b)
@@ -78,18 +78,18 @@ func (c *compactReader) plainMembers(b []byte, marks simd.Marks, at int) (n, sto
 
 // escapedMember adds to the n members the one at b[at], if its value has the usual escapes.
 func (c *compactReader) escapedMember(n int, b []byte, marks simd.Marks, at int) (_, stop int) {
-	colon := marks.Next(at + 1)
-	if !word.HasPrefix(b[colon:], `":"`) {
+	keyEnd := marks.Next(at + 1)
+	if !word.HasPrefix(b[keyEnd:], `":"`) {
 		return n, at
 	}
 	c.unescaped = c.unescaped[:0]
 	c.unescapedAt = 0
-	_, end := jsonscan.AppendUnescaped(&c.unescaped, b, colon+3, marks)
+	_, end := jsonscan.AppendUnescaped(&c.unescaped, b, keyEnd+3, marks)
 	if end == 0 || !word.HasPrefix(b[end:], `,"`) && string(b[end:]) != "}" {
 		return n, at
 	}
-	c.unescapedAt = colon + 2
-	c.members[n] = member{at, colon, end - 1}
+	c.unescapedAt = keyEnd + 2
+	c.members[n] = member{at, keyEnd, end - 1}
 	return n + 1, end + 1
 }
 
@@ -98,18 +98,18 @@ func (e *Entry) take(members []member) {
 	src := e.scan.Src
 	for i := range members {
 		m := &members[i]
-		k := e.compact.find(src, m.key+1, m.colon)
+		k := e.compact.find(src, m.key+1, m.keyEnd)
 		e.count(k.key)
 		if k.key == nil {
 			continue
 		}
 		e.proven = e.proven || k.key.Proves()
 		penalty := k.nesting * forNesting
-		if m.end == m.colon+3 {
+		if m.end == m.keyEnd+3 {
 			penalty += forEmpty
 		}
 		for _, c := range k.key.claims {
-			e.offer(c.role, value{m.colon + 2, m.end + 1, c.rank + penalty, k.key})
+			e.offer(c.role, value{m.keyEnd + 2, m.end + 1, c.rank + penalty, k.key})
 		}
 	}
 }
