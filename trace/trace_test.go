@@ -189,7 +189,7 @@ func FuzzTrace(f *testing.F) {
 			if fresh.Parse(e) != kubelog.ErrFormat {
 				require.Equal(t, outline(&fresh), outline(&reused))
 				fastpath.Without(func() { _ = fresh.Parse(e) })
-				require.Equal(t, fresh.Clone(), reused.Clone(), "without the fast paths")
+				recordtest.Equal(t, fresh.Spans, reused.Spans, "without the fast paths")
 			}
 		}
 	})

@@ -39,6 +39,7 @@ type tools struct {
 	user *scanner
 
 	records k3slog.Records
+	audit   klog.Audit
 	trace   trace.Trace
 	key     etcdlog.Key
 	joiner  *etcdlog.Joiner
@@ -88,8 +89,14 @@ func (s *scanner) event(e *kubelog.Event) {
 
 // read finds the facts in e. A record with a bad value counts with what could be read.
 func (s *scanner) read(e *kubelog.Event) {
+	if e.Format == klog.FormatAudit {
+		_ = s.audit.Parse(e)
+		s.record = &s.audit
+		s.auditEvent(e, &s.audit)
+		return
+	}
 	s.record = nil
-	if e.Format != klog.FormatAudit && s.joiner.Add(e) != kubelog.ErrFormat { // it comes back in etcdRequest
+	if s.joiner.Add(e) != kubelog.ErrFormat { // it comes back in etcdRequest
 		s.run.serves(e.Time)
 		if s.all.details {
 			s.hold(e)
@@ -97,10 +104,6 @@ func (s *scanner) read(e *kubelog.Event) {
 		return
 	}
 	s.record, _ = s.records.Parse(e)
-	if audit, ok := s.record.(*klog.Audit); ok {
-		s.auditEvent(e, audit)
-		return
-	}
 	s.run.learnRole(e)
 	if startsWith(e.Message, "Trace") && s.trace.Parse(e) != kubelog.ErrFormat {
 		s.tracedRequest(e, &s.trace)
