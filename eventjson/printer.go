@@ -5,11 +5,9 @@ import (
 	"io"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/internal/jsonwrite"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/k3slog"
-	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
 )
 
@@ -60,7 +58,7 @@ func (p *Printer) Print(w io.Writer, e *kubelog.Event) error {
 	damage := e.Err
 	if err := p.trace.Parse(e); err != kubelog.ErrFormat {
 		p.spans(&p.trace, err)
-		if damage == nil && err != nil && errors.Is(err, kubelog.ErrTooLong) {
+		if damage == nil && errors.Is(err, kubelog.ErrTooLong) {
 			damage = err
 		}
 	} else {
@@ -102,14 +100,9 @@ func (p *Printer) header(e *kubelog.Event) {
 		j.Word(e.Level.String())
 	}
 	j.Raw(`"format":`)
-	switch e.Format {
-	case kubelog.FormatPlain:
+	if e.Format == kubelog.FormatPlain {
 		j.Raw(`"plain",`)
-	case etcdlog.FormatZap:
-		j.Raw(`"` + string(etcdlog.FormatZap) + `",`)
-	case klog.FormatText:
-		j.Raw(`"` + string(klog.FormatText) + `",`)
-	default:
+	} else {
 		j.String(simd.BytesOf(string(e.Format)))
 	}
 	if len(e.Message) > 0 {
