@@ -35,9 +35,10 @@ func (p *Printer) attrs(parent kubelog.Attrs, keys keying) {
 	list := p.attrStack[start:]
 	for i := range list {
 		a := &list[i]
-		if keys == ownKeys {
+		switch keys {
+		case ownKeys:
 			j.Name(a.Key)
-		} else if keys == loggedKeys {
+		case loggedKeys:
 			j.Key(simd.BytesOf(a.Key))
 		}
 		switch a.Kind() {
