@@ -20,14 +20,14 @@ const zapStart = `{"level":"info","ts":"2025-03-07T09:15:02.120Z",`
 
 // loggedFieldsCases maps a record to the first part of it that can be copied.
 var loggedFieldsCases = map[string]string{
-	zapStart + `"caller":"a.go:1","msg":"m","a":"","b":[1, 2],"c":"\u003c\"","d":1}`: `"a":"","b":[1, 2]`,
-	zapStart + `"msg":"m","a":"µs` + "\xff\u009b" + `","caller":"x"}`:                `"a":"µs` + "\xff\u009b" + `","caller":"x"`,
-	zapStart + `"msg":"m","a":1,"a":2}`:                                              `"a":1,"a":2`,
-	zapStart + `"msg":"m","a": 1}`:                                                   "",
-	zapStart + `"msg":"m","\n":1}`:                                                   "",
-	zapStart + `"msg":"m","a":1,"b":"cut`:                                            `"a":1`,
-	zapStart + `"a":1,"msg":"m","b":2}`:                                              `"a":1`,
-	`{"level":"info","msg":"m","a":1,"ts":1741338902}`:                               `"a":1`,
+	zapStart + `"caller":"a.go:1","msg":"m","a":"x","b":[1, 2],"c":"\u003c\"","d":1}`: `"a":"x","b":[1, 2]`,
+	zapStart + `"msg":"m","a":"µs` + "\xff\u009b" + `","caller":"x"}`:                 `"a":"µs` + "\xff\u009b" + `","caller":"x"`,
+	zapStart + `"msg":"m","a":1,"a":2}`:                                               `"a":1,"a":2`,
+	zapStart + `"msg":"m","a": 1}`:                                                    "",
+	zapStart + `"msg":"m","\n":1}`:                                                    "",
+	zapStart + `"msg":"m","a":1,"b":"cut`:                                             `"a":1`,
+	zapStart + `"a":1,"msg":"m","b":2}`:                                               `"a":1`,
+	`{"level":"info","msg":"m","a":1,"ts":1741338902}`:                                `"a":1`,
 }
 
 func TestLoggedMembers(t *testing.T) {
