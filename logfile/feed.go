@@ -75,11 +75,15 @@ func (p *printing) newFeed() *feed {
 func (f *feed) fill(l *Log) {
 	defer close(f.batches)
 	w := &batcher{feed: f, batch: f.printing.spare.get(), cursor: l.open(f.ctx, l.window(f.ctx), pace{})}
-	printer := f.printing.newPrinter()
+	printer, _ := f.printing.sparePrinters.Get().(Printer)
+	if printer == nil {
+		printer = f.printing.newPrinter()
+	}
 	for f.stopped == nil && w.cursor.next() {
 		w.batch.marks = append(w.batch.marks, mark{len(w.batch.text), w.cursor.time})
 		f.stopped = printer(w, w.cursor.event)
 	}
+	f.printing.sparePrinters.Put(printer)
 	f.failure = w.cursor.close()
 	w.cursor = nil
 	// Nothing else is left of the log, and a merge may hold thousands like it.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/kubelog/kubelog"
 )
@@ -16,8 +17,8 @@ type Printer func(w io.Writer, e *kubelog.Event) error
 
 // Print writes the text of all events to w, in the order of [Set.Events]. The text is made
 // on all cores: each goroutine gets a Printer of its own from newPrinter, which they may
-// call at the same time. Only one at a time writes to w.
-// Print buffers its writes, but not while a pipe is quiet.
+// call at the same time. One Printer can serve several logs in turn. Only one
+// goroutine at a time writes to w. Print buffers its writes, but not while a pipe is quiet.
 //
 // An error from w or a Printer ends the work. Print returns that, or the error of ctx,
 // joined with those of the files that could not be read to their ends.
@@ -45,6 +46,8 @@ type printing struct {
 	out        *bufio.Writer
 	newPrinter func() Printer
 	spare      spareBatches
+
+	sparePrinters sync.Pool // of the logs that have ended, since a Printer can be large
 
 	failures []error // of logs
 	stopped  error   // of the output or a Printer
