@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
@@ -44,10 +43,7 @@ func WholeMessage(e *kubelog.Event) []byte {
 	return e.Message
 }
 
-func isUnhandled(message []byte) bool {
-	const wording = "Unhandled Error"
-	return simd.HasAt(message, 0, wording) && (len(message) == len(wording) || message[len(wording)] == '\n')
-}
+func isUnhandled(message []byte) bool { return IsFirstLine(message, "Unhandled Error") }
 
 // IsFirstLine reports whether s is the whole first line of text.
 func IsFirstLine(text []byte, s string) bool {

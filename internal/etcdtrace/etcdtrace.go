@@ -105,10 +105,7 @@ func Braced(b []byte) Fields {
 	if !word.HasPrefix(b, "{") {
 		return Fields{}
 	}
-	b = b[1:]
-	if word.HasSuffix(b, "}") {
-		b = b[:len(b)-1]
-	}
+	b = bytes.TrimSuffix(b[1:], []byte{'}'})
 	return Fields{b, word.Index(b, 0, ':')}
 }
 

@@ -124,14 +124,12 @@ func (e *Entry) keep(p place, start, end int) {
 		penalty += forNull
 	}
 	for _, c := range p.key.claims {
-		e.offer(c.role, value{start, end, c.rank + penalty, p.key})
-	}
-}
-
-func (e *Entry) offer(r Role, v value) {
-	if !e.Has(r) || v.rank < e.values[r].rank {
-		e.found |= 1 << (r & 31)
-		e.values[r] = v
+		v := &e.values[c.role]
+		if e.Has(c.role) && v.rank <= c.rank+penalty {
+			continue
+		}
+		e.found |= 1 << c.role
+		*v = value{start, end, c.rank + penalty, p.key}
 	}
 }
 
@@ -163,7 +161,7 @@ func (e *Entry) Unread() []byte {
 }
 
 // Has reports whether the entry has a value for a role.
-func (e *Entry) Has(r Role) bool { return e.found>>(r&31)&1 != 0 }
+func (e *Entry) Has(r Role) bool { return e.found&(1<<r) != 0 }
 
 // Raw returns the JSON that has a role, or nil.
 func (e *Entry) Raw(r Role) []byte {

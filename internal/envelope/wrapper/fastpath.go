@@ -12,7 +12,8 @@ import (
 
 // This file is the fast path for JSON without spaces whose values are strings, as the
 // journal's and Docker's is. It goes from mark to mark, so all between two marks is known
-// to be ordinary text. It saves half of the instructions that a Reader spends on a journal entry.
+// to be ordinary text. It saves nearly half of the instructions that a Reader spends on a
+// journal entry.
 
 // readCompact is readMembers at the top. It reports whether it reached the end, and
 // otherwise stops at a key.
@@ -93,23 +94,15 @@ func (c *compactReader) escapedMember(n int, b []byte, marks simd.Marks, at int)
 	return n + 1, end + 1
 }
 
-// take is count and keep for members at the top.
+// take counts and keeps members at the top.
 func (e *Entry) take(members []member) {
 	src := e.scan.Src
 	for i := range members {
 		m := &members[i]
 		k := e.compact.find(src, m.key+1, m.keyEnd)
 		e.count(k.key)
-		if k.key == nil {
-			continue
-		}
-		e.proven = e.proven || k.key.Proves()
-		penalty := k.nesting * forNesting
-		if m.end == m.keyEnd+3 {
-			penalty += forEmpty
-		}
-		for _, c := range k.key.claims {
-			e.offer(c.role, value{m.keyEnd + 2, m.end + 1, c.rank + penalty, k.key})
+		if k.key != nil {
+			e.keep(k, m.keyEnd+2, m.end+1)
 		}
 	}
 }
