@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 )
@@ -32,16 +30,4 @@ func TestParse(t *testing.T) {
 
 func TestPrintable(t *testing.T) {
 	assert.Equal(t, `µ 'a' \x1b[2J\r\n\u009b\u202e`+"\ufffd", Printable("µ 'a' \x1b[2J\r\n\u009b\u202e\xff"))
-}
-
-func TestOnlyLongWorkGetsABar(t *testing.T) {
-	for work, drawn := range map[time.Duration]bool{100 * time.Millisecond: false, 2 * time.Second: true} {
-		synctest.Test(t, func(t *testing.T) {
-			var out bytes.Buffer
-			done := make(chan struct{})
-			time.AfterFunc(work, func() { close(done) })
-			New("test", "", nil, nil, &out).drawProgress(done)
-			assert.Equal(t, drawn, strings.Contains(out.String(), "reading"))
-		})
-	}
 }
