@@ -69,7 +69,7 @@ type cutter struct {
 
 // newCutter returns nil if s is not to be cut.
 func (l *Log) newCutter(ctx context.Context, s stretch, size int64) *cutter {
-	if min(s.end, l.Size)-s.start < 2*size {
+	if min(s.end, l.Size)-s.start < max(2*size, leastIndexed) {
 		return nil
 	}
 	reader, err := l.newSkipper(&source{ctx: ctx}, s.from, lookahead)

@@ -137,7 +137,7 @@ func (p *pile) empty(each func(*kubelog.Event) bool) {
 }
 
 func (r *relay) work() {
-	out := &leg{relay: r, text: make([]byte, 0, partSize/2+2*batchSize)}
+	out := &leg{relay: r, text: make([]byte, 0, 2*batchSize)}
 	printer := r.newPrinter()
 	for {
 		r.mu.Lock()
@@ -196,8 +196,17 @@ func (l *leg) Write(p []byte) (int, error) {
 	case <-l.turn:
 		return len(p), l.flush()
 	default:
+		l.makeRoom()
 		l.look = len(l.text) + batchSize
 		return len(p), nil
+	}
+}
+
+// makeRoom grows the text in one step to what a leg may hold. That is left until the leg has
+// to wait, since it sets off a garbage collection, which a short run can do without.
+func (l *leg) makeRoom() {
+	if size := int(partSize/2) + 2*batchSize; cap(l.text) < size {
+		l.text = append(make([]byte, 0, size), l.text...)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/cursor"
@@ -72,24 +73,32 @@ func Of[R any, P interface {
 // declared holds the types of all packages that have been initialized.
 var declared []Type
 
-// Declare returns the Index of a package's types. It is for the declaration of a
+// A Catalog returns the index of some types. It builds that when it is first called, since few
+// programs use more than one.
+type Catalog func() *index
+
+func newCatalog(types []Type) Catalog {
+	return sync.OnceValue(func() *index { return newIndex(types) })
+}
+
+// Declare returns the Catalog of a package's types. It is for the declaration of a
 // package-level variable.
-func Declare(types ...Type) *Index {
+func Declare(types ...Type) Catalog {
 	declared = append(declared, types...)
-	return newIndex(types)
+	return newCatalog(types)
 }
 
 // DeclareLast is Declare for the package that imports all others with records. Its
-// Index has their types too.
-func DeclareLast(types ...Type) *Index { return newIndex(slices.Concat(declared, types)) }
+// Catalog has their types too.
+func DeclareLast(types ...Type) Catalog { return newCatalog(slices.Concat(declared, types)) }
 
-// A typeSet has bit i set for Index.types[i].
+// A typeSet has bit i set for index.types[i].
 type typeSet uint64
 
 const maxTypes = 64
 
-// An Index leads from cues to types. It never changes.
-type Index struct {
+// An index leads from cues to types. It never changes.
+type index struct {
 	types                 []Type // in the order in which they are tried
 	start, afterFirstWord phraseIndex
 	inError               gramIndex // by the last bytes of each word
@@ -99,11 +108,11 @@ type Index struct {
 	anyError              typeSet // those of them without InError
 }
 
-func newIndex(types []Type) *Index {
+func newIndex(types []Type) *index {
 	if len(types) > maxTypes {
 		panic(fmt.Sprintf("catalog: %d types of record, but a typeSet holds %d", len(types), maxTypes))
 	}
-	x := &Index{types: slices.Clone(types)}
+	x := &index{types: slices.Clone(types)}
 	slices.SortStableFunc(x.types, func(a, b Type) int { return cmp.Compare(a.rank(), b.rank()) })
 	for i, t := range x.types {
 		bit := typeSet(1) << i
@@ -129,7 +138,7 @@ func newIndex(types []Type) *Index {
 }
 
 // cued returns the types that e's format or the first words of its message point to.
-func (x *Index) cued(e *kubelog.Event) typeSet {
+func (x *index) cued(e *kubelog.Event) typeSet {
 	for set := x.byFormat; set != 0; set &= set - 1 {
 		if i := bits.TrailingZeros64(uint64(set)); x.types[i].Format == e.Format {
 			return 1 << i
@@ -145,7 +154,7 @@ func (x *Index) cued(e *kubelog.Event) typeSet {
 
 // cuedByError returns the types that the words of an error point to. This one pass
 // replaces a search for each type's phrases, which nearly halves the look-up in an apiserver's log.
-func (x *Index) cuedByError(text []byte) typeSet {
+func (x *index) cuedByError(text []byte) typeSet {
 	set := x.anyError
 	for {
 		end := bytes.IndexByte(text, ':')
@@ -157,29 +166,32 @@ func (x *Index) cuedByError(text []byte) typeSet {
 	}
 }
 
-// A Set holds one record of each type of an Index, which must be the same in every
+// A Set holds one record of each type of a Catalog, which must be the same in every
 // call. The zero value is ready.
 type Set struct {
+	index   *index
 	records []kubelog.Record
 }
 
-func (s *Set) fill(x *Index) {
-	for _, t := range x.types[len(s.records):] {
+func (s *Set) fill(c Catalog) {
+	s.index = c()
+	for _, t := range s.index.types[len(s.records):] {
 		s.records = append(s.records, t.new())
 	}
 }
 
 // All yields the records in the order in which they are tried.
-func (s *Set) All(x *Index) iter.Seq[kubelog.Record] {
-	s.fill(x)
+func (s *Set) All(c Catalog) iter.Seq[kubelog.Record] {
+	s.fill(c)
 	return slices.Values(s.records)
 }
 
 // Parse returns the record of e and what its Parse returned, or else ErrFormat.
-func (s *Set) Parse(x *Index, e *kubelog.Event) (kubelog.Record, error) {
-	if s.records == nil {
-		s.fill(x)
+func (s *Set) Parse(c Catalog, e *kubelog.Event) (kubelog.Record, error) {
+	if s.index == nil {
+		s.fill(c)
 	}
+	x := s.index
 	cued := x.cued(e)
 	if record, err := s.try(cued&^x.searching, e); record != nil {
 		return record, err
