@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/intern"
+	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -106,13 +107,16 @@ func (a *Audit) Parse(e *kubelog.Event) error {
 	if a.Object.names == nil {
 		a.Object.names = new(intern.Table)
 	}
+	if a.parseFast(e) {
+		return nil
+	}
 	names := a.Object.names
 	var v auditValues
 	v.find(e.Fields)
 
 	a.raw = e.Raw
 	a.ID = v.get(keyAuditID).Text()
-	a.Stage = stageOf(v.get(keyStage).Text(), names)
+	a.Stage = AuditStage(names.String(v.get(keyStage).Text()))
 	a.Verb = names.String(v.get(keyVerb).Text())
 	a.URI = v.get(keyRequestURI).Text()
 	a.User = v.get(keyUsername).Text()
@@ -135,7 +139,7 @@ func (a *Audit) Parse(e *kubelog.Event) error {
 	a.LongRunning = a.isLongRunning()
 
 	timeErr := a.setTimes(e, &v)
-	latencyErr := a.setLatency(e, &v)
+	latencyErr := a.setLatency(e, e.Fields)
 	switch {
 	case len(a.ID) == 0:
 		return badAuditField(e, &v, keyAuditID)
@@ -149,13 +153,6 @@ func (a *Audit) Parse(e *kubelog.Event) error {
 
 func badAuditField(e *kubelog.Event, v *auditValues, key auditKey) error {
 	return decode.BadField(e, auditKeyNames[key], v.get(key).Text())
-}
-
-func stageOf(text []byte, names *intern.Table) AuditStage {
-	if string(text) == string(AuditResponseComplete) {
-		return AuditResponseComplete
-	}
-	return AuditStage(names.String(text))
 }
 
 // lastAddress returns the last string of a JSON array, or legacy text's only address.
@@ -191,13 +188,11 @@ func (a *Audit) setTimes(e *kubelog.Event, v *auditValues) error {
 	return nil
 }
 
-func (a *Audit) setLatency(e *kubelog.Event, v *auditValues) (err error) {
+// setLatency looks among some of the fields of e.
+func (a *Audit) setLatency(e *kubelog.Event, fields kubelog.Fields) (err error) {
 	a.Latency = a.Latency[:0]
-	if !v.has(keyLatency) {
-		return nil
-	}
-	for i := range e.Fields {
-		field := &e.Fields[i]
+	for i := range fields {
+		field := &fields[i]
 		if !word.HasPrefix(field.Key, latencyPrefix) {
 			continue
 		}
@@ -216,7 +211,7 @@ func (a *Audit) isLongRunning() bool {
 	case "attach", "exec", "proxy", "log", "portforward":
 		return true
 	}
-	return a.Verb == "watch" || a.Verb == "proxy" || word.HasPrefix(a.URI, "/debug/pprof/")
+	return a.Verb == "watch" || a.Verb == "proxy" || simd.HasAt(a.URI, 0, "/debug/pprof/")
 }
 
 // between is to.Sub(from), without the cost of its check for times centuries apart.

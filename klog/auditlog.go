@@ -20,15 +20,15 @@ import (
 // "user.username", "objectRef.name", and each annotation under its own key. They leave
 // out the bodies, and the kind and apiVersion that the Format stands for.
 func (d *Decoder) decodeAudit(record []byte, e *kubelog.Event) error {
-	var v auditValues
+	var c auditCursor
 	var err error
-	if usual := readUsualAudit(&d.scratch, record, &v); !usual {
+	if usual := c.read(&d.scratch, record); !usual {
 		d.scratch.Reset()
 		r := auditReader{scratch: &d.scratch, scan: jsonscan.Scanner{Src: record}}
 		err = r.read()
-		v.find(d.scratch.Fields)
+		c.find(d.scratch.Fields)
 	}
-	d.setAuditEvent(e, &v)
+	d.setAuditEvent(e, &c.auditValues)
 	if e.Assumed == 0 && e.Time.Location() == time.UTC && !e.Time.IsZero() {
 		e.Time = e.Time.In(stamp.Anywhere) // the apiserver writes UTC wherever it is
 	}

@@ -9,13 +9,13 @@ import (
 )
 
 func TestEachAuditKeyIsFound(t *testing.T) {
-	for key := keyLevel; key < keyLatency; key++ {
+	for key := keyLevel; int(key) < len(auditKeyNames); key++ {
 		name := auditKeyNames[key]
 		var v auditValues
 		v.find(kubelog.Fields{
 			{Key: kubelog.Text(name), Value: kubelog.StringValue([]byte(name))},
 			{Key: kubelog.Text(name + "s")}, {Key: kubelog.Text("x" + name[1:])}, {},
 		})
-		assert.Equal(t, name, v.get(key).String(), "a slot is taken twice")
+		assert.Equal(t, name, v.get(key).String())
 	}
 }

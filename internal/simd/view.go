@@ -41,14 +41,3 @@ func (v View) Put32(i int, src View, j int) {
 	to[0] = from[0] // in halves, as the whole would be a call to memmove
 	to[1] = from[1]
 }
-
-// HasAt reports whether b[i:] starts with s, which has 8 to 16 bytes. For a constant it
-// compares two words, where Go would make a call.
-func HasAt(b []byte, i int, s string) bool {
-	if i+len(s) > len(b) {
-		return false
-	}
-	x := unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i)
-	y := unsafe.Pointer(unsafe.StringData(s))
-	return *(*uint64)(x) == *(*uint64)(y) && *(*uint64)(unsafe.Add(x, len(s)-8)) == *(*uint64)(unsafe.Add(y, len(s)-8))
-}

@@ -37,11 +37,3 @@ func (v View) PutWord(i int, w uint64) { binary.LittleEndian.PutUint64(v.b[i:], 
 
 // Put32 copies the 32 bytes at src[j] to b[i].
 func (v View) Put32(i int, src View, j int) { copy(v.b[i:i+32], src.b[j:j+32]) }
-
-// HasAt reports whether b[i:] starts with s, which has 8 to 16 bytes.
-func HasAt(b []byte, i int, s string) bool {
-	if len(s) < 8 || len(s) > 16 {
-		panic("simd: HasAt cannot compare " + s)
-	}
-	return i+len(s) <= len(b) && string(b[i:i+len(s)]) == s
-}
