@@ -14,12 +14,6 @@ import (
 //go:embed assets
 var assets embed.FS
 
-// The scripts are joined into one, and so share their top-level names.
-var (
-	script = join("assets/*.js") + "main();\n"
-	style  = join("assets/*.css")
-)
-
 // join returns the assets that match pattern, in the order of their names.
 func join(pattern string) string {
 	names, _ := fs.Glob(assets, pattern) // the patterns are well-formed
@@ -35,6 +29,7 @@ func join(pattern string) string {
 // Write writes p as a page. Text from p gets into it only through html/template and
 // as packed JSON, and the page's policy lets no script run but its own.
 func Write(w io.Writer, p *Page) error {
+	script := join("assets/*.js") + "main();\n" // so they share their top-level names
 	hash := sha256.Sum256([]byte(script))
 	v := view{Page: p, index: newIndex(p), clock: newClock(p), ScriptHash: base64.StdEncoding.EncodeToString(hash[:])}
 	packed, err := pack(newData(p, v.index, v.clock), v.index, p.references())
@@ -45,7 +40,7 @@ func Write(w io.Writer, p *Page) error {
 	if err := v.execute(out, "head"); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "<style>\n%s</style>\n", style)
+	fmt.Fprintf(out, "<style>\n%s</style>\n", join("assets/*.css"))
 	if err := v.execute(out, "body"); err != nil {
 		return err
 	}
