@@ -1,6 +1,7 @@
 // Package simd holds all the assembly and all the unsafe code of this module: kernels that
 // find the ends of lines, the bytes that end a JSON string and the end of a JSON object, one
-// that copies printable text, reads without bounds checks, and questions about addresses.
+// that copies printable text, one for klog's header, reads without bounds checks, and questions
+// about addresses.
 //
 // The Go functions beside the kernels define what those do. They serve the platforms that
 // have no assembly, the purego build tag, and inputs that a kernel cannot load. The kernels

@@ -199,3 +199,76 @@ step:
 	MOVQ CX, ret+32(FP)
 	VZEROUPPER
 	RET
+
+// SIXTEEN declares sixteen bytes, in two words.
+#define SIXTEEN(name, low, high) \
+	DATA  name<>+0(SB)/8, low;  \
+	DATA  name<>+8(SB)/8, high; \
+	GLOBL name<>(SB), RODATA|NOPTR, $16
+
+SIXTEEN(midnight, $"00:00:00", $".000000 ")
+SIXTEEN(most, $0x0905000905000902, $0x0009090909090900)   // 29:59:59.999999, less midnight
+SIXTEEN(digits, $0x8080070604030100, $0x80800e0d0c0b0a09) // where those are, in pairs
+SIXTEEN(tens, $0x010a010a010a010a, $0x010a010a010a010a)
+SIXTEEN(units, $0x00000001003c0e10, $0x0000000100642710)  // 3600, 60, 1 and 10000, 100, 1
+BYTES(brackets, 0x5d)
+
+#define CLOCK  6
+#define CALLER 30
+
+// func KlogHeader(src *byte) (sec, micros, colon, bracket, line int)
+TEXT ·KlogHeader(SB), NOSPLIT, $0-48
+	MOVQ src+0(FP), SI
+
+	VMOVDQU    CLOCK(SI), X0
+	VPSUBB     midnight<>(SB), X0, X0
+	VPSUBUSB   most<>(SB), X0, X1
+	VPTEST     X1, X1
+	JNZ        unusual
+	VPSHUFB    digits<>(SB), X0, X0
+	VPMADDUBSW tens<>(SB), X0, X0
+	VPMADDWD   units<>(SB), X0, X0
+	VPHADDD    X0, X0, X0
+	VPMOVZXDQ  X0, X0
+	VMOVQ      X0, sec+8(FP)
+	VPEXTRQ    $1, X0, micros+16(FP)
+
+	VPBROADCASTD brackets<>(SB), Y0
+	VPCMPEQB     CALLER(SI), Y0, Y4
+	VPCMPEQB     (CALLER+32)(SI), Y0, Y5
+	BITS
+	JZ           unusual
+	TZCNTQ       AX, AX
+	ADDQ         $CALLER, AX
+	MOVQ         AX, bracket+32(FP)
+
+	// As word.TrailingNumber, but with the last digit in the lowest byte.
+	MOVL   -4(SI)(AX*1), BX
+	BSWAPL BX
+	XORL   $0x30303030, BX
+	LEAL   0x76767676(BX), CX
+	ORL    BX, CX
+	ANDL   $0x80808080, CX    // the bytes that are no digits
+	TZCNTL CX, DX
+	SHRL   $3, DX
+	NOTQ   DX
+	ADDQ   DX, AX
+	MOVQ   AX, colon+24(FP)
+	BLSIL  CX, CX
+	SHRL   $7, CX
+	DECL   CX
+	ANDL   CX, BX
+	BSWAPL BX
+	IMUL3L $0xa01, BX, BX
+	SHRL   $8, BX
+	ANDL   $0xff00ff, BX
+	IMUL3L $0x640001, BX, BX
+	SHRL   $16, BX
+	MOVQ   BX, line+40(FP)
+	VZEROUPPER
+	RET
+
+unusual:
+	MOVQ $0, bracket+32(FP)
+	VZEROUPPER
+	RET
