@@ -22,7 +22,7 @@ var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "_-")
 // Kubernetes spells the keys of its traces in the same way.
 func KeyLen(b []byte) int {
 	n := 0
-	switch { // the starts of most of etcd's
+	switch { // passing the start of etcd's usual keys saves whyslow 1% of its instructions
 	case simd.HasAt(b, 0, "response_revisio"):
 		n = len("response_revisio")
 	case simd.HasAt(b, 0, "response_count"):
