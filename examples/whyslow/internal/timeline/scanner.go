@@ -42,6 +42,7 @@ type tools struct {
 	audit   klog.Audit
 	trace   trace.Trace
 	key     etcdlog.Key
+	object  klog.Object
 	joiner  *etcdlog.Joiner
 
 	batch   []fact.Fact // not yet in the store of rare facts

@@ -7,7 +7,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
-	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
 )
 
@@ -19,7 +18,7 @@ func (s *scanner) tracedRequest(e *kubelog.Event, t *trace.Trace) {
 		return
 	}
 	s.run.seemsTo(fact.APIServer)
-	if s.run.isBystander() || isMeantToLast(root) {
+	if s.run.isBystander() || s.isMeantToLast(root) {
 		return
 	}
 	f := fact.Fact{
@@ -62,14 +61,13 @@ func isRequest(root *trace.Span) bool {
 
 // isMeantToLast reports whether the trace is of a stream, such as a pod's log. That of a
 // WatchList ends with the objects that are there at first, so it is a list.
-func isMeantToLast(root *trace.Span) bool {
+func (s *scanner) isMeantToLast(root *trace.Span) bool {
 	url := root.Fields.Get("url").Text()
 	if len(url) == 0 {
 		_, url, _ = bytes.Cut(root.Name, []byte(" "))
 	}
-	var object klog.Object
-	object.Parse(url)
-	return string(root.Name) != "WatchList" && isLongRunning(root.Fields.Get("verb").Text(), url, object.Subresource)
+	s.object.Parse(url)
+	return string(root.Name) != "WatchList" && isLongRunning(root.Fields.Get("verb").Text(), url, s.object.Subresource)
 }
 
 func longestWait(spent *[fact.Waits]time.Duration) (longest fact.Wait) {
