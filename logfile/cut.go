@@ -3,6 +3,7 @@ package logfile
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"iter"
 	"math"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/lines"
+	"github.com/kubelog/kubelog/k3slog"
 )
 
 // uncut is a part size that no file reaches.
@@ -33,6 +35,9 @@ func (l *Log) stretches(ctx context.Context, size int64) iter.Seq[stretch] {
 			next, ok := c.cut()
 			if !ok || next.start >= end {
 				break
+			}
+			if !c.skipped && !c.resumesCheaply(next.from) {
+				continue
 			}
 			part := rest
 			part.end = next.start
@@ -60,6 +65,9 @@ type cutter struct {
 
 	counter     *lineCounter // nil if lines are not counted
 	here, ahead block        // end at the next two cuts
+
+	skipped bool            // to the last cut
+	trial   *kubelog.Reader // see resumesCheaply
 
 	// Of the last event.
 	offset  int64
@@ -108,13 +116,15 @@ func (c *cutter) maySkip() bool {
 // cut returns the start of the next stretch.
 func (c *cutter) cut() (s stretch, ok bool) {
 	c.ahead = c.counter.upTo(c.here.end + c.size)
+	c.skipped = false
 	if c.maySkip() {
 		c.setReach(glance())
-		if c.SkipTo(c.here.end, c.here.lines) == nil {
-			c.warmUp()
-		}
+		c.skipped = c.SkipTo(c.here.end, c.here.lines) == nil
 	} else {
 		c.setReach(lookahead)
+	}
+	if c.skipped {
+		c.warmUp()
 	}
 	for c.offset < c.here.end && c.next() {
 	}
@@ -133,6 +143,34 @@ func (c *cutter) cut() (s stretch, ok bool) {
 			return s, true
 		}
 	}
+}
+
+// resumesCheaply reports whether a Reader gets to a checkpoint by reading about a part at most.
+// It has to start where no record is under way. If the records of several senders overlap
+// without end, each part would read all before it.
+func (c *cutter) resumesCheaply(from kubelog.Checkpoint) bool {
+	const samples = 256 << 10 // more than Resume reads to know the file again
+	if c.trial == nil {
+		c.trial = k3slog.NewReader(nil, &c.log.options)
+	}
+	return c.trial.Resume(&rationed{io.NewSectionReader(c.text, 0, math.MaxInt64), c.size + samples}, from) == nil
+}
+
+// A rationed text fails once so many bytes of it have been read.
+type rationed struct {
+	io.ReadSeeker
+	left int64
+}
+
+var errRation = errors.New("too much to read")
+
+func (r *rationed) Read(p []byte) (int, error) {
+	if r.left <= 0 {
+		return 0, errRation
+	}
+	n, err := r.ReadSeeker.Read(p)
+	r.left -= int64(n)
+	return n, err
 }
 
 // warmUp reads until no record that began in the skipped text can still be open. Without

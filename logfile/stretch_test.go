@@ -233,3 +233,32 @@ func TestLinesAreNotCountedFarIntoAFile(t *testing.T) {
 		assert.Empty(t, viaPrint(t, s, place))
 	}
 }
+
+// A Reader resumes from where no record is under way, so each part would read all before it.
+func TestNoCutFarIntoRecordsThatOverlap(t *testing.T) {
+	set(t, &leastIndexed, 64<<10)
+	set(t, &partSize, 64<<10)
+	const turns = 8000
+	var w writer
+	var overlapEnd int64
+	for i := range turns {
+		for _, program := range []string{"a", "b"} {
+			prefix := second(i).Format(time.Stamp) + " cp-1 " + program + "[7]: "
+			if i < turns*3/4 {
+				w.lines(prefix, "\tthe end of its last record")
+				overlapEnd = int64(w.Len())
+			}
+			w.lines(prefix, klogAt(second(i), "m"))
+		}
+	}
+	files{"log": w.String()}.Enter(t)
+	s := find(t, Options{Workers: 2}, "log")
+	var starts []int64
+	for part := range s.Logs[0].stretches(t.Context(), partSize) {
+		assert.False(t, 512<<10 < part.start && part.start < overlapEnd, "a cut at %d", part.start)
+		starts = append(starts, part.start)
+	}
+	assert.Greater(t, starts[len(starts)-1], overlapEnd, "there are cuts again after it")
+	got, _ := viaEach(t, s, everything)
+	requireSame(t, viaEvents(t, s, everything), got)
+}
