@@ -21,10 +21,25 @@ func ofJSON(b []byte) Kind {
 		return Audit
 	case word.HasPrefix(b, `{"log":"`), word.HasPrefix(b, `{"__`): // Docker and the journal
 		return Unknown
-	case word.HasPrefix(b, `{"ts":`) && word.IsDigit(b[6]) && !bytes.Contains(b, []byte(`"level":"`)):
+	case word.HasPrefix(b, `{"ts":`) && word.IsDigit(b[6]) && !hasLevel(b):
 		return KlogJSON
 	}
 	return byKeys(b)
+}
+
+// hasLevel reports whether b has `"level":"`. It searches from the rarest letter of that, as
+// stopping at every quote would take most of a Reader's time.
+func hasLevel(b []byte) bool {
+	for at := 0; ; at++ {
+		n := bytes.IndexByte(b[at:], 'v')
+		if n < 0 {
+			return false
+		}
+		at += n
+		if word.HasPrefix(b[at:], `vel":"`) && word.HasSuffix(b[:at], `"le`) {
+			return true
+		}
+	}
 }
 
 // byKeys tells the JSON formats apart whatever the order of their keys, which
