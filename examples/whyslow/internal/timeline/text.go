@@ -55,6 +55,14 @@ func containsAny(text []byte, parts ...string) bool {
 	return false
 }
 
+// lastIndex is bytes.LastIndex, which is many times as slow to find that there is none.
+func lastIndex(text []byte, part string) int {
+	if !containsAny(text, part) {
+		return -1
+	}
+	return bytes.LastIndex(text, []byte(part))
+}
+
 // before returns text up to the first of any of the bytes in ends.
 func before(text []byte, ends string) []byte {
 	if i := bytes.IndexAny(text, ends); i >= 0 {
@@ -86,7 +94,7 @@ func (s *scanner) gist(err []byte) string {
 	err = before(err, "\n")
 	err, _ = bytes.CutSuffix(err, []byte(", falling back to slow path"))
 	for _, telling := range [...]string{"x509: ", "tls: ", "etcdserver: "} {
-		if i := bytes.LastIndex(err, []byte(telling)); i >= 0 {
+		if i := lastIndex(err, telling); i >= 0 {
 			err, _, _ = bytes.Cut(err[i:], []byte(": current time"))
 			return s.word(bytes.TrimRight(err, `"])`))
 		}
@@ -95,7 +103,7 @@ func (s *scanner) gist(err []byte) string {
 		return "the server reset the stream"
 	}
 	for _, wrapper := range [...]string{"desc = ", ": "} {
-		if i := bytes.LastIndex(err, []byte(wrapper)); i >= 0 {
+		if i := lastIndex(err, wrapper); i >= 0 {
 			err = err[i+len(wrapper):]
 		}
 	}
