@@ -7,7 +7,6 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/word"
@@ -60,67 +59,6 @@ func (c *auditCursor) read(s *decode.Scratch, record []byte) bool {
 	usual := c.at == len(c.record) || c.skip(`,"annotations":{`) && c.addAnnotations()
 	c.fields = s.Fields
 	return usual
-}
-
-// allAuditKeyNames has the names end to end. One copy of it gives an event all its keys, in
-// memory that no other event shares.
-var allAuditKeyNames, auditKeyPlaces = func() (all string, places [auditKeys]struct{ at, size uint32 }) {
-	for key, name := range auditKeyNames {
-		places[key].at = uint32(len(all))
-		places[key].size = uint32(len(name))
-		all += name
-	}
-	return all, places
-}()
-
-// An auditCursor reads an event from left to right. At anything unusual it moves past the
-// end of the record, where nothing matches.
-type auditCursor struct {
-	auditValues
-	scratch *decode.Scratch
-	text    simd.View // the whole record
-	record  []byte    // without its last brace
-	marks   simd.Marks
-	at      int
-
-	names simd.View // a copy of allAuditKeyNames
-	room  *[auditKeys]kubelog.Field
-	added int
-}
-
-func (c *auditCursor) giveUp() { c.at = len(c.record) + 1 }
-
-// skip passes text if that comes next, and reports whether it did. The text must have 8 to
-// 16 bytes.
-func (c *auditCursor) skip(text string) bool {
-	if simd.HasAt(c.record, c.at, text) {
-		c.at += len(text)
-		return true
-	}
-	return false
-}
-
-// skipLong is skip for 16 to 32 bytes.
-func (c *auditCursor) skipLong(text string) bool {
-	if simd.HasLongAt(c.record, c.at, text) {
-		c.at += len(text)
-		return true
-	}
-	return false
-}
-
-func (c *auditCursor) skipByte(b byte) bool {
-	if c.at < len(c.record) && c.text.Byte(c.at) == b {
-		c.at++
-		return true
-	}
-	return false
-}
-
-func (c *auditCursor) closeObject() {
-	if !c.skipByte('}') {
-		c.giveUp()
-	}
 }
 
 func (c *auditCursor) addRequest() {
@@ -265,107 +203,4 @@ func (c *auditCursor) addAuthorization() {
 	if c.skipLong(`,"authorization.k8s.io/reason":"`) {
 		c.addString(keyDecisionReason)
 	}
-}
-
-// add adds a field with that key, and returns the place for its value.
-func (c *auditCursor) add(key auditKey) *kubelog.Value {
-	f, name := &c.room[uint(c.added)%auditKeys], auditKeyPlaces[key%auditKeys]
-	f.Key = c.names.Slice(int(name.at), int(name.size))
-	c.added++
-	c.positions[key%auditKeys] = uint16(c.added)
-	return &f.Value
-}
-
-// addString adds the string whose opening quote has just been passed.
-func (c *auditCursor) addString(key auditKey) {
-	start := c.at
-	end := c.marks.Next(start)
-	if c.text.Byte(end) != '"' {
-		c.addEscaped(key)
-		return
-	}
-	c.at = end + 1
-	*c.add(key) = kubelog.StringValue(c.text.Slice(start, end-start))
-}
-
-func (c *auditCursor) addEscaped(key auditKey) {
-	c.at = c.scratch.Unescape(c.record, c.marks, c.at-len(`"`), c.add(key))
-	if c.at < 0 {
-		c.giveUp()
-	}
-}
-
-// addJSON adds the value that ends at record[end]. The methods that find that return 0 for
-// an unusual one.
-func (c *auditCursor) addJSON(key auditKey, end int) {
-	if end == 0 {
-		c.giveUp()
-		return
-	}
-	*c.add(key) = kubelog.JSONValue(simd.ViewOf(c.record).Slice(c.at, end-c.at))
-	c.at = end
-}
-
-// afterList finds the end of an array of one or more strings without escapes.
-func (c *auditCursor) afterList(at int) int {
-	const thenMore, thenEnd = '"' | ','<<8 | '"'<<16, '"' | ']'<<8
-	text, last := simd.ViewOf(c.record), len(c.record)-4
-	if at > last || uint16(text.Uint32(at)) != '['|'"'<<8 {
-		return 0
-	}
-	for at = c.marks.Next(at + 2); at <= last; at = c.marks.Next(at + 3) {
-		after := text.Uint32(at)
-		if uint16(after) == thenEnd {
-			return at + 2
-		}
-		if after<<8 != thenMore<<8 {
-			break
-		}
-	}
-	return 0
-}
-
-// afterObject finds the end of the object that comes next. Most have only strings without
-// escapes, and arrays of those.
-func (c *auditCursor) afterObject() int {
-	const thenList = '"' | ':'<<8 | '['<<16
-	last := len(c.record) - 4
-	for at, opener := c.at, uint16('{'|'"'<<8); at > 0 && at <= last && uint16(c.text.Uint32(at)) == opener; opener = ',' | '"'<<8 {
-		at = c.marks.Next(at + 2)
-		switch {
-		case at > last:
-			at = 0
-		case c.text.Uint32(at)&jsonscan.ThreeBytes == thenList:
-			at = c.afterList(at + 2)
-		case c.text.Uint32(at)&jsonscan.ThreeBytes == jsonscan.ThenString:
-			at = c.afterString(at + 3)
-		default:
-			at = 0
-		}
-		if at > 0 && at < len(c.record) && c.text.Byte(at) == '}' {
-			return at + 1
-		}
-	}
-	scan := jsonscan.Scanner{Src: c.record, Pos: c.at}
-	if !word.HasPrefix(c.record[c.at:], "{") || scan.Raw() == nil {
-		return 0
-	}
-	return scan.Pos
-}
-
-// afterString finds the end of a string without escapes, from after its opening quote.
-func (c *auditCursor) afterString(at int) int {
-	if end := c.marks.Next(at); c.text.Byte(end) == '"' {
-		return end + 1
-	}
-	return 0
-}
-
-func (c *auditCursor) skipBody() {
-	scan := jsonscan.Scanner{Src: c.record, Pos: c.at}
-	if scan.Skim() == nil {
-		c.giveUp()
-		return
-	}
-	c.at = scan.Pos
 }
