@@ -5,7 +5,6 @@ import (
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/jsonscan"
 	"github.com/kubelog/kubelog/internal/simd"
-	"github.com/kubelog/kubelog/internal/word"
 )
 
 // allAuditKeyNames has the names end to end. One copy of it gives an event all its keys, in
@@ -55,8 +54,10 @@ func (c *auditCursor) skipLong(text string) bool {
 	return false
 }
 
+func (c *auditCursor) isAt(at int, b byte) bool { return at < len(c.record) && c.text.Byte(at) == b }
+
 func (c *auditCursor) skipByte(b byte) bool {
-	if c.at < len(c.record) && c.text.Byte(c.at) == b {
+	if c.isAt(c.at, b) {
 		c.at++
 		return true
 	}
@@ -104,14 +105,14 @@ func (c *auditCursor) addJSON(key auditKey, end int) {
 		c.giveUp()
 		return
 	}
-	*c.add(key) = kubelog.JSONValue(simd.ViewOf(c.record).Slice(c.at, end-c.at))
+	*c.add(key) = kubelog.JSONValue(c.text.Slice(c.at, end-c.at))
 	c.at = end
 }
 
 // afterList finds the end of an array of one or more strings without escapes.
 func (c *auditCursor) afterList(at int) int {
 	const thenMore, thenEnd = '"' | ','<<8 | '"'<<16, '"' | ']'<<8
-	text, last := simd.ViewOf(c.record), len(c.record)-4
+	text, last := c.text, len(c.record)-4
 	if at > last || uint16(text.Uint32(at)) != '['|'"'<<8 {
 		return 0
 	}
@@ -127,32 +128,38 @@ func (c *auditCursor) afterList(at int) int {
 	return 0
 }
 
-// afterObject finds the end of the object that comes next. Most have only strings without
-// escapes, and arrays of those.
+// afterObject finds the end of the object that comes next.
 func (c *auditCursor) afterObject() int {
-	const thenList = '"' | ':'<<8 | '['<<16
-	last := len(c.record) - 4
-	for at, opener := c.at, uint16('{'|'"'<<8); at > 0 && at <= last && uint16(c.text.Uint32(at)) == opener; opener = ',' | '"'<<8 {
-		at = c.marks.Next(at + 2)
-		switch {
-		case at > last:
-			at = 0
-		case c.text.Uint32(at)&jsonscan.ThreeBytes == thenList:
-			at = c.afterList(at + 2)
-		case c.text.Uint32(at)&jsonscan.ThreeBytes == jsonscan.ThenString:
-			at = c.afterString(at + 3)
-		default:
-			at = 0
-		}
-		if at > 0 && at < len(c.record) && c.text.Byte(at) == '}' {
-			return at + 1
-		}
+	if end := c.afterFlatObject(c.at); end > 0 {
+		return end
 	}
 	scan := jsonscan.Scanner{Src: c.record, Pos: c.at}
-	if !word.HasPrefix(c.record[c.at:], "{") || scan.Raw() == nil {
+	if !c.isAt(c.at, '{') || scan.Raw() == nil {
 		return 0
 	}
 	return scan.Pos
+}
+
+// afterFlatObject finds the end of an object of strings without escapes, and of arrays of those.
+func (c *auditCursor) afterFlatObject(at int) int {
+	for before := byte('{'); c.isAt(at, before) && c.isAt(at+1, '"'); before = ',' {
+		at = c.afterString(at + 2)
+		switch {
+		case at == 0 || !c.isAt(at, ':'):
+			return 0
+		case c.isAt(at+1, '"'):
+			at = c.afterString(at + 2)
+		default:
+			at = c.afterList(at + 1)
+		}
+		if at == 0 {
+			return 0
+		}
+		if c.isAt(at, '}') {
+			return at + 1
+		}
+	}
+	return 0
 }
 
 // afterString finds the end of a string without escapes, from after its opening quote.
