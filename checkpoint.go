@@ -85,10 +85,10 @@ func (r *Reader) Checkpoint() Checkpoint {
 // Lines that belonged to a record before c, but came only later, are then an event of their
 // own, with an Err that wraps [ErrIdle] if it is plain that they were split off.
 //
-// Resume reads a little at the start of src and some 32 KiB before c. UTF-16 and exports,
-// such as a JSON array or CSV, are read from their start. If what it finds differs, the
-// error wraps [ErrOtherSource]. After any error, Scan returns false until the next Reset or
-// Resume.
+// Resume reads a little at the start of src and some 32 KiB before c, or as far back as
+// records overlap without a gap. UTF-16 and exports, such as a JSON array or CSV, are read
+// from their start. If what it finds differs, the error wraps [ErrOtherSource]. After any
+// error, Scan returns false until the next Reset or Resume.
 func (r *Reader) Resume(src io.ReadSeeker, c Checkpoint) error {
 	r.Reset(src)
 	if err := r.resume(c); err != nil {
