@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -40,6 +41,18 @@ type source struct {
 	text      io.Reader
 	offset    int64
 	cancelled bool // what the Reader gives from now on may be cut short
+
+	// The next uncounted bytes that are read are added to progress.
+	progress  *atomic.Int64
+	uncounted int64
+}
+
+func (s *source) count(bytes int64) {
+	bytes = min(bytes, s.uncounted)
+	if bytes > 0 {
+		s.uncounted -= bytes
+		s.progress.Add(bytes)
+	}
 }
 
 func (s *source) Read(p []byte) (n int, err error) {
@@ -48,6 +61,7 @@ func (s *source) Read(p []byte) (n int, err error) {
 		n, err = s.text.Read(p)
 	}
 	s.offset += int64(n)
+	s.count(int64(n))
 	s.cancelled = err != nil && err == s.ctx.Err()
 	return n, err
 }
@@ -59,7 +73,8 @@ type pace struct {
 }
 
 func (l *Log) open(ctx context.Context, s stretch, p pace) *cursor {
-	c := &cursor{log: l, stretch: s, source: source{ctx: ctx}, time: s.time}
+	c := &cursor{log: l, stretch: s, time: s.time}
+	c.source = source{ctx: ctx, progress: &l.set.done, uncounted: s.size}
 	c.windowed = l.set.opts.hasWindow()
 	c.namesSender = l.namesSender()
 	if s.whole() {
@@ -153,7 +168,7 @@ func (c *cursor) close() error {
 	if c.sorter != nil {
 		c.sorter.stop()
 	}
-	c.log.set.done.Add(c.stretch.size)
+	c.source.count(c.source.uncounted)
 	if c.source.ctx.Err() != nil {
 		return nil
 	}

@@ -31,14 +31,18 @@ func (l *Log) stretches(ctx context.Context, size int64) iter.Seq[stretch] {
 			return
 		}
 		defer c.Close()
-		for c.here.end+size/2 < end {
+		// Nothing is read while cuts are refused, so after a few in a row the rest is one stretch.
+		const patience = 4
+		for refused := 0; refused < patience && c.here.end+size/2 < end; {
 			next, ok := c.cut()
 			if !ok || next.start >= end {
 				break
 			}
-			if !c.skipped && !c.resumesCheaply(next.from) {
+			if !c.resumesCheaply(next.from) {
+				refused++
 				continue
 			}
+			refused = 0
 			part := rest
 			part.end = next.start
 			part.size = next.start - rest.start
@@ -66,7 +70,7 @@ type cutter struct {
 	counter     *lineCounter // nil if lines are not counted
 	here, ahead block        // end at the next two cuts
 
-	skipped bool            // to the last cut
+	skipped bool            // it got to the last cut by SkipTo
 	trial   *kubelog.Reader // see resumesCheaply
 
 	// Of the last event.
@@ -75,7 +79,8 @@ type cutter struct {
 	assumed kubelog.Assumed
 }
 
-// newCutter returns nil if s is not to be cut.
+// newCutter returns nil if s is not to be cut. A window that is smaller than any file that
+// would be cut is not worth the Readers.
 func (l *Log) newCutter(ctx context.Context, s stretch, size int64) *cutter {
 	if min(s.end, l.Size)-s.start < max(2*size, leastIndexed) {
 		return nil
@@ -150,6 +155,9 @@ func (c *cutter) cut() (s stretch, ok bool) {
 // without end, each part would read all before it.
 func (c *cutter) resumesCheaply(from kubelog.Checkpoint) bool {
 	const samples = 256 << 10 // more than Resume reads to know the file again
+	if c.skipped {            // Resume then starts no further back than where it skipped to
+		return true
+	}
 	if c.trial == nil {
 		c.trial = k3slog.NewReader(nil, &c.log.options)
 	}

@@ -137,7 +137,7 @@ func (p *pile) empty(each func(*kubelog.Event) bool) {
 }
 
 func (r *relay) work() {
-	out := &leg{relay: r, text: make([]byte, 0, 2*batchSize)}
+	out := &leg{relay: r, text: make([]byte, 0, 2*batchSize), look: batchSize}
 	printer := r.newPrinter()
 	for {
 		r.mu.Lock()

@@ -3,6 +3,7 @@ package logfile
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -238,27 +239,33 @@ func TestLinesAreNotCountedFarIntoAFile(t *testing.T) {
 func TestNoCutFarIntoRecordsThatOverlap(t *testing.T) {
 	set(t, &leastIndexed, 64<<10)
 	set(t, &partSize, 64<<10)
-	const turns = 8000
 	var w writer
-	var overlapEnd int64
-	for i := range turns {
+	for i := range 9000 {
 		for _, program := range []string{"a", "b"} {
 			prefix := second(i).Format(time.Stamp) + " cp-1 " + program + "[7]: "
-			if i < turns*3/4 {
+			if i >= 2000 {
 				w.lines(prefix, "\tthe end of its last record")
-				overlapEnd = int64(w.Len())
 			}
 			w.lines(prefix, klogAt(second(i), "m"))
 		}
 	}
+	overlap := int64(strings.Index(w.String(), "\t"))
 	files{"log": w.String()}.Enter(t)
 	s := find(t, Options{Workers: 2}, "log")
-	var starts []int64
-	for part := range s.Logs[0].stretches(t.Context(), partSize) {
-		assert.False(t, 512<<10 < part.start && part.start < overlapEnd, "a cut at %d", part.start)
-		starts = append(starts, part.start)
-	}
-	assert.Greater(t, starts[len(starts)-1], overlapEnd, "there are cuts again after it")
+	parts := slices.Collect(s.Logs[0].stretches(t.Context(), partSize))
+	last := parts[len(parts)-1]
+	assert.Greater(t, last.start, overlap-2*partSize, "there are cuts before the overlap")
+	assert.Less(t, last.start, overlap+512<<10)
 	got, _ := viaEach(t, s, everything)
 	requireSame(t, viaEvents(t, s, everything), got)
+
+	s.resetProgress()
+	c := s.Logs[0].open(t.Context(), last, pace{})
+	for c.next() && c.event.Offset < last.start+last.size/2 {
+	}
+	halfway, _ := s.Progress()
+	require.NoError(t, c.close())
+	closed, _ := s.Progress()
+	assert.GreaterOrEqual(t, halfway, last.size/2, "a long part shows its progress")
+	assert.Equal(t, last.size, closed)
 }
