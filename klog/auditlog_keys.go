@@ -81,6 +81,8 @@ var auditKeyNames = [...]string{
 	keyDecisionReason:     "authorization.k8s.io/reason",
 }
 
+const _ = uint(auditKeys - len(auditKeyNames)) // compiles only while all keys fit
+
 // auditKeyAfter returns the key with that name, or keyOther. It searches from one key on, since
 // the next is seldom far. That takes half the instructions of a map.
 func auditKeyAfter(previous auditKey, name []byte) auditKey {
@@ -99,7 +101,8 @@ func auditKeyAfter(previous auditKey, name []byte) auditKey {
 // auditValues finds the values among an event's fields by their key.
 type auditValues struct {
 	fields kubelog.Fields
-	// positions has that of the last field with each key, counted from 1, or 0.
+	// positions has that of the last field with each key, counted from 1, or 0. For an
+	// annotation, an auditCursor may leave 0 or an earlier one.
 	positions [auditKeys]uint16
 }
 

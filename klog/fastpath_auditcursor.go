@@ -98,8 +98,8 @@ func (c *auditCursor) addEscaped(key auditKey) {
 	}
 }
 
-// addJSON adds the value that ends at record[end]. The methods that find that return 0 for
-// an unusual one.
+// addJSON adds the value that ends at record[end]. It gives up if end is 0, which afterList
+// and its like return for an unusual value.
 func (c *auditCursor) addJSON(key auditKey, end int) {
 	if end == 0 {
 		c.giveUp()

@@ -6,7 +6,8 @@
 // The Go functions beside the kernels define what those do. They serve the platforms that
 // have no assembly, the purego build tag, and inputs that a kernel cannot load. The kernels
 // for long texts load only whole blocks of their input. Those for short ones load past its
-// end, and are called only where that cannot fault: see CanOverrun.
+// end, and are called only where that cannot fault: see CanOverrun. KlogHeader has its own
+// guard, and its Go is in package klog.
 package simd
 
 import "bytes"

@@ -29,7 +29,8 @@ func join(pattern string) string {
 // Write writes p as a page. Text from p gets into it only through html/template and
 // as packed JSON, and the page's policy lets no script run but its own.
 func Write(w io.Writer, p *Page) error {
-	script := join("assets/*.js") + "main();\n" // so they share their top-level names
+	// The scripts are joined into one, and so share their top-level names.
+	script := join("assets/*.js") + "main();\n"
 	hash := sha256.Sum256([]byte(script))
 	v := view{Page: p, index: newIndex(p), clock: newClock(p), ScriptHash: base64.StdEncoding.EncodeToString(hash[:])}
 	packed, err := pack(newData(p, v.index, v.clock), v.index, p.references())
