@@ -24,7 +24,7 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 		a.Stage = AuditStage(a.Object.names.String(stage))
 	}
 	a.URI = f[3].Value.Text()
-	a.Verb = a.usualVerb(f[4].Value.Text())
+	a.Verb = a.Object.names.String(f[4].Value.Text())
 	a.User = f[5].Value.Text()
 
 	w := &fieldWalker{fields: f, at: 6}
@@ -75,24 +75,6 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 		}
 	}
 	return a.setLatency(e, rest) == nil
-}
-
-func (a *Audit) usualVerb(verb []byte) string {
-	switch string(verb) {
-	case "get":
-		return "get"
-	case "list":
-		return "list"
-	case "watch":
-		return "watch"
-	case "create":
-		return "create"
-	case "update":
-		return "update"
-	case "patch":
-		return "patch"
-	}
-	return a.Object.names.String(verb)
 }
 
 // A fieldWalker goes through fields whose order is known.

@@ -56,7 +56,7 @@ func TestAuditOfChangedFields(t *testing.T) {
 			check(without)
 			check(append(slices.Clone(without), f))
 			check(slices.Insert(slices.Clone(without), i, kubelog.Field{Key: append(f.Key, 's'), Value: f.Value}))
-			for _, text := range []string{"", "other", "RequestReceived", "get", "list", "watch", "create", "update", "patch"} {
+			for _, text := range []string{"", "other", "RequestReceived", "watch"} {
 				changed := kubelog.Field{Key: f.Key, Value: kubelog.StringValue([]byte(text))}
 				check(append(slices.Clone(whole), changed))
 				check(slices.Insert(slices.Clone(without), i, changed))

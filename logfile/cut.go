@@ -154,13 +154,13 @@ func (c *cutter) cut() (s stretch, ok bool) {
 // It has to start where no record is under way. If the records of several senders overlap
 // without end, each part would read all before it.
 func (c *cutter) resumesCheaply(from kubelog.Checkpoint) bool {
-	const samples = 256 << 10 // more than Resume reads to know the file again
-	if c.skipped {            // Resume then starts no further back than where it skipped to
+	if c.skipped { // Resume then starts no further back than where it skipped to
 		return true
 	}
 	if c.trial == nil {
 		c.trial = k3slog.NewReader(nil, &c.log.options)
 	}
+	const samples = 256 << 10 // more than Resume reads to know the file again
 	return c.trial.Resume(&rationed{io.NewSectionReader(c.text, 0, math.MaxInt64), c.size + samples}, from) == nil
 }
 
