@@ -7,7 +7,6 @@ import (
 	"github.com/kubelog/kubelog/internal/attrs"
 	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/intern"
-	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/internal/stamp"
 	"github.com/kubelog/kubelog/internal/word"
 )
@@ -116,7 +115,7 @@ func (a *Audit) Parse(e *kubelog.Event) error {
 
 	a.raw = e.Raw
 	a.ID = v.get(keyAuditID).Text()
-	a.Stage = AuditStage(names.String(v.get(keyStage).Text()))
+	a.Stage = stageOf(v.get(keyStage).Text(), names)
 	a.Verb = names.String(v.get(keyVerb).Text())
 	a.URI = v.get(keyRequestURI).Text()
 	a.User = v.get(keyUsername).Text()
@@ -153,6 +152,13 @@ func (a *Audit) Parse(e *kubelog.Event) error {
 
 func badAuditField(e *kubelog.Event, v *auditValues, key auditKey) error {
 	return decode.BadField(e, auditKeyNames[key], v.get(key).Text())
+}
+
+func stageOf(text []byte, names *intern.Table) AuditStage {
+	if string(text) == string(AuditResponseComplete) {
+		return AuditResponseComplete
+	}
+	return AuditStage(names.String(text))
 }
 
 // lastAddress returns the last string of a JSON array, or legacy text's only address.
@@ -211,7 +217,7 @@ func (a *Audit) isLongRunning() bool {
 	case "attach", "exec", "proxy", "log", "portforward":
 		return true
 	}
-	return a.Verb == "watch" || a.Verb == "proxy" || simd.HasAt(a.URI, 0, "/debug/pprof/")
+	return a.Verb == "watch" || a.Verb == "proxy" || word.HasPrefix(a.URI, "/debug/pprof/")
 }
 
 // between is to.Sub(from), without the cost of its check for times centuries apart.

@@ -78,7 +78,7 @@ func (r *auditReader) readNested(parent []byte) {
 		switch annotation := string(parent) == "annotations"; {
 		case r.overflow, annotation && isPatch(key):
 		case string(key) == "metadata" && string(v.Text()) == "{}": // a status always has it
-		case annotation && bytes.IndexByte(key, '/') >= 0: // which no other key has
+		case annotation && isAnnotationKey(key):
 			r.add(key, v)
 		default:
 			r.add(r.dotted(parent, key), v)
@@ -109,6 +109,10 @@ func (r *auditReader) add(key []byte, v kubelog.Value) {
 		r.overflow = !r.scratch.Add(key, v)
 	}
 }
+
+// isAnnotationKey reports whether key has a slash, which no other field's has. Only such an
+// annotation keeps its own key.
+func isAnnotationKey(key []byte) bool { return bytes.IndexByte(key, '/') >= 0 }
 
 func isFlattened(key []byte) bool {
 	switch string(key) {

@@ -1,8 +1,6 @@
 package klog
 
 import (
-	"bytes"
-
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/simd"
@@ -19,10 +17,7 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 	}
 	a.raw = e.Raw
 	a.ID = f[1].Value.Text()
-	a.Stage = AuditResponseComplete
-	if stage := f[2].Value.Text(); string(stage) != string(AuditResponseComplete) {
-		a.Stage = AuditStage(a.Object.names.String(stage))
-	}
+	a.Stage = stageOf(f[2].Value.Text(), a.Object.names)
 	a.URI = f[3].Value.Text()
 	a.Verb = a.Object.names.String(f[4].Value.Text())
 	a.User = f[5].Value.Text()
@@ -70,7 +65,7 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 	w.takeLong("authorization.k8s.io/reason")
 	rest := f[w.at:]
 	for i := range rest {
-		if isAnnotation := bytes.IndexByte(rest[i].Key, '/') >= 0; !isAnnotation {
+		if !isAnnotationKey(rest[i].Key) {
 			return false
 		}
 	}

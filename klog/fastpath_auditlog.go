@@ -1,7 +1,6 @@
 package klog
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/kubelog/kubelog"
@@ -186,7 +185,7 @@ func (c *auditCursor) addAnnotations() bool {
 		return false
 	}
 	for _, f := range c.scratch.Fields[c.added:] {
-		if isPatch(f.Key) || bytes.IndexByte(f.Key, '/') < 0 {
+		if isPatch(f.Key) || !isAnnotationKey(f.Key) {
 			return false
 		}
 	}

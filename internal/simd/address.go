@@ -2,13 +2,12 @@ package simd
 
 import "unsafe"
 
-const smallestPage = 4096
-
 func addressOf(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
 
 // mayReadPast reports whether b has a last byte, and n more are in the same page of memory.
 // Reading those cannot fault, whoever owns them.
 func mayReadPast(b []byte, n uintptr) bool {
+	const smallestPage = 4096
 	return len(b) > 0 && (addressOf(b)+uintptr(len(b)-1))%smallestPage < smallestPage-n
 }
 
