@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// The bar is drawn here because the usual library for that links net/http, and with it a
-// program takes a tenth longer to start.
+// The bar is drawn here because the usual library for that links net/http, and with it
+// tojson takes a tenth longer to start.
 
 // ShowProgress draws a bar for the logs until stop is called, if standard error
 // is a terminal and the work turns out to be long.
