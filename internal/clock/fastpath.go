@@ -18,6 +18,7 @@ type shift struct {
 	span    uint64 // and how many
 
 	own, carrier move
+	carrierDay   int64 // the start of the one that it holds for: the next may be a leap day, which the year lacks
 	carrierLacks stamp.Lacks
 	assumed      stamp.Lacks
 }
@@ -43,7 +44,7 @@ func (c *Clock) keepShift(w *Writer, written *Times, r *Result, position int64) 
 	*s = shift{
 		version: c.version, until: math.MaxInt64, span: stamp.Quarter,
 		own: moveBetween(own.Time, r.Time), carrier: moveBetween(carrier.Time, r.Received),
-		carrierLacks: carrier.Lacks, assumed: r.Assumed,
+		carrierDay: floor(carrier.Unix(), stamp.Day), carrierLacks: carrier.Lacks, assumed: r.Assumed,
 	}
 	switch {
 	case !c.opts.complete():
@@ -71,8 +72,9 @@ func (c *Clock) SettleAlike(w *Writer, own, received *time.Time, lacks *stamp.La
 	}
 	unix := wall + s.own.seconds
 	if carrier.Lacks != stamp.NoTime {
-		arrival := carrier.Unix() + s.carrier.seconds
-		if uint64(arrival-unix+transit) > 2*transit || carrier.Location() != s.carrier.from {
+		written := carrier.Unix()
+		arrival := written + s.carrier.seconds
+		if uint64(arrival-unix+transit) > 2*transit || uint64(written-s.carrierDay) >= stamp.Day || carrier.Location() != s.carrier.from {
 			return false
 		}
 		*received = time.Unix(arrival, int64(carrier.Nanosecond())).In(s.carrier.to)
