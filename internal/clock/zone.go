@@ -21,6 +21,7 @@ func (c *Clock) findZone(w *Writer, times *Times, m *Moment, position int64) zon
 	}
 	own := m == &times.Own
 	sameClock := distance(m.Unix(), times.Carrier.Unix()) <= transit
+	steady := true // a way that fails now may not, once the carrier's zone has changed
 	for i, scope := range c.scopes(w) {
 		if i > 0 && w.name.Program == envelope.MinikubeClient {
 			break
@@ -30,8 +31,9 @@ func (c *Clock) findZone(w *Writer, times *Times, m *Moment, position int64) zon
 		doubtful := i > 0 || sameClock || !scope.zone.any(position)
 		if own && doubtful && times.Carrier.Lacks == stamp.NoZone && scope.carrierZone.any(position) {
 			received := scope.carrierZone.zone(times.Carrier.Time, position, w.last)
+			steady = steady && received.steady
 			if east, ok := stamp.OffsetBetween(m.Time, received.instant); ok {
-				return zoned{stamp.WithOffset(m.Time, east), true, received.steady}
+				return zoned{stamp.WithOffset(m.Time, east), true, steady}
 			}
 		}
 		trails := [...]*trail{&scope.carrierZone, &scope.zone}
@@ -40,11 +42,13 @@ func (c *Clock) findZone(w *Writer, times *Times, m *Moment, position int64) zon
 		}
 		for _, t := range trails {
 			if t.any(position) {
-				return t.zone(m.Time, position, w.last)
+				found := t.zone(m.Time, position, w.last)
+				found.steady = found.steady && steady
+				return found
 			}
 		}
 	}
-	return zoned{instant: stamp.WithOffset(m.Time, 0), steady: true}
+	return zoned{instant: stamp.WithOffset(m.Time, 0), steady: steady}
 }
 
 // zone finds the zone of a wall clock. Between two facts that disagree, it is the one
