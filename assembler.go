@@ -54,7 +54,7 @@ func (a *Assembler) reset() {
 	a.number = 0
 	a.joiner.Reset()
 	a.event.Reset()
-	a.clock.Reset(clock.Options{Year: a.opts.Year, Location: a.opts.Location, Now: a.opts.Now})
+	a.clock.Reset(a.opts.forClock())
 }
 
 func (a *Assembler) setSource(name string) {

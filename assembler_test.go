@@ -152,7 +152,7 @@ func TestPushTakesWhatTheLineSays(t *testing.T) {
 	origin := kubelog.Origin{Source: "0.log", Namespace: "shop", Pod: "web-0"}
 	a.Push(&kubelog.Line{
 		Origin: origin, Number: 70, Offset: 900, Text: kubelog.Text(header + "m"),
-		Time: time.Date(2022, time.March, 7, 8, 15, 3, 0, time.UTC),
+		Time: time.Date(2022, time.March, 7, 9, 15, 3, 0, time.FixedZone("", 3600)),
 	})
 	a.Flush()
 	a.Push(&kubelog.Line{Text: kubelog.Text(header + "m")})
@@ -163,7 +163,7 @@ func TestPushTakesWhatTheLineSays(t *testing.T) {
 	first, second := event, event // which still knows the year and the zone
 	first.Line = 70
 	first.Origin = origin
-	first.Received = "2022-03-07T08:15:03Z"
+	first.Received = "2022-03-07T09:15:03+01:00"
 	second.Line = 71
 	second.Origin.Source = "default"
 	logtest.Equal(t, []result{{first, header + "m", 900}, {second, header + "m", 0}}, a.events)

@@ -10,8 +10,8 @@ type Assumed uint8
 
 // The parts that logs leave out.
 const (
-	AssumedYear Assumed = 1 << iota // the latest year that is not in the future
-	AssumedZone                     // UTC
+	AssumedYear Assumed = 1 << iota // by default, the latest year that is not in the future
+	AssumedZone                     // by default, UTC
 )
 
 var assumedNames = [...]string{"", "year", "zone", "year,zone"}

@@ -24,7 +24,7 @@ import (
 // changes, and the zero Checkpoint is the start of any source.
 type Checkpoint struct {
 	_       struct{}
-	encoded string // a place, and then a clock.Clock
+	encoded string // a place, and then a clock.Clock, in the current version
 }
 
 // A place is the part of a Checkpoint that says where it is.
@@ -32,6 +32,7 @@ type place struct {
 	head, near lines.Sample // of the source, at its start and about here
 	bookmark   join.Bookmark
 	brokenAt   int64 // see Reader
+	endedAt    int64 // the length of the source, if the Reader had come to its end, or else 0
 	foreseen   int64 // see lookahead
 	order      order // as it was at the bookmark's restart
 }
@@ -44,11 +45,24 @@ func (p *place) code(to *codec.Codec) {
 	codec.Int(to, &p.foreseen)
 	codec.Int(to, &p.order)
 	to.Require(p.order <= newestFirst)
+	if to.Version >= 2 {
+		codec.Int(to, &p.endedAt)
+	}
 }
 
-// decode returns c's place, and teaches its clock to one that has just been Reset.
-func (c Checkpoint) decode(into *clock.Clock) (p place, ok bool) {
-	from := codec.Reading([]byte(c.encoded))
+func encodeCheckpoint(p *place, learned *clock.Clock) Checkpoint {
+	to := codec.Writing(make([]byte, 0, 256))
+	to.Version = checkpointVersion
+	p.code(to)
+	learned.Code(to)
+	return Checkpoint{encoded: string(to.Written())}
+}
+
+// decodeCheckpoint returns the place in encoded, and teaches its clock to one that has just
+// been Reset.
+func decodeCheckpoint(encoded []byte, version int, into *clock.Clock) (p place, ok bool) {
+	from := codec.Reading(encoded)
+	from.Version = version
 	p.code(from)
 	into.Code(from)
 	return p, from.Complete()
@@ -72,10 +86,8 @@ func (r *Reader) Checkpoint() Checkpoint {
 	if end := r.lines.EndsInsideLine(); end > 0 && a.joiner.PoppedLastLine() && !r.head.carrier.Chosen() {
 		p.brokenAt = end
 	}
-	to := codec.Writing(make([]byte, 0, 256))
-	p.code(to)
-	a.clock.Code(to)
-	return Checkpoint{encoded: string(to.Written())}
+	p.endedAt = r.lines.Length()
+	return encodeCheckpoint(&p, &a.clock)
 }
 
 // Resume is [Reader.Reset], but goes on from c. The events are then exactly those that an
@@ -83,7 +95,8 @@ func (r *Reader) Checkpoint() Checkpoint {
 //
 // The source must start where the one that c was taken on did, and may have grown since.
 // Lines that belonged to a record before c, but came only later, are then an event of their
-// own, with an Err that wraps [ErrIdle] if it is plain that they were split off.
+// own, with an Err that wraps [ErrIdle] if it is plain that they were split off. If an export
+// ended inside an entry, that entry comes again, whole.
 //
 // Resume reads a little at the start of src and some 32 KiB before c, or as far back as
 // records overlap without a gap. UTF-16 and exports, such as a JSON array or CSV, are read
@@ -102,7 +115,7 @@ func (r *Reader) resume(c Checkpoint) error {
 		return r.lines.MoveTo(0, ErrIdle)
 	}
 	a := &r.assembler
-	p, _ := c.decode(&a.clock) // UnmarshalText lets no damage in
+	p, _ := decodeCheckpoint([]byte(c.encoded), checkpointVersion, &a.clock) // UnmarshalText lets no damage in
 	for _, sample := range [...]lines.Sample{p.head, p.near} {
 		same, err := r.lines.Holds(sample, ErrIdle)
 		if err != nil {
@@ -120,8 +133,13 @@ func (r *Reader) resume(c Checkpoint) error {
 	} else {
 		r.skipHead(p.order)
 	}
-	r.brokenAt = p.brokenAt
 	r.lookahead.seen = p.foreseen
+	r.brokenAt = p.brokenAt
+	if p.brokenAt > 0 && p.bookmark.Offset == 0 && r.hasCarrierAhead() {
+		r.brokenAt = 0 // the line has turned out to be the start of an entry, which comes again whole
+	}
+	r.head.resumingFrom = &p
+	defer func() { r.head.resumingFrom = nil }()
 	return r.replay(&p.bookmark)
 }
 
@@ -212,7 +230,7 @@ func (r *Reader) SkipTo(offset, lines int64) error {
 // their CRC-32. A change to those bytes needs a new version, and code that reads the old.
 const (
 	checkpointName    = "kubelog-checkpoint/"
-	checkpointVersion = 1
+	checkpointVersion = 2
 )
 
 // MarshalText returns c as one word of ASCII that starts with "kubelog-checkpoint/" and the
@@ -240,12 +258,16 @@ func (c *Checkpoint) UnmarshalText(text []byte) error {
 	if err != nil || size < 0 || binary.BigEndian.Uint32(b[size:]) != crc32.ChecksumIEEE(b[:size]) {
 		return errors.New("the checkpoint is damaged: it has been cut or changed")
 	}
-	read := Checkpoint{encoded: string(b[:size])}
-	var scratch clock.Clock
-	scratch.Reset(clock.Options{})
-	if _, ok := read.decode(&scratch); !ok && size > 0 {
+	if size == 0 {
+		*c = Checkpoint{}
+		return nil
+	}
+	var learned clock.Clock
+	learned.Reset(clock.Options{})
+	p, ok := decodeCheckpoint(b[:size], version, &learned)
+	if !ok {
 		return errors.New("the checkpoint is damaged: its contents make no sense")
 	}
-	*c = read
+	*c = encodeCheckpoint(&p, &learned)
 	return nil
 }

@@ -324,7 +324,7 @@ func TestResumeRefusesAnotherSource(t *testing.T) {
 // withChecksum returns the text of a checkpoint with the given contents.
 func withChecksum(contents []byte) []byte {
 	contents = binary.BigEndian.AppendUint32(bytes.Clone(contents), crc32.ChecksumIEEE(contents))
-	return base64.RawURLEncoding.AppendEncode([]byte("kubelog-checkpoint/1:"), contents)
+	return base64.RawURLEncoding.AppendEncode([]byte("kubelog-checkpoint/2:"), contents)
 }
 
 func TestDamagedCheckpoints(t *testing.T) {
@@ -335,7 +335,7 @@ func TestDamagedCheckpoints(t *testing.T) {
 	for damaged, want := range map[string]string{
 		"":                                     "not a checkpoint",
 		"4096":                                 "not a checkpoint",
-		strings.Replace(text, "/1:", "/2:", 1): "version 2, from a newer kubelog",
+		strings.Replace(text, "/2:", "/3:", 1): "version 3, from a newer kubelog",
 		string(withChecksum([]byte{1, 2, 3})):  "make no sense",
 		text + "A":                             "cut or changed",
 	} {

@@ -248,15 +248,35 @@ func TestExportsResumeButDoNotSkip(t *testing.T) {
 	}
 }
 
+// However an export is cut, each of its lines comes whole: before the checkpoint, or after it.
+// Only the entry that was cut may come twice.
 func TestResumeInAnExportThatHasGrown(t *testing.T) {
-	const start, rest = "[\n{\n\"id\": 1,\n", `"@message": "a"}`
-	r := k3slog.NewReader(strings.NewReader(start), nil)
-	require.Len(t, scanAll(r), 3)
-	c := r.Checkpoint()
-	require.NoError(t, r.Resume(strings.NewReader(start+rest), c))
-	assert.Empty(t, scanAll(r))
-	require.NoError(t, r.Resume(strings.NewReader(start+rest+",\n{"+rest+"]"), c))
-	assert.Equal(t, []string{"5 plain: a"}, outline(scanAll(r)))
+	lines := []string{header + "first", "\tsecond", zapStart + `"third"}`, header + "fourth", "\tfifth"}
+	for _, x := range exports {
+		t.Run(x.name, func(t *testing.T) {
+			log := x.write(lines)
+			r := k3slog.NewReader(nil, in2024())
+			for cut := range len(log) {
+				r.Reset(strings.NewReader(log[:cut]))
+				before, checkpoints := scanWithCheckpoints(r)
+				for taken := max(len(before)-2, 0); taken <= len(before); taken++ {
+					require.NoError(t, r.Resume(strings.NewReader(log), checkpoints[taken]), "cut at %d", cut)
+					require.NoError(t, r.Resume(strings.NewReader(log), r.Checkpoint()), "cut at %d", cut)
+					counts, total := map[string]int{}, 0
+					for _, e := range slices.Concat(before[:taken], scanAll(r)) {
+						for line := range strings.SplitSeq(e.Raw, "\n") {
+							counts[line]++
+						}
+					}
+					for _, line := range lines {
+						require.NotZero(t, counts[line], "%q is lost with a cut at %d, after %d events", line, cut, taken)
+						total += counts[line]
+					}
+					require.LessOrEqual(t, total, len(lines)+1, "cut at %d", cut)
+				}
+			}
+		})
+	}
 }
 
 func TestNoAllocationsInAnyExport(t *testing.T) {

@@ -1,6 +1,10 @@
 package kubelog
 
-import "time"
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/clock"
+)
 
 // Options adjust a Reader or an Assembler. A nil *Options, and the zero value of
 // each field, mean the default.
@@ -17,6 +21,10 @@ type Options struct {
 	// Location is the zone of records and envelopes that have none. By default
 	// it is inferred from the input.
 	Location *time.Location
+
+	// Assumed says which of Year and Location are only guesses. A guess gives way to
+	// whatever the input says, and the events that rest on it are flagged in Event.Assumed.
+	Assumed Assumed
 
 	// Now bounds a year that has to be assumed. The default is time.Now.
 	Now func() time.Time
@@ -60,4 +68,17 @@ func (o *Options) withDefaults() Options {
 		filled.MaxOpenRecords = defaultMaxOpenRecords
 	}
 	return filled
+}
+
+func (o *Options) forClock() clock.Options {
+	c := clock.Options{Year: o.Year, Location: o.Location, Now: o.Now}
+	if o.Assumed&AssumedYear != 0 {
+		c.AssumedYear = o.Year
+		c.Year = 0
+	}
+	if o.Assumed&AssumedZone != 0 {
+		c.AssumedLocation = o.Location
+		c.Location = nil
+	}
+	return c
 }

@@ -191,7 +191,7 @@ func (r *Reader) fill() (idle bool) {
 // after showing the clock later records if it wants them.
 func (r *Reader) settleAndPop(record *join.Record) bool {
 	a := &r.assembler
-	if a.clock.WantsEvidence(a.writerOf(record), a.timesOf(record)) && r.reach() > 0 {
+	if a.clock.WantsEvidence(a.writerOf(record), a.timesOf(record), record.Offset) && r.reach() > 0 {
 		r.lookAhead(record)
 		a.writerOf(record).LookedAhead()
 		a.decode(record) // again, since the event and the Decoder have served for the others

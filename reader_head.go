@@ -24,6 +24,9 @@ type head struct {
 	orderAtStart order
 	poll         join.Poll
 
+	// resumingFrom is set during Resume, until a line has text that the source lacked then.
+	resumingFrom *place
+
 	probe *Reader // reads the first lines before its owner does
 	peek  peek
 }
@@ -94,6 +97,10 @@ func (r *Reader) joinInHead() (joined bool) {
 	line, ok := r.nextInHead()
 	if !ok {
 		return false
+	}
+	if from := h.resumingFrom; from != nil && 0 < from.endedAt && from.endedAt < line.End {
+		a.joiner.Retake(&from.bookmark, line.Offset)
+		h.resumingFrom = nil
 	}
 	a.number = line.Number
 	text, at := r.place(line.Text, line.Offset)
@@ -210,6 +217,9 @@ func (r *Reader) probeAhead(size int) *Reader {
 	}
 	return probe
 }
+
+// hasCarrierAhead reports whether the next lines are those of a carrier.
+func (r *Reader) hasCarrierAhead() bool { return r.probeAhead(probeBytes).head.carrier.Chosen() }
 
 // hasSafeOffsets reports whether r would read a line the same after skipping to it.
 func (r *Reader) hasSafeOffsets() bool {

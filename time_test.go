@@ -1,6 +1,8 @@
 package kubelog_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -87,6 +89,23 @@ func TestYear(t *testing.T) {
 			{klogAt("0101 00:00:02"), "2024-01-01T00:00:02Z"},
 			{klogAt("0229 12:00:00"), "2024-02-29T12:00:00Z"},
 		}},
+		"given, and most of it has passed": {kubelog.Options{Year: 2025, Location: time.UTC}, timeline{
+			{klogAt("0105 00:00:00"), "2025-01-05T00:00:00Z"},
+			{klogAt("1220 00:00:00"), "2025-12-20T00:00:00Z"},
+		}},
+		"given, with a line from just before it": {kubelog.Options{Year: 2025, Location: time.UTC}, timeline{
+			{klogAt("0101 00:00:01"), "2025-01-01T00:00:01Z"},
+			{klogAt("1231 23:59:59"), "2024-12-31T23:59:59Z (year)"},
+			{klogAt("0101 00:00:02"), "2025-01-01T00:00:02Z"},
+		}},
+		"a guess is flagged, and gives way to the log": {
+			kubelog.Options{Year: 2019, Location: time.FixedZone("", 8*3600), Assumed: kubelog.AssumedYear | kubelog.AssumedZone, Lookahead: -1},
+			timeline{
+				{klogAt("0307 09:15:00"), "2019-03-07T09:15:00+08:00 (year,zone)"},
+				{logrusAt("2025-03-07T09:15:01+01:00"), "2025-03-07T09:15:01+01:00"},
+				{klogAt("0307 09:15:02"), "2025-03-07T09:15:02+01:00"},
+			},
+		},
 		"from an earlier event, over New Year": {lines: timeline{
 			{logrusAt("2022-12-31T23:59:50Z"), "2022-12-31T23:59:50Z"},
 			{klogAt("0101 00:00:01"), "2023-01-01T00:00:01Z"},
@@ -136,7 +155,7 @@ func TestYear(t *testing.T) {
 			{klogAt("0229 00:00:01"), "2020-02-29T00:00:01Z"},
 		}},
 		"leap day in a given common year": {kubelog.Options{Year: 2023}, timeline{
-			{klogAt("0229 00:00:01"), "2020-02-29T00:00:01Z (zone)"},
+			{klogAt("0229 00:00:01"), "2020-02-29T00:00:01Z (year,zone)"},
 			{klogAt("0301 00:00:01"), "2023-03-01T00:00:01Z (zone)"},
 		}},
 		"a month in an unknown language": {lines: timeline{
@@ -151,10 +170,28 @@ func TestZone(t *testing.T) {
 	berlin := kubelog.Options{Year: 2024, Location: location(t, "Europe/Berlin")}
 	runTimeCases(t, map[string]timeCase{
 		"from the envelope, before the option": {berlin, timeline{
-			{"2024-03-07T09:15:02Z " + klogAt("0307 14:59:00"), "2024-03-07T14:59:00+05:45 received 2024-03-07T09:15:02Z"},
+			{"2024-03-07T09:15:02Z " + klogAt("0307 15:00:01"), "2024-03-07T15:00:01+05:45 received 2024-03-07T09:15:02Z"},
 		}},
 		"not from an envelope that is minutes late": {lines: timeline{
-			{"[pod/a/b] 2024-03-07T09:22:02Z " + klogAt("0307 09:15:02"), "2024-03-07T09:15:02Z received 2024-03-07T09:22:02Z"},
+			{"[pod/a/b] 2024-03-07T09:22:02Z " + klogAt("0307 09:15:02"), "2024-03-07T09:15:02Z (zone) received 2024-03-07T09:22:02Z"},
+		}},
+		"not from an offset that no place has": {lines: timeline{
+			{"2024-03-07T09:15:02Z " + klogAt("0307 03:00:02"), "2024-03-07T03:00:02Z (zone) received 2024-03-07T09:15:02Z"},
+		}},
+		"only a guess from one envelope that is a minute late": {lines: timeline{
+			{"2024-03-07T09:15:02Z " + klogAt("0307 17:14:02"), "2024-03-07T17:14:02+08:00 (zone) received 2024-03-07T09:15:02Z"},
+		}},
+		"not from a line that is an hour late, nor for those after it": {lines: timeline{
+			{"2024-03-07T09:15:00Z " + klogAt("0307 17:15:00"), "2024-03-07T17:15:00+08:00 received 2024-03-07T09:15:00Z"},
+			{"2024-03-07T09:15:10Z " + klogAt("0307 17:15:10"), "2024-03-07T17:15:10+08:00 received 2024-03-07T09:15:10Z"},
+			{"2024-03-07T10:15:11Z " + klogAt("0307 17:15:11"), "2024-03-07T17:15:11+08:00 (zone) received 2024-03-07T10:15:11Z"},
+			{"2024-03-07T10:15:11Z " + klogAt("0307 17:22:00"), "2024-03-07T17:22:00+08:00 received 2024-03-07T10:15:11Z"},
+			{"2024-03-07T10:15:12Z " + klogAt("0307 18:15:12"), "2024-03-07T18:15:12+08:00 received 2024-03-07T10:15:12Z"},
+		}},
+		"nor does syslog get one from a late line": {lines: timeline{
+			{"Mar  7 09:15:00 a k3s[1]: " + logrusAt("2024-03-07T09:15:00Z"), "2024-03-07T09:15:00Z"},
+			{"Mar  7 12:15:01 a k3s[1]: " + logrusAt("2024-03-07T09:15:01Z"), "2024-03-07T09:15:01Z received 2024-03-07T12:15:01Z"},
+			{"Mar  7 12:15:02 a systemd[2]: Started", "2024-03-07T12:15:02Z"},
 		}},
 		"not from an abbreviation": {lines: timeline{
 			{"Thu 2024-03-07 09:15:02 CET a k3s[1]: " + klogAt("0307 09:15:02"), "2024-03-07T09:15:02Z (zone)"},
@@ -231,6 +268,65 @@ func TestZone(t *testing.T) {
 			{"2024-10-27T01:55:00Z " + klogAt("1027 02:55:00"), "2024-10-27T02:55:00+01:00 received 2024-10-27T01:55:00Z"},
 		}},
 	})
+}
+
+// A shipper stamps a log as it gets to each line: at once, or behind a backlog that it works off.
+// Whatever the delays, no time may be wrong without a flag, and a given zone is obeyed.
+func TestADelayIsNoZone(t *testing.T) {
+	start := time.Date(2025, time.March, 7, 3, 0, 0, 0, time.UTC)
+	for seed := range uint64(200) {
+		rng := rand.New(rand.NewPCG(seed, 3))
+		zone := time.FixedZone("", []int{0, 0, 3600, -5 * 3600, 19800}[rng.IntN(5)])
+		spacing := []time.Duration{time.Second, 20 * time.Second, time.Minute, 15 * time.Minute, time.Hour}[rng.IntN(5)]
+		speed := []time.Duration{3, 50, 1e6}[rng.IntN(3)] // at which the backlog is sent
+		outage := time.Duration(3+rng.IntN(24)) * 15 * time.Minute
+		onTime := rng.IntN(2) * 30 // lines before the outage
+		sameWall := outage == time.Duration(zoneOffset(zone))*time.Second
+		likeDaylightSaving := outage == time.Hour && spacing == time.Hour
+		if onTime == 0 && (sameWall || likeDaylightSaving) {
+			continue // nothing in such a log shows that its first line is late
+		}
+
+		var log strings.Builder
+		var want []time.Time
+		for i := range 400 {
+			written := start.Add(time.Duration(i) * spacing)
+			arrival := written
+			if sent := start.Add(time.Duration(onTime)*spacing + outage + time.Duration(i-onTime)*spacing/speed); i >= onTime && sent.After(written) {
+				arrival = sent
+			}
+			fmt.Fprintf(&log, "{\"time\":%q,\"log\":%q}\n", arrival.Format(time.RFC3339Nano), klogAt(written.In(zone).Format("0102 15:04:05"))+"\n")
+			want = append(want, written)
+		}
+		for _, given := range []*time.Location{nil, zone} {
+			r := k3slog.NewReader(strings.NewReader(log.String()), &kubelog.Options{Location: given})
+			for i, written := range want {
+				require.True(t, r.Scan())
+				e := r.Event()
+				excused := given == nil && onTime == 0 && e.Assumed == kubelog.AssumedZone
+				require.True(t, e.Time.Equal(written) || excused, "seed %d, line %d, zone %v: got %v, want %v", seed, i+1, given, e.Time, written)
+			}
+		}
+	}
+}
+
+func zoneOffset(zone *time.Location) int {
+	_, east := time.Time{}.In(zone).Zone()
+	return east
+}
+
+// A shipper that sends in batches is never exactly on time, but its delay does not grow.
+func TestASteadyGapIsAZone(t *testing.T) {
+	var log strings.Builder
+	start := time.Date(2025, time.March, 7, 3, 0, 0, 0, time.FixedZone("", 8*3600))
+	for i := range 200 {
+		written := start.Add(time.Duration(i) * 7 * time.Second)
+		arrival := written.Truncate(30 * time.Second).Add(40 * time.Second)
+		fmt.Fprintln(&log, arrival.UTC().Format(time.RFC3339), klogAt(written.Format("0102 15:04:05")))
+	}
+	for i, e := range read(t, log.String(), nil) {
+		require.Equal(t, start.Add(time.Duration(i)*7*time.Second).Format(time.RFC3339), e.Time+e.Assumed)
+	}
 }
 
 func TestLookahead(t *testing.T) {

@@ -123,7 +123,7 @@ func yearsToFollow(t, limit time.Time) int {
 	return years
 }
 
-// moveYears moves l by whole years. Unless they are known, its events stay flagged.
+// moveYears moves l by whole years. They are known if they go back to a log that has a year.
 func (l *Log) moveYears(years int, known bool) {
 	l.first = l.first.AddDate(years, 0, 0)
 	l.last = l.last.AddDate(years, 0, 0)
@@ -132,8 +132,7 @@ func (l *Log) moveYears(years int, known bool) {
 	}
 	if known {
 		l.options.Year = l.first.Year()
-		l.Borrowed |= l.lacks & kubelog.AssumedYear
-		l.lacks &^= kubelog.AssumedYear
+		l.noteBorrowed(l.lacks & kubelog.AssumedYear)
 	} else if years != 0 {
 		l.assumeAt(l.first.Add(min(l.newest().Sub(l.first), 300*day)))
 	}
@@ -204,8 +203,14 @@ func (s series) borrowZone(l *Log, zones neighbours) {
 	l.options.Location = zone
 	l.first = l.first.Add(-time.Duration(east) * time.Second).In(zone)
 	l.last = l.last.Add(-time.Duration(east) * time.Second).In(zone)
-	l.Borrowed |= kubelog.AssumedZone
-	l.lacks &^= kubelog.AssumedZone
+	l.noteBorrowed(kubelog.AssumedZone)
+}
+
+// noteBorrowed notes that l's options have got these parts from another log.
+func (l *Log) noteBorrowed(parts kubelog.Assumed) {
+	l.Borrowed |= parts
+	l.options.Assumed = l.Borrowed
+	l.lacks &^= parts
 }
 
 // zonedNear returns the files around l that have a zone to lend.

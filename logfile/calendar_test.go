@@ -34,16 +34,16 @@ func TestYearsAndZones(t *testing.T) {
 		year int
 		want string // the events "x": their days, zones and flags
 	}{
-		"from a neighbour":       {files{"a/x": klogOn("0307"), "a/y": zapOn("2021-03-07+01")}, 0, "2021-03-07+01"},
-		"from the nearer folder": {files{"a/x": klogOn("0307"), "a/y": zapOn("2020-03-07+09"), "b/y": zapOn("2021-03-07+01")}, 0, "2020-03-07+09"},
+		"from a neighbour":       {files{"a/x": klogOn("0307"), "a/y": zapOn("2021-03-07+01")}, 0, "2021-03-07+01year,zone"},
+		"from the nearer folder": {files{"a/x": klogOn("0307"), "a/y": zapOn("2020-03-07+09"), "b/y": zapOn("2021-03-07+01")}, 0, "2020-03-07+09year,zone"},
 		"its own come first":     {files{"x": klogOn("0307") + zapOn("2020-03-07+09"), "y": zapOn("2021-03-07+01")}, 0, "2020-03-07+09"},
-		"over New Year":          {files{"x": klogOn("1231"), "y": zapOn("2021-01-01+01")}, 0, "2020-12-31+01"},
-		"from all of the lender": {files{"x": klogOn("0920"), "y": gz(zapOn("2021-01-10+00") + filler + zapOn("2021-10-01+00"))}, 0, "2021-09-20+00"},
-		"the lender's last year": {files{"x": klogOn("0307"), "y": zapOn("2019-01-01+00", "2021-04-01+00")}, 0, "2021-03-07+00"},
+		"over New Year":          {files{"x": klogOn("1231"), "y": zapOn("2021-01-01+01")}, 0, "2020-12-31+01year,zone"},
+		"from all of the lender": {files{"x": klogOn("0920"), "y": gz(zapOn("2021-01-10+00") + filler + zapOn("2021-10-01+00"))}, 0, "2021-09-20+00year,zone"},
+		"the lender's last year": {files{"x": klogOn("0307"), "y": zapOn("2019-01-01+00", "2021-04-01+00")}, 0, "2021-03-07+00year,zone"},
 		"a count of seconds has no zone": {
-			files{"x": klogOn("0307"), "y": `{"ts":1615108502000.1,"caller":"a.go:1","msg":"m","v":0}` + "\n"}, 0, "2021-03-07+00zone",
+			files{"x": klogOn("0307"), "y": `{"ts":1615108502000.1,"caller":"a.go:1","msg":"m","v":0}` + "\n"}, 0, "2021-03-07+00year,zone",
 		},
-		"an envelope lends no zone": {files{"x": klogOn("0307"), "y": "2021-03-07T09:15:03Z stdout F text\n"}, 0, "2021-03-07+00zone"},
+		"an envelope lends no zone": {files{"x": klogOn("0307"), "y": "2021-03-07T09:15:03Z stdout F text\n"}, 0, "2021-03-07+00year,zone"},
 
 		"never in the future": {files{"x": klogOn("0815", "1115", "0315", "0715")}, 0, "2023-08-15+00year,zone 2023-11-15+00year,zone 2024-03-15+00year,zone 2024-07-15+00year,zone"},
 		"or where a neighbour's journal ends": {
@@ -58,9 +58,9 @@ func TestYearsAndZones(t *testing.T) {
 			"2024-04-01+00year,zone 2024-10-01+00year,zone 2025-05-01+00year,zone",
 		},
 		"rotated, from the file between": {
-			files{"x.2": klogOn("0401"), "x.1": zapOn("2020-12-01+09"), "x": klogOn("0801"), "y": zapOn("2023-04-01+01")}, 0, "2020-04-01+09 2021-08-01+09",
+			files{"x.2": klogOn("0401"), "x.1": zapOn("2020-12-01+09"), "x": klogOn("0801"), "y": zapOn("2023-04-01+01")}, 0, "2020-04-01+09year,zone 2021-08-01+09year,zone",
 		},
-		"rotated, from a neighbour": {files{"x.1": klogOn("0501"), "x": klogOn("0101"), "y": zapOn("2021-01-01+01")}, 0, "2020-05-01+01 2021-01-01+01"},
+		"rotated, from a neighbour": {files{"x.1": klogOn("0501"), "x": klogOn("0101"), "y": zapOn("2021-01-01+01")}, 0, "2020-05-01+01year,zone 2021-01-01+01year,zone"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			test.disk.Enter(t)

@@ -89,7 +89,7 @@ func (f *follower) restore(s trackState) *track {
 	zone := time.FixedZone("", s.ZoneOffset)
 	l := f.set.newLog(&bundle.File{Name: filepath.FromSlash(s.Name)})
 	l.outline = outline{first: fromUnix(s.First, zone), last: fromUnix(s.Last, zone), measured: true, lacks: s.Lacks, zoned: s.Zoned}
-	l.Borrowed = s.Borrowed
+	l.noteBorrowed(s.Borrowed)
 	l.options.Year = s.Year
 	if s.Borrowed&kubelog.AssumedZone != 0 {
 		l.options.Location = zone

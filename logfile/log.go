@@ -33,7 +33,7 @@ type Log struct {
 	// read alone.
 	Start time.Time
 	// Borrowed says what was taken from another log, because neither this one nor the
-	// Options tell it. Event.Assumed does not flag that.
+	// Options tell it. That is a guess, so Event.Assumed flags it too.
 	Borrowed kubelog.Assumed
 
 	set       *Set

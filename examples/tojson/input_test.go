@@ -67,9 +67,10 @@ func TestLogsAreMergedByTime(t *testing.T) {
 	})
 	stdout, stderr, status := runOn(t, nil, dir, filepath.Join(dir, "absent"))
 	at := func(second int) string { return fmt.Sprintf("2021-03-07T09:00:%02d+01:00", second) }
+	borrowed := []string{"year", "zone"}
 	assert.Equal(t, []printed{
-		{1, "", "banner", nil}, {2, at(0), "e0", nil}, {1, at(1), "a1", nil}, {3, at(3), "e3", nil}, {4, "", "prose", nil},
-		{2, at(4), "a4", nil}, {3, at(2), "a2", nil}, {5, at(5), "e5", nil},
+		{1, "", "banner", nil}, {2, at(0), "e0", nil}, {1, at(1), "a1", borrowed}, {3, at(3), "e3", nil}, {4, "", "prose", nil},
+		{2, at(4), "a4", borrowed}, {3, at(2), "a2", borrowed}, {5, at(5), "e5", nil},
 	}, parsePrinted(t, stdout))
 	assert.Contains(t, stderr, "absent: ")
 	assert.Contains(t, stderr, "not logs: 1")

@@ -59,6 +59,8 @@ type Line struct {
 	Text []byte
 	// Number and Offset are where it starts in the source. No two have the same Offset.
 	Number, Offset int64
+	// End is where it ends in the source, without its line end.
+	End int64
 	// Cut is set if an entry was longer than the limit.
 	Cut bool
 }
@@ -144,6 +146,7 @@ func (s *Stage) Next(in *lines.Splitter) (Line, bool) {
 			continue
 		}
 		line := Line{Text: next.entry, Number: s.number, Offset: offset, Cut: next.cut}
+		line.End = offset + int64(len(bytes.TrimRight(text[:next.size], "\r\n")))
 		s.number += int64(bytes.Count(text[:next.size], []byte{'\n'}))
 		in.Discard(next.size)
 		if next.action == emit {
@@ -160,7 +163,7 @@ func (s *Stage) passLine(in *lines.Splitter) (Line, bool) {
 		return Line{}, false
 	}
 	text, offset := in.Next()
-	line := Line{Text: text, Number: s.number, Offset: offset}
+	line := Line{Text: text, Number: s.number, Offset: offset, End: offset + int64(len(word.TrimLineEnd(text)))}
 	s.number++
 	if s.kind == undecided && (s.number > headLines || s.holdsRecord(text)) {
 		s.kind = none

@@ -6,29 +6,34 @@
 package clock
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/stamp"
 )
 
-const (
-	// transit is how long a record may take to reach its carrier, in seconds.
-	transit = 2 * 60
-	// maxWriters is how many Writers are remembered. With one more all are forgotten,
-	// and with them their hosts.
-	maxWriters = 4096
-)
+// maxWriters is how many Writers are remembered. With one more all are forgotten, and with
+// them their hosts.
+const maxWriters = 4096
 
-// Options are what the user knows. Now is required.
+// Options are what the user knows or guesses. Now is required.
 type Options struct {
 	Year     int
 	Location *time.Location
-	Now      func() time.Time
+
+	// These are assumed if nothing else tells, in place of the latest year and UTC.
+	AssumedYear     int
+	AssumedLocation *time.Location
+
+	Now func() time.Time
 }
 
 // complete reports whether o leaves no use for evidence.
 func (o *Options) complete() bool { return o.Year != 0 && o.Location != nil }
+
+// firstYear returns the year of the first record, whether that is known or assumed, or 0.
+func (o *Options) firstYear() int { return cmp.Or(o.Year, o.AssumedYear) }
 
 // A Clock settles the times of one input's records, in their order.
 //
@@ -66,6 +71,7 @@ type Writer struct {
 	last        int64    // the Unix time of its last record
 	quarters    [4]int64 // in which the last record of each stamp.Lacks was written, or 0
 	lookedAhead bool
+	gaps        [2]gapHistory // see gapHistoryOf
 
 	shifts [stamp.NoYear | stamp.NoZone + 1]shift
 }
@@ -150,12 +156,19 @@ type Result struct {
 
 // Settle completes the times of w's record at position, and learns from them.
 func (c *Clock) Settle(w *Writer, written Times, position int64) Result {
-	times := c.reconciled(written)
+	times := Times{written.Own, c.withMonth(written)}
+	w.noteGap(&times, position)
+	gap := w.judgeGap(&times, position)
+	proven := times.reconciled(gap)
+	if gap == gapUnrefuted && !w.hasForeseen(&times, position) { // the next record may yet refute it
+		proven = times.reconciled(gapIsDelay)
+	}
+	times = times.reconciled(gap)
 	first := times.first()
 	if first.Lacks == stamp.NoTime {
 		return Result{}
 	}
-	c.learn(w, &times)
+	c.learn(w, &proven)
 
 	var result Result
 	if first.Lacks&stamp.NoYear != 0 {
@@ -163,26 +176,21 @@ func (c *Clock) Settle(w *Writer, written Times, position int64) Result {
 		if !found {
 			result.Assumed |= stamp.NoYear
 		}
-		times.reconcile()
+		times = times.reconciled(gap)
 	}
 	steady := true
 	if first.Lacks&stamp.NoZone != 0 {
-		zone := c.findZone(w, &times, first, position)
+		zone := c.findZone(w, &times, gap, position)
 		if !zone.found {
 			result.Assumed |= stamp.NoZone
 		}
 		steady = zone.steady
 		*first = Moment{Time: zone.instant}
-		times.reconcile()
+		times = times.reconciled(gap)
 	}
-	if times.Carrier.Lacks == stamp.NoZone { // too far from the record to tell
-		zone := c.findZone(w, &times, &times.Carrier, position)
-		if !zone.found {
-			_, east := first.Zone()
-			zone.instant = stamp.WithOffset(times.Carrier.Time, east)
-		}
+	if times.Carrier.Lacks == stamp.NoZone { // its gap may be a delay
+		times.Carrier = Moment{Time: c.findCarrierZone(w, &times, gap, position)}
 		steady = false
-		times.Carrier = Moment{Time: zone.instant}
 	}
 
 	result.Time = first.Time
@@ -195,7 +203,7 @@ func (c *Clock) Settle(w *Writer, written Times, position int64) Result {
 		w.quarters[own.Lacks] = quarterOf(own.Unix())
 		w.shifts[own.Lacks] = shift{}
 		if steady {
-			c.keepShift(w, &written, &result, position)
+			c.keepShift(w, &written, &result, gap, position)
 		}
 	}
 	return result

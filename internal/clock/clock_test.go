@@ -52,18 +52,18 @@ func TestWantsEvidence(t *testing.T) {
 	var c Clock
 	c.Reset(Options{Now: now})
 	w := c.Writer("", envelope.Names{})
-	assert.False(t, c.WantsEvidence(w, at("2024-10-27T02:50:00+02:00", 0)), "a time that lacks nothing")
+	assert.False(t, c.WantsEvidence(w, at("2024-10-27T02:50:00+02:00", 0), 0), "a time that lacks nothing")
 
 	first := at("2024-10-27T02:50:00+02:00", wallOnly)
-	assert.True(t, c.WantsEvidence(w, first))
-	assert.True(t, c.WantsEvidence(w, first), "asking changes nothing")
+	assert.True(t, c.WantsEvidence(w, first, 0))
+	assert.True(t, c.WantsEvidence(w, first, 0), "asking changes nothing")
 	w.LookedAhead()
 	c.Settle(w, first, 0)
 	for text, want := range map[string]bool{
 		"2024-10-27T02:20:00+02:00": false, "2024-10-27T02:00:00+01:00": true,
 		"2024-10-27T03:30:00+02:00": false, "2024-10-27T03:50:00+02:00": true,
 	} {
-		assert.Equal(t, want, c.WantsEvidence(w, at(text, wallOnly)), text)
+		assert.Equal(t, want, c.WantsEvidence(w, at(text, wallOnly), 1), text)
 	}
 }
 
@@ -105,23 +105,27 @@ func randomLog(rng *rand.Rand, berlin *time.Location) (log []record) {
 		names        envelope.Names
 		zone, host   *time.Location
 		own, carrier stamp.Lacks
+		delay        int // the most, in seconds
 	}
 	zones := []*time.Location{time.UTC, berlin, berlin, stamp.Zone(8 * 3600), stamp.Zone(-5 * 3600)}
 	lacks := []stamp.Lacks{0, wallOnly, wallOnly, stamp.NoZone, stamp.NoTime}
 	writers := make([]writer, 1+rng.IntN(4))
 	for i := range writers {
 		names := envelope.Names{Host: fmt.Sprint(rng.IntN(2)), Program: fmt.Sprint(rng.IntN(2))}
-		writers[i] = writer{names, zones[rng.IntN(5)], zones[rng.IntN(5)], lacks[rng.IntN(5)], lacks[rng.IntN(5)]}
+		writers[i] = writer{names, zones[rng.IntN(5)], zones[rng.IntN(5)], lacks[rng.IntN(5)], lacks[rng.IntN(5)], []int{1, 4, 125}[rng.IntN(3)]}
 	}
 	t := at([]string{"2023-12-31T22:00:00Z", "2024-02-28T22:00:00Z", "2024-03-31T00:00:00Z", "2024-10-27T00:00:00Z"}[rng.IntN(4)], 0).Own.Time
 	for range 120 {
-		step := []int{5, 60, 60, 600}[rng.IntN(4)]
+		step := []int{2, 5, 60, 600}[rng.IntN(4)]
 		if rng.IntN(40) == 0 {
 			step = []int{2 * 3600, 3 * stamp.Day, 400 * stamp.Day}[rng.IntN(3)]
 		}
 		t = t.Add(time.Duration(rng.IntN(step)-step/8) * time.Second)
 		w := writers[rng.IntN(len(writers))]
-		arrival := t.Add(time.Duration(rng.IntN(125)) * time.Second)
+		arrival := t.Add(time.Duration(rng.IntN(w.delay)) * time.Second)
+		if rng.IntN(30) == 0 {
+			arrival = arrival.Add(time.Duration(rng.IntN(5)) * 15 * time.Minute)
+		}
 		log = append(log, record{w.names, Times{written(t.In(w.zone), w.own), written(arrival.In(w.host), w.carrier)}})
 	}
 	return log
@@ -140,7 +144,7 @@ func settleAll(log []record, opts Options, reach int, fast bool) (results []stri
 			alike++
 			continue
 		}
-		if reach > 0 && c.WantsEvidence(w, r.times) {
+		if reach > 0 && c.WantsEvidence(w, r.times, int64(i)) {
 			for seen = max(seen, i); seen < min(i+reach, len(log)); seen++ {
 				c.Foresee(c.Writer("", log[seen].names), log[seen].times, int64(seen), int64(i))
 			}

@@ -19,6 +19,7 @@ type shift struct {
 
 	own, carrier move
 	carrierDay   int64 // the start of the one that it holds for: the next may be a leap day, which the year lacks
+	slack        int64 // how many seconds apart the two times may be, once they are moved
 	carrierLacks stamp.Lacks
 	assumed      stamp.Lacks
 }
@@ -34,15 +35,17 @@ func moveBetween(written, meant time.Time) move {
 }
 
 // keepShift keeps what Settle made of a record that has a time of its own.
-func (c *Clock) keepShift(w *Writer, written *Times, r *Result, position int64) {
+func (c *Clock) keepShift(w *Writer, written *Times, r *Result, verdict gapVerdict, position int64) {
 	own, carrier := written.Own, written.Carrier
-	carried := carrier.Lacks != stamp.NoTime
-	if fastpath.Disabled || carried && (carrier.Lacks&stamp.NoMonth != 0 || distance(r.Time.Unix(), r.Received.Unix()) > transit) {
+	if fastpath.Disabled || carrier.Lacks&stamp.NoMonth != 0 {
+		return
+	}
+	if carrier.Lacks != stamp.NoTime && !isOnTime(r.Time, r.Received) {
 		return
 	}
 	s := &w.shifts[own.Lacks]
 	*s = shift{
-		version: c.version, until: math.MaxInt64, span: stamp.Quarter,
+		version: c.version, until: math.MaxInt64, span: stamp.Quarter, slack: stamp.Transit,
 		own: moveBetween(own.Time, r.Time), carrier: moveBetween(carrier.Time, r.Received),
 		carrierDay: floor(carrier.Unix(), stamp.Day), carrierLacks: carrier.Lacks, assumed: r.Assumed,
 	}
@@ -55,6 +58,31 @@ func (c *Clock) keepShift(w *Writer, written *Times, r *Result, position int64) 
 	s.from = floor(own.Unix(), int64(s.span))
 	if s.from == (time.Time{}).Unix() { // that is how an event says that it has no time
 		*s = shift{}
+	}
+	if g, ok := gapOf(written); ok {
+		s.limitByGap(w.gapHistoryOf(written), g, verdict, own.Unix(), position)
+	}
+}
+
+// limitByGap leaves to Settle each record that could change h, or get another verdict. The
+// record that s is made from has the gap g, and was written at wall.
+func (s *shift) limitByGap(h *gapHistory, g gap, verdict gapVerdict, wall, position int64) {
+	if position < h.unseen {
+		s.until = min(s.until, h.unseen)
+	}
+	switch verdict {
+	case gapSteady:
+		if position < h.steady.since {
+			s.until = min(s.until, h.steady.since)
+		}
+	case gapObvious:
+		anchor := wall - withinHalfADay(g.at-h.run.anchor.at)
+		from, to := max(s.from, anchor-exactProofTime+1), min(s.from+int64(s.span), anchor+exactProofTime)
+		s.from = from
+		s.span = uint64(max(to-from, 0))
+		s.slack = jitter
+	default:
+		s.span = 0
 	}
 }
 
@@ -74,7 +102,7 @@ func (c *Clock) SettleAlike(w *Writer, own, received *time.Time, lacks *stamp.La
 	if carrier.Lacks != stamp.NoTime {
 		written := carrier.Unix()
 		arrival := written + s.carrier.seconds
-		if uint64(arrival-unix+transit) > 2*transit || uint64(written-s.carrierDay) >= stamp.Day || carrier.Location() != s.carrier.from {
+		if uint64(arrival-unix+s.slack) > uint64(2*s.slack) || uint64(written-s.carrierDay) >= stamp.Day || carrier.Location() != s.carrier.from {
 			return false
 		}
 		*received = time.Unix(arrival, int64(carrier.Nanosecond())).In(s.carrier.to)

@@ -7,9 +7,15 @@ import (
 )
 
 // WantsEvidence reports whether to look ahead before w's record is settled: when w first
-// needs a year or a zone, and when its clock jumps, as one does for daylight saving.
-func (c *Clock) WantsEvidence(w *Writer, written Times) bool {
-	times := c.reconciled(written)
+// needs a year or a zone, when its clock jumps, as one does for daylight saving, and when
+// later records could show whether its gap is a zone or a delay.
+func (c *Clock) WantsEvidence(w *Writer, written Times, position int64) bool {
+	times := Times{written.Own, c.withMonth(written)}
+	gap := w.judgeGap(&times, position)
+	if gap != gapIsDelay && gap < gapObvious {
+		return true
+	}
+	times = times.reconciled(gap)
 	lacks := times.first().Lacks
 	needsYear := lacks&stamp.NoYear != 0 && c.opts.Year == 0
 	needsZone := lacks&stamp.NoZone != 0 && c.opts.Location == nil
@@ -38,7 +44,13 @@ func (w *Writer) LookedAhead() { w.lookedAhead = true }
 // Foresee takes w's record at position as evidence for those before it, from the one at
 // current on. It must be shown each record at most once, and in order.
 func (c *Clock) Foresee(w *Writer, written Times, position, current int64) {
-	times := c.reconciled(written)
+	times := Times{written.Own, c.withMonth(written)}
+	w.foreseeGap(&times, position)
+	gap := w.judgeGap(&times, position)
+	if gap < gapObvious { // the records after it may yet refute it
+		gap = gapIsDelay
+	}
+	times = times.reconciled(gap)
 	first := times.first()
 	if first.Lacks == stamp.NoTime {
 		return
@@ -92,6 +104,9 @@ func (c *Clock) SkipTo(position int64) {
 		w.evidence.skipTo(position)
 		w.host.evidence.skipTo(position)
 		w.lookedAhead = false
+		for i := range w.gaps {
+			w.gaps[i].unseen = 0
+		}
 	}
 }
 

@@ -35,6 +35,32 @@ func (w *Writer) code(to *codec.Codec) {
 		codec.Int(to, &w.quarters[i])
 	}
 	to.Bool(&w.lookedAhead)
+	if to.Version < 2 { // it judged each gap by itself, so the histories start empty
+		return
+	}
+	for i := range w.gaps {
+		w.gaps[i].code(to)
+	}
+}
+
+func (h *gapHistory) code(to *codec.Codec) {
+	codec.Int(to, &h.unseen)
+	to.Bool(&h.irregular)
+	to.Bool(&h.run.begun)
+	if !h.run.begun {
+		return
+	}
+	codec.Int(to, &h.run.start)
+	codec.Int(to, &h.run.anchor.at)
+	codec.Int(to, &h.run.anchor.seconds)
+	codec.Int(to, &h.run.anchor.quarters)
+	to.Bool(&h.run.exact)
+	to.Bool(&h.run.first)
+	for _, proven := range [...]*provenGap{&h.steady, &h.earlier} {
+		to.Bool(&proven.known)
+		codec.Int(to, &proven.quarters)
+		codec.Int(to, &proven.since)
+	}
 }
 
 func (c *calendar) code(to *codec.Codec) {

@@ -24,18 +24,12 @@ func (t *Times) first() *Moment {
 	return &t.Own
 }
 
-// reconciled returns t with what its two times can tell each other.
-func (c *Clock) reconciled(t Times) Times {
-	if t.Carrier.Lacks&stamp.NoMonth != 0 {
-		t.Carrier = c.withMonth(t)
-	}
-	t.reconcile()
-	return t
-}
-
-// withMonth completes a carrier's time whose month is in an unknown language, from the
-// record's own or else the latest.
+// withMonth returns the carrier's time. If its month is in an unknown language, that comes
+// from the record's own time or else the latest.
 func (c *Clock) withMonth(t Times) Moment {
+	if t.Carrier.Lacks&stamp.NoMonth == 0 {
+		return t.Carrier
+	}
 	near := t.Own.Time
 	if t.Own.Lacks == stamp.NoTime {
 		if c.latest == 0 {
@@ -50,23 +44,42 @@ func (c *Clock) withMonth(t Times) Moment {
 	return Moment{wall, stamp.NoYear | stamp.NoZone}
 }
 
-// reconcile gives each time what the other has and it lacks.
-func (t *Times) reconcile() {
+// shareYear gives a time that lacks a year the one that puts it nearest to the other.
+func (t *Times) shareYear() {
 	if t.Own.Lacks != stamp.NoTime && t.Carrier.Lacks != stamp.NoTime {
-		t.Own.borrow(t.Carrier)
-		t.Carrier.borrow(t.Own)
+		t.Own.takeYear(t.Carrier)
+		t.Carrier.takeYear(t.Own)
 	}
 }
 
-func (m *Moment) borrow(other Moment) {
+func (m *Moment) takeYear(other Moment) {
 	if m.Lacks&stamp.NoYear != 0 && other.Lacks&stamp.NoYear == 0 {
 		m.Time = stamp.NearestYear(m.Time, other.Time)
 		m.Lacks &^= stamp.NoYear
 	}
+}
+
+// shareZone gives a time that lacks only a zone the one in which it agrees with the other. It
+// is for a gap that is known to be no delay.
+func (t *Times) shareZone() {
+	t.Own.takeZone(t.Carrier)
+	t.Carrier.takeZone(t.Own)
+}
+
+func (m *Moment) takeZone(other Moment) {
 	if m.Lacks != stamp.NoZone || other.Lacks != 0 {
 		return
 	}
 	if east, ok := stamp.OffsetBetween(m.Time, other.Time); ok {
 		*m = Moment{Time: stamp.WithOffset(m.Time, east)}
 	}
+}
+
+// reconciled returns t with what its two times can tell each other.
+func (t Times) reconciled(gap gapVerdict) Times {
+	t.shareYear()
+	if gap >= gapUnrefuted {
+		t.shareZone()
+	}
+	return t
 }

@@ -11,7 +11,7 @@ func (c *Clock) findYear(w *Writer, m *Moment, position int64) (found bool) {
 	m.Lacks &^= stamp.NoYear
 	if c.opts.Year != 0 {
 		m.Time = c.byCalendar(m.Time)
-		return true
+		return !c.precedesGivenYear(m.Year())
 	}
 	for _, scope := range c.scopes(w) {
 		if !scope.year.any(position) {
@@ -24,6 +24,15 @@ func (c *Clock) findYear(w *Writer, m *Moment, position int64) (found bool) {
 	}
 	m.Time = c.byCalendar(m.Time)
 	return false
+}
+
+// precedesGivenYear reports whether a record of that year would come before the first, as the
+// log runs. The Options then do not vouch for it.
+func (c *Clock) precedesGivenYear(year int) bool {
+	if c.newestFirst {
+		return c.opts.Year != 0 && year > c.opts.Year
+	}
+	return year < c.opts.Year
 }
 
 // nearest returns wall in the year that puts it nearest to the trail's last or next fact.
@@ -68,25 +77,29 @@ func (c *calendar) foresee(wall time.Time) {
 // run forward, so a long way back is the next year; only a short way back over New Year
 // is the year before. In a log that is newest first, it is the other way round.
 func (c *Clock) byCalendar(wall time.Time) time.Time {
-	year := c.calendar.year
-	back, forth := 183, 334
+	direction := 1
 	if c.newestFirst {
-		back, forth = forth, back
+		direction = -1
 	}
-	switch day := wall.YearDay(); {
+	year := c.calendar.year
+	disorder := 32 // days
+	if c.precedesGivenYear(year - direction) {
+		disorder = 3 // enough for the lines around midnight, in any zone
+	}
+	switch days := (wall.YearDay() - c.calendar.day) * direction; {
 	case !c.calendar.started():
 		year = c.firstYear(wall)
-	case day < c.calendar.day-back:
-		year++
-	case day > c.calendar.day+forth:
-		year--
+	case days < -366/2:
+		year += direction
+	case days > 366-disorder:
+		year -= direction
 	}
 	t, exists := stamp.InYear(wall, year)
 	if !exists { // 29 February
 		t, _ = stamp.InYear(wall, stamp.LatestLeapYear(year))
 	}
 	// An assumed year that lacks the day was wrong, also for what follows.
-	if exists || c.opts.Year == 0 {
+	if exists || c.opts.firstYear() == 0 {
 		c.turnCalendarTo(t)
 	}
 	return t
@@ -106,8 +119,8 @@ func (c *Clock) turnCalendarTo(t time.Time) {
 // firstYear returns the Options' year, or else the latest in which neither wall nor the
 // records that were foreseen after it are in the future.
 func (c *Clock) firstYear(wall time.Time) int {
-	if c.opts.Year != 0 {
-		return c.opts.Year
+	if year := c.opts.firstYear(); year != 0 {
+		return year
 	}
 	now := time.Unix(c.calendar.end, 0)
 	if c.calendar.end == 0 {

@@ -1,7 +1,7 @@
 // Package codec writes values in a compact binary form and reads them back.
 //
 // One function does both for a type: it names each field once, so the two directions
-// cannot drift apart. The form has no version; whoever stores it gives it one.
+// cannot drift apart. The form holds no version; whoever stores it keeps one beside it.
 package codec
 
 import "encoding/binary"
@@ -9,6 +9,9 @@ import "encoding/binary"
 // A Codec either writes the values that it is shown, or reads them and sets them. Once
 // its input has proved damaged, it sets zeros.
 type Codec struct {
+	// Version is that of the stored format, for the types whose fields have changed.
+	Version int
+
 	buf              []byte // what has been written, or what is left to read
 	reading, damaged bool
 }

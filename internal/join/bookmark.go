@@ -155,6 +155,15 @@ func (j *Joiner) Replayed(b *Bookmark) bool {
 	return j.progress.lastLine >= b.Popped && (j.Empty() || j.queue.first.Offset > b.Popped)
 }
 
+// Retake is for a replay that has come to text which its source lacked when b was taken. The
+// line at offset is the first with any, so it must reach a record that is not dropped, even if
+// a part of it has been popped before.
+func (j *Joiner) Retake(b *Bookmark, offset int64) {
+	b.Popped = min(b.Popped, offset-1)
+	j.progress.replay = nil
+	j.interrupt(SplitByPause, func(r *Record) bool { return r.Offset <= b.Popped })
+}
+
 // EndReplay restores what the records before b.Restart have left behind.
 func (j *Joiner) EndReplay(b *Bookmark) {
 	t := &j.streams

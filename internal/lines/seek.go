@@ -134,13 +134,24 @@ func (s *Splitter) skip(pos int) {
 	s.indexed = pos
 }
 
+// Length returns the length of a stream that has ended, and otherwise 0.
+func (s *Splitter) Length() int64 {
+	switch {
+	case s.err == nil:
+		return 0
+	case s.unterminated:
+		return s.End() - 1
+	}
+	return s.End()
+}
+
 // EndsInsideLine returns the length of a stream whose last line had no "\n" and has been
 // taken. For any other it returns 0.
 func (s *Splitter) EndsInsideLine() int64 {
 	if !s.unterminated || s.pos < len(s.buf) {
 		return 0
 	}
-	return s.End() - 1
+	return s.Length()
 }
 
 // Before returns the part of the next line that lies before offset, if the line gets there.

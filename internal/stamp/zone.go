@@ -37,15 +37,35 @@ func WithOffset(wall time.Time, east int) time.Time {
 	return time.Unix(wall.Unix()-int64(east), int64(wall.Nanosecond())).In(Zone(east))
 }
 
-// OffsetBetween returns the offset of a clock that showed wall at about the
-// given instant, if the difference is within two minutes of a zone's.
+// Transit is how many seconds a record may take to reach its envelope and still be on time.
+const Transit = 2 * 60
+
+// NearestQuarter rounds seconds to a whole number of quarters of an hour.
+func NearestQuarter(seconds int64) int64 {
+	shifted := seconds + Quarter/2
+	return shifted - (shifted%Quarter+Quarter)%Quarter
+}
+
+// OffsetBetween returns the offset of a clock that showed wall at about the given
+// instant, if the difference is within Transit of the offset of a real zone.
 func OffsetBetween(wall, instant time.Time) (east int, ok bool) {
-	const widest, slack = 14 * 3600, 120
-	d := wall.Unix() - instant.Unix() + widest + slack
-	if d < 0 || d > 2*(widest+slack) || d%Quarter > 2*slack {
+	difference := wall.Unix() - instant.Unix()
+	offset := NearestQuarter(difference)
+	if max(difference-offset, offset-difference) > Transit || !isRealOffset(offset) {
 		return 0, false
 	}
-	return int(d-d%Quarter) - widest, true
+	return int(offset), true
+}
+
+// isRealOffset reports whether the clocks of some place are that many seconds ahead of UTC,
+// in winter or in summer.
+func isRealOffset(east int64) bool {
+	switch hours := float64(east) / 3600; hours {
+	case -9.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.75, 9.5, 10.5, 12.75, 13.75:
+		return true
+	default:
+		return east%3600 == 0 && -11 <= hours && hours <= 14
+	}
 }
 
 // offset reads +0100 or +01:00.

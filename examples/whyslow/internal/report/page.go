@@ -24,6 +24,9 @@ func (r *Report) Page() *page.Page {
 		Extent: r.extent(), Notes: m.notesWithPaths(), Next: r.Next, Zone: r.zone, Episodes: m.episodes(),
 		Logs: m.logs(), Errors: m.errorSeries(), Rates: rateSeries(&r.timeline.Load), Loops: m.loops(),
 	}
+	if guesses := r.guesses(); guesses != "" {
+		p.Notes = slices.Insert(p.Notes, 0, "Guessed: "+guesses+".")
+	}
 	for _, f := range r.timeline.Facts {
 		p.Points = append(p.Points, m.point(f))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
@@ -26,6 +27,8 @@ type Report struct {
 	Damaged      int64 `json:"damaged"`
 	Duplicates   int64 `json:"duplicates"`
 	SlowRequests int   `json:"slow_requests"`
+
+	Assumed kubelog.Assumed `json:"assumed,omitzero"`
 
 	Layers       []layer     `json:"layers,omitempty"`
 	Load         *load       `json:"load,omitempty"`
@@ -95,6 +98,8 @@ type coverage struct {
 	Start   time.Time `json:"start,omitzero"`
 	End     time.Time `json:"end,omitzero"`
 	Events  int64     `json:"events"`
+
+	Assumed kubelog.Assumed `json:"assumed,omitzero"`
 }
 
 type skip struct {
@@ -126,7 +131,8 @@ func New(t *timeline.Timeline, d *diagnosis.Diagnosis, skipped int) *Report {
 		r.Exits = append(r.Exits, exit{r.local(f.End), f.Subject, f.Kind.Traits().Exit, f.Process.Source, f.Line})
 	}
 	for _, l := range t.Logs {
-		r.Coverage = append(r.Coverage, coverage{l.Source, strings.Join(l.Programs, ", "), r.local(l.Start), r.local(l.End), l.Events})
+		r.Coverage = append(r.Coverage, coverage{l.Source, strings.Join(l.Programs, ", "), r.local(l.Start), r.local(l.End), l.Events, l.Assumed})
+		r.Assumed |= l.Assumed
 	}
 	return r
 }

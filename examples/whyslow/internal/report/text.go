@@ -39,6 +39,7 @@ func (r *Report) WriteText(w io.Writer, screen Screen) error {
 		s.paragraphs("When", period(r.Start, r.End))
 	}
 	s.paragraphs("Read", r.extent())
+	s.paragraphs("Guessed", r.guesses())
 	s.paragraphs("Missing", r.Missing)
 	s.gap()
 	s.table("Evidence", t.evidenceRows(r.Evidence))

@@ -131,6 +131,20 @@ func (r *Report) extent() string {
 	return strings.Join(parts, ", ")
 }
 
+// guesses says which parts of the times no log states, or returns "".
+func (r *Report) guesses() string {
+	logs := slices.DeleteFunc(slices.Clone(r.timeline.Logs), func(l *timeline.Log) bool { return l.Assumed == 0 })
+	if len(logs) == 0 {
+		return ""
+	}
+	where := plural(len(logs), "log")
+	if len(logs) == 1 {
+		where = page.ShortPath(r.timeline.Short(logs[0].Source))
+	}
+	parts := strings.Split(r.Assumed.String(), ",")
+	return fmt.Sprintf("the %s of times in %s (see -%s)", strings.Join(parts, " and "), where, strings.Join(parts, " and -"))
+}
+
 // toll says who was hit in an episode or, if nobody is known to be, what happened.
 func toll(e *diagnosis.Episode) string {
 	var slow, parts []string

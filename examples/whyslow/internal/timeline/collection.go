@@ -86,6 +86,7 @@ func (c *collection) include(s *scanner) {
 		}
 	}
 	log.Events += s.events
+	log.Assumed |= s.assumed
 	c.Events += s.events
 	c.Damaged += s.damaged
 	c.Duplicates += s.duplicates

@@ -18,6 +18,7 @@ type scanner struct {
 	part *logfile.Part
 
 	events, damaged, duplicates int64
+	assumed                     kubelog.Assumed // for any event
 	etcd, api, audited, sql     Layer
 	load                        loadCounter
 	loops                       loopFinder
@@ -72,6 +73,7 @@ func newScanner(c *collection, part *logfile.Part) *scanner {
 
 func (s *scanner) event(e *kubelog.Event) {
 	s.events++
+	s.assumed |= e.Assumed
 	if e.Err != nil {
 		s.damaged++
 	}
@@ -82,7 +84,7 @@ func (s *scanner) event(e *kubelog.Event) {
 		return
 	}
 	s.read(e)
-	s.run.saw(e, s.guessesZone(e))
+	s.run.saw(e, guessesZone(e))
 	if e.Format != kubelog.FormatPlain {
 		s.latestTime = e.Time
 	}
@@ -135,7 +137,7 @@ func (s *scanner) note(e *kubelog.Event, f fact.Fact) {
 	if f.Op == byOnlooker && s.latestTime.Truncate(time.Second).Equal(f.End) {
 		f.End = s.latestTime
 	}
-	f.GuessedZone = s.guessesZone(e)
+	f.GuessedZone = guessesZone(e)
 	s.keep(&f, func() *fact.Detail { return s.detail(e, &f) })
 }
 
@@ -189,10 +191,4 @@ func (s *scanner) finish() {
 }
 
 // guessesZone reports whether neither e's own log nor a flag gave its zone.
-func (s *scanner) guessesZone(e *kubelog.Event) bool {
-	if e.Assumed&kubelog.AssumedZone != 0 {
-		return true
-	}
-	return s.part.Log.Borrowed&kubelog.AssumedZone != 0 &&
-		(e.Format == klog.FormatText || e.Format == etcdlog.FormatCapnslog || e.Format == etcdlog.FormatGoLog)
-}
+func guessesZone(e *kubelog.Event) bool { return e.Assumed&kubelog.AssumedZone != 0 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 	"github.com/kubelog/kubelog/logfile"
@@ -58,6 +59,8 @@ type Log struct {
 	Roles    fact.Role
 	fact.Period
 	Events int64
+	// Assumed has the parts that had to be guessed for some of its times.
+	Assumed kubelog.Assumed
 }
 
 // Of returns the facts of one kind.
