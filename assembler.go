@@ -82,7 +82,8 @@ func (a *Assembler) programOf(p *join.Program) *program {
 
 // Push takes one line and emits the events that are complete. It keeps nothing
 // of l. Envelopes that are still on l.Text come off. A Text that holds newlines is
-// still one line, and a line starts at most one event.
+// still one line. A line starts at most one event, unless it is a list of audit events, which
+// gives one with that Line for each item.
 func (a *Assembler) Push(l *Line) {
 	a.number = cmp.Or(l.Number, a.number+1)
 	text, outer := l.contents()

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kubelog/kubelog"
 )
 
 func auditItem(n int) string {
@@ -34,6 +36,39 @@ func TestAuditListAmongOtherLines(t *testing.T) {
 		assert.Equal(t, want, got, name)
 		checkResuming(t, log, anyFormat, in2024())
 	}
+}
+
+func TestAuditListInAnyLayout(t *testing.T) {
+	items := auditItem(1) + ", " + auditItem(2)
+	for _, list := range []string{
+		auditListStart + items + "]}",
+		`{"kind": "EventList", "apiVersion": "audit.k8s.io/v1", "items": [` + items + `]}`,
+		`{ "apiVersion": "audit.k8s.io/v1", "items": [ ` + items + ` ], "kind": "EventList", "metadata": {} }`,
+		`{"items":[` + items + `],"kind":"EventList","apiVersion":"audit.k8s.io/v1"}`,
+	} {
+		a := newRecorder(in2024())
+		a.Push(&kubelog.Line{Text: kubelog.Text(header + "failed")})
+		a.Push(&kubelog.Line{Text: kubelog.Text(list)})
+		a.Flush()
+		for _, events := range [][]result{a.events, read(t, join(header+"failed", list), in2024())} {
+			var got []string
+			for _, e := range events {
+				got = append(got, fmt.Sprint(e.Line, " ", e.Raw, e.Err))
+			}
+			assert.Equal(t, []string{"1 " + header + "failed", "2 " + auditItem(1), "2 " + auditItem(2)}, got, list)
+		}
+	}
+}
+
+func TestAuditListInALogThatIsNewestFirst(t *testing.T) {
+	var lines []string
+	for second := 59; second > 30; second-- {
+		lines = append(lines, klogAt(fmt.Sprint("0307 09:15:", second)))
+	}
+	lines[25] = auditListStart + auditItem(1) + "," + auditItem(2) + "]}"
+	events := read(t, join(lines...), in2024())
+	require.Len(t, events, len(lines)+1)
+	assert.Equal(t, []string{auditItem(1), auditItem(2), lines[26]}, []string{events[25].Raw, events[26].Raw, events[27].Raw})
 }
 
 func TestAuditListThatIsDamaged(t *testing.T) {

@@ -13,4 +13,9 @@ require (
 	golang.org/x/term v0.44.0
 )
 
-require go.yaml.in/yaml/v3 v3.0.5 // indirect
+require (
+	github.com/gofrs/flock v0.13.1 // indirect
+	github.com/moby/sys/atomicwriter v0.1.0 // indirect
+	github.com/moby/sys/sequential v0.6.0 // indirect
+	go.yaml.in/yaml/v3 v3.0.5 // indirect
+)

@@ -1,7 +1,7 @@
 // Tojson prints the events of Kubernetes control-plane logs as JSON, one object
 // per line.
 //
-//	tojson [-f [-state FILE]] [-pattern] [-since TIME] [-until TIME] [-year N] [-zone NAME|±HH:MM] [PATH...]
+//	tojson [-f [-state FILE]] [-pattern] [-redact] [-since TIME] [-until TIME] [-year N] [-zone NAME|±HH:MM] [PATH...]
 //
 // Several logs are merged by time. docs/tojson.md is the manual.
 package main
@@ -34,6 +34,7 @@ type command struct {
 	*cli.Command
 	listSkipped bool
 	withPattern bool
+	redacts     bool
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
@@ -42,6 +43,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	c.Flags.StringVar(&c.Options.StateFile, "state", "", "with -f, keep the place in this `file`, and go on from there the next time")
 	c.Flags.BoolVar(&c.listSkipped, "skipped", false, "say which files are not logs, and why")
 	c.Flags.BoolVar(&c.withPattern, "pattern", false, "add each message's pattern, with <*> for what varies")
+	c.Flags.BoolVar(&c.redacts, "redact", false, "put [redacted] in place of stored values, passwords, tokens and keys")
 	switch {
 	case !c.Parse(args):
 	case *following:
@@ -121,12 +123,17 @@ func (w wholeWrites) Write(p []byte) (int, error) {
 
 func (c *command) newPrinter() logfile.Printer {
 	p := &eventjson.Printer{AddPattern: c.withPattern}
-	if c.Options.Since.IsZero() && c.Options.Until.IsZero() {
+	hasWindow := !c.Options.Since.IsZero() || !c.Options.Until.IsZero()
+	if !hasWindow && !c.redacts {
 		return p.Print
 	}
+	var redactor kubelog.Redactor
 	return func(w io.Writer, e *kubelog.Event) error {
-		if e.Time.IsZero() { // it is in no window
+		if hasWindow && e.Time.IsZero() { // it is in no window
 			return nil
+		}
+		if c.redacts {
+			e = redactor.Redact(e)
 		}
 		return p.Print(w, e)
 	}

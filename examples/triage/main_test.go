@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/secrettest"
 	"github.com/kubelog/kubelog/logfile"
 )
 
@@ -196,4 +197,17 @@ func TestMergingInAnyOrderGivesTheSameKind(t *testing.T) {
 	assert.Equal(t, "s0", forwards.Sample.Source)
 	assert.Len(t, forwards.Programs, maxPrograms)
 	assert.True(t, forwards.MorePrograms)
+}
+
+func TestNoOutputHasASecret(t *testing.T) {
+	for _, shape := range secrettest.Shapes {
+		var outputs strings.Builder
+		for _, log := range shape.Logs() {
+			for _, args := range [][]string{{"-level", "unknown"}, {"-level", "unknown", "-json"}} {
+				require.Zero(t, run(t.Context(), args, strings.NewReader(log), &outputs, &outputs))
+			}
+		}
+		require.Empty(t, secrettest.Leak(outputs.String()), shape)
+		assert.Contains(t, outputs.String(), "[redacted]", shape)
+	}
 }

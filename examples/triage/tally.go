@@ -13,15 +13,20 @@ import (
 
 // count tallies the events of logs from a level on. Each part gets a tally of its
 // own, so the cores share nothing until a part is done.
+//
+// All text in a report comes from the events that are redacted here, before anything is
+// cut out of them.
 func count(ctx context.Context, logs *logfile.Set, level kubelog.Level) (*tally, error) {
 	var mu sync.Mutex
 	total := newTally()
 	err := logs.Each(ctx, func(part *logfile.Part) error {
 		t := newTally()
+		var redactor kubelog.Redactor
 		var pattern []byte
 		for e := range part.Events() {
 			t.see(e)
 			if e.Level >= level {
+				e = redactor.Redact(e)
 				pattern = e.AppendPattern(pattern[:0])
 				t.kind(pattern).add(e, part.Log)
 			}

@@ -63,6 +63,11 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 		return c.Status
 	}
 	defer logs.Close()
+	if err := c.CheckNotAnInput(*html, logs); err != nil {
+		stopProgress()
+		c.Fail(err)
+		return c.Status
+	}
 	t, err := timeline.Read(ctx, logs, *html != "")
 	stopProgress()
 	c.Fail(err)

@@ -21,3 +21,6 @@ func Errorf(format string, args ...any) error {
 	err := fmt.Errorf(format, args...)
 	return &textError{Msg: err.Error(), wrapped: errors.Unwrap(err)}
 }
+
+// Reworded returns an error that wraps err and has another text.
+func Reworded(err error, text string) error { return &textError{Msg: text, wrapped: err} }

@@ -4,8 +4,8 @@ import (
 	"github.com/kubelog/kubelog/internal/envelope"
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/lines"
+	"github.com/kubelog/kubelog/internal/sniff"
 	"github.com/kubelog/kubelog/internal/stamp"
-	"github.com/kubelog/kubelog/internal/word"
 )
 
 // ExpectsAlike reports whether AddAlike is worth a try.
@@ -78,7 +78,7 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 // beginWrapped takes the wrapper off a line, unless that is a record itself. Records borrow
 // their texts from j.unwrapped, until the next batch.
 func (j *Joiner) beginWrapped(text []byte) (alike bool) {
-	if j.framer.Frame(text).Part != Unknown || word.HasPrefix(text, `{"kind":`) {
+	if j.framer.Frame(text).Part != Unknown || sniff.MayBeAuditList(text) {
 		return false
 	}
 	return j.line.BeginWrapped(text, &j.unwrapped)

@@ -28,7 +28,7 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 			j.joinLine(j.stream(at.base), f, &at.Place)
 			return true
 		}
-		if first := j.firstAuditItem(); first > 0 {
+		if first := sniff.FirstAuditItem(l.Text); first > 0 {
 			j.joinAuditItems(j.stream(at.base), first, at.Place)
 			return false
 		}

@@ -25,6 +25,7 @@ import (
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/kubelog/kubelog/examples/collector/kubelogprocessor"
+	"github.com/kubelog/kubelog/internal/secrettest"
 )
 
 const (
@@ -217,4 +218,15 @@ func TestConfig(t *testing.T) {
 	require.NoError(t, componenttest.CheckConfigStruct(cfg))
 	require.NoError(t, cfg.(*Config).Validate())
 	assert.ErrorContains(t, (&Config{MinDuration: -1}).Validate(), "min_duration")
+}
+
+func TestNoSpanHasASecret(t *testing.T) {
+	for _, shape := range secrettest.Shapes {
+		sink := new(consumertest.TracesSink)
+		require.NoError(t, connect(t, new(Config), zap.NewNop(), parsed(t, strings.Join(shape.Logs(), "")), sink))
+		require.Len(t, sink.AllTraces(), 1)
+		output, err := new(ptrace.JSONMarshaler).MarshalTraces(sink.AllTraces()[0])
+		require.NoError(t, err)
+		require.Empty(t, secrettest.Leak(string(output)), shape)
+	}
 }

@@ -2,8 +2,11 @@ package kubelogprocessor
 
 import (
 	"slices"
+	"strings"
 
 	"go.opentelemetry.io/collector/pdata/plog"
+
+	"github.com/kubelog/kubelog/examples/collector/internal/attr"
 )
 
 const (
@@ -22,7 +25,13 @@ type held struct {
 	text  int   // bytes in all bodies
 
 	spare plog.LogRecord // emptied by take, which saves most lines an allocation
+	// list is what the last line that may be a list of audit events came with, but for its text.
+	// The items after the first get that too.
+	list plog.LogRecord
 }
+
+// hasLeft reports whether the line with that number has been taken or dropped.
+func (h *held) hasLeft(number int64) bool { return number <= h.last-int64(h.count()) }
 
 func (h *held) count() int { return len(h.lines) - h.taken }
 
@@ -52,6 +61,11 @@ func (h *held) take(number int64, dst plog.LogRecord) {
 	h.dropThrough(number - 1)
 	h.spare = h.lines[h.taken]
 	h.dropThrough(number)
+	if strings.Contains(h.spare.Body().Str(), "items") {
+		h.spare.CopyTo(h.list)
+		h.list.Body().SetStr("")
+		h.list.Attributes().Remove(attr.Original)
+	}
 	h.spare.MoveTo(dst)
 }
 

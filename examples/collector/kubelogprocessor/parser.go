@@ -1,6 +1,7 @@
 package kubelogprocessor
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -18,12 +19,46 @@ import (
 // A parser writes what an event says into the log record of its first line.
 type parser struct {
 	keepOriginal bool
+	keepSecrets  bool
+	redactor     kubelog.Redactor
 	trace        trace.Trace
 	audit        klog.Audit
 	records      *typed.Records
 }
 
+// redact takes the secrets out of an event, and out of the text that its record came with. All
+// that fill writes is made from those two.
+func (p *parser) redact(record plog.LogRecord, e *kubelog.Event) *kubelog.Event {
+	redacted := p.redactor.Redact(e)
+	if e.Format == kubelog.FormatPlain { // any other body gives way to the message
+		p.redactLine(record.Body(), e.Raw, redacted.Raw)
+	}
+	if original, ok := record.Attributes().Get(attr.Original); ok {
+		p.redactLine(original, e.Raw, redacted.Raw)
+	}
+	return redacted
+}
+
+// redactLine redacts the line that a record has come from. If that does not hold the record's raw
+// text as it is, it may be only a part, and lack what shows a value to be secret.
+func (p *parser) redactLine(line pcommon.Value, raw, redactedRaw kubelog.Text) {
+	text := []byte(line.Str())
+	switch {
+	case raw.Equal(redactedRaw):
+	case bytes.Contains(text, raw):
+		text = bytes.Replace(text, raw, redactedRaw, 1)
+	default:
+		text = redactedRaw
+	}
+	if text = p.redactor.AppendText(nil, text); string(text) != line.Str() {
+		line.SetStr(attr.String(text))
+	}
+}
+
 func (p *parser) fill(record plog.LogRecord, e *kubelog.Event) {
+	if !p.keepSecrets {
+		e = p.redact(record, e)
+	}
 	p.records.AddTo(record.Attributes(), e) // a message that has lost its header can be one too
 	if e.Format == kubelog.FormatPlain {
 		fillPlain(record, e)

@@ -32,7 +32,7 @@ type stream struct {
 }
 
 func newStream(t *streams, key string, src *source) *stream {
-	s := &stream{table: t, key: key, source: src}
+	s := &stream{table: t, key: key, source: src, held: held{list: plog.NewLogRecord()}}
 	s.assembler = kubelog.NewAssembler(&t.decoder, &t.options, s.emit)
 	return s
 }
@@ -73,10 +73,15 @@ func (s *stream) wants(record plog.LogRecord) bool {
 }
 
 // emit relies on events coming in the order of their first lines: any line
-// before this event's was part of an earlier one.
+// before this event's was part of an earlier one. Only the items of an audit list share a line.
 func (s *stream) emit(e *kubelog.Event) {
 	record := s.table.outbox.add(s.source, len(e.Raw))
-	s.held.take(e.Line, record)
+	if s.held.hasLeft(e.Line) {
+		s.held.list.CopyTo(record)
+		record.Body().SetStr(attr.String(e.Raw))
+	} else {
+		s.held.take(e.Line, record)
+	}
 	s.table.parser.fill(record, e)
 }
 

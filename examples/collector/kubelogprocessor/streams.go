@@ -50,7 +50,7 @@ func newStreams(cfg *Config, out *outbox) (*streams, error) {
 		cfg:    cfg,
 		outbox: out,
 		byKey:  map[string]*list.Element{},
-		parser: parser{keepOriginal: cfg.KeepOriginal, records: typed.NewRecords()},
+		parser: parser{keepOriginal: cfg.KeepOriginal, keepSecrets: cfg.KeepSecrets, records: typed.NewRecords()},
 		options: kubelog.Options{
 			Year:     cfg.Year,
 			Location: loc,

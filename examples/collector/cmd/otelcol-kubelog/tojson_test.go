@@ -35,10 +35,10 @@ type span struct {
 	Duration   time.Duration `json:"duration_ns"`
 }
 
-// tojson returns the events that examples/tojson prints for those files.
+// tojson returns the events that examples/tojson -redact prints for those files.
 func tojson(t *testing.T, paths ...string) (events []event) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "go", append([]string{"run", "./examples/tojson"}, paths...)...)
+	cmd := exec.CommandContext(t.Context(), "go", append([]string{"run", "./examples/tojson", "-redact"}, paths...)...)
 	cmd.Dir = filepath.Dir(testdataDir)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr

@@ -7,7 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
+
+	"github.com/moby/sys/atomicwriter"
 )
 
 // ErrNotAPage is why a file is not replaced.
@@ -47,7 +50,8 @@ func CheckReplaceable(path string) error {
 	return nil
 }
 
-// WriteFile writes p to path, unless [CheckReplaceable] objects.
+// WriteFile writes p to path, unless [CheckReplaceable] objects. If it fails, an earlier page
+// is still there.
 func WriteFile(path string, p *Page) error {
 	if err := CheckReplaceable(path); err != nil {
 		return err
@@ -56,5 +60,24 @@ func WriteFile(path string, p *Page) error {
 	if err := Write(&html, p); err != nil {
 		return err
 	}
-	return os.WriteFile(path, html.Bytes(), 0o666)
+	// This gives a new file its permissions, and respects those of an old one.
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() { // such as a pipe
+		_, err := html.WriteTo(f)
+		return err
+	}
+	f.Close() // Windows replaces no file that is open
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(target, html.Bytes(), info.Mode().Perm())
 }

@@ -49,3 +49,25 @@ func TestCheckReplaceable(t *testing.T) {
 	assert.NoError(t, CheckReplaceable(os.DevNull))
 	assert.ErrorIs(t, CheckReplaceable(t.TempDir()), ErrNotAPage)
 }
+
+// A page is written beside the earlier one, so a failure leaves that whole. A second link to the
+// earlier page shows that nothing was written into it.
+func TestWriteFileLeavesTheEarlierPageUntilItIsDone(t *testing.T) {
+	t.Chdir(t.TempDir())
+	earlier := written(t, &Page{Extent: "earlier"})
+	require.NoError(t, os.WriteFile("page.html", []byte(earlier), 0o600))
+	require.NoError(t, os.Link("page.html", "earlier.html"))
+	require.NoError(t, os.Symlink("page.html", "latest.html"))
+	before, err := os.Stat("page.html")
+	require.NoError(t, err)
+
+	require.NoError(t, WriteFile("latest.html", &Page{Extent: "later"}))
+	for name, want := range map[string]string{"earlier.html": earlier, "page.html": written(t, &Page{Extent: "later"})} {
+		got, err := os.ReadFile(name)
+		require.NoError(t, err)
+		assert.Equal(t, want, string(got), name)
+	}
+	after, err := os.Stat("page.html")
+	require.NoError(t, err)
+	assert.Equal(t, before.Mode(), after.Mode())
+}

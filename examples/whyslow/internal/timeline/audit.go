@@ -18,28 +18,48 @@ import (
 // apiserver traces one.
 const SlowRequest = 500 * time.Millisecond
 
-// auditEvent takes the last event of each request.
-func (s *scanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
+// countRequest adds the last event of each request to the load, and reports whether it has more
+// to tell. Nearly all have not, and redacting them would nearly triple the time for an audit log.
+func (s *scanner) countRequest(e *kubelog.Event) (hasFacts bool) {
 	if s.run.isBystander() { // an aggregated server has an audit log too
-		return
+		return false
 	}
 	s.run.Roles |= fact.Audit
+	a := &s.audit
+	_ = a.Parse(e) // a request with a bad value counts with what could be read
 	if !a.Done() || a.LongRunning {
-		return
+		return false
 	}
-	who := s.load.count(s, e, a)
+	s.load.count(s, e, a)
 	s.run.trail.pulse.beat(&s.run.Process, cmp.Or(a.Start, e.Time), e.Line)
-	if a.Verb == "get" && string(a.Object.Name) == "system-node-critical" && string(a.User) == "system:apiserver" {
-		s.note(e, fact.Fact{Kind: fact.Started}) // the apiserver makes sure of it once, as it starts
+	return showsStart(a) || wentBadly(e, a)
+}
+
+// showsStart reports whether a is the request that the apiserver makes once, as it starts.
+func showsStart(a *klog.Audit) bool {
+	return a.Verb == "get" && string(a.Object.Name) == "system-node-critical" && string(a.User) == "system:apiserver"
+}
+
+func isWrite(a *klog.Audit) bool {
+	return a.Verb == "create" || a.Verb == "update" || a.Verb == "patch" || a.Verb == "delete"
+}
+
+func wentBadly(e *kubelog.Event, a *klog.Audit) bool {
+	failed := a.Status >= http.StatusInternalServerError || a.Status == http.StatusTooManyRequests
+	return failed || a.Took >= SlowRequest || (isWrite(a) && hasFailedOpen(e))
+}
+
+// auditEvent takes a request for which countRequest has found that it has facts.
+func (s *scanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
+	if showsStart(a) {
+		s.note(e, fact.Fact{Kind: fact.Started})
 	}
-	write := a.Verb == "create" || a.Verb == "update" || a.Verb == "patch" || a.Verb == "delete"
-	failedOpen := write && hasFailedOpen(e)
-	if a.Took < SlowRequest && a.Status < http.StatusInternalServerError && a.Status != http.StatusTooManyRequests && !failedOpen {
+	if !wentBadly(e, a) {
 		return
 	}
-
+	write := isWrite(a)
 	f := fact.Fact{
-		Took: a.Took, Op: a.Verb, Resource: a.Object.Resource, Client: who.client, User: who.user, Write: write,
+		Took: a.Took, Op: a.Verb, Resource: a.Object.Resource, Client: s.word(before(a.UserAgent, " ")), User: s.word(a.User), Write: write,
 		Bulk: a.Verb == "list" && mayBeLarge(a.URI), Wait: auditWait(a), Line: e.Line, End: e.Time,
 	}
 	if write {

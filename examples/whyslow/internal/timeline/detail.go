@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"bytes"
 	"container/heap"
 	"slices"
 	"sync"
@@ -10,7 +9,6 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
-	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
 )
@@ -23,7 +21,7 @@ const (
 
 // detail returns that of a fact which e alone reports.
 func (s *scanner) detail(e *kubelog.Event, f *fact.Fact) *fact.Detail {
-	d := &fact.Detail{Records: []fact.Record{{Line: e.Line, Text: safeText(e, s.record)}}}
+	d := &fact.Detail{Records: []fact.Record{{Line: e.Line, Text: clip(e.Raw, maxRaw)}}}
 	if f.Kind == fact.TracedRequest {
 		d.Spans = s.waterfall(&s.trace)
 	}
@@ -37,23 +35,6 @@ func (s *scanner) detail(e *kubelog.Event, f *fact.Fact) *fact.Detail {
 		}
 	}
 	return d
-}
-
-// safeText returns e's lines without what can be a whole Secret.
-func safeText(e *kubelog.Event, record kubelog.Record) string {
-	switch r := record.(type) {
-	case *k3slog.SlowSQL: // newer versions write the arguments into the statement
-		statement := r.Statement
-		if i := bytes.Index(bytes.ToUpper(statement[:min(len(statement), maxRaw)]), []byte("VALUES")); i >= 0 && i < len(statement) {
-			statement = statement[:i]
-		}
-		return clip(statement, maxRaw)
-	case *k3slog.SQLError:
-		return clip(r.Error, maxRaw)
-	case *klog.Audit:
-		return clip(r.AppendWithoutBodies(nil), maxRaw)
-	}
-	return clip(e.Raw, maxRaw)
 }
 
 // waterfall names a webhook's bar for the webhook, and gives it the time of its steps,

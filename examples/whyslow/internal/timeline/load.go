@@ -76,7 +76,8 @@ type loadCell struct {
 	inSecond               int   // how many of it are not yet in the Rates
 }
 
-func (c *loadCounter) count(s *scanner, e *kubelog.Event, a *klog.Audit) *loadCell {
+// count takes a request whose event has not been redacted, so it redacts each name that it keeps.
+func (c *loadCounter) count(s *scanner, e *kubelog.Event, a *klog.Audit) {
 	const maxCells = 8192
 	agent, user := a.UserAgent, a.User
 	if i := bytes.IndexByte(agent, ' '); i >= 0 {
@@ -87,7 +88,8 @@ func (c *loadCounter) count(s *scanner, e *kubelog.Event, a *klog.Audit) *loadCe
 	c.key = append(c.key, a.Object.Resource[:min(len(a.Object.Resource), maxText)]...)
 	cell := c.cells[string(c.key)]
 	if cell == nil {
-		cell = &loadCell{client: s.word(agent), user: s.word(user), resource: a.Object.Resource}
+		redacted := func(name []byte) string { return s.word(s.redactor.AppendText(nil, name)) }
+		cell = &loadCell{client: redacted(agent), user: redacted(user), resource: redacted([]byte(a.Object.Resource))}
 		if len(c.cells) >= maxCells {
 			c.spill()
 		}
@@ -105,7 +107,6 @@ func (c *loadCounter) count(s *scanner, e *kubelog.Event, a *klog.Audit) *loadCe
 	}
 	cell.inSecond++
 	c.add(took, e.Line, e.Time)
-	return cell
 }
 
 func (c *loadCounter) flush(cell *loadCell) {

@@ -91,7 +91,7 @@ func (lf *loopFinder) see(e *kubelog.Event, record kubelog.Record) {
 		lf.end(r)
 		*r = repeat{key: key, routine: routine, Loop: Loop{Message: r.Message, Source: e.Origin.Source, Line: e.Line}}
 		if lf.keepsLines {
-			r.Text = safeText(e, record)
+			r.Text = clip(e.Raw, maxRaw)
 		}
 	}
 	r.Count++

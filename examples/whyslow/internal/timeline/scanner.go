@@ -39,12 +39,13 @@ type scanner struct {
 type tools struct {
 	user *scanner
 
-	records k3slog.Records
-	audit   klog.Audit
-	trace   trace.Trace
-	key     etcdlog.Key
-	object  klog.Object
-	joiner  *etcdlog.Joiner
+	redactor kubelog.Redactor
+	records  k3slog.Records
+	audit    klog.Audit
+	trace    trace.Trace
+	key      etcdlog.Key
+	object   klog.Object
+	joiner   *etcdlog.Joiner
 
 	batch   []fact.Fact // not yet in the store of rare facts
 	words   map[string]string
@@ -83,7 +84,15 @@ func (s *scanner) event(e *kubelog.Event) {
 		s.run.copied.Extend(e.Time)
 		return
 	}
-	s.read(e)
+	mayHaveFacts := true
+	if e.Format == klog.FormatAudit {
+		mayHaveFacts = s.countRequest(e)
+	}
+	if mayHaveFacts {
+		// Events are redacted here and not on the way out, because the part of an error that a
+		// report quotes may lack what shows it to be secret.
+		s.read(s.redactor.Redact(e))
+	}
 	s.run.saw(e, guessesZone(e))
 	if e.Format != kubelog.FormatPlain {
 		s.latestTime = e.Time
