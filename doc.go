@@ -48,7 +48,7 @@
 // [Event.AppendPattern] gives a key for events of the same kind, and
 // [Event.SlogRecord] a record for any handler of log/slog. An Event can also be
 // marshalled to JSON and back. For other programs to read, package eventjson prints it
-// with its trace and its typed record.
+// with its trace and its typed record. A [Redactor] takes out the secrets first.
 //
 // # Beyond one reading
 //

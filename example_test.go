@@ -203,3 +203,13 @@ I0307 09:15:02.000431       1 server.go:88] not yet sent
 	}
 	// Output: 2 2024-03-07T09:15:02+01:00 not yet sent
 }
+
+func ExampleRedactor() {
+	const log = `time="2025-03-07T09:15:02Z" level=fatal msg="cannot reach postgres://k3s:hunter2@db/k3s" token=abc123 attempt=2`
+	var redactor kubelog.Redactor
+	for r := k3slog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+		e := redactor.Redact(r.Event())
+		fmt.Println(e.Message, e.Fields)
+	}
+	// Output: cannot reach postgres://k3s:[redacted]@db/k3s [token=[redacted] attempt=2]
+}

@@ -4,8 +4,10 @@ go 1.25.0
 
 require (
 	github.com/fsnotify/fsnotify v1.10.1
+	github.com/gofrs/flock v0.13.1
 	github.com/google/go-cmp v0.7.0
 	github.com/klauspost/compress v1.21.0
+	github.com/moby/sys/atomicwriter v0.1.0
 	github.com/stretchr/testify v1.12.1
 	github.com/therootcompany/xz v1.0.1
 	golang.org/x/exp v0.0.0-20260611194520-c48552f49976
@@ -14,8 +16,6 @@ require (
 )
 
 require (
-	github.com/gofrs/flock v0.13.1 // indirect
-	github.com/moby/sys/atomicwriter v0.1.0 // indirect
 	github.com/moby/sys/sequential v0.6.0 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 )

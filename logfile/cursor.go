@@ -10,6 +10,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/logfile/internal/live"
+	"github.com/kubelog/kubelog/logfile/internal/pathname"
 )
 
 // A scanner is a kubelog.Reader, or what stands in for one.
@@ -172,7 +173,7 @@ func (c *cursor) close() error {
 	if c.source.ctx.Err() != nil {
 		return nil
 	}
-	return named(c.log.Name, c.err)
+	return pathname.Error(c.log.Name, c.err)
 }
 
 // memory estimates what c holds.

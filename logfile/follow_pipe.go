@@ -3,8 +3,10 @@ package logfile
 import (
 	"context"
 	"os"
+	"sync"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/logfile/internal/follow"
 )
 
 func isPipe(path string) bool {
@@ -40,48 +42,31 @@ func readPipe(ctx context.Context, path string, opts Options, yield func(*kubelo
 	}
 }
 
-// A pipedEvent is an event or an error of a pipe that is followed beside other logs. The
-// zero value is that pipe's end.
-type pipedEvent struct {
-	event *kubelog.Event
-	err   error
-}
-
-func (f *follower) startPipes(paths []string) {
-	f.pipes = len(paths)
-	f.piped = make(chan pipedEvent, 16)
+// readPipes returns the events of pipes that are followed beside other logs, or nil for no pipes.
+func readPipes(ctx context.Context, paths []string, opts Options) <-chan follow.Piped {
+	if len(paths) == 0 {
+		return nil
+	}
+	piped := make(chan follow.Piped, 16)
 	send := func(e *kubelog.Event, err error) bool {
 		if e != nil {
 			e = e.Clone()
 		}
 		select {
-		case f.piped <- pipedEvent{e, err}:
+		case piped <- follow.Piped{Event: e, Err: err}:
 			return true
-		case <-f.ctx.Done():
+		case <-ctx.Done():
 			return false
 		}
 	}
-	opts := f.set.opts
-	opts.Flush = func() error { return nil } // that is for the follower's goroutine
+	opts.Flush = func() error { return nil } // that is for the goroutine of the loop
+	var readers sync.WaitGroup
 	for _, path := range paths {
-		go func() {
-			readPipe(f.ctx, path, opts, send)
-			send(nil, nil)
-		}()
+		readers.Go(func() { readPipe(ctx, path, opts, send) })
 	}
-}
-
-// yieldPiped yields p, and some of what waits behind it.
-func (f *follower) yieldPiped(p pipedEvent) {
-	for waiting := len(f.piped); ; waiting-- {
-		if p == (pipedEvent{}) {
-			f.pipes--
-		} else {
-			f.emit(p.event, p.err)
-		}
-		if waiting == 0 {
-			return
-		}
-		p = <-f.piped
-	}
+	go func() {
+		readers.Wait()
+		close(piped)
+	}()
+	return piped
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/logfile/internal/follow"
 	"github.com/kubelog/kubelog/logfile/internal/packtest"
 )
 
@@ -29,13 +30,17 @@ type following struct {
 	cancel context.CancelFunc
 }
 
-func follow(t *testing.T, opts Options, paths ...string) *following {
+// brisk is a timing in which a test waits for little.
+var brisk = follow.Timing{
+	Quiet: 30 * time.Millisecond, Linger: 300 * time.Millisecond, Remember: time.Minute, Abandoned: time.Hour, Save: 20 * time.Millisecond,
+}
+
+func startFollowing(t *testing.T, opts Options, paths ...string) *following {
 	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("an open file cannot be renamed")
 	}
-	set(t, &quiet, 30*time.Millisecond)
-	set(t, &saveEvery, 20*time.Millisecond)
+	opts.timing = cmp.Or(opts.timing, brisk)
 	opts.Now = today
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	next, stop := iter.Pull2(Follow(ctx, paths, &opts))
@@ -134,14 +139,14 @@ func TestFollowThroughRotations(t *testing.T) {
 				t.Run(fmt.Sprint(name, " ", path, " ", restarts), func(t *testing.T) {
 					files{"d/k.log": numbered(0, 3000)}.Enter(t)
 					opts := Options{StateFile: "d/state", Year: 2021, Location: time.UTC}
-					f := follow(t, opts, path)
+					f := startFollowing(t, opts, path)
 					meanwhile := func(change func()) {
 						if restarts {
 							require.Empty(t, f.interrupt())
 						}
 						change()
 						if restarts {
-							f = follow(t, opts, path)
+							f = startFollowing(t, opts, path)
 						}
 					}
 					f.expect(0, 10)
@@ -169,7 +174,7 @@ func TestFollowThroughRotations(t *testing.T) {
 
 func TestFollowANamedFileLeavesItsPast(t *testing.T) {
 	files{"k.log.1": numbered(0, 5), "k.log": numbered(5, 10), "other.log": numbered(0, 5)}.Enter(t)
-	f := follow(t, Options{}, "k.log")
+	f := startFollowing(t, Options{}, "k.log")
 	f.expect(5, 10)
 	write("k.log.2.gz", gz(read("k.log.1")))
 	move("k.log", "k.log.1")
@@ -179,7 +184,7 @@ func TestFollowANamedFileLeavesItsPast(t *testing.T) {
 
 func TestFollowTakesUpFiles(t *testing.T) {
 	files{"d/a": numbered(0, 1), "d/empty": "", "d/prose": "starting\n", "d/bundle": gz(files{"x": numbered(1, 3)}.Tar())}.Enter(t)
-	f := follow(t, Options{}, "d")
+	f := startFollowing(t, Options{}, "d")
 	assert.ElementsMatch(t, []string{"n0", "n1", "n2"}, []string{message(f.event()), message(f.event()), message(f.event())})
 	add("d/empty", numbered(3, 5))
 	f.expect(3, 5)
@@ -193,16 +198,197 @@ func TestFollowTakesUpFiles(t *testing.T) {
 func TestFollowWaitsForTheEndOfALine(t *testing.T) {
 	line := numbered(1, 2)
 	files{"log": numbered(0, 1) + line[:20]}.Enter(t)
-	f := follow(t, Options{}, "log")
+	f := startFollowing(t, Options{}, "log")
 	f.expect(0, 1)
 	add("log", line[20:]+"I0307 09:00:00.000000       1 a.go:1] no end")
 	f.expect(1, 2)
 	assert.Equal(t, []string{"no end"}, f.interrupt())
 }
 
+func TestANameDoesNotEndALine(t *testing.T) {
+	for _, name := range []string{"d/k.log.INFO.20250307-091501.812", "d/k.log.1"} {
+		text := numbered(0, 2)
+		files{name: text[:len(text)-3], "d/k.log": numbered(2, 3)}.Enter(t)
+		f := startFollowing(t, Options{}, "d")
+		assert.ElementsMatch(t, []string{"n0", "n2"}, []string{message(f.event()), message(f.event())})
+		add("d/k.log", numbered(3, 4))
+		f.expect(3, 4) // which takes a quiet time
+		add(name, text[len(text)-3:])
+		f.expect(1, 2)
+	}
+}
+
+func TestALineWithoutAnEndComesOnceItsWriterIsGone(t *testing.T) {
+	longAgo := time.Now().Add(-2 * brisk.Abandoned)
+	for name, leave := range map[string]func(){
+		"replaced":   func() { move("d/k.log", "d/old"); write("d/k.log", numbered(2, 3)) },
+		"truncated":  func() { write("d/k.log", "") },
+		"compressed": func() { write("d/old", gz(read("d/k.log"))); packtest.Do(os.Remove("d/k.log")) },
+		"abandoned":  func() { packtest.Do(os.Chtimes("d/k.log", longAgo, longAgo)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			files{"d/k.log": strings.TrimSuffix(numbered(0, 2), "\n")}.Enter(t)
+			f := startFollowing(t, Options{StateFile: "state"}, "d")
+			f.expect(0, 1)
+			if name != "truncated" { // which leaves nothing for a later run
+				f.interrupt()
+			}
+			leave()
+			if name != "truncated" {
+				f = startFollowing(t, Options{StateFile: "state"}, "d")
+			}
+			f.expect(1, 2)
+		})
+	}
+}
+
+func TestFollowAnExportThatIsCutAnywhere(t *testing.T) {
+	var array, table []string
+	for i := range 3 {
+		line := strings.TrimSpace(numbered(i, i+1))
+		array = append(array, fmt.Sprintf("{\n\"timestamp\": \"2021-03-07T08:00:00Z\",\n\"textPayload\": %q\n}", line))
+		table = append(table, fmt.Sprintf("2021-03-07 08:00:00.000,%q,\"a\nb\"\n", line))
+	}
+	hasty := brisk
+	hasty.Quiet = time.Millisecond
+	for _, export := range []string{"[\n" + strings.Join(array, ",\n") + "\n]\n", "@timestamp,@message,note\n" + strings.Join(table, "")} {
+		for cut := 1; cut < len(export); cut += 7 {
+			files{"export": export[:cut]}.Enter(t)
+			rounds := 0
+			growLater := func() error { // by when all that could be taken for complete has been
+				if rounds++; rounds == 2 {
+					add("export", export[cut:])
+				}
+				return nil
+			}
+			quietSince := time.Now().Add(-time.Second)
+			packtest.Do(os.Chtimes("export", quietSince, quietSince))
+			f := startFollowing(t, Options{timing: hasty, Flush: growLater, StateFile: "state"}, "export")
+			f.expect(0, 3)
+			require.Empty(t, f.interrupt(), "cut at %d", cut)
+		}
+	}
+}
+
+func TestLogsThatStartAlikeAreTwo(t *testing.T) {
+	banner := strings.Repeat("a banner without a time\n", 100) + numbered(0, 1)
+	count := func(f *following, last string) (events int) {
+		for events = 1; message(f.event()) != last; events++ {
+		}
+		return events
+	}
+	files{"d/a.log": banner + numbered(1, 50)}.Enter(t)
+	f := startFollowing(t, Options{}, "d")
+	assert.Equal(t, 150, count(f, "n49"))
+	write("d/b.log", banner+numbered(50, 51))
+	assert.Equal(t, 102, count(f, "n50"), "beside a longer one")
+
+	files{"log": banner + numbered(1, 50)}.Enter(t)
+	f = startFollowing(t, Options{}, "log")
+	count(f, "n49")
+	write("log", banner+numbered(50, 51))
+	assert.Equal(t, 102, count(f, "n50"), "in place of a longer one")
+}
+
+func TestALogThatIsFetchedAgainGivesOnlyItsNewLines(t *testing.T) {
+	files{"log": numbered(0, 500)}.Enter(t)
+	patient := brisk
+	patient.Linger = time.Minute
+	f := startFollowing(t, Options{timing: patient}, "log")
+	f.expect(0, 500)
+	write("log", numbered(0, 300))
+	time.AfterFunc(3*brisk.Quiet, func() { add("log", numbered(300, 510)) })
+	f.expect(500, 510)
+}
+
+func TestFollowTheLinksOfTheKubelet(t *testing.T) {
+	const log = "log/pods/shop_web_0f1e2d3c4b5a69788796a5b4c3d2e1f0/web/0.log"
+	for _, path := range []string{"log", "log/containers", "log/containers/web.log"} {
+		files{log: numbered(0, 50), log + ".20250307-090000.gz": gz("")}.Enter(t)
+		packtest.Do(os.Mkdir("log/containers", 0o755))
+		packtest.Do(os.Symlink("../../"+log, "log/containers/web.log"))
+		f := startFollowing(t, Options{StateFile: "state"}, path)
+		f.expect(0, 50)
+		f.interrupt()
+		write(log+".20250307-091501.gz", gz(numbered(0, 60)))
+		write(log+".20250307-091502", numbered(60, 70))
+		write(log, numbered(70, 80))
+		startFollowing(t, Options{StateFile: "state"}, path).expect(50, 80)
+	}
+}
+
+func TestAStateHoldsHoweverThePathIsSpelled(t *testing.T) {
+	for _, spelling := range []func() string{
+		func() string { return packtest.Must(filepath.Abs("d/k.log")) },
+		func() string { packtest.Do(os.Symlink("d", "link")); return "link/k.log" },
+		func() string { move("d", "moved"); return "moved/k.log" },
+	} {
+		files{"d/k.log": numbered(0, 10)}.Enter(t)
+		f := startFollowing(t, Options{StateFile: "state"}, "d/k.log")
+		f.expect(0, 10)
+		f.interrupt()
+		files{"d/k.log.2": numbered(0, 12), "d/k.log.1": numbered(12, 20), "d/k.log": numbered(20, 30)}.Write()
+		startFollowing(t, Options{StateFile: "state"}, spelling()).expect(10, 30)
+	}
+}
+
+func TestFollowListsEachFolderOnce(t *testing.T) {
+	const depth = 40
+	files{fmt.Sprint("d", depth, "/k.log"): numbered(0, 1)}.Enter(t)
+	for i := range depth {
+		packtest.Do(os.Mkdir(fmt.Sprint("d", i), 0o755))
+		for _, name := range []string{"x", "y"} {
+			packtest.Do(os.Symlink(fmt.Sprint("../d", i+1), fmt.Sprint("d", i, "/", name)))
+		}
+	}
+	f := startFollowing(t, Options{}, "d10")
+	f.expect(0, 1)
+	assert.Empty(t, f.interrupt())
+}
+
+func TestAHardLinkIsReadOnce(t *testing.T) {
+	files{"d/a.log": numbered(0, 1)}.Enter(t)
+	packtest.Do(os.Link("d/a.log", "d/b.log"))
+	assert.Equal(t, []string{"n0"}, viaEvents(t, find(t, Options{}, "d", "d/b.log"), message))
+}
+
+func TestAStateFileServesOneRun(t *testing.T) {
+	files{"log": numbered(0, 1)}.Enter(t)
+	first := startFollowing(t, Options{StateFile: "state"}, "log")
+	first.expect(0, 1)
+	packtest.Do(os.Symlink("state", "link"))
+	for _, name := range []string{"state", "link"} {
+		assert.ErrorContains(t, startFollowing(t, Options{StateFile: name}, "log").failure(), "another run is using")
+	}
+	first.interrupt()
+	add("log", numbered(1, 2))
+	startFollowing(t, Options{StateFile: "link"}, "log").expect(1, 2)
+}
+
+func TestTheStateReplacesNoInput(t *testing.T) {
+	files{"d/rotated.log": "", "d/k.log": numbered(0, 1), "mktemp": ""}.Enter(t)
+	packtest.Do(os.Link("d/rotated.log", "link"))
+	for _, c := range [][2]string{{"d/rotated.log", "d/rotated.log"}, {"d/rotated.log", "d"}, {"link", "d"}, {"d/absent.log", "d/absent.log"}} {
+		assert.ErrorContains(t, startFollowing(t, Options{StateFile: c[0]}, c[1], "d/k.log").failure(), "one of the logs", c)
+	}
+	assert.Empty(t, read("d/rotated.log")+read("link"))
+	assert.NoFileExists(t, "d/absent.log")
+	startFollowing(t, Options{StateFile: "mktemp"}, "d").expect(0, 1)
+}
+
+func TestFollowReportsACutArchive(t *testing.T) {
+	packed := gz(numbered(0, 5000))
+	files{"log.gz": packed[:len(packed)-20]}.Enter(t)
+	f := startFollowing(t, Options{}, "log.gz")
+	assert.ErrorIs(t, f.failure(), io.ErrUnexpectedEOF)
+	f.expect(0, 100)
+	add("log.gz", packed[len(packed)-20:])
+	f.expect(100, 5000)
+}
+
 func TestFollowFlagsALateContinuation(t *testing.T) {
 	files{"log": klogAt(epoch, `"dump" text=<`)}.Enter(t)
-	f := follow(t, Options{}, "log")
+	f := startFollowing(t, Options{}, "log")
 	f.event()
 	add("log", "\tlate\n >\n")
 	assert.ErrorIs(t, f.event().Err, kubelog.ErrIdle)
@@ -211,7 +397,7 @@ func TestFollowFlagsALateContinuation(t *testing.T) {
 func TestFollowSaysWhatIsLost(t *testing.T) {
 	files{"log": numbered(0, 20_000)}.Enter(t)
 	opts := Options{StateFile: "state", Year: 2021, Location: time.UTC}
-	f := follow(t, opts, "log")
+	f := startFollowing(t, opts, "log")
 	f.expect(0, 1)
 	write("log", numbered(30_000, 30_002))
 	var err error
@@ -225,15 +411,17 @@ func TestFollowSaysWhatIsLost(t *testing.T) {
 	f.interrupt()
 
 	write("log", numbered(40_000, 40_002))
-	f = follow(t, opts, "log")
+	f = startFollowing(t, opts, "log")
 	assert.ErrorContains(t, f.failure(), "while nobody followed")
 	f.expect(40_000, 40_002)
 }
 
 func TestFollowLetsGoOfARemovedFile(t *testing.T) {
-	set(t, &linger, time.Millisecond)
+	forgetful := brisk
+	forgetful.Linger = time.Millisecond
+	forgetful.Remember = time.Millisecond
 	files{"d/a": numbered(0, 2), "d/b": ""}.Enter(t)
-	f := follow(t, Options{StateFile: "state"}, "d")
+	f := startFollowing(t, Options{StateFile: "state", timing: forgetful}, "d")
 	f.expect(0, 2)
 	for !strings.Contains(read("state"), "d/a") {
 		add("d/b", numbered(9, 10))
@@ -249,12 +437,12 @@ func TestFollowLetsGoOfARemovedFile(t *testing.T) {
 func TestFollowCrossesNewYear(t *testing.T) {
 	for _, restarts := range []bool{false, true} {
 		files{"d/etcd": zapOn("2020-12-31+01"), "d/api": klogOn("1231")}.Enter(t)
-		f := follow(t, Options{StateFile: "state"}, "d")
+		f := startFollowing(t, Options{StateFile: "state"}, "d")
 		f.event()
 		f.event()
 		if restarts {
 			f.interrupt()
-			f = follow(t, Options{StateFile: "state"}, "d")
+			f = startFollowing(t, Options{StateFile: "state"}, "d")
 		}
 		move("d/api", "d/api.1")
 		write("d/api", klogOn("0101"))
@@ -266,13 +454,13 @@ func TestFollowCrossesNewYear(t *testing.T) {
 func TestFollowAPipeBesideAFile(t *testing.T) {
 	files{"log": numbered(0, 1)}.Enter(t)
 	r, w := io.Pipe()
-	f := follow(t, Options{Stdin: r}, "log", "-")
+	f := startFollowing(t, Options{Stdin: r}, "log", "-")
 	f.expect(0, 1)
 	packtest.Must(io.WriteString(w, numbered(1, 3)))
 	w.Close()
 	f.expect(1, 3)
 
-	f = follow(t, Options{Stdin: strings.NewReader(numbered(0, 1))}, "absent", "-")
+	f = startFollowing(t, Options{Stdin: strings.NewReader(numbered(0, 1))}, "absent", "-")
 	assert.ErrorIs(t, f.failure(), os.ErrNotExist)
 	f.expect(0, 1)
 	assert.NoError(t, f.failure(), "with nothing left to follow, the loop ends")
@@ -281,7 +469,7 @@ func TestFollowAPipeBesideAFile(t *testing.T) {
 func TestWhatWasNotFlushedIsNotSaved(t *testing.T) {
 	files{"log": numbered(0, 3)}.Enter(t)
 	var full error
-	f := follow(t, Options{StateFile: "state", Flush: func() error { return full }}, "log")
+	f := startFollowing(t, Options{StateFile: "state", Flush: func() error { return full }}, "log")
 	f.expect(0, 1)
 	full = errors.New("disk full")
 	var err error
@@ -290,16 +478,15 @@ func TestWhatWasNotFlushedIsNotSaved(t *testing.T) {
 	}
 	assert.Equal(t, full, err)
 	f.interrupt()
-	follow(t, Options{StateFile: "state"}, "log").expect(0, 3)
+	startFollowing(t, Options{StateFile: "state"}, "log").expect(0, 3)
 }
 
 func TestTheEventAtWhichTheLoopIsLeftComesAgain(t *testing.T) {
 	files{"log": numbered(0, 10)}.Enter(t)
-	set(t, &quiet, time.Millisecond)
 	var got []string
 	for _, last := range []string{"n0", "n3", "n3", "n9", "n9"} {
 		var first string
-		for e, err := range Follow(t.Context(), []string{"log"}, &Options{StateFile: "state"}) {
+		for e, err := range Follow(t.Context(), []string{"log"}, &Options{StateFile: "state", timing: brisk}) {
 			require.NoError(t, err)
 			first = cmp.Or(first, message(e))
 			if message(e) == last {
@@ -309,6 +496,18 @@ func TestTheEventAtWhichTheLoopIsLeftComesAgain(t *testing.T) {
 		got = append(got, first)
 	}
 	assert.Equal(t, []string{"n0", "n0", "n3", "n3", "n9"}, got)
+}
+
+func TestLeavingTheLoopAfterTheFileWasTruncated(t *testing.T) {
+	files{"d/k.log": numbered(0, 20)}.Enter(t)
+	for e, err := range Follow(t.Context(), []string{"d"}, &Options{StateFile: "state"}) {
+		require.NoError(t, err)
+		if message(e) == "n15" {
+			rotations["copied and truncated"](1)
+			break
+		}
+	}
+	startFollowing(t, Options{StateFile: "state"}, "d").expect(15, 20)
 }
 
 func TestABadStateFileIsLeftAlone(t *testing.T) {
@@ -322,12 +521,12 @@ func TestABadStateFileIsLeftAlone(t *testing.T) {
 		header + `,"logs":[{"head":{"size":9999}}]}`: "makes no sense",
 	} {
 		files{"state": text, "log": numbered(0, 1)}.Enter(t)
-		f := follow(t, Options{StateFile: "state"}, "log")
+		f := startFollowing(t, Options{StateFile: "state"}, "log")
 		assert.ErrorContains(t, f.failure(), want)
 		assert.Empty(t, f.interrupt())
 		assert.Equal(t, text, read("state"))
 	}
-	assert.ErrorContains(t, follow(t, Options{StateFile: "absent/state"}, "log").failure(), "cannot save the state")
+	assert.ErrorContains(t, startFollowing(t, Options{StateFile: "absent/state"}, "log").failure(), "cannot save the state")
 }
 
 var addState = flag.String("add-state", "", "write testdata/state/`name`.json")
@@ -338,11 +537,12 @@ func TestStoredStates(t *testing.T) {
 	before := files{"d/etcd.log": zapOn("2020-12-31+01"), "d/k.log.1": klogOn("1230"), "d/k.log": klogOn("1231", "1231")}
 	if *addState != "" {
 		before.Enter(t)
-		f := follow(t, Options{StateFile: filepath.Join(folder, *addState+".json")}, "d")
+		f := startFollowing(t, Options{StateFile: "state"}, "d")
 		for range 4 {
 			f.event()
 		}
 		f.interrupt()
+		write(filepath.Join(folder, *addState+".json"), strings.ReplaceAll(read("state"), packtest.Must(os.Getwd()), "/var/log"))
 	}
 	samples := packtest.Must(filepath.Glob(filepath.Join(folder, "*.json")))
 	require.NotEmpty(t, samples)
@@ -351,7 +551,7 @@ func TestStoredStates(t *testing.T) {
 			"state": read(sample), "d/etcd.log": before["d/etcd.log"], "d/k.log.2.gz": gz(before["d/k.log.1"]),
 			"d/k.log.1": before["d/k.log"] + klogOn("0101"), "d/k.log": klogOn("0102"),
 		}.Enter(t)
-		f := follow(t, Options{StateFile: "state"}, "d")
+		f := startFollowing(t, Options{StateFile: "state"}, "d")
 		for _, want := range []string{"3 2021-01-01T10:00:00+01:00", "1 2021-01-02T10:00:00+01:00"} {
 			e := f.event()
 			assert.Equal(t, want, fmt.Sprint(e.Line, " ", e.Time.Format(time.RFC3339)), sample)

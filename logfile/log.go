@@ -2,8 +2,6 @@ package logfile
 
 import (
 	"cmp"
-	"fmt"
-	"io/fs"
 	"path/filepath"
 	"time"
 
@@ -46,15 +44,21 @@ type Log struct {
 }
 
 func (s *Set) newLog(f *bundle.File) *Log {
-	l := &Log{Name: f.Name, Pipe: f.Pipe, set: s, file: f, options: s.opts.forReader(f.Name)}
-	if f.Name == "" {
-		return l
+	l := &Log{Pipe: f.Pipe, set: s, file: f, options: s.opts.forReader()}
+	if f.Name != "" {
+		l.setName(f.Name)
 	}
-	l.rotation = pathname.Rotated(filepath.ToSlash(filepath.Clean(f.Name)))
-	l.Series = filepath.FromSlash(l.rotation.Series)
-	l.Origin = pathname.Sender(filepath.ToSlash(s.absolute(f.Name)))
-	l.Origin.Source = f.Name
 	return l
+}
+
+// setName sets all of l that comes from its path.
+func (l *Log) setName(name string) {
+	l.Name = name
+	l.options.Source = name
+	l.rotation = pathname.Rotated(filepath.ToSlash(filepath.Clean(name)))
+	l.Series = filepath.FromSlash(l.rotation.Series)
+	l.Origin = pathname.Sender(filepath.ToSlash(l.set.absolute(name)))
+	l.Origin.Source = name
 }
 
 func (s *Set) absolute(path string) string {
@@ -77,15 +81,4 @@ func (l *Log) completeOrigin(o *kubelog.Origin) {
 		o.Pod = l.Origin.Pod
 		o.Container = cmp.Or(o.Container, l.Origin.Container)
 	}
-}
-
-// named puts a file's name on an error. It returns nil for nil.
-func named(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if path, ok := err.(*fs.PathError); ok && path.Path == name {
-		err = path.Err
-	}
-	return fmt.Errorf("%s: %w", cmp.Or(name, "standard input"), err)
 }

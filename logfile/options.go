@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/logfile/internal/follow"
 )
 
 // Options adjust [Find] and [Follow]. A nil *Options, and the zero value of each
@@ -43,8 +44,11 @@ type Options struct {
 	// buffered. Its error ends the reading.
 	Flush func() error
 
-	// StateFile is where Follow keeps its place, to go on from there the next time.
+	// StateFile is where Follow keeps its place, to go on from there the next time. A file
+	// beside it, whose name ends in ".kubelog-lock", keeps a second run from using it.
 	StateFile string
+
+	timing follow.Timing // which tests shorten
 }
 
 // lookahead is how far a Reader looks for a year and a zone. It is set because a
@@ -68,14 +72,17 @@ func (o *Options) withDefaults() Options {
 	if filled.Workers <= 0 {
 		filled.Workers = runtime.GOMAXPROCS(0)
 	}
+	if filled.timing == (follow.Timing{}) {
+		filled.timing = follow.DefaultTiming
+	}
 	if filled.Flush == nil {
 		filled.Flush = func() error { return nil }
 	}
 	return filled
 }
 
-func (o *Options) forReader(source string) kubelog.Options {
-	return kubelog.Options{Source: source, Year: o.Year, Location: o.Location, Now: o.Now, Lookahead: lookahead}
+func (o *Options) forReader() kubelog.Options {
+	return kubelog.Options{Year: o.Year, Location: o.Location, Now: o.Now, Lookahead: lookahead}
 }
 
 func (o *Options) hasWindow() bool { return !o.Since.IsZero() || !o.Until.IsZero() }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/logfile/internal/bundle"
+	"github.com/kubelog/kubelog/logfile/internal/pathname"
 )
 
 // A Set is the logs that [Find] found. Its fields are for reading only. Use it from one
@@ -114,7 +115,7 @@ func (s *Set) visit(f *bundle.File, text io.Reader) bool {
 func (s *Set) skip(name, reason string) {
 	s.Skipped = append(s.Skipped, Skip{Name: name, Reason: reason})
 }
-func (s *Set) fail(name string, err error) { s.errs = append(s.errs, named(name, err)) }
+func (s *Set) fail(name string, err error) { s.errs = append(s.errs, pathname.Error(name, err)) }
 
 // Close releases the bundles and the temporary file, if there is one.
 func (s *Set) Close() error { return s.walker.Close() }
@@ -128,7 +129,7 @@ func (s *Set) TimeRange(ctx context.Context) (start, end time.Time, err error) {
 			continue
 		}
 		if err := s.walker.Drain(ctx, l.file); err != nil {
-			return start, end, named(l.Name, err)
+			return start, end, pathname.Error(l.Name, err)
 		}
 		l.Pipe = false
 		l.Size = l.file.Size

@@ -59,11 +59,13 @@ func (o *outline) note(e *kubelog.Event) {
 	}
 }
 
-// noteLatest takes in an event of a log that goes on for so long that its head says little.
-func (o *outline) noteLatest(e *kubelog.Event) {
-	o.note(e)
-	if o.zoned && e.Assumed == 0 && inWritersZone(e) {
-		o.first = o.first.In(e.Time.Location())
+// noteLatest takes in an event of a log that goes on for so long that its head says little. A
+// zone that the log has borrowed counts as its own, so that the next file can have it too.
+func (l *Log) noteLatest(e *kubelog.Event) {
+	l.note(e)
+	if e.Assumed&^l.Borrowed == 0 && l.lacks&kubelog.AssumedZone == 0 && inWritersZone(e) {
+		l.first = l.first.In(e.Time.Location())
+		l.zoned = true
 	}
 }
 

@@ -69,8 +69,11 @@ func (f *File) OpenAt() (Text, error) {
 	if f.Seekable() {
 		return f.openAt()
 	}
-	return &rewinder{file: f}, nil
+	return f.Rewinder(), nil
 }
+
+// Rewinder is OpenAt for a File that is not Seekable. It opens nothing before the first ReadAt.
+func (f *File) Rewinder() Text { return &rewinder{file: f} }
 
 // A rewinder reads a stream at offsets.
 type rewinder struct {

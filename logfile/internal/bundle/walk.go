@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/kubelog/kubelog/logfile/internal/fileid"
 )
 
 // A Walker visits files. Set its exported fields, and call Walk.
@@ -23,24 +25,25 @@ type Walker struct {
 
 	Spool Spool
 
-	visited map[string]bool // real paths, so that a link does not count a file twice
-	named   map[string]bool // the real paths of the files that Walk was given
-	members int
-	closers []io.Closer
+	visited   fileid.Map[bool] // so that no link, soft or hard, counts a file twice
+	named     fileid.Map[bool] // the files that Walk was given
+	readStdin bool
+	members   int
+	closers   []io.Closer
 }
 
 // Walk visits the files at paths, each once.
 func (w *Walker) Walk(ctx context.Context, paths []string) {
-	w.visited = map[string]bool{}
-	w.named = map[string]bool{}
 	for _, path := range paths {
-		w.named[realPath(path)] = true
+		if info, err := os.Stat(path); err == nil {
+			w.named.Add(info, true)
+		}
 	}
 	for _, path := range paths {
 		if path == "-" {
 			w.addStdin(ctx)
 		} else {
-			w.addPath(ctx, path)
+			w.addPath(ctx, path, true)
 		}
 	}
 }
@@ -48,32 +51,22 @@ func (w *Walker) Walk(ctx context.Context, paths []string) {
 // Close releases what the Files need.
 func (w *Walker) Close() error { return errors.Join(closeAll(w.closers), w.Spool.Close()) }
 
-func realPath(path string) string {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return path
-	}
-	target, err := filepath.EvalSymlinks(abs)
-	if err != nil {
-		return abs
-	}
-	return target
-}
-
 // addPath follows links, since /var/log/containers holds nothing else.
-func (w *Walker) addPath(ctx context.Context, path string) {
-	resolved := realPath(path)
-	if w.visited[resolved] || ctx.Err() != nil {
-		return
-	}
-	w.visited[resolved] = true
-	named := w.named[resolved]
-	if !named && w.Exclude != nil && w.Exclude(path) {
-		w.Skip(path, "excluded")
+func (w *Walker) addPath(ctx context.Context, path string, named bool) {
+	if ctx.Err() != nil {
 		return
 	}
 	info, err := os.Stat(path)
+	if err == nil {
+		if isNew := w.visited.Add(info, true); !isNew {
+			return
+		}
+		alsoNamed, _ := w.named.Get(info)
+		named = named || alsoNamed
+	}
 	switch {
+	case !named && w.Exclude != nil && w.Exclude(path):
+		w.Skip(path, "excluded")
 	case !named && errors.Is(err, fs.ErrNotExist):
 		w.Skip(path, "a link to nothing")
 	case err != nil:
@@ -84,7 +77,7 @@ func (w *Walker) addPath(ctx context.Context, path string) {
 			w.Fail(path, err)
 		}
 		for _, entry := range entries {
-			w.addPath(ctx, filepath.Join(path, entry.Name()))
+			w.addPath(ctx, filepath.Join(path, entry.Name()), false)
 		}
 	case info.Mode().IsRegular():
 		f := &File{Name: path, Size: info.Size(), Named: named}
@@ -105,10 +98,10 @@ func (w *Walker) addPath(ctx context.Context, path string) {
 }
 
 func (w *Walker) addStdin(ctx context.Context) {
-	if w.visited["-"] {
+	if w.readStdin {
 		return
 	}
-	w.visited["-"] = true
+	w.readStdin = true
 	file, ok := w.Stdin.(*os.File)
 	if ok {
 		info, statErr := file.Stat()
@@ -212,6 +205,9 @@ func (w *Walker) Drain(ctx context.Context, f *File) error {
 	defer text.Close()
 	return w.keep(f, cancellable{ctx, text})
 }
+
+// Cancellable returns a reader of r that fails once ctx has ended.
+func Cancellable(ctx context.Context, r io.Reader) io.Reader { return cancellable{ctx, r} }
 
 type cancellable struct {
 	ctx context.Context

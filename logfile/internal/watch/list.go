@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/kubelog/kubelog/logfile/internal/fileid"
 	"github.com/kubelog/kubelog/logfile/internal/pathname"
 )
 
@@ -22,10 +22,15 @@ var errTooMany = fmt.Errorf("more than %d files to follow; name the ones that ma
 type listing struct {
 	*Watcher
 	found   map[string]*File
-	entered []fs.FileInfo   // the folders above the current one
-	blind   bool            // some folder is without notifications
-	watched map[string]bool // folders
+	entered fileid.Map[bool] // each folder is listed once, however many links lead to it
+	blind   bool             // some folder is without notifications
+	watched map[string]bool  // folders
+
+	root    string       // the given path that is being listed
+	targets []linkTarget // where the links to files lead
 }
+
+type linkTarget struct{ path, root string }
 
 // List looks at all paths now, and returns how soon that should be done again.
 func (w *Watcher) List() time.Duration {
@@ -35,10 +40,16 @@ func (w *Watcher) List() time.Duration {
 	w.listings++
 	l := &listing{Watcher: w, blind: w.notifier == nil, found: map[string]*File{}, watched: map[string]bool{}}
 	for _, path := range w.paths {
+		l.root = path
 		l.add(path, Named, true)
 	}
 	for _, path := range w.paths {
+		l.root = path
 		l.addSiblings(path)
+	}
+	for _, target := range l.targets {
+		l.root = target.root
+		l.addSiblings(target.path)
 	}
 	w.byPath = l.found
 	for _, f := range w.files {
@@ -57,10 +68,9 @@ func (w *Watcher) noteGone(f *File) {
 	w.restat(f)
 	successor := w.byPath[filepath.Clean(f.status.Path)]
 	replaced := successor != nil && successor.status.Size > 0
-	if !f.status.Gone || replaced != f.status.Replaced {
-		f.status.Gone = true
+	if !f.status.Gone() || replaced != f.status.Replaced {
+		f.status.GoneSince = time.Now()
 		f.status.Replaced = replaced
-		f.status.Changed = time.Now()
 		w.report(f)
 	}
 }
@@ -86,29 +96,36 @@ func (l *listing) add(path string, kind Kind, mayBeLink bool) {
 }
 
 func (l *listing) addFolder(path string, info fs.FileInfo) {
-	if slices.ContainsFunc(l.entered, func(above fs.FileInfo) bool { return os.SameFile(above, info) }) {
-		return // a link back up
+	if isNew := l.entered.Add(info, true); !isNew {
+		return
 	}
 	l.watch(path) // first, so that nothing can appear unseen
 	entries, err := os.ReadDir(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		l.fail(path, err)
 	}
-	l.entered = append(l.entered, info)
 	for _, entry := range entries {
 		l.add(filepath.Join(path, entry.Name()), InFolder, entry.Type()&fs.ModeSymlink != 0)
 	}
-	l.entered = l.entered[:len(l.entered)-1]
+}
+
+func (l *listing) hasEntered(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	entered, _ := l.entered.Get(info)
+	return entered
 }
 
 // addSiblings lists what rotation has made of a file.
 func (l *listing) addSiblings(path string) {
 	path = filepath.Clean(path)
 	own := pathname.Rotated(filepath.ToSlash(path))
-	if l.watched[path] { // a folder
+	folder := filepath.Dir(path)
+	if l.hasEntered(path) || l.hasEntered(folder) {
 		return
 	}
-	folder := filepath.Dir(path)
 	l.watch(folder)
 	if own.Retired() {
 		return
@@ -143,8 +160,8 @@ func (l *listing) addFile(path string, info fs.FileInfo, kind Kind) *File {
 	if info.Size() != f.info.Size() || !info.ModTime().Equal(f.info.ModTime()) {
 		l.restat(f)
 	}
-	if f.status.Gone || f.status.Path != path {
-		f.status.Gone = false
+	if f.status.Gone() || f.status.Path != path {
+		f.status.GoneSince = time.Time{}
 		f.status.Replaced = false
 		f.status.Path = path
 		l.report(f)
@@ -154,7 +171,7 @@ func (l *listing) addFile(path string, info fs.FileInfo, kind Kind) *File {
 
 // open returns the File that info describes, or nil.
 func (l *listing) open(path string, info fs.FileInfo, kind Kind) *File {
-	if f := l.known(info); f != nil {
+	if f, known := l.byID.Get(info); known {
 		return f
 	}
 	if len(l.files) == maxFiles {
@@ -174,21 +191,13 @@ func (l *listing) open(path string, info fs.FileInfo, kind Kind) *File {
 		return nil
 	}
 	f := &File{File: file, info: opened}
-	f.status = Status{File: f, Kind: kind, Size: opened.Size(), Changed: time.Now()}
-	if opened.ModTime().Before(f.status.Changed) {
-		f.status.Changed = opened.ModTime()
+	f.status = Status{File: f, Root: l.root, Kind: kind, Size: opened.Size(), Written: time.Now()}
+	if opened.ModTime().Before(f.status.Written) {
+		f.status.Written = opened.ModTime()
 	}
 	l.files = append(l.files, f)
+	l.byID.Add(opened, f)
 	return f
-}
-
-func (l *listing) known(info fs.FileInfo) *File {
-	for _, f := range l.files {
-		if os.SameFile(f.info, info) {
-			return f
-		}
-	}
-	return nil
 }
 
 // watchTarget asks for notifications from where a link leads.
@@ -197,6 +206,7 @@ func (l *listing) watchTarget(path string, f *File) {
 	if err == nil && target != filepath.Clean(path) {
 		l.found[target] = f
 		l.watch(filepath.Dir(target))
+		l.targets = append(l.targets, linkTarget{target, l.root})
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/kubelog/kubelog/logfile/internal/fileid"
 )
 
 const (
@@ -39,16 +41,21 @@ type File struct {
 type Status struct {
 	File *File
 	Path string // its last
+	Root string // the given path through which it was found
 	Kind Kind
 	Size int64
 	// Shrunk is the size before the first truncation since the last Take, or 0.
 	Shrunk int64
-	// Changed is when it was last written to, or lost its path.
-	Changed time.Time
-	// Gone reports whether none of the paths leads to it now, and Replaced whether
-	// another file with some content has its Path.
-	Gone, Replaced bool
+	// Written is when its contents last changed.
+	Written time.Time
+	// GoneSince is zero while one of the paths leads to it.
+	GoneSince time.Time
+	// Replaced reports whether it is gone, and another file with some content has its Path.
+	Replaced bool
 }
+
+// Gone reports whether none of the paths leads to the file now.
+func (s *Status) Gone() bool { return !s.GoneSince.IsZero() }
 
 // A Kind says why a file is watched.
 type Kind int
@@ -57,7 +64,7 @@ type Kind int
 const (
 	Named    Kind = iota // it had one of the given paths
 	InFolder             // it is below one
-	Sibling              // it looks like a rotated file of a Named one
+	Sibling              // it looks like a rotated file of a Named one, or of one that a link leads to
 )
 
 // A Watcher is safe for concurrent use.
@@ -73,6 +80,7 @@ type Watcher struct {
 
 	mu       sync.Mutex
 	files    []*File
+	byID     fileid.Map[*File]
 	byPath   map[string]*File // also by the targets of links
 	listings int
 	changed  []*File
@@ -108,6 +116,22 @@ func (w *Watcher) Close() {
 	}
 }
 
+// Has reports whether the file that info describes is watched, under any name.
+func (w *Watcher) Has(info fs.FileInfo) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, known := w.byID.Get(info)
+	return known
+}
+
+// ForgetShrinking makes the next Shrunk of f speak only of truncations from now on.
+func (w *Watcher) ForgetShrinking(f *File) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.restat(f)
+	f.status.Shrunk = 0
+}
+
 // Take returns the files that have appeared or changed, and the new errors.
 func (w *Watcher) Take() (changed []Status, errs []error) {
 	w.mu.Lock()
@@ -132,6 +156,7 @@ func (w *Watcher) Release(f *File) bool {
 		return false
 	}
 	w.files = slices.DeleteFunc(w.files, func(other *File) bool { return other == f })
+	w.byID.Delete(f.info)
 	f.Close()
 	return true
 }
@@ -206,7 +231,7 @@ func (w *Watcher) update(f *File, info fs.FileInfo) {
 	}
 	f.info = info
 	f.status.Size = info.Size()
-	f.status.Changed = time.Now()
+	f.status.Written = time.Now()
 	w.report(f)
 }
 

@@ -47,7 +47,7 @@ func TestAFileIsKeptThroughItsLife(t *testing.T) {
 			packtest.Do(os.Rename("d/new/log", "d/moved"))
 			assert.Equal(t, file, await(t, w, func(s Status) bool { return s.Path == "d/moved" }).File)
 			packtest.Do(os.Remove("d/moved"))
-			await(t, w, func(s Status) bool { return s.Gone })
+			await(t, w, func(s Status) bool { return s.Gone() })
 
 			assert.Equal(t, "first", string(packtest.Must(io.ReadAll(file))))
 			assert.True(t, w.Release(file))

@@ -1,0 +1,114 @@
+package follow
+
+import (
+	"bytes"
+	"hash/crc64"
+	"io"
+	"slices"
+	"sync"
+)
+
+// A sample tells whether other content has the same bytes at one place.
+type sample struct {
+	Offset int64  `json:"offset"`
+	Size   int    `json:"size"`
+	Sum    uint64 `json:"crc64,string"`
+}
+
+const sampleSize = 1 << 10
+
+var sampleTable = sync.OnceValue(func() *crc64.Table { return crc64.MakeTable(crc64.ECMA) })
+
+func sampleOf(b []byte, offset int64) sample {
+	return sample{offset, len(b), crc64.Checksum(b, sampleTable())}
+}
+
+func (s sample) valid() bool { return s.Offset >= 0 && s.Size >= 0 && s.Size <= sampleSize }
+func (s sample) end() int64  { return s.Offset + int64(s.Size) }
+
+// isIn reports whether content has the bytes that s stands for. What cannot be read matches nothing.
+func (s sample) isIn(content io.ReaderAt) bool {
+	var buf [sampleSize]byte
+	n, _ := content.ReadAt(buf[:s.Size], s.Offset)
+	return sampleOf(buf[:n], s.Offset) == s
+}
+
+// A fingerprint stands for some content, by samples of its first and its last KiB, and of one
+// at each power of two between. So other content that starts alike is told apart by the time
+// that it is twice as long as what the two have in common.
+type fingerprint struct {
+	head, tail sample
+	between    []sample // in order, and ending before tail does
+
+	// Content that is shorter than the head is compared with headBytes. Those are not stored, so
+	// after a restart there is only the sample of the first line, if that ends within the head.
+	headBytes []byte
+	firstLine sample
+}
+
+func (p *fingerprint) setHead(head []byte) {
+	p.head = sampleOf(head, 0)
+	p.headBytes = bytes.Clone(head)
+	p.firstLine = sampleOf(head[:bytes.IndexByte(head, '\n')+1], 0)
+}
+
+func (p *fingerprint) size() int64 { return max(p.head.end(), p.tail.end()) }
+
+// samples returns all of them, in order.
+func (p *fingerprint) samples() []sample {
+	return slices.Concat([]sample{p.head}, p.between, []sample{p.tail})
+}
+
+// isIn reports whether content still has both ends of what p was taken of.
+func (p *fingerprint) isIn(content io.ReaderAt) bool {
+	return p.tail.isIn(content) && p.head.isIn(content)
+}
+
+// takeFingerprint reports false if the first size bytes of content changed in the meantime.
+func takeFingerprint(content io.ReaderAt, size int64) (p fingerprint, ok bool) {
+	var buf [sampleSize]byte
+	take := func(offset int64) sample {
+		n, _ := content.ReadAt(buf[:min(sampleSize, size-offset)], offset) // a short read shows in the size
+		return sampleOf(buf[:n], offset)
+	}
+	head := take(0)
+	p.setHead(buf[:head.Size])
+	for offset := int64(sampleSize); offset+sampleSize < size; offset *= 2 {
+		p.between = append(p.between, take(offset))
+	}
+	p.tail = take(max(size-sampleSize, 0))
+	return p, p.tail.end() == size && p.tail.Size == p.head.Size && p.isIn(content)
+}
+
+// readFingerprint is takeFingerprint for content that can only be read forwards. With an error,
+// the fingerprint is that of what came before it.
+func readFingerprint(content io.Reader) (p fingerprint, err error) {
+	var size int64
+	var previous, block []byte
+	blocks := new([2][sampleSize]byte)
+	for i := 0; err == nil; i++ {
+		buf := blocks[i%2][:]
+		n := 0
+		for n < len(buf) && err == nil {
+			var more int
+			more, err = content.Read(buf[n:])
+			n += more
+		}
+		previous, block = block, buf[:n]
+		switch {
+		case i == 0:
+			p.setHead(block)
+		case i&(i-1) == 0:
+			p.between = append(p.between, sampleOf(block, size))
+		}
+		size += int64(n)
+	}
+	last := slices.Concat(previous, block)
+	last = last[max(len(last)-sampleSize, 0):]
+	p.tail = sampleOf(last, size-int64(len(last)))
+	p.between = slices.DeleteFunc(p.between, func(s sample) bool { return s.end() == size })
+	if err == io.EOF {
+		err = nil
+	}
+	return p, err
+}
