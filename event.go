@@ -19,7 +19,7 @@ type Event struct {
 	Time time.Time
 	// Received is the time on the envelope: when a carrier took the record.
 	Received time.Time
-	// Assumed flags the parts of Time that neither the input nor the Options gave.
+	// Assumed flags the parts of Time that are guesses.
 	Assumed Assumed
 
 	Level  Level

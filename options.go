@@ -18,8 +18,8 @@ type Options struct {
 	// none. It advances at New Year. By default it is inferred from the input.
 	Year int
 
-	// Location is the zone of records and envelopes that have none. By default
-	// it is inferred from the input.
+	// Location is the zone of records and envelopes that have none, unless the two
+	// prove another by keeping the same difference. By default it is inferred.
 	Location *time.Location
 
 	// Assumed says which of Year and Location are only guesses. A guess gives way to

@@ -13,7 +13,7 @@ const envelopeRoom = 4 << 10
 // A Reader reads events from a log, in the order of their first lines. It takes
 // off the envelopes, joins the lines of each record, has a Decoder read it, and
 // settles the year and the zone. Every line that is not blank belongs to exactly
-// one event.
+// one event, unless it is a list of several.
 //
 // The input is UTF-8, or UTF-16 as Windows saves it; lines end in "\n" or "\r\n".
 // It may also be an export, such as a JSON array or CSV, and it may be newest first.

@@ -2,6 +2,7 @@ package kubelog_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -91,7 +92,8 @@ func TestYear(t *testing.T) {
 		}},
 		"given, and most of it has passed": {kubelog.Options{Year: 2025, Location: time.UTC}, timeline{
 			{klogAt("0105 00:00:00"), "2025-01-05T00:00:00Z"},
-			{klogAt("1220 00:00:00"), "2025-12-20T00:00:00Z"},
+			{klogAt("1220 00:00:00"), "2025-12-20T00:00:00Z (year)"},
+			{klogAt("0104 00:00:00"), "2026-01-04T00:00:00Z (year)"},
 		}},
 		"given, with a line from just before it": {kubelog.Options{Year: 2025, Location: time.UTC}, timeline{
 			{klogAt("0101 00:00:01"), "2025-01-01T00:00:01Z"},
@@ -136,7 +138,7 @@ func TestYear(t *testing.T) {
 			{klogAt("0307 09:15:03"), "2020-03-07T09:15:03Z"},
 		}},
 		"from an envelope that is in the next": {lines: timeline{
-			{"2025-01-01T00:00:00Z stderr F " + klogAt("1231 19:00:00"), "2024-12-31T19:00:00-05:00 received 2025-01-01T00:00:00Z"},
+			{"2025-01-01T00:00:00Z stderr F " + klogAt("1231 19:00:00"), "2024-12-31T19:00:00-05:00 (zone) received 2025-01-01T00:00:00Z"},
 		}},
 		"leap day first": {lines: timeline{
 			{klogAt("0229 23:59:59"), "2024-02-29T23:59:59Z (year,zone)"},
@@ -193,6 +195,23 @@ func TestZone(t *testing.T) {
 			{"Mar  7 12:15:01 a k3s[1]: " + logrusAt("2024-03-07T09:15:01Z"), "2024-03-07T09:15:01Z received 2024-03-07T12:15:01Z"},
 			{"Mar  7 12:15:02 a systemd[2]: Started", "2024-03-07T12:15:02Z"},
 		}},
+		"a host's zone from one line that may be late is a guess": {lines: timeline{
+			{"Mar  7 11:00:03 a etcd[1]: " + logrusAt("2024-03-07T03:00:00Z"), "2024-03-07T03:00:00Z received 2024-03-07T11:00:03+08:00"},
+			{"Mar  7 11:00:05 a systemd[2]: Started", "2024-03-07T11:00:05+08:00 (zone)"},
+			{"Mar  7 11:00:05 a kubelet[3]: " + klogAt("0307 11:00:05"), "2024-03-07T11:00:05+08:00 (zone)"},
+		}},
+		"and so is one from a line that fits none": {lines: timeline{
+			{"Mar  7 11:05:00 a etcd[1]: " + logrusAt("2024-03-07T03:00:00Z"), "2024-03-07T03:00:00Z received 2024-03-07T11:05:00Z"},
+			{"Mar  7 11:05:05 a systemd[2]: Started", "2024-03-07T11:05:05Z (zone)"},
+		}},
+		"one line does not overrule the option": {kubelog.Options{Location: time.UTC}, timeline{
+			{"2024-03-07T09:00:00Z " + klogAt("0307 03:00:00"), "2024-03-07T03:00:00Z received 2024-03-07T09:00:00Z"},
+		}},
+		"from a line a day, across daylight saving": {lines: timeline{
+			{"2024-03-29T11:00:00Z " + klogAt("0329 12:00:00"), "2024-03-29T12:00:00+01:00 received 2024-03-29T11:00:00Z"},
+			{"2024-03-30T11:00:00Z " + klogAt("0330 12:00:00"), "2024-03-30T12:00:00+01:00 received 2024-03-30T11:00:00Z"},
+			{"2024-03-31T10:00:00Z " + klogAt("0331 12:00:00"), "2024-03-31T12:00:00+02:00 received 2024-03-31T10:00:00Z"},
+		}},
 		"not from an abbreviation": {lines: timeline{
 			{"Thu 2024-03-07 09:15:02 CET a k3s[1]: " + klogAt("0307 09:15:02"), "2024-03-07T09:15:02Z (zone)"},
 		}},
@@ -227,11 +246,13 @@ func TestZone(t *testing.T) {
 			{"a etcd[3]: " + klogAt("0307 09:15:04"), "2024-03-07T09:15:04Z"},
 		}},
 		"containers in UTC on a host that is not": {lines: timeline{
+			{"Mar  7 10:14:52 a etcd[1]: " + logrusAt("2024-03-07T09:14:52Z"), "2024-03-07T09:14:52Z received 2024-03-07T10:14:52+01:00"},
 			{"Mar  7 10:15:02 a etcd[1]: " + logrusAt("2024-03-07T09:15:02Z"), "2024-03-07T09:15:02Z received 2024-03-07T10:15:02+01:00"},
 			{"Mar  7 10:15:03 a api[2]: " + klogAt("0307 09:15:03"), "2024-03-07T09:15:03Z received 2024-03-07T10:15:03+01:00"},
 			{"Mar  7 10:15:04 a kubelet[3]: " + klogAt("0307 10:15:04"), "2024-03-07T10:15:04+01:00"},
 		}},
 		"one logger of a process always writes UTC": {lines: timeline{
+			{"Mar  7 10:14:52 a k3s[1]: " + logrusAt("2024-03-07T09:14:52Z"), "2024-03-07T09:14:52Z received 2024-03-07T10:14:52+01:00"},
 			{"Mar  7 10:15:02 a k3s[1]: " + logrusAt("2024-03-07T09:15:02Z"), "2024-03-07T09:15:02Z received 2024-03-07T10:15:02+01:00"},
 			{"Mar  7 10:15:03 a k3s[1]: " + klogAt("0307 10:15:03"), "2024-03-07T10:15:03+01:00"},
 		}},
@@ -313,6 +334,22 @@ func TestADelayIsNoZone(t *testing.T) {
 func zoneOffset(zone *time.Location) int {
 	_, east := time.Time{}.In(zone).Zone()
 	return east
+}
+
+// A delay that drifts slowly stays near the offset of a zone for long.
+func TestASlowDriftIsNoZone(t *testing.T) {
+	var log strings.Builder
+	start := time.Date(2025, time.March, 7, 3, 0, 0, 0, time.UTC)
+	at := func(i int) time.Time { return start.Add(time.Duration(i) * 20 * time.Second) }
+	for i := range 2000 {
+		delay := time.Duration(math.Sin(math.Pi*float64(i)/2000) * float64(61*time.Minute))
+		fmt.Fprintln(&log, at(i).Add(delay).Format(time.RFC3339), klogAt(at(i).Format("0102 15:04:05")))
+	}
+	for _, given := range []*time.Location{nil, time.UTC} {
+		for i, e := range read(t, log.String(), &kubelog.Options{Location: given}) {
+			require.True(t, e.Time == at(i).Format(time.RFC3339) || given == nil && e.Assumed == "zone", "line %d: %s", i+1, e.Time)
+		}
+	}
 }
 
 // A shipper that sends in batches is never exactly on time, but its delay does not grow.

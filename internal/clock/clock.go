@@ -158,42 +158,38 @@ type Result struct {
 func (c *Clock) Settle(w *Writer, written Times, position int64) Result {
 	times := Times{written.Own, c.withMonth(written)}
 	w.noteGap(&times, position)
-	gap := w.judgeGap(&times, position)
-	proven := times.reconciled(gap)
-	if gap == gapUnrefuted && !w.hasForeseen(&times, position) { // the next record may yet refute it
-		proven = times.reconciled(gapIsDelay)
-	}
-	times = times.reconciled(gap)
-	first := times.first()
-	if first.Lacks == stamp.NoTime {
+	verdict := c.judgeGap(w, &times, position)
+	if times.first().Lacks == stamp.NoTime {
 		return Result{}
 	}
-	c.learn(w, &proven)
+	facts := times.facts(verdict, w.hasForeseen(&times, position))
+	times = times.reconciled(verdict.trusted)
+	c.learn(w, facts, times.first().Time)
 
 	var result Result
-	if first.Lacks&stamp.NoYear != 0 {
-		found := c.findYear(w, first, position)
+	if times.first().Lacks&stamp.NoYear != 0 {
+		found := c.findYear(w, times.first(), position)
 		if !found {
 			result.Assumed |= stamp.NoYear
 		}
-		times = times.reconciled(gap)
+		times = times.reconciled(verdict.trusted)
 	}
 	steady := true
-	if first.Lacks&stamp.NoZone != 0 {
-		zone := c.findZone(w, &times, gap, position)
+	if times.first().Lacks&stamp.NoZone != 0 {
+		zone := c.findZone(w, &times, verdict, position)
 		if !zone.found {
 			result.Assumed |= stamp.NoZone
 		}
 		steady = zone.steady
-		*first = Moment{Time: zone.instant}
-		times = times.reconciled(gap)
+		*times.first() = Moment{Time: zone.instant}
+		times = times.reconciled(verdict.trusted)
 	}
-	if times.Carrier.Lacks == stamp.NoZone { // its gap may be a delay
-		times.Carrier = Moment{Time: c.findCarrierZone(w, &times, gap, position)}
+	if times.Carrier.Lacks == stamp.NoZone { // it could not take one from the record
+		times.Carrier = Moment{Time: c.findCarrierZone(w, &times, verdict, position)}
 		steady = false
 	}
 
-	result.Time = first.Time
+	result.Time = times.first().Time
 	if times.Carrier.Lacks == 0 {
 		result.Received = times.Carrier.Time
 	}
@@ -203,7 +199,7 @@ func (c *Clock) Settle(w *Writer, written Times, position int64) Result {
 		w.quarters[own.Lacks] = quarterOf(own.Unix())
 		w.shifts[own.Lacks] = shift{}
 		if steady {
-			c.keepShift(w, &written, &result, gap, position)
+			c.keepShift(w, &written, &result, verdict, position)
 		}
 	}
 	return result

@@ -2,6 +2,7 @@ package clock
 
 import (
 	"math"
+	"time"
 
 	"github.com/kubelog/kubelog/internal/stamp"
 )
@@ -30,6 +31,7 @@ type fact struct {
 	known   bool
 	quarter int64 // see quarterOf
 	east    int   // of a zone
+	guessed bool  // that zone rests on a gap which may be a delay
 }
 
 // A foreseen is a fact of a record that is still to come.
@@ -41,31 +43,40 @@ type foreseen struct {
 
 func (f fact) day() int64 { return floor(f.quarter, stamp.Day) }
 
-// facts returns what t tells each of the trails of an evidence.
-func (t *Times) facts() (facts [3]fact) {
-	first := t.first()
-	if first.Lacks&(stamp.NoYear|stamp.NoTime) != 0 {
+// facts returns what the times of a record, as they are written, tell each of the trails of an
+// evidence. checked says whether the records after it have had a say in the verdict.
+func (t Times) facts(verdict gapVerdict, checked bool) (facts [3]fact) {
+	ownNeedsGap, carrierNeedsGap := t.Own.Lacks&stamp.NoZone != 0, t.Carrier.Lacks&stamp.NoZone != 0
+	sure := verdict.trusted && (checked || verdict.isFinal())
+	// A program's zone is worth guessing only if it has lasted. A host's has nothing else to go by.
+	t = t.reconciled(sure || verdict.lasting || (verdict.likely && !ownNeedsGap))
+	if t.first().Lacks&(stamp.NoYear|stamp.NoTime) != 0 {
 		return facts
 	}
-	quarter := quarterOf(first.Unix())
-	zone := func(m Moment) fact {
+	quarter := quarterOf(t.first().Unix())
+	zone := func(m Moment, needsGap bool) fact {
 		if m.Lacks != 0 || m.Location() == stamp.Anywhere {
 			return fact{}
 		}
 		_, east := m.Zone()
-		return fact{known: true, quarter: quarter, east: east}
+		return fact{known: true, quarter: quarter, east: east, guessed: needsGap && !sure}
 	}
-	return [...]fact{{known: true, quarter: quarter}, zone(t.Own), zone(t.Carrier)}
+	own, carrier := zone(t.Own, ownNeedsGap), zone(t.Carrier, carrierNeedsGap)
+	if t.Carrier.Lacks == stamp.NoZone && !verdict.fits { // the program's zone is then only a guess at the host's
+		carrier = own
+		carrier.guessed = carrier.known
+	}
+	return [...]fact{{known: true, quarter: quarter}, own, carrier}
 }
 
-// learn takes t as evidence for the records after it.
-func (c *Clock) learn(w *Writer, t *Times) {
-	facts := t.facts()
+// learn takes the facts of a record that was written at about that time as evidence for the
+// records after it.
+func (c *Clock) learn(w *Writer, facts [3]fact, written time.Time) {
 	if !facts[0].known {
 		return
 	}
-	if !c.calendar.started() && t.first().Year() == c.opts.Year {
-		c.turnCalendarTo(t.first().Time)
+	if !c.calendar.started() && written.Year() == c.opts.Year {
+		c.turnCalendarTo(written)
 	}
 	if c.opts.complete() {
 		return
@@ -89,7 +100,8 @@ func (c *Clock) learnYear(t *trail, f fact) {
 func (c *Clock) learnZone(t *trail, f fact) {
 	switch {
 	case !f.known:
-	case t.past.known && t.past.east == f.east:
+	case f.guessed && t.past.known && !t.past.guessed: // a guess replaces no fact
+	case t.past.known && t.past.east == f.east && t.past.guessed == f.guessed:
 		// This bears only on zones that are not steady, so the version can stay.
 		t.past.quarter = max(t.past.quarter, f.quarter)
 	default:

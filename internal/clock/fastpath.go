@@ -70,14 +70,14 @@ func (s *shift) limitByGap(h *gapHistory, g gap, verdict gapVerdict, wall, posit
 	if position < h.unseen {
 		s.until = min(s.until, h.unseen)
 	}
-	switch verdict {
-	case gapSteady:
-		if position < h.steady.since {
-			s.until = min(s.until, h.steady.since)
+	switch {
+	case verdict.lasting && verdict.trusted:
+		if position < h.proven.start {
+			s.until = min(s.until, h.proven.start)
 		}
-	case gapObvious:
-		anchor := wall - withinHalfADay(g.at-h.run.anchor.at)
-		from, to := max(s.from, anchor-exactProofTime+1), min(s.from+int64(s.span), anchor+exactProofTime)
+	case verdict.obvious:
+		opened := wall - g.since(h.run.opening)
+		from, to := max(s.from, opened-exactProofTime+1), min(s.from+int64(s.span), opened+exactProofTime)
 		s.from = from
 		s.span = uint64(max(to-from, 0))
 		s.slack = jitter

@@ -11,11 +11,11 @@ import (
 // later records could show whether its gap is a zone or a delay.
 func (c *Clock) WantsEvidence(w *Writer, written Times, position int64) bool {
 	times := Times{written.Own, c.withMonth(written)}
-	gap := w.judgeGap(&times, position)
-	if gap != gapIsDelay && gap < gapObvious {
+	verdict := c.judgeGap(w, &times, position)
+	if !verdict.isFinal() {
 		return true
 	}
-	times = times.reconciled(gap)
+	times = times.reconciled(verdict.trusted)
 	lacks := times.first().Lacks
 	needsYear := lacks&stamp.NoYear != 0 && c.opts.Year == 0
 	needsZone := lacks&stamp.NoZone != 0 && c.opts.Location == nil
@@ -46,11 +46,12 @@ func (w *Writer) LookedAhead() { w.lookedAhead = true }
 func (c *Clock) Foresee(w *Writer, written Times, position, current int64) {
 	times := Times{written.Own, c.withMonth(written)}
 	w.foreseeGap(&times, position)
-	gap := w.judgeGap(&times, position)
-	if gap < gapObvious { // the records after it may yet refute it
-		gap = gapIsDelay
+	verdict := c.judgeGap(w, &times, position)
+	if !verdict.isFinal() { // the records after it may yet refute it
+		verdict = gapVerdict{fits: true}
 	}
-	times = times.reconciled(gap)
+	facts := times.facts(verdict, true)
+	times.shareYear()
 	first := times.first()
 	if first.Lacks == stamp.NoTime {
 		return
@@ -60,7 +61,6 @@ func (c *Clock) Foresee(w *Writer, written Times, position, current int64) {
 		return
 	}
 	c.version++
-	facts := times.facts()
 	for _, scope := range c.scopes(w) {
 		for i, t := range scope.trails() {
 			if facts[i].known {
@@ -80,11 +80,15 @@ func (t *trail) foresee(f fact, position, current int64) {
 		if t.ahead[i].known {
 			continue
 		}
-		if i == 0 || f.east != t.ahead[i-1].east || distance(f.quarter, t.ahead[i-1].quarter) > 30*stamp.Day {
+		if i == 0 || f.differsFrom(t.ahead[i-1].fact) {
 			t.ahead[i] = foreseen{f, position, since}
 		}
 		return
 	}
+}
+
+func (f fact) differsFrom(other fact) bool {
+	return f.east != other.east || f.guessed != other.guessed || distance(f.quarter, other.quarter) > 30*stamp.Day
 }
 
 func (t *trail) dropFirstAhead() {

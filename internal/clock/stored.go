@@ -45,21 +45,22 @@ func (w *Writer) code(to *codec.Codec) {
 
 func (h *gapHistory) code(to *codec.Codec) {
 	codec.Int(to, &h.unseen)
-	to.Bool(&h.irregular)
+	to.Bool(&h.delayed)
 	to.Bool(&h.run.begun)
 	if !h.run.begun {
 		return
 	}
 	codec.Int(to, &h.run.start)
-	codec.Int(to, &h.run.anchor.at)
-	codec.Int(to, &h.run.anchor.seconds)
-	codec.Int(to, &h.run.anchor.quarters)
+	codec.Int(to, &h.run.opening.seconds)
+	codec.Int(to, &h.run.opening.rounded)
+	codec.Int(to, &h.run.opening.written)
 	to.Bool(&h.run.exact)
-	to.Bool(&h.run.first)
-	for _, proven := range [...]*provenGap{&h.steady, &h.earlier} {
+	to.Bool(&h.run.isFirst)
+	for _, proven := range [...]*provenGap{&h.proven, &h.earlier} {
 		to.Bool(&proven.known)
-		codec.Int(to, &proven.quarters)
-		codec.Int(to, &proven.since)
+		codec.Int(to, &proven.rounded)
+		codec.Int(to, &proven.start)
+		to.Bool(&proven.exact)
 	}
 }
 
@@ -69,6 +70,9 @@ func (c *calendar) code(to *codec.Codec) {
 	codec.Int(to, &c.end)
 	codec.Int(to, &c.lastAhead)
 	to.Bool(&c.leapDay)
+	if to.Version >= 2 {
+		to.Bool(&c.doubtful)
+	}
 }
 
 func (e *evidence) code(to *codec.Codec) {
@@ -92,5 +96,8 @@ func (f *fact) code(to *codec.Codec) {
 	if f.known {
 		codec.Int(to, &f.quarter)
 		codec.Int(to, &f.east)
+	}
+	if f.known && to.Version >= 2 {
+		to.Bool(&f.guessed)
 	}
 }

@@ -59,8 +59,7 @@ func (m *Moment) takeYear(other Moment) {
 	}
 }
 
-// shareZone gives a time that lacks only a zone the one in which it agrees with the other. It
-// is for a gap that is known to be no delay.
+// shareZone gives a time that lacks only a zone the one in which it agrees with the other.
 func (t *Times) shareZone() {
 	t.Own.takeZone(t.Carrier)
 	t.Carrier.takeZone(t.Own)
@@ -75,10 +74,11 @@ func (m *Moment) takeZone(other Moment) {
 	}
 }
 
-// reconciled returns t with what its two times can tell each other.
-func (t Times) reconciled(gap gapVerdict) Times {
+// reconciled returns t with what its two times can tell each other. That includes the zone only
+// if their gap is taken for one.
+func (t Times) reconciled(gapIsZone bool) Times {
 	t.shareYear()
-	if gap >= gapUnrefuted {
+	if gapIsZone {
 		t.shareZone()
 	}
 	return t

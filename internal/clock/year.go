@@ -11,7 +11,7 @@ func (c *Clock) findYear(w *Writer, m *Moment, position int64) (found bool) {
 	m.Lacks &^= stamp.NoYear
 	if c.opts.Year != 0 {
 		m.Time = c.byCalendar(m.Time)
-		return !c.precedesGivenYear(m.Year())
+		return !c.calendar.doubtful && !c.precedesGivenYear(m.Year())
 	}
 	for _, scope := range c.scopes(w) {
 		if !scope.year.any(position) {
@@ -54,6 +54,9 @@ func (t *trail) nearest(wall time.Time, position int64) (best time.Time) {
 // A calendar carries a given or an assumed year from one record to the next.
 type calendar struct {
 	year, day int // of a recent record; day counts from 1 through the year
+	// doubtful is set for good once January was followed by December of the same year. That may as
+	// well have been an older file appended to a newer.
+	doubtful bool
 
 	// What bounds the assumed year before the calendar has started. Times are in Unix
 	// seconds, and 0 if unknown.
@@ -82,7 +85,8 @@ func (c *Clock) byCalendar(wall time.Time) time.Time {
 		direction = -1
 	}
 	year := c.calendar.year
-	disorder := 32 // days
+	const usualDisorder = 32 // days
+	disorder := usualDisorder
 	if c.precedesGivenYear(year - direction) {
 		disorder = 3 // enough for the lines around midnight, in any zone
 	}
@@ -93,6 +97,8 @@ func (c *Clock) byCalendar(wall time.Time) time.Time {
 		year += direction
 	case days > 366-disorder:
 		year -= direction
+	case days > 366-usualDisorder:
+		c.calendar.doubtful = true
 	}
 	t, exists := stamp.InYear(wall, year)
 	if !exists { // 29 February
@@ -112,7 +118,7 @@ func (c *Clock) turnCalendarTo(t time.Time) {
 	if c.calendar.started() && year == c.calendar.year && distance(int64(day), int64(c.calendar.day)) <= 1 {
 		return
 	}
-	c.calendar = calendar{year: year, day: day}
+	c.calendar = calendar{year: year, day: day, doubtful: c.calendar.doubtful}
 	c.version++
 }
 

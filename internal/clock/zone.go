@@ -16,24 +16,36 @@ type zoned struct {
 
 // findZone finds the zone of the first of times, which has its year and could not take a zone
 // from the other.
-func (c *Clock) findZone(w *Writer, times *Times, gap gapVerdict, position int64) zoned {
+func (c *Clock) findZone(w *Writer, times *Times, verdict gapVerdict, position int64) zoned {
 	wall := times.first().Time
+	var zone zoned
 	if c.opts.Location != nil {
-		return inLocation(wall, c.opts.Location, w.last)
+		zone = inLocation(wall, c.opts.Location, w.last)
+	} else {
+		zone = c.orAssumed(c.zoneByEvidence(w, times, times.first(), verdict, position), wall, w)
 	}
-	zone := c.zoneByEvidence(w, times, times.first(), gap, position)
-	if times.Own.Lacks == stamp.NoTime || times.Carrier.Lacks != 0 {
-		return c.orAssumed(zone, wall, w)
+	if times.Own.Lacks == stamp.NoTime || times.Carrier.Lacks != 0 || isOnTime(zone.instant, times.Carrier.Time) {
+		return zone
 	}
 
-	// The envelope has an instant, which does not prove a zone but can speak against one.
+	// In that zone the record is not on time for its envelope. Either it is late, or the zone is wrong.
 	arrival := times.Carrier.Time
 	east, fits := stamp.OffsetBetween(wall, arrival)
-	if fits && gap == gapPlausible && !zone.found {
-		return zoned{instant: stamp.WithOffset(wall, east)}
-	}
-	zone = c.orAssumed(zone, wall, w)
-	if !isOnTime(zone.instant, arrival) && (fits || zone.instant.After(arrival)) {
+	byGap := zoned{instant: stamp.WithOffset(wall, east)}
+	impossible := zone.instant.After(arrival)
+	switch {
+	case c.opts.Location != nil && impossible && fits:
+		byGap.found = verdict.likely
+		return byGap
+	case c.opts.Location != nil:
+	case fits && (impossible || (verdict.likely && !zone.found)):
+		return byGap
+	case fits && distance(zone.instant.Unix(), byGap.instant.Unix()) <= daylightSaving: // the clocks may have gone back
+		if verdict.likely {
+			return byGap
+		}
+		zone.found = false
+	case impossible:
 		zone.found = false
 	}
 	return zone
@@ -57,15 +69,15 @@ func (c *Clock) orAssumed(zone zoned, wall time.Time, w *Writer) zoned {
 
 // findCarrierZone returns the instant of an envelope that lacks a zone, around a record that
 // has one.
-func (c *Clock) findCarrierZone(w *Writer, times *Times, gap gapVerdict, position int64) time.Time {
+func (c *Clock) findCarrierZone(w *Writer, times *Times, verdict gapVerdict, position int64) time.Time {
 	wall := times.Carrier.Time
 	if c.opts.Location != nil {
 		return inLocation(wall, c.opts.Location, w.last).instant
 	}
-	if east, fits := stamp.OffsetBetween(wall, times.Own.Time); fits && gap == gapPlausible {
+	if east, fits := stamp.OffsetBetween(wall, times.Own.Time); fits && verdict.likely {
 		return stamp.WithOffset(wall, east)
 	}
-	if zone := c.zoneByEvidence(w, times, &times.Carrier, gap, position); zone.found {
+	if zone := c.zoneByEvidence(w, times, &times.Carrier, verdict, position); !zone.instant.IsZero() {
 		return zone.instant
 	}
 	_, east := times.Own.Zone()
@@ -74,9 +86,9 @@ func (c *Clock) findCarrierZone(w *Writer, times *Times, gap gapVerdict, positio
 
 // zoneByEvidence finds the zone of m, which is one of times, from other records. If they tell
 // nothing, the result has no instant.
-func (c *Clock) zoneByEvidence(w *Writer, times *Times, m *Moment, gap gapVerdict, position int64) zoned {
+func (c *Clock) zoneByEvidence(w *Writer, times *Times, m *Moment, verdict gapVerdict, position int64) zoned {
 	own := m == &times.Own
-	viaCarrier := own && times.Carrier.Lacks == stamp.NoZone && gap >= gapPlausible
+	viaCarrier := own && times.Carrier.Lacks == stamp.NoZone && verdict.likely
 	sameClock := isOnTime(m.Time, times.Carrier.Time)
 	steady := true // a way that fails now may not, once the carrier's zone has changed
 	for i, scope := range c.scopes(w) {
@@ -90,7 +102,8 @@ func (c *Clock) zoneByEvidence(w *Writer, times *Times, m *Moment, gap gapVerdic
 			received := scope.carrierZone.zone(times.Carrier.Time, position, w.last)
 			steady = steady && received.steady
 			if east, ok := stamp.OffsetBetween(m.Time, received.instant); ok {
-				return zoned{stamp.WithOffset(m.Time, east), gap > gapPlausible || sameClock, steady}
+				noDelay := verdict.trusted || sameClock || east == 0 // many containers are in UTC
+				return zoned{stamp.WithOffset(m.Time, east), received.found && noDelay, steady}
 			}
 		}
 		trails := [...]*trail{&scope.carrierZone, &scope.zone}
@@ -101,7 +114,8 @@ func (c *Clock) zoneByEvidence(w *Writer, times *Times, m *Moment, gap gapVerdic
 			if t.any(position) {
 				zone := t.zone(m.Time, position, w.last)
 				zone.steady = zone.steady && steady
-				zone.found = !own || t == &scope.zone // many envelopes are in UTC wherever the program is
+				// Many envelopes are in UTC wherever the program is, so theirs is only a guess at its zone.
+				zone.found = zone.found && (!own || t == &scope.zone)
 				return zone
 			}
 		}
@@ -112,12 +126,14 @@ func (c *Clock) zoneByEvidence(w *Writer, times *Times, m *Moment, gap gapVerdic
 // zone finds the zone of a wall clock. Between two facts that disagree, it is the one
 // that fits the record in most snugly after its Writer's last.
 func (t *trail) zone(wall time.Time, position, last int64) zoned {
-	in := func(f fact, steady bool) zoned { return zoned{stamp.WithOffset(wall, f.east), true, steady} }
+	in := func(f fact, steady bool) zoned { return zoned{stamp.WithOffset(wall, f.east), !f.guessed, steady} }
 	before, after := t.past, t.next(position)
 	switch {
 	case !before.known:
 		return in(after.fact, true)
-	case !after.known || after.east == before.east:
+	case after.known && after.east == before.east && before.guessed:
+		return in(after.fact, true)
+	case !after.known, after.east == before.east, after.guessed && !before.guessed:
 		return in(before, true)
 	case position <= after.since:
 		return in(before, false)
@@ -125,11 +141,11 @@ func (t *trail) zone(wall time.Time, position, last int64) zoned {
 	from, to := max(last, before.quarter), after.quarter+stamp.Quarter
 	misfit := func(f fact) int64 {
 		unix := wall.Unix() - int64(f.east)
-		gap := min(distance(unix, from), distance(unix, after.quarter+stamp.Quarter/2))
+		off := min(distance(unix, from), distance(unix, after.quarter+stamp.Quarter/2))
 		if unix < from-stamp.Transit || unix > to+stamp.Transit {
-			gap += 366 * stamp.Day
+			off += 366 * stamp.Day
 		}
-		return gap
+		return off
 	}
 	if misfit(after.fact) < misfit(before) {
 		return in(after.fact, false)
