@@ -248,6 +248,21 @@ func TestExportsResumeButDoNotSkip(t *testing.T) {
 	}
 }
 
+func TestResumeTwiceInTheFirstEntryOfAnExport(t *testing.T) {
+	log := `[{"timestamp":"` + carrierTime + `","textPayload":` + jsonString(header+"first") + `}]`
+	r := k3slog.NewReader(nil, in2024())
+	for cut := 1; cut < len(log)/2; cut++ {
+		var c kubelog.Checkpoint
+		for _, size := range []int{cut, cut + 1} {
+			require.NoError(t, r.Resume(strings.NewReader(log[:size]), c))
+			scanAll(r)
+			c = r.Checkpoint()
+		}
+		require.NoError(t, r.Resume(strings.NewReader(log), c))
+		require.Equal(t, []string{"1 klog: first"}, outline(scanAll(r)), "cut at %d", cut)
+	}
+}
+
 // However an export is cut, each of its lines comes whole: before the checkpoint, or after it.
 // Only the entry that was cut may come twice.
 func TestResumeInAnExportThatHasGrown(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/clock"
 	"github.com/kubelog/kubelog/internal/join"
 	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/word"
 )
 
 // A head is what a Reader finds out at the start of a source: whether that has a carrier,
@@ -218,8 +219,14 @@ func (r *Reader) probeAhead(size int) *Reader {
 	return probe
 }
 
-// hasCarrierAhead reports whether the next lines are those of a carrier.
-func (r *Reader) hasCarrierAhead() bool { return r.probeAhead(probeBytes).head.carrier.Chosen() }
+// hasCarrierAhead reports whether the next lines are those of a carrier, or are JSON that ends
+// too soon to tell.
+func (r *Reader) hasCarrierAhead() bool {
+	ahead := &r.probeAhead(probeBytes).head.carrier
+	text, _ := r.lines.Unread()
+	isJSON := word.HasPrefix(text, "[") || word.HasPrefix(text, "{")
+	return ahead.Chosen() || (ahead.Active() && isJSON)
+}
 
 // hasSafeOffsets reports whether r would read a line the same after skipping to it.
 func (r *Reader) hasSafeOffsets() bool {

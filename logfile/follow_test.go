@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -288,6 +289,98 @@ func TestLogsThatStartAlikeAreTwo(t *testing.T) {
 	count(f, "n49")
 	write("log", banner+numbered(50, 51))
 	assert.Equal(t, 102, count(f, "n50"), "in place of a longer one")
+}
+
+func TestAFileThatOnlyStartsLikeAVanishedLogIsRead(t *testing.T) {
+	export := func(from, to int) string {
+		rows := "timestamp,message\n"
+		for i := from; i < to; i++ {
+			rows += "2021-03-07T08:00:00Z," + numbered(i, i+1)
+		}
+		return rows
+	}
+	files{"d/export-20250307.csv": export(0, 40)}.Enter(t)
+	f := startFollowing(t, Options{StateFile: "state"}, "d")
+	f.expect(0, 40)
+	f.interrupt()
+	packtest.Do(os.Remove("d/export-20250307.csv"))
+	write("d/export-20250308.csv", export(40, 45))
+	f = startFollowing(t, Options{StateFile: "state"}, "d")
+	assert.ErrorContains(t, f.failure(), "export-20250307.csv: lines are lost, if any")
+	f.expect(40, 45)
+}
+
+func TestASmallExportOnOneLineRepeatsNothing(t *testing.T) {
+	entry := func(i int) string {
+		return fmt.Sprintf(`{"timestamp":"2021-03-07T08:00:00Z","textPayload":%q},`, zapAt(epoch, fmt.Sprint("n", i)))
+	}
+	files{"export": "[" + entry(0)}.Enter(t)
+	f := startFollowing(t, Options{StateFile: "state"}, "export")
+	f.expect(0, 1)
+	add("export", entry(1))
+	f.expect(1, 2)
+	f.interrupt()
+	add("export", entry(2))
+	startFollowing(t, Options{StateFile: "state"}, "export").expect(2, 3)
+}
+
+func TestAnInterruptDuringTheStartLeavesAUsableState(t *testing.T) {
+	for pause := range 12 {
+		files{"d/k.log": ""}.Enter(t)
+		ctx, cancel := context.WithCancel(t.Context())
+		for range Follow(ctx, []string{"d/k.log"}, &Options{StateFile: "state", Flush: func() error { cancel(); return nil }}) {
+		}
+		files{"d/k.log.2.gz": gz(numbered(0, 20_000)), "d/k.log.1.gz": gz(numbered(20_000, 40_000))}.Write()
+		for _, name := range []string{"d/k.log.1.gz", "d/k.log.2.gz"} {
+			packtest.Do(os.Chtimes(name, epoch, epoch))
+		}
+		ctx, cancel = context.WithTimeout(t.Context(), time.Duration(pause)*time.Millisecond)
+		events := 0
+		for _, err := range Follow(ctx, []string{"d/k.log"}, &Options{StateFile: "state"}) {
+			require.NoError(t, err)
+			events++
+		}
+		cancel()
+		startFollowing(t, Options{StateFile: "state"}, "d/k.log").expect(events, min(events+1, 40_000))
+	}
+}
+
+func TestAGoneLogIsForgottenAcrossShortRuns(t *testing.T) {
+	files{"d/a": numbered(0, 1)}.Enter(t)
+	f := startFollowing(t, Options{StateFile: "state"}, "d")
+	f.expect(0, 1)
+	write("d/a", numbered(1, 2))
+	f.expect(1, 2)
+	for i := 2; !strings.Contains(read("state"), "gone_since"); i++ {
+		write("d/b", numbered(2, i+1))
+		f.expect(i, i+1)
+	}
+	f.interrupt()
+	write("state", regexp.MustCompile(`"gone_since": \d+`).ReplaceAllString(read("state"), `"gone_since": 1`))
+	f = startFollowing(t, Options{StateFile: "state"}, "d/a", "d/b")
+	add("d/a", numbered(9001, 9002))
+	f.expect(9001, 9002)
+	f.interrupt()
+	assert.NotContains(t, read("state"), "gone_since")
+}
+
+func TestANamedFileIsReadThoughItsFolderComesFirst(t *testing.T) {
+	files{"d/notes": "prose\n"}.Enter(t)
+	assert.Equal(t, "prose", message(startFollowing(t, Options{}, "d", "d/notes").event()))
+}
+
+// Version 1 knew nothing of the files beside the target of a link, and took a copy for a log of its own.
+func TestGoingOnFromVersion1(t *testing.T) {
+	sample := read("testdata/state/links/v1.json")
+	files{
+		"state": sample, "pods/0.log.20250307-090000": numbered(0, 5), "pods/0.log": numbered(5, 8),
+		"d/backup": numbered(100, 140), "d/k.log.1": numbered(100, 182),
+	}.Enter(t)
+	packtest.Do(os.Symlink("../pods/0.log", "d/web.log"))
+	f := startFollowing(t, Options{StateFile: "state"}, "d")
+	assert.ElementsMatch(t, []string{"n7", "n180", "n181"}, []string{message(f.event()), message(f.event()), message(f.event())})
+	add("pods/0.log", numbered(8, 9))
+	f.expect(8, 9)
 }
 
 func TestALogThatIsFetchedAgainGivesOnlyItsNewLines(t *testing.T) {

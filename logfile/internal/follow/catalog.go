@@ -11,7 +11,7 @@ import (
 // A catalog knows which texts there are, and which files hold them.
 //
 // Each file is pending, or is known to hold its copies and no other log. A copy belongs to one
-// text, and no two texts start with all of each other.
+// text.
 type catalog struct {
 	*session
 	watcher *watch.Watcher
@@ -23,9 +23,11 @@ type catalog struct {
 
 	// followed has the canonical paths that earlier runs with this state were given.
 	followed []string
-	started  time.Time
-	listed   bool // the files of the start have been taken from the watcher
-	examined bool // and they have been looked at
+	// linksAreNew is set if those runs have not looked at the rotated files beside the targets of links.
+	linksAreNew bool
+	started     time.Time
+	listed      bool // the files of the start have been taken from the watcher
+	examined    bool // and they have been looked at
 }
 
 func newCatalog(s *session, w *watch.Watcher) *catalog {
@@ -81,9 +83,14 @@ func (c *catalog) takeChanges() (rewritten bool) {
 func (c *catalog) recheck(cp *textCopy) (stays bool) {
 	t, before := cp.text, cp.fingerprint
 	likeness := differs
-	if measured := cp.measure(c.ctx); measured && cp.size() > 0 {
+	switch measured := cp.measure(c.ctx); {
+	case measured && cp.fingerprint.head == before.head && cp.fingerprint.tail == before.tail: // it was only touched
+		return true
+	case measured && cp.size() > 0:
 		likeness = t.compare(cp)
 	}
+	// The watcher may have seen the file grow further before it was truncated. That much is lost,
+	// unless a copy has it.
 	if before.size() == t.fingerprint.size() && likeness != hasAll {
 		t.size = max(t.size, cp.file.Shrunk)
 	}
@@ -130,16 +137,17 @@ func (c *catalog) awaitsArchive() bool {
 	return slices.ContainsFunc(c.pending, func(f *file) bool { return f.packed })
 }
 
-// nameAfter names t after the file of a copy, unless that is just a rotation of its name.
+// nameAfter names t after the file of a copy, unless that is just a rotation of its name, or may
+// be another log.
 func (c *catalog) nameAfter(t *text, cp *textCopy) {
 	name := t.log.Name()
 	switch {
-	case rotationOf(cp.name()).Series == rotationOf(name).Series:
+	case rotationOf(cp.name()).Series == rotationOf(name).Series, cp.likeness == startsAlike:
 	case slices.ContainsFunc(t.copies, func(other *textCopy) bool { return other.name() == name && !other.file.Gone() }):
 		c.handOver(t, cp)
 	default:
 		t.log.Rename(cp.name())
-		c.settleAt(t, canonical(cp.name()), seriesOf(cp.name()))
+		c.placeAt(t, canonical(cp.name()), seriesOf(cp.name()))
 	}
 }
 
@@ -149,11 +157,11 @@ func (c *catalog) handOver(t *text, cp *textCopy) {
 	t.log.Rename(cp.name())
 	t.place.first = ""
 	t.superseded = false
-	c.settleAt(t, canonical(cp.name()), seriesOf(cp.name()))
+	c.placeAt(t, canonical(cp.name()), seriesOf(cp.name()))
 }
 
-// settleAt notes that t is at a canonical path, and so supersedes the texts that were there.
-func (c *catalog) settleAt(t *text, path, series string) {
+// placeAt notes that t is at a canonical path, and so supersedes the texts that were there.
+func (c *catalog) placeAt(t *text, path, series string) {
 	for _, other := range c.texts {
 		if other != t && (other.place.first == path || other.place.current == path) {
 			other.superseded = !other.isAt(path)
@@ -176,10 +184,10 @@ func (c *catalog) tidy() {
 	}
 	known := len(c.texts)
 	c.texts = slices.DeleteFunc(c.texts, func(t *text) bool {
-		if len(t.copies) > 0 || !t.absence.settled {
+		if len(t.copies) > 0 || !t.absence.givenUp || !c.examined {
 			return false
 		}
-		return t.isFragment() || c.alarm.await(t.absence.since.Add(c.Timing.Remember))
+		return t.isFragment() || c.alarm.dueOrSet(t.absence.since.Add(c.Timing.Remember))
 	})
 	c.unsaved = c.unsaved || len(c.texts) < known
 }
@@ -198,7 +206,7 @@ func (c *catalog) awaitExpiry(f *file) (due bool) {
 	if mayGrow {
 		waits = append(waits, f.Written.Add(c.Timing.Remember))
 	}
-	return c.alarm.await(slices.MaxFunc(waits, time.Time.Compare))
+	return c.alarm.dueOrSet(slices.MaxFunc(waits, time.Time.Compare))
 }
 
 func (c *catalog) release(f *file) {

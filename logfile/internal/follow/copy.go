@@ -45,7 +45,9 @@ type textCopy struct {
 func (c *textCopy) name() string { return c.file.Path + c.member }
 func (c *textCopy) size() int64  { return c.fingerprint.size() }
 
-func (c *textCopy) isSibling() bool { return c.file.Kind == watch.Sibling }
+func (c *textCopy) isSibling() bool {
+	return c.file.Kind == watch.Sibling || c.file.Kind == watch.SiblingOfTarget
+}
 
 // rest frees a decompressor until the content is next read.
 func (c *textCopy) rest() {
@@ -66,14 +68,18 @@ func (c *textCopy) measure(ctx context.Context) (ok bool) {
 		return false
 	}
 	c.fingerprint, ok = takeFingerprint(c.content, info.Size())
-	return ok && !bundle.IsPacked(bytes.NewReader(c.fingerprint.headBytes))
+	return ok && !bundle.IsPacked(bytes.NewReader(c.fingerprint.start))
 }
 
 // measurePacked takes the fingerprint of up to limit bytes.
 func (c *textCopy) measurePacked(ctx context.Context, limit int64) {
 	defer c.rest()
-	c.fingerprint, c.cut = readFingerprint(bundle.Cancellable(ctx, io.NewSectionReader(c.content, 0, limit)))
-	c.headOnly = c.size() == limit
+	taken, err := readFingerprint(bundle.Cancellable(ctx, io.NewSectionReader(c.content, 0, limit)))
+	if ctx.Err() == nil {
+		c.fingerprint = taken
+		c.cut = err
+		c.headOnly = c.size() == limit
+	}
 }
 
 // has reports whether c has the bytes of a sample. It reads them only if its own fingerprint

@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"bytes"
 	"cmp"
 	"hash/crc64"
 	"io"
@@ -30,13 +31,13 @@ func (c *catalog) examinePending() {
 		if !f.packed {
 			continue
 		}
-		if complete := c.alarm.await(f.Written.Add(c.Timing.Quiet)) && c.alarm.await(f.lookAfter); !complete {
+		if complete := c.alarm.dueOrSet(f.Written.Add(c.Timing.Quiet)) && c.alarm.dueOrSet(f.lookAfter); !complete {
 			waiting[seriesOf(f.Path)] = true
 		}
 	}
 	// The files of the start are compared with each other, and lend each other their years.
 	if len(waiting) > 0 && !c.examined {
-		if late := c.alarm.await(c.started.Add(c.Timing.Linger)); !late {
+		if late := c.alarm.dueOrSet(c.started.Add(c.Timing.Linger)); !late {
 			return
 		}
 	}
@@ -45,14 +46,17 @@ func (c *catalog) examinePending() {
 		if c.ctx.Err() != nil || (len(waiting) > 0 && waiting[seriesOf(f.Path)]) {
 			continue
 		}
-		if due := c.alarm.await(f.lookAfter); due {
+		if due := c.alarm.dueOrSet(f.lookAfter); due {
 			finds = append(finds, c.examine(f)...)
 		}
 	}
 	c.pending = slices.DeleteFunc(c.pending, func(f *file) bool { return !f.pending })
 	if c.ctx.Err() == nil {
 		c.adopt(finds)
+	}
+	if !c.examined && c.ctx.Err() == nil {
 		c.examined = true
+		c.unsaved = true // for the paths
 	}
 }
 
@@ -136,19 +140,23 @@ func (c *catalog) adopt(finds []find) {
 	})
 	var unknown []find
 	for _, found := range finds {
-		if t := c.attach(found.textCopy, c.texts); t == nil {
+		if attached := c.attach(found.textCopy, c.texts); !attached {
 			unknown = append(unknown, found)
 		}
 	}
 	var fresh []*text
 	for _, found := range unknown {
-		switch t := c.attach(found.textCopy, fresh); {
-		case t != nil:
-		case found.isIntact():
+		if attached := c.attach(found.textCopy, fresh); attached || c.ctx.Err() != nil {
+			continue
+		}
+		if found.isIntact() {
 			fresh = append(fresh, c.newText(found))
-		default: // it was rewritten while it was compared, so its differences mean nothing
+		} else { // it was rewritten while it was compared, so its differences mean nothing
 			c.makePending(found.file)
 		}
+	}
+	if c.ctx.Err() != nil { // some may not have been measured, and the next run will find them again
+		return
 	}
 	c.addTexts(fresh)
 	for _, found := range finds {
@@ -159,65 +167,101 @@ func (c *catalog) adopt(finds []find) {
 	c.unsaved = true
 }
 
-// attach gives a copy to that of some texts which it is most like, and returns that, or nil.
-func (c *catalog) attach(cp *textCopy, texts []*text) (best *text) {
-	bestLikeness := differs
+// attach gives a copy to that of some texts which it is most like, and reports whether there is one.
+func (c *catalog) attach(cp *textCopy, texts []*text) (attached bool) {
+	t, likeness := c.closest(cp, texts)
+	if t == nil || c.ctx.Err() != nil {
+		return false
+	}
+	extends := cp.size() > t.fingerprint.size()
+	t.take(cp, likeness)
+	isPlaced := t.place.current != "" // a new text gets its place in addTexts
+	if !isPlaced || t.bestCopy() != cp {
+		return true
+	}
+	if extends && !cp.file.packed && seriesOf(cp.name()) != t.place.series {
+		c.handOver(t, cp)
+	} else {
+		c.nameAfter(t, cp)
+	}
+	return true
+}
+
+// closest returns the text that a copy is most like, or nil. Of several it takes the one that was
+// at the copy's path, or else the longest.
+func (c *catalog) closest(cp *textCopy, texts []*text) (best *text, bestLikeness likeness) {
+	path := canonical(cp.name())
+	var atPath, others []*text
 	for _, t := range withHeadOf(cp, texts) {
-		if cp.headOnly && !t.past {
-			cp.measure(c.ctx)
+		if t.place.current == path {
+			atPath = append(atPath, t)
+		} else {
+			others = append(others, t)
 		}
-		likeness := t.compare(cp)
-		if t.past && cp.headOnly && likeness != differs {
-			likeness = isStart
+	}
+	slices.SortStableFunc(others, func(a, b *text) int { return cmp.Compare(b.fingerprint.size(), a.fingerprint.size()) })
+	for _, t := range append(atPath, others...) {
+		if bestLikeness == hasAll || c.ctx.Err() != nil {
+			break
 		}
-		switch {
-		case likeness == differs, likeness < bestLikeness, likeness == startsAlike && t == cp.file.unlike:
-		case likeness > bestLikeness, t.place.current == canonical(cp.name()):
+		if likeness := c.likenessOf(cp, t); likeness > bestLikeness {
 			best = t
 			bestLikeness = likeness
 		}
 	}
-	if best == nil {
-		return nil
+	return best, bestLikeness
+}
+
+// likenessOf is text.compare for a copy that may not have been measured in full. It is measured,
+// unless the text is past.
+func (c *catalog) likenessOf(cp *textCopy, t *text) likeness {
+	if cp.headOnly && !t.past {
+		cp.measure(c.ctx)
 	}
-	extends := cp.size() > best.fingerprint.size()
-	best.take(cp, bestLikeness)
+	likeness := t.compare(cp)
 	switch {
-	case best.bestCopy() != cp, best.place.current == "": // a new text gets its place in addTexts
-	case extends && !cp.file.packed && seriesOf(cp.name()) != best.place.series:
-		c.handOver(best, cp)
-	default:
-		c.nameAfter(best, cp)
+	case likeness == startsAlike && t == cp.file.unlike:
+		return differs
+	case likeness != differs && cp.headOnly:
+		return isStart
 	}
-	return best
+	return likeness
 }
 
 // withHeadOf returns the texts that cp may start like. It is quick for thousands of them.
 func withHeadOf(cp *textCopy, texts []*text) (alike []*text) {
-	head := cp.fingerprint.headBytes
-	sums := make([]uint64, len(head)+1) // of each start of head
-	for i := range head {
-		sums[i+1] = crc64.Update(sums[i], sampleTable(), head[i:i+1])
+	start := cp.fingerprint.start
+	sums := make([]uint64, cp.fingerprint.head.Size+1) // of each start of its head
+	for i := range cp.fingerprint.head.Size {
+		sums[i+1] = crc64.Update(sums[i], sampleTable(), start[i:i+1])
 	}
 	for _, t := range texts {
 		other := &t.fingerprint
-		switch {
-		case other.head.Size <= len(head) && sums[other.head.Size] != other.head.Sum:
-		case other.head.Size > len(head) && other.headBytes != nil && string(other.headBytes[:len(head)]) != string(head):
-		default:
+		common := min(len(start), len(other.start))
+		headDiffers := other.head.Size < len(sums) && sums[other.head.Size] != other.head.Sum
+		if !headDiffers && bytes.Equal(start[:common], other.start[:common]) {
 			alike = append(alike, t)
 		}
 	}
 	return alike
 }
 
+// isPast reports whether a new text is in a rotated file that was there before its log was first followed.
+func (c *catalog) isPast(found find, series string) bool {
+	f := found.file
+	switch {
+	case !found.isSibling() || !f.atStart:
+		return false
+	case f.Kind == watch.SiblingOfTarget && c.linksAreNew:
+		return true
+	}
+	root := canonical(f.Root)
+	return !c.knowsSeries(series) && !slices.ContainsFunc(c.followed, func(earlier string) bool { return covers(earlier, root) })
+}
+
 func (c *catalog) newText(found find) *text {
 	t := &text{log: found.log, place: place{series: seriesOf(found.name())}}
-	wasFollowed := func() bool {
-		root := canonical(found.file.Root)
-		return c.knowsSeries(t.place.series) || slices.ContainsFunc(c.followed, func(earlier string) bool { return covers(earlier, root) })
-	}
-	t.past = found.isSibling() && found.file.atStart && !wasFollowed()
+	t.past = c.isPast(found, t.place.series)
 	if found.headOnly && !t.past {
 		found.measure(c.ctx)
 	}
@@ -239,7 +283,7 @@ func (c *catalog) addTexts(fresh []*text) {
 	})
 	c.Logs.Date(c.ctx, logsOf(c.texts), logsOf(fresh))
 	for _, t := range fresh {
-		c.settleAt(t, canonical(t.log.Name()), t.place.series)
+		c.placeAt(t, canonical(t.log.Name()), t.place.series)
 		c.texts = append(c.texts, t)
 	}
 }

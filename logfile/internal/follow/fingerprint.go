@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/crc64"
 	"io"
+	"math/bits"
 	"slices"
 	"sync"
 )
@@ -40,15 +41,19 @@ type fingerprint struct {
 	head, tail sample
 	between    []sample // in order, and ending before tail does
 
-	// Content that is shorter than the head is compared with headBytes. Those are not stored, so
+	// Short content is compared with start, the first bytes themselves. Those are not stored, so
 	// after a restart there is only the sample of the first line, if that ends within the head.
-	headBytes []byte
+	start     []byte
 	firstLine sample
 }
 
-func (p *fingerprint) setHead(head []byte) {
+// startSize is more than the banners with which different logs start alike.
+const startSize = 4 * sampleSize
+
+func (p *fingerprint) setStart(start []byte) {
+	head := start[:min(len(start), sampleSize)]
+	p.start = start
 	p.head = sampleOf(head, 0)
-	p.headBytes = bytes.Clone(head)
 	p.firstLine = sampleOf(head[:bytes.IndexByte(head, '\n')+1], 0)
 }
 
@@ -71,20 +76,21 @@ func takeFingerprint(content io.ReaderAt, size int64) (p fingerprint, ok bool) {
 		n, _ := content.ReadAt(buf[:min(sampleSize, size-offset)], offset) // a short read shows in the size
 		return sampleOf(buf[:n], offset)
 	}
-	head := take(0)
-	p.setHead(buf[:head.Size])
+	start := make([]byte, min(size, startSize))
+	n, _ := content.ReadAt(start, 0)
+	p.setStart(start[:n])
 	for offset := int64(sampleSize); offset+sampleSize < size; offset *= 2 {
 		p.between = append(p.between, take(offset))
 	}
 	p.tail = take(max(size-sampleSize, 0))
-	return p, p.tail.end() == size && p.tail.Size == p.head.Size && p.isIn(content)
+	return p, n == len(start) && p.tail.end() == size && p.isIn(content)
 }
 
 // readFingerprint is takeFingerprint for content that can only be read forwards. With an error,
 // the fingerprint is that of what came before it.
 func readFingerprint(content io.Reader) (p fingerprint, err error) {
 	var size int64
-	var previous, block []byte
+	var start, previous, block []byte
 	blocks := new([2][sampleSize]byte)
 	for i := 0; err == nil; i++ {
 		buf := blocks[i%2][:]
@@ -95,14 +101,15 @@ func readFingerprint(content io.Reader) (p fingerprint, err error) {
 			n += more
 		}
 		previous, block = block, buf[:n]
-		switch {
-		case i == 0:
-			p.setHead(block)
-		case i&(i-1) == 0:
+		if size < startSize {
+			start = append(start, block...)
+		}
+		if isPowerOfTwo := bits.OnesCount(uint(i)) == 1; isPowerOfTwo {
 			p.between = append(p.between, sampleOf(block, size))
 		}
 		size += int64(n)
 	}
+	p.setStart(start)
 	last := slices.Concat(previous, block)
 	last = last[max(len(last)-sampleSize, 0):]
 	p.tail = sampleOf(last, size-int64(len(last)))

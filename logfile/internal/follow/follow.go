@@ -12,8 +12,8 @@
 // in its best copy, and ends with a new checkpoint, so a quiet log needs no Reader. The
 // [stateFile] keeps the fingerprints and the checkpoints for the next run.
 //
-// Names have only two uses: they put the files of one log in order, and they show which files
-// beside a named one are worth a look.
+// Names say only what content cannot: which files are worth a look, in which order those of one
+// log were written, and that a writer has moved on because another text has its path.
 package follow
 
 import (

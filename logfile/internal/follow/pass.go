@@ -67,6 +67,7 @@ func (p *pass) yieldEvents(turnEnds time.Time) {
 		}
 		t.held = nil
 		t.unread = true
+		t.hasYielded = true
 		if wanted := t.log.Accept(e); wanted {
 			p.emit(e, nil)
 		}

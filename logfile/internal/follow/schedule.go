@@ -27,6 +27,7 @@ func (f *follower) readTexts() {
 
 // takeTurn yields what is due of t, and reports whether the texts after it may go on.
 func (f *follower) takeTurn(t *text, isNewest bool) (done bool) {
+	f.separateLookalikes(t)
 	from := t.bestCopy()
 	if !t.isWhole(from) {
 		return f.readRemains(t, from)
@@ -40,19 +41,20 @@ func (f *follower) takeTurn(t *text, isNewest bool) (done bool) {
 		f.read(t, from, closing)
 		f.alarm.set(time.Now()) // to go on, or to see when the held events are due
 	}
-	return !t.unread
+	lastLineIsNear := len(t.held) > 0 && t.hasEnded() && time.Since(t.changed) < f.Timing.Linger
+	return !t.unread && !lastLineIsNear
 }
 
 // awaitClosing returns which of the last records of t are complete by now.
 func (f *follower) awaitClosing(t *text, from *textCopy, isNewest bool) closing {
-	quiet := f.alarm.await(from.file.Written.Add(f.Timing.Quiet))
-	abandoned := f.alarm.await(from.file.Written.Add(f.Timing.Abandoned))
+	quiet := f.alarm.dueOrSet(from.file.Written.Add(f.Timing.Quiet))
+	abandoned := f.alarm.dueOrSet(from.file.Written.Add(f.Timing.Abandoned))
 	// One sender's open record must not hold up the others in a busy file for ever.
-	overdue := len(t.held) > 0 && f.alarm.await(t.heldSince.Add(4*f.Timing.Quiet))
+	overdue := len(t.held) > 0 && f.alarm.dueOrSet(t.heldSince.Add(4*f.Timing.Quiet))
 	// The rest of a line may be in a copy that has not been seen yet.
-	settled := f.alarm.await(t.changed.Add(f.Timing.Quiet)) && !f.catalog.awaitsArchive()
+	stable := f.alarm.dueOrSet(t.changed.Add(f.Timing.Quiet)) && !f.catalog.awaitsArchive()
 	switch {
-	case abandoned, settled && t.hasEnded():
+	case abandoned, stable && t.hasEnded():
 		return closeAll
 	case quiet, overdue, !isNewest: // or the next file would overtake its last record
 		return closeRecords
@@ -66,11 +68,10 @@ func (f *follower) readRemains(t *text, from *textCopy) (done bool) {
 	if t.absence.since.IsZero() {
 		t.absence.since = time.Now()
 	}
-	f.separateLookalikes(t)
 	if t.past {
-		t.absence.settled = true
+		t.absence.givenUp = true
 	}
-	if t.absence.settled || (from == nil && t.absence.unwatched && !f.isFollowed(t)) {
+	if t.absence.givenUp || (from == nil && t.absence.unwatched && !f.isFollowed(t)) {
 		return true
 	}
 	if from != nil && from.size() > t.yielded {
@@ -80,7 +81,8 @@ func (f *follower) readRemains(t *text, from *textCopy) (done bool) {
 	}
 	atStake := t.size > t.yielded || len(t.held) > 0 || t.absence.unwatched
 	if due := f.awaitCopy(t); !due {
-		return !atStake
+		impatient := f.alarm.dueOrSet(t.absence.since.Add(f.Timing.Linger))
+		return !atStake || impatient
 	}
 	f.giveUp(t)
 	return true
@@ -104,22 +106,33 @@ func (f *follower) awaitCopy(t *text) (due bool) {
 		}
 	}
 	if f.catalog.awaitsArchive() {
-		return f.alarm.await(t.absence.since.Add(f.Timing.Remember))
+		return f.alarm.dueOrSet(t.absence.since.Add(f.Timing.Remember))
 	}
-	return f.alarm.await(latest.Add(f.Timing.Quiet))
+	return f.alarm.dueOrSet(latest.Add(f.Timing.Quiet))
 }
 
-// separateLookalikes deals with a file at t's own path that starts as t does, but is shorter and
-// cannot be checked further. While it grows, it may be t being written again. If it stops short,
-// it is taken for a new text: to repeat its start is better than to lose its end.
+// separateLookalikes deals with the files that start as t does, but are shorter, and whose ends
+// could not be checked. While one grows, it may be t being written again. If it stops short, it
+// is taken for a new text: to repeat its start is better than to lose its end.
+//
+// The exception is a file elsewhere that has more in common with t than any banner. That is the
+// copy which rotation has made just before the last lines were written.
 func (f *follower) separateLookalikes(t *text) {
-	for _, c := range slices.Clone(t.copies) {
-		if c.likeness != startsAlike || c.name() != t.log.Name() {
+	for _, c := range t.copies {
+		if c.likeness != startsAlike {
 			continue
 		}
-		if stopped := f.alarm.await(c.file.Written.Add(f.Timing.Linger)); stopped {
+		if t.isWhole(t.bestCopy()) {
+			c.likeness = t.compare(c)
+		}
+		isRotatedCopy := c.name() != t.log.Name() && c.size() > 2*startSize
+		if c.likeness == isStart || (c.likeness == startsAlike && isRotatedCopy) {
+			continue
+		}
+		if stopped := c.likeness == differs || f.alarm.dueOrSet(c.file.Written.Add(f.Timing.Linger)); stopped {
 			c.file.unlike = t
 			f.catalog.makePending(c.file)
+			return // which has changed t.copies, and has the loop run again
 		}
 	}
 }
@@ -128,15 +141,15 @@ func (f *follower) separateLookalikes(t *text) {
 func (f *follower) giveUp(t *text) {
 	f.yieldHeld(t)
 	switch {
-	case t.size > t.yielded:
-		f.fail(t.log.Name(), fmt.Errorf("%w: it was truncated or removed with at least %d bytes unread", ErrLost, t.size-t.yielded))
 	case t.absence.unwatched:
 		f.fail(t.log.Name(), fmt.Errorf("%w, if any came after byte %d: it was truncated or removed while nobody followed", ErrLost, t.yielded))
+	case t.size > t.yielded:
+		f.fail(t.log.Name(), fmt.Errorf("%w: it was truncated or removed with about %d bytes unread", ErrLost, t.size-t.yielded))
 	}
 	if !f.left {
 		t.size = t.yielded
 		t.unread = false
-		t.absence.settled = true
+		t.absence.givenUp = true
 		f.unsaved = true
 	}
 }

@@ -60,8 +60,8 @@ func (a *alarm) set(t time.Time) {
 	}
 }
 
-// await reports whether t has come, and otherwise sets the alarm for it.
-func (a *alarm) await(t time.Time) (due bool) {
+// dueOrSet reports whether t has come, and otherwise sets the alarm for it.
+func (a *alarm) dueOrSet(t time.Time) (due bool) {
 	if time.Now().Before(t) {
 		a.set(t)
 		return false

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/kubelog/kubelog"
 )
@@ -15,7 +16,8 @@ import (
 // A change to what a state file holds needs a new version, and code that reads the old.
 //
 // Version 1 has its paths as they were spelled, which is taken to be from the working folder. It
-// lacks the keys path, first_path, series, first_line, between, superseded and left_at.
+// lacks the keys path, first_path, series, first_line, between, superseded, left_at and gone_since.
+// Its runs have not looked beside the targets of links.
 const (
 	stateFormat  = "kubelog-follow-state"
 	stateVersion = 2
@@ -31,6 +33,8 @@ type state struct {
 	stateHeader
 	Paths []string    `json:"paths"` // that any run was given
 	Logs  []textState `json:"logs"`
+
+	LinksAreNew bool `json:"links_are_new,omitzero"`
 }
 
 // A textState is a text as it is stored. Paths have forward slashes.
@@ -53,6 +57,8 @@ type textState struct {
 	Yielded    int64              `json:"yielded"`
 	LeftAt     int64              `json:"left_at,omitzero"`
 	Size       int64              `json:"size"`
+	// GoneSince is the Unix time from which no file has held it, once it has been given up.
+	GoneSince int64 `json:"gone_since,omitzero"`
 	Dating
 }
 
@@ -77,6 +83,9 @@ func (t *text) state() textState {
 		Past: t.past, Superseded: t.superseded, Finished: t.isFinished(), Checkpoint: t.checkpoint, Yielded: t.yielded, LeftAt: t.leftAt, Size: t.size,
 		Dating: t.log.Dating(),
 	}
+	if t.absence.givenUp {
+		s.GoneSince = t.absence.since.Unix()
+	}
 	if t.place.first != t.place.current {
 		s.FirstPath = filepath.ToSlash(t.place.first)
 	}
@@ -94,30 +103,40 @@ func (t *text) state() textState {
 
 // state returns what the next run needs.
 func (c *catalog) state() state {
-	s := state{stateHeader: stateHeader{stateFormat, stateVersion}}
+	s := state{stateHeader: stateHeader{stateFormat, stateVersion}, LinksAreNew: c.linksAreNew && !c.examined}
 	paths := slices.Clone(c.followed)
 	if c.examined { // from now on, a rotated file that is not among the texts is new
-		for _, path := range c.Paths {
-			paths = append(paths, canonical(path))
-		}
+		paths = append(paths, c.canonicalPaths()...)
 	}
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
 		s.Paths = append(s.Paths, filepath.ToSlash(path))
 	}
 	for _, t := range c.texts {
-		if !t.isFragment() || t.isFinished() { // or else the next run has nothing to go on from
+		if !t.isFragment() { // the next run has nothing to go on from in one
 			s.Logs = append(s.Logs, t.state())
 		}
 	}
 	return s
 }
 
+func (c *catalog) canonicalPaths() (paths []string) {
+	for _, path := range c.Paths {
+		paths = append(paths, canonical(path))
+	}
+	return paths
+}
+
 // restore fills an empty catalog from the state of an earlier run.
 func (c *catalog) restore(s state) {
+	given := c.canonicalPaths()
 	for _, path := range s.Paths {
-		c.followed = append(c.followed, canonical(filepath.FromSlash(path)))
+		path = canonical(filepath.FromSlash(path))
+		if exists(path) || slices.Contains(given, path) { // the others would only pile up
+			c.followed = append(c.followed, path)
+		}
 	}
+	c.linksAreNew = s.LinksAreNew || s.Version == 1
 	for _, stored := range s.Logs {
 		name := filepath.FromSlash(stored.Name)
 		if s.Version == 1 {
@@ -132,8 +151,11 @@ func (c *catalog) restore(s state) {
 			place:       place{filepath.FromSlash(cmp.Or(stored.FirstPath, stored.Path)), filepath.FromSlash(stored.Path), stored.Series},
 			past:        stored.Past,
 			superseded:  stored.Superseded,
-			position:    position{checkpoint: stored.Checkpoint, yielded: stored.Yielded, leftAt: stored.LeftAt, unread: !stored.Finished},
+			position:    position{checkpoint: stored.Checkpoint, yielded: stored.Yielded, leftAt: stored.LeftAt, hasYielded: true, unread: !stored.Finished},
 			absence:     absence{unwatched: !stored.Finished},
+		}
+		if stored.GoneSince != 0 {
+			t.absence = absence{since: time.Unix(stored.GoneSince, 0), givenUp: true}
 		}
 		c.texts = append(c.texts, t)
 	}

@@ -37,8 +37,9 @@ type position struct {
 	yielded int64
 	// leftAt is the offset of the last event at which the caller left the loop. The events between
 	// the checkpoint and that one have been delivered.
-	leftAt int64
-	unread bool // a pass would find something new
+	leftAt     int64
+	hasYielded bool // some event has come from a pass
+	unread     bool // a pass would find something new
 
 	// held is the records after the checkpoint that could still grow. The next pass reads them
 	// again, so these events and the checkpoint after them are only for when there is none.
@@ -56,8 +57,8 @@ type absence struct {
 	unwatched bool
 	// elsewhere is set if the text is from a run that followed other paths.
 	elsewhere bool
-	// settled is set once the held events have been yielded, and any loss has been reported.
-	settled bool
+	// givenUp is set once the held events have been yielded, and any loss has been reported.
+	givenUp bool
 }
 
 // A likeness is how a copy compares with a text. The better ones are greater.
@@ -73,29 +74,26 @@ const (
 // compare tells whether c, whose head may be the text's, is a copy of t.
 func (t *text) compare(c *textCopy) likeness {
 	defer c.rest()
-	samples := t.fingerprint.samples()
+	own := &t.fingerprint
+	common := min(len(own.start), len(c.fingerprint.start))
+	if !bytes.Equal(own.start[:common], c.fingerprint.start[:common]) {
+		return differs
+	}
+	samples := own.samples()
 	for _, s := range samples {
 		if s.end() <= c.size() && !c.has(s) {
 			return differs
 		}
 	}
 	switch {
-	case c.size() >= t.fingerprint.size():
+	case c.size() >= own.size():
 		return hasAll
-	case slices.Contains(samples, c.fingerprint.tail):
+	case c.size() == int64(common), slices.Contains(samples, c.fingerprint.tail):
 		return isStart
-	case c.size() < int64(t.fingerprint.head.Size):
-		if bytes.HasPrefix(t.fingerprint.headBytes, c.fingerprint.headBytes) {
-			return isStart
-		}
-		if t.fingerprint.headBytes != nil {
-			return differs
-		}
-		if firstLine := t.fingerprint.firstLine; firstLine.Size == 0 || firstLine != c.fingerprint.firstLine {
-			return t.compareEnds(c, differs) // as nothing speaks for it so far
-		}
+	case c.size() >= int64(own.head.Size), own.firstLine.Size > 0 && own.firstLine == c.fingerprint.firstLine:
+		return t.compareEnds(c, startsAlike)
 	}
-	return t.compareEnds(c, startsAlike)
+	return t.compareEnds(c, differs) // as nothing speaks for it so far
 }
 
 // compareEnds looks for the end of c in a longer copy. If there is none, it returns otherwise.
@@ -160,10 +158,11 @@ func (t *text) isAt(path string) bool {
 	})
 }
 
-// isFragment reports whether t is less than a line, which any number of logs could start with.
+// isFragment reports whether t is less than a line or an entry, which any number of logs could
+// start with.
 func (t *text) isFragment() bool {
-	head := t.fingerprint.headBytes
-	return 0 < len(head) && len(head) < sampleSize && !bytes.Contains(head, []byte("\n"))
+	small := t.fingerprint.size() < sampleSize
+	return small && !t.hasYielded && t.fingerprint.firstLine.Size == 0
 }
 
 // hasEnded reports whether t's writer is known to have moved on. Nobody writes to a complete archive.
@@ -174,5 +173,5 @@ func (t *text) hasEnded() bool {
 
 // isFinished reports whether all of t has been yielded, and no more is to come.
 func (t *text) isFinished() bool {
-	return t.absence.settled || (t.hasEnded() && !t.unread && len(t.held) == 0)
+	return t.absence.givenUp || (t.hasEnded() && !t.unread && len(t.held) == 0)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,8 +27,9 @@ type listing struct {
 	blind   bool             // some folder is without notifications
 	watched map[string]bool  // folders
 
-	root    string       // the given path that is being listed
-	targets []linkTarget // where the links to files lead
+	beside  map[string][]fs.DirEntry // the folders in which siblings have been looked for
+	root    string                   // the given path that is being listed
+	targets []linkTarget             // where the links to files lead
 }
 
 type linkTarget struct{ path, root string }
@@ -38,18 +40,22 @@ func (w *Watcher) List() time.Duration {
 	defer w.mu.Unlock()
 	start := time.Now()
 	w.listings++
-	l := &listing{Watcher: w, blind: w.notifier == nil, found: map[string]*File{}, watched: map[string]bool{}}
-	for _, path := range w.paths {
-		l.root = path
-		l.add(path, Named, true)
+	l := &listing{Watcher: w, blind: w.notifier == nil, found: map[string]*File{}, watched: map[string]bool{}, beside: map[string][]fs.DirEntry{}}
+	for _, wantsFolders := range [...]bool{false, true} { // a file that is named may also be in a folder
+		for _, path := range w.paths {
+			if isFolder(path) == wantsFolders {
+				l.root = path
+				l.add(path, Named, true)
+			}
+		}
 	}
 	for _, path := range w.paths {
 		l.root = path
-		l.addSiblings(path)
+		l.addSiblings(path, Sibling)
 	}
 	for _, target := range l.targets {
 		l.root = target.root
-		l.addSiblings(target.path)
+		l.addSiblings(target.path, SiblingOfTarget)
 	}
 	w.byPath = l.found
 	for _, f := range w.files {
@@ -85,7 +91,7 @@ func (l *listing) add(path string, kind Kind, mayBeLink bool) {
 	case errors.Is(err, fs.ErrNotExist) && (kind != Named || l.listings > 1): // as in the midst of a rotation
 	case err != nil:
 		l.fail(path, err)
-	case info.IsDir() && kind != Sibling:
+	case info.IsDir() && (kind == Named || kind == InFolder):
 		l.addFolder(path, info)
 	case info.Mode().IsRegular():
 		f := l.addFile(path, info, kind)
@@ -109,6 +115,11 @@ func (l *listing) addFolder(path string, info fs.FileInfo) {
 	}
 }
 
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 func (l *listing) hasEntered(path string) bool {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -119,7 +130,7 @@ func (l *listing) hasEntered(path string) bool {
 }
 
 // addSiblings lists what rotation has made of a file.
-func (l *listing) addSiblings(path string) {
+func (l *listing) addSiblings(path string, kind Kind) {
 	path = filepath.Clean(path)
 	own := pathname.Rotated(filepath.ToSlash(path))
 	folder := filepath.Dir(path)
@@ -131,14 +142,19 @@ func (l *listing) addSiblings(path string) {
 		return
 	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	entries, _ := os.ReadDir(folder) // the file may be readable where its folder is not
-	for _, entry := range entries {
+	entries, read := l.beside[folder]
+	if !read {
+		entries, _ = os.ReadDir(folder) // the file may be readable where its folder is not
+		l.beside[folder] = entries
+	}
+	first, _ := slices.BinarySearchFunc(entries, stem, func(e fs.DirEntry, stem string) int { return strings.Compare(e.Name(), stem) })
+	for _, entry := range entries[first:] {
 		if !strings.HasPrefix(entry.Name(), stem) {
-			continue
+			break
 		}
 		sibling := filepath.Join(folder, entry.Name())
 		if r := pathname.Rotated(filepath.ToSlash(sibling)); r.Series == own.Series && r.Retired() {
-			l.add(sibling, Sibling, false)
+			l.add(sibling, kind, false)
 		}
 	}
 }

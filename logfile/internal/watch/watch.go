@@ -62,9 +62,10 @@ type Kind int
 
 // The kinds.
 const (
-	Named    Kind = iota // it had one of the given paths
-	InFolder             // it is below one
-	Sibling              // it looks like a rotated file of a Named one, or of one that a link leads to
+	Named           Kind = iota // it had one of the given paths
+	InFolder                    // it is below one
+	Sibling                     // it looks like a rotated file of a Named one
+	SiblingOfTarget             // or of one that a link leads to
 )
 
 // A Watcher is safe for concurrent use.

@@ -52,13 +52,20 @@ func CheckReplaceable(path string) error {
 
 // WriteFile writes p to path, unless [CheckReplaceable] objects. If it fails, an earlier page
 // is still there.
-func WriteFile(path string, p *Page) error {
+func WriteFile(path string, p *Page) (err error) {
 	if err := CheckReplaceable(path); err != nil {
 		return err
 	}
 	var html bytes.Buffer
 	if err := Write(&html, p); err != nil {
 		return err
+	}
+	if _, statErr := os.Lstat(path); errors.Is(statErr, fs.ErrNotExist) {
+		defer func() {
+			if err != nil {
+				os.Remove(path) // it is empty, if it is there at all
+			}
+		}()
 	}
 	// This gives a new file its permissions, and respects those of an old one.
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
