@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"path"
 	"slices"
 	"time"
 
@@ -146,8 +147,12 @@ func (c *catalog) nameAfter(t *text, cp *textCopy) {
 	case slices.ContainsFunc(t.copies, func(other *textCopy) bool { return other.name() == name && !other.file.Gone() }):
 		c.handOver(t, cp)
 	default:
+		series := seriesOf(cp.name())
+		if path.Dir(series) == path.Dir(t.place.series) { // it still comes before the next file at its old path
+			series = t.place.series
+		}
 		t.log.Rename(cp.name())
-		c.placeAt(t, canonical(cp.name()), seriesOf(cp.name()))
+		c.placeAt(t, canonical(cp.name()), series)
 	}
 }
 
