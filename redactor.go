@@ -11,7 +11,7 @@ import (
 // as it is. It knows:
 //
 //   - stored values: those in the requests of etcd and kine, the bodies of audit events and of
-//     client-go's requests, the data of Secrets, and the environment of containers;
+//     client-go's requests, the data of Secrets, and the environment in a dump of a container;
 //   - credentials in addresses, and under a name such as password or token in a flag, a header, a
 //     field or a query;
 //   - the tokens with which nodes join, JWTs and private keys;
@@ -54,7 +54,7 @@ func (r *Redactor) Redact(e *Event) *Event {
 		r.clean = e.Raw
 	}
 	message, logger, file := r.text(e.Message), r.text(e.Logger), r.text(e.Caller.File)
-	if e.Format == FormatPlain && redact.IsEncodedLine(e.Raw) {
+	if redact.IsEncodedLine(e.Message) {
 		raw = r.mark()
 		message = raw
 	}
@@ -76,7 +76,7 @@ func (r *Redactor) Redact(e *Event) *Event {
 // searched again, since by itself it only has less context.
 func (r *Redactor) isInCleanRecord(t Text) bool {
 	offset := simd.Distance(r.clean, t)
-	return len(t) == 0 || offset >= 0 && offset <= len(r.clean)-len(t)
+	return len(t) == 0 || (offset >= 0 && offset <= len(r.clean)-len(t))
 }
 
 // text returns t, or if that has a secret, a redacted copy at the end of r.texts.

@@ -48,11 +48,16 @@ func TestRedactionOfQuotedText(t *testing.T) {
 	}
 }
 
+func TestAValueThatRunsOnIntoTheNextName(t *testing.T) {
+	assert.Equal(t, `token=[redacted]: [redacted]`, redactedText(`token=a\npassword: hunter2`))
+}
+
 func TestWhatOnlyResemblesASecretStays(t *testing.T) {
 	for _, text := range []string{
 		`Unable to authenticate the request err="[invalid bearer token, service account token has expired]"`,
 		`failed to get token: context deadline exceeded`,
 		`failed to fetch token: Unauthorized`,
+		`"Get" url:/apis/example.org/v1/users/ann@example.org/status,verb:GET`,
 		`failed to read token: x509: certificate has expired`,
 		`open /var/run/secrets/kubernetes.io/serviceaccount/token: no such file or directory`,
 		`Post "https://192.0.2.1:6443/api/v1/namespaces/a/serviceaccounts/default/token": dial tcp: i/o timeout`,
@@ -73,6 +78,12 @@ func TestWhatOnlyResemblesASecretStays(t *testing.T) {
 		`delete /api/v1/pods/a by oidc:ann@example.org: 403 Forbidden`,
 		`events "worker.17a3b5c8d9e0f123" is forbidden`,
 		`processors [0 1 2 3 4 5 6 7] are reserved`,
+		`failed to fetch oauth token: 401`,
+		`INSERT INTO kine failed: can't connect`,
+		`calling mutate.gatekeeperpolicy.svc failed`,
+		`exec: "bash": executable file not found in $PATH`,
+		`/go/pkg/mod/k8s.io/client-go@v0.31.0/rest/request.go:1017 +0x1a`,
+		`parse "https://192.0.2.1:6443/%zz": invalid URL escape "%zz"`,
 		`unknown command "serve" for "k3s"`,
 		"-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----",
 	} {
@@ -91,6 +102,20 @@ func TestNoPartOfAnEventKeepsASecret(t *testing.T) {
 				require.Empty(t, secrettest.Leak(allText(redactor.Redact(r.Event().Clone()))), before)
 				require.Equal(t, before, allText(r.Event()))
 			}
+		}
+	}
+}
+
+func TestAKeyWithARecordForEachLine(t *testing.T) {
+	fullLine := "MHcCAQEEhunter2" + strings.Repeat("A", 49)
+	var redactor kubelog.Redactor
+	for _, format := range []string{"%s", "2025-03-07T09:15:03Z stderr F %s", header + "%s", `time="2025-03-07T09:15:03Z" level=error msg=%q`} {
+		for line, want := range map[string]string{fullLine: "[redacted]", "hunter2AQ0+AwEHo": "[redacted]", "hunter2=": "[redacted]", "ContainerStarted": "ContainerStarted"} {
+			r := k3slog.NewReader(strings.NewReader(fmt.Sprintf(format, line)), nil)
+			require.True(t, r.Scan())
+			e := redactor.Redact(r.Event())
+			assert.Equal(t, want, e.Message.String(), format)
+			assert.Empty(t, secrettest.Leak(allText(e)), format)
 		}
 	}
 }
@@ -204,12 +229,12 @@ func BenchmarkRedact(b *testing.B) {
 	}
 }
 
-// Text that is all cues has each rule read as far as it may. Its rate must not fall with its size.
-func BenchmarkRedactCues(b *testing.B) {
-	for _, cue := range []string{"@a", "a://b:c ", "token ", "secret:{", `"data":"`, "command '", "ValueFrom:", "INSERT INTO ", "[99 99 ", "token:\n", "invalid port "} {
+// Text that is all phrases has each rule read as far as it may. Its rate must not fall with its size.
+func BenchmarkRedactPhrases(b *testing.B) {
+	for _, phrase := range []string{"@a", "a://b:c ", "token ", "secret:{", `"data":"`, "command '", "{Name:a,Value:", "INSERT INTO ", "[99 99 ", "token:\n", `parse "a://b:`, "ExecSync a '", "password: a "} {
 		for _, size := range []int{1 << 16, 1 << 20} {
-			text := []byte(strings.Repeat(cue, size/len(cue)))
-			b.Run(fmt.Sprintf("%q/%d", cue, size), func(b *testing.B) {
+			text := []byte(strings.Repeat(phrase, size/len(phrase)))
+			b.Run(fmt.Sprintf("%q/%d", phrase, size), func(b *testing.B) {
 				var redactor kubelog.Redactor
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {

@@ -6,26 +6,18 @@ import (
 	"github.com/kubelog/kubelog/internal/word"
 )
 
-// maxName is how far a name is followed in each direction from its phrase.
-const maxName = 128
-
-var nameBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "-_./")
-
-// A name is one whose value may be secret, at its place in the text.
+// A name is one whose value may be secret, at its place in a text.
 type name struct {
-	text       []byte
+	*Finder
+	spelling   []byte
 	kind       nameKind
 	start, end int
 	quote      []byte // that follows it, with its backslashes
 }
 
-// namedValue hides the value of the name that the phrase is in. It reads:
-//
-//	password=VALUE            --token VALUE        "--token","VALUE"
-//	"password":"VALUE"        Password:VALUE       {"name":"DB_PASSWORD","value":"VALUE"}
-//	Authorization: VALUE      with token VALUE
-func (f *Finder) namedValue(start, _ int) {
-	n := f.nameAround(start + 1)
+// hideNamedValue hides the value of the name that the phrase is in.
+func hideNamedValue(f *Finder, start, _ int) {
+	n := nameAround(f, min(start+1, len(f.text)))
 	if n.kind == harmless {
 		return
 	}
@@ -33,143 +25,130 @@ func (f *Finder) namedValue(start, _ int) {
 	if f.has(at, "'") {
 		at++
 	}
-	isFlag := n.text[0] == '-'
+	afterSpaces := f.span(spaces, at, maxWord)
+	isFlag := n.spelling[0] == '-'
 	switch {
-	case f.has(at, "="):
-		f.assignedValue(&n, at+1, nil)
-	case f.has(at, " = "):
-		f.assignedValue(&n, at+3, nil)
-	case f.has(at, ":"):
-		f.valueAfterColon(&n, at+1)
-	case !n.kind.isCredential():
-	case isFlag && (f.has(at, " ") || f.has(at, ",")):
-		f.flagValue(&n, at)
-	case f.has(at, " ") && n.kind != secretName && n.quote == nil:
-		f.valueAfterSpace(&n, at+1)
-	default:
-		f.pairedValue(&n, at)
+	case f.has(at, "="): // password=VALUE
+		n.hideValue(at+len("="), nil)
+	case f.escapedLen(at, "u003d") > 0: // as some writers of JSON escape that
+		n.hideValue(at+f.escapedLen(at, "u003d"), nil)
+	case f.has(afterSpaces, "= "): // password = VALUE
+		n.hideValue(afterSpaces+len("= "), nil)
+	case f.has(afterSpaces, ":"): // "password": VALUE
+		n.hideAfterColon(afterSpaces + len(":"))
+	case n.kind.isCredential() && isFlag: // --token VALUE
+		n.hideFlagValue(at)
+	case n.kind.isCredential(): // with token VALUE, or {"name":"DB_PASSWORD","value":"VALUE"}
+		n.hideAfterSpace(at)
+		n.hidePairedValue(at)
 	}
 }
 
-func (f *Finder) nameAround(inside int) (n name) {
-	n.start = f.spanBack(nameBytes, inside, maxName)
-	n.end = f.span(nameBytes, inside, maxName)
-	if f.hasBefore(n.start, escapedAmpersand[:1]) { // the first letters are those of an escape
-		escape := 1
-		if f.has(n.start-1, escapedAmpersand) {
-			escape = len(escapedAmpersand) - 1
+func nameAround(f *Finder, inside int) name {
+	n := name{Finder: f, start: f.spanBack(nameBytes, inside, maxWord), end: f.span(nameBytes, inside, maxWord)}
+	if f.hasBefore(n.start, `\`) { // the first letters are those of an escape
+		escape := len("n")
+		if f.has(n.start, "u00") {
+			escape = len("u0026")
 		}
 		n.start = min(n.start+escape, n.end)
 	}
-	n.text = f.text[n.start:n.end]
-	n.kind = kindOfName(n.text)
+	n.spelling = f.text[n.start:n.end]
+	n.kind = kindOfName(n.spelling)
 	n.quote = f.quoteAt(n.end)
 	return n
 }
 
-// escapedAmpersand is how Go's JSON writes the "&" in a URL.
-const escapedAmpersand = `\u0026`
-
-func (f *Finder) isInQuery(n *name) bool {
-	return f.hasBefore(n.start, "?") || f.hasBefore(n.start, "&") || f.hasBefore(n.start, escapedAmpersand)
+func (n *name) isInQuery() bool {
+	return n.hasBefore(n.start, "?") || n.hasBefore(n.start, "&") || n.hasBefore(n.start, escapedAmpersand)
 }
 
-// assignedValue hides the value at offset at, if n's kind says so. If that is not a string,
-// its Mark gets the given quotes.
-func (f *Finder) assignedValue(n *name, at int, quote []byte) {
-	if n.kind == commandName && f.isInQuery(n) {
-		f.hide(at, f.queryValueEnd(at))
+func (n *name) endsIn(ending string) bool { return hasSuffixFold(n.spelling, ending) }
+
+// hideValue hides the value at offset at, if the kind of the name says so. If that is not a
+// string, its Mark gets the given quotes.
+func (n *name) hideValue(at int, quote []byte) {
+	if n.kind == commandName && n.isInQuery() {
+		n.hide(at, n.queryValueEnd(at))
 		return
 	}
-	start := f.valueStart(at)
 	// Only the start of the value decides, so that a long one is read only if it is hidden.
-	const telling = 320
-	glimpse := Finder{text: f.ahead(at, telling)}
-	value := glimpse.text[glimpse.valueStart(0):glimpse.valueEnd(0)]
-	isStruct := start == at && f.startsStruct(at) && !f.hasBefore(at, "=")
-	if !n.kind.hides(value, isStruct) {
+	const enough = 320
+	head, listSeparator := n.ahead(at, enough), n.at(n.start-1)
+	if !n.kind.hides(n.spelling, head[head.valueStart(0):head.valueEnd(0, listSeparator)]) {
 		return
 	}
-	end := f.valueEnd(at)
-	if start > at {
-		quote = nil
+	if n.isQuoted(at) {
+		n.hide(n.valueStart(at), n.valueEnd(at, 0))
+		return
 	}
-	if credentials := f.afterScheme(start); credentials > start && start == at {
-		start = credentials
-		end = f.bareEnd(start)
+	at = n.afterScheme(at)
+	end := n.valueEnd(at, listSeparator)
+	for n.endsIn("cookie") && n.has(end, "; ") && n.startsPair(end+2, '=') {
+		end = n.bareEnd(end+2, 0)
 	}
-	if hasSuffixFold(n.text, "cookie") {
-		end = f.cookiesEnd(end)
-	}
-	f.hideAs(quote, start, end)
+	n.hideAs(quote, at, end)
 }
 
-// startsStruct reports whether JSON's or Go's way of printing one starts at offset at.
-func (f *Finder) startsStruct(at int) bool {
-	return f.has(at, "{") || f.has(at, "(*") || f.has(at, "&") && f.has(f.span(nameBytes, at+1, maxName), "{")
-}
-
-// afterScheme returns where the credentials start in "Bearer VALUE", or else at.
-func (f *Finder) afterScheme(at int) int {
-	for _, scheme := range [...]string{"Bearer ", "Basic ", "Token ", "Negotiate "} {
-		if hasPrefixFold(f.text[at:], scheme) {
-			return at + len(scheme)
-		}
+// afterScheme returns where the credentials start in "Authorization: Bearer VALUE", or else at.
+func (n *name) afterScheme(at int) int {
+	end := n.span(letters, at, maxWord)
+	isKnown := hasPrefixFold(n.text[at:], "bearer ") || hasPrefixFold(n.text[at:], "basic ") || hasPrefixFold(n.text[at:], "token ")
+	isCapitalized := end > at && !lowerCase[n.text[at]] && n.has(end, " ")
+	if isKnown || (isCapitalized && n.endsIn("authorization")) {
+		return end + len(" ")
 	}
 	return at
 }
 
-// cookiesEnd passes the further cookies in "a=1; b=2", from the end of the first.
-func (f *Finder) cookiesEnd(end int) int {
-	for f.has(end, "; ") && f.startsPair(end+2) {
-		end = f.bareEnd(end + 2)
-	}
-	return end
-}
-
-// valueAfterColon tells JSON, Go's structs, headers and YAML from "failed to get token: EOF".
-func (f *Finder) valueAfterColon(n *name, colonEnd int) {
-	at := f.span(spaces, colonEnd, maxName)
+// hideAfterColon tells JSON, Go's structs, headers and YAML from "failed to get token: EOF".
+func (n *name) hideAfterColon(colonEnd int) {
+	at := n.span(spaces, colonEnd, maxWord)
+	isBracketed := n.has(at, "{") || n.has(at, "map[") || (n.has(at, "[") && n.quote != nil)
 	switch {
-	case f.startsBlock(at):
-		f.yamlBlock(n, at)
-	case at == colonEnd, f.valueStart(at) > at:
-		f.assignedValue(n, at, n.quote)
-	case f.has(at, "{"), f.has(at, "[") && n.quote != nil, f.has(at, "map["):
-		f.assignedValue(n, at, n.quote)
-	case !n.kind.isCredential():
-	case f.afterScheme(at) > at && hasSuffixFold(n.text, "authorization"):
-		f.assignedValue(n, at, nil)
-	case n.kind == passwordName && f.startsLine(n.start) && !f.isErrorChain(at):
-		f.assignedValue(n, at, nil)
-	case f.looksSecret(n, at):
-		f.assignedValue(n, at, nil)
+	case n.lineBreakAt(n.span(blockIndicators, at, len("|-"))) > 0:
+		n.hideYAMLBlock(at)
+	case at == colonEnd, n.isQuoted(at), isBracketed:
+		n.hideValue(at, n.quote)
+	case n.kind.isCredential():
+		n.hideWords(at)
 	}
 }
 
-// isErrorChain reports whether the line goes on from at like "server message: access denied".
-func (f *Finder) isErrorChain(at int) bool {
-	line := f.ahead(at, maxName)
-	return bytes.Contains(line[:word.IndexEither(line, 0, '\n', '\\')], []byte(": "))
+// hideWords judges the bare words at offset at, which follow a credential's name and a colon.
+func (n *name) hideWords(at int) {
+	line := n.ahead(at, maxWord)
+	isErrorChain := bytes.Contains(line[:line.messageEnd(0)], []byte(": "))
+	isHeader := n.endsIn("authorization") || n.endsIn("cookie")
+	startsPassword := n.kind == passwordName && n.startsLine(n.start) && !isErrorChain
+	switch {
+	case isHeader && (n.afterScheme(at) > at || startsPassword):
+		n.hideValue(at, nil)
+	case startsPassword: // in YAML, it can have spaces
+		n.hide(at, n.messageEnd(at))
+	case n.looksSecret(at):
+		n.hideValue(at, nil)
+	}
 }
 
-// looksSecret judges the word at offset at, which follows a name in what may be prose.
-func (f *Finder) looksSecret(n *name, at int) bool {
-	glimpse := Finder{text: f.ahead(at, maxName)}
-	end := at + glimpse.bareEnd(0)
-	value := bytes.TrimRight(f.text[at:end], ".!")
-	isLast := f.endsLine(end)
+// looksSecret judges the word at offset at, which follows the name in what may be prose.
+func (n *name) looksSecret(at int) bool {
+	end := at + n.ahead(at, maxWord).bareEnd(0, 0)
+	value := bytes.TrimRight(n.text[at:end], ".!")
+	isLast := n.endsLine(end) || n.has(end, ",") || n.has(end, "}")
+	isProse := letters.Span(value) == len(value) && len(value) < minRandom
+	isStatus := digits.Span(value) == len("401") && len(value) == len("401")
 	switch {
-	case f.has(end, ":"): // a link in a chain of errors, such as "x509: "
+	case n.has(end, ":"): // failed to get token: x509: ...
 		return false
-	case isLast && f.startsLine(n.start):
+	case !isLast: // bad token: 4f9a01bc for node a
+		return looksRandom(value)
+	case n.kind == passwordName, n.startsLine(n.start): // token: abcdef
 		return true
-	case letters.Span(value) == len(value) && len(value) < minRandom:
-		return isLast && n.kind == passwordName
-	case isLast:
-		return n.kind != secretName || objectNameBytes.Span(value) < len(value) || len(n.text) > len("secret")
+	case isJustSecret(n.spelling): // cannot get secret: db-1
+		return objectNameBytes.Span(value) < len(value)
 	}
-	return looksRandom(value)
+	return !isProse && !isStatus // failed to get token: Unauthorized
 }
 
 // minRandom is the length from which a word without digits is taken for no word of prose.
@@ -184,73 +163,79 @@ func looksRandom(value []byte) bool {
 	return bytes.ContainsAny(value, word.Digits) || letters.Span(value) >= minRandom
 }
 
-// valueAfterSpace reads "with token VALUE", and "PASSWORD 'VALUE'" in SQL.
-func (f *Finder) valueAfterSpace(n *name, at int) {
-	if f.has(at, "starting with ") { // Rancher's agent shows half of its token
+// hideAfterSpace reads prose, from the end of the name:
+//
+//	connecting with token VALUE
+//	create user ann with password 'VALUE'
+func (n *name) hideAfterSpace(space int) {
+	isPath := bytes.ContainsAny(n.spelling, "/")
+	if !n.has(space, " ") || n.quote != nil || n.kind == referenceName || isPath {
+		return
+	}
+	at := space + len(" ")
+	if n.has(at, "starting with ") { // Rancher's agent shows half of its token
 		at += len("starting with ")
 	}
-	glimpse := Finder{text: f.ahead(at, maxName)}
-	value := glimpse.text[:glimpse.bareEnd(0)]
-	switch {
-	case f.valueStart(at) > at:
-		if hasSuffixFold(n.text, "password") {
-			f.assignedValue(n, at, nil)
-		}
-	case f.startsPair(at), isObjectName(value), bytes.IndexByte(n.text, '/') >= 0:
-	case looksRandom(value):
-		f.assignedValue(n, at, nil)
+	head := n.ahead(at, maxWord)
+	value := head[head.valueStart(0):head.valueEnd(0, 0)]
+	isOtherPair := n.startsPair(at, '=') || n.startsPair(at, ':')
+	isSecret := looksRandom(value) && !isObjectName(value) && !isOtherPair
+	if n.isQuoted(at) { // a name such as "default-token-x7k2p" has hyphens
+		isSecret = n.endsIn("password") || (isSecret && len(value) > len("abcdef") && !bytes.ContainsAny(value, "- "))
+	}
+	if isSecret {
+		n.hideValue(at, nil)
 	}
 }
 
-// flagValue reads the word or the string after a flag, from the separator on.
-func (f *Finder) flagValue(n *name, separator int) {
-	at := f.span(spaces, separator+1, maxName)
-	inList := f.has(separator, ",")
-	if f.has(f.valueStart(at), "-") || inList && f.valueStart(at) == at {
+// hideFlagValue reads the word after a flag, or the next string of a list, from the separator on.
+func (n *name) hideFlagValue(separator int) {
+	at := n.span(spaces, separator+1, maxWord)
+	isNext := n.has(separator, " ") || (n.has(separator, ",") && n.isQuoted(at))
+	if !isNext || n.has(n.valueStart(at), "-") {
 		return
 	}
-	switch string(f.text[at:f.span(nameBytes, at, maxName)]) {
+	switch string(n.text[at:n.span(nameBytes, at, maxWord)]) {
 	case "is", "has", "was", "must", "can", "cannot", "not", "or", "and", "flag", "option", "to": // prose about the flag
 		return
 	}
-	f.assignedValue(n, at, nil)
+	n.hideValue(at, nil)
 }
 
-// pairedValue reads the member after one whose value is the name, from the end of that.
-func (f *Finder) pairedValue(n *name, at int) {
-	const longestGap = 32
-	at = f.span(separators, at, longestGap)
-	keyEnd := f.span(nameBytes, at, longestGap)
-	if !hasSuffixFold(f.text[at:keyEnd], "value") {
+var betweenMembers = word.NewClass(" \t\n,\"\\")
+
+// hidePairedValue reads the member after one whose value is the name, from the end of that.
+func (n *name) hidePairedValue(at int) {
+	const longest = 32
+	at = n.span(betweenMembers, at, longest)
+	keyEnd := n.span(nameBytes, at, longest)
+	quote := n.quoteAt(keyEnd)
+	separator := keyEnd + len(quote)
+	if hasSuffixFold(n.text[at:keyEnd], "value") && (n.has(separator, ":") || n.has(separator, "=")) {
+		n.hideValue(n.span(spaces, separator+1, longest), quote)
+	}
+}
+
+var blockIndicators = word.NewClass("|>-")
+
+// hideYAMLBlock hides the lines after the one with offset at that are indented further than the name.
+func (n *name) hideYAMLBlock(at int) {
+	if n.kind == commandName || n.kind == referenceName {
 		return
 	}
-	quote := f.quoteAt(keyEnd)
-	if at = keyEnd + len(quote); f.has(at, ":") || f.has(at, "=") {
-		f.assignedValue(n, f.span(spaces, at+1, longestGap), quote)
-	}
-}
-
-// startsBlock reports whether the value of a key of YAML, at offset at, is on the next lines.
-func (f *Finder) startsBlock(at int) bool {
-	return f.lineBreakAt(f.span(blockIndicators, at, len("|-"))) > 0
-}
-
-// yamlBlock hides the lines that are indented further than the name.
-func (f *Finder) yamlBlock(n *name, at int) {
-	if n.kind == commandName || n.kind == secretName {
-		return
-	}
-	indent := n.start - f.spanBack(indentBytes, n.start, maxName)
-	start := f.span(blockIndicators, at, len("|-"))
+	indent := n.start - n.spanBack(indentBytes, n.start, maxWord)
+	start := n.span(blockIndicators, at, len("|-"))
 	end := start
-	for f.lineBreakAt(end) > 0 {
-		next := end + f.lineBreakAt(end)
-		if f.span(indentBytes, next, maxName)-next <= indent {
+	for at = start; n.lineBreakAt(at) > 0; at = n.lineEnd(at) {
+		at += n.lineBreakAt(at)
+		isBlank := n.lineBreakAt(at) > 0 && at-end < maxWord
+		if isBlank {
+			continue
+		}
+		if n.span(indentBytes, at, maxWord)-at <= indent {
 			break
 		}
-		end = f.lineEnd(next)
+		end = n.lineEnd(at)
 	}
-	if end > start {
-		f.hide(start+f.lineBreakAt(start), end)
-	}
+	n.hide(start+n.lineBreakAt(start), end)
 }

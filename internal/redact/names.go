@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 
@@ -14,31 +15,31 @@ const (
 	harmless nameKind = iota
 	// passwordName has a secret for any value.
 	passwordName
-	// tokenName is also a word of prose, and the name of structs, which are left alone.
+	// tokenName is also a word of prose, and of Go's structs, which are left alone.
 	tokenName
-	// secretName is a tokenName whose value is often just the name of a Secret.
-	secretName
+	// referenceName is "secret", whose value is often just the name of a Secret, or a struct.
+	referenceName
 	// payloadName holds an object of the API, or a part of one.
 	payloadName
 	// dataName does so if its value is a map.
 	dataName
-	// commandName is secret if its value is a list, or is in the query of a URL.
+	// commandName is secret if its value has arguments, or is in the query of a URL.
 	commandName
 )
 
-// secretNames has the endings of the names whose values are secret. A space stands for a
+// nameEndings has the endings of the names whose values are secret. A space stands for a
 // hyphen, an underscore or nothing. An ending of under minPhrase letters must be a whole word,
 // so that "bypass" is no "pass".
-var secretNames = map[nameKind][]string{
+var nameEndings = map[nameKind][]string{
 	passwordName: {
 		"password", "passwd", "passphrase", "pass", "pwd", "authorization", "cookie",
 		"api key", "access key", "secret key", "private key", "certificate key", "encryption key", "account key", "key data",
 	},
-	tokenName:   {"token", "credential", "credentials", "signature", "sig", "auth"},
-	secretName:  {"secret"},
-	payloadName: {"requestObject", "responseObject", "stringData"},
-	dataName:    {"data"},
-	commandName: {"command", "cmd"},
+	tokenName:     {"token", "credential", "credentials", "signature", "sig", "auth"},
+	referenceName: {"secret"},
+	payloadName:   {"requestObject", "responseObject", "stringData"},
+	dataName:      {"data"},
+	commandName:   {"command", "cmd"},
 }
 
 // The names that are known as a whole, or by their start.
@@ -51,24 +52,22 @@ const (
 	latencyPrefix = "apiserver.latency.k8s.io/"
 )
 
-// shortNamePhrases find the names that are too short to be phrases themselves. The second
-// byte of each is in the name.
-var shortNamePhrases = []string{
-	"pass=", "pass:", `pass"`, `pass\`, "pass,", "-pass ", "_pwd=", ";pwd=", " pwd=", `"pwd"`, `"pwd\`,
-	"&sig=", "?sig=", "6sig=", "auth=", `auth"`, `auth\`,
-	`"data`, "data:", "data=", "body=", `"body`, "cmd=[", `cmd="`, `cmd":`, `cmd\"`,
-}
+// What can stand before and after a name. They make phrases of the names that are too short for one.
+const (
+	beforeName = " \n\t\"_-,;:=&?{([6" // the last is the end of an escapedAmpersand
+	afterName  = "=:\"\\, "
+)
 
 type ending struct {
 	text string
 	kind nameKind
 }
 
-// endings has each spelling of the secretNames under its last letter.
+// endings has each spelling of the nameEndings under its last letter.
 var endings = sync.OnceValue(func() (byLastLetter *[32][]ending) {
 	byLastLetter = new([32][]ending)
 	for kind := passwordName; kind <= commandName; kind++ {
-		for _, name := range secretNames[kind] {
+		for _, name := range nameEndings[kind] {
 			list := &byLastLetter[name[len(name)-1]%32]
 			*list = append(*list, ending{strings.ReplaceAll(name, " ", ""), kind})
 			if strings.Contains(name, " ") {
@@ -79,19 +78,40 @@ var endings = sync.OnceValue(func() (byLastLetter *[32][]ending) {
 	return byLastLetter
 })
 
-// nameCues returns the phrases at which a secret name may stand.
-func nameCues() (cues []cue) {
+// nameRules returns the phrases at which a secret name may stand. The second byte of each is in the name.
+func nameRules() (all []rule) {
+	names := []string{bodyName, patchPrefix}
 	for _, list := range endings() {
 		for _, e := range list {
-			if len(e.text) >= minPhrase {
-				cues = append(cues, cue{e.text, (*Finder).namedValue})
-			}
+			names = append(names, e.text)
 		}
 	}
-	for _, phrase := range shortNamePhrases {
-		cues = append(cues, cue{phrase, (*Finder).namedValue})
+	for _, name := range names {
+		phrases := []string{name}
+		if len(name) < minPhrase {
+			phrases = surround(phrases, "", afterName)
+		}
+		if len(phrases[0]) < minPhrase {
+			phrases = surround(phrases, beforeName, "")
+		}
+		for _, phrase := range phrases {
+			all = append(all, rule{phrase, hideNamedValue})
+		}
 	}
-	return append(cues, cue{patchPrefix, (*Finder).namedValue})
+	return all
+}
+
+// surround returns each phrase with each byte of before in front, and with each of after behind.
+func surround(phrases []string, before, after string) (longer []string) {
+	for _, phrase := range phrases {
+		for _, c := range before {
+			longer = append(longer, string(c)+phrase)
+		}
+		for _, c := range after {
+			longer = append(longer, phrase+string(c))
+		}
+	}
+	return longer
 }
 
 func kindOfName(name []byte) nameKind {
@@ -111,13 +131,13 @@ func kindOfName(name []byte) nameKind {
 
 // startsWord reports whether a word starts at name[i], as in "db_pass" and "dbPass".
 func startsWord(name []byte, i int) bool {
-	return i == 0 || !letters[name[i-1]] || lowerCase[name[i-1]] && !lowerCase[name[i]]
+	return i == 0 || !letters[name[i-1]] || (lowerCase[name[i-1]] && !lowerCase[name[i]])
 }
 
 // IsSecretField reports whether a field's whole value, which is not quoted, is a secret.
 func IsSecretField(key, value []byte) bool {
 	kind := kindOfName(key)
-	return kind != harmless && kind.hides(value, word.HasPrefix(value, "{"))
+	return kind != harmless && kind.hides(key, value)
 }
 
 // IsSecretPair reports whether two fields in a row are a secret name and its value, as in
@@ -127,26 +147,38 @@ func IsSecretPair(firstValue, secondKey []byte) bool {
 	return hasSuffixFold(secondKey, "value") && kindOfName(firstValue).isCredential()
 }
 
-func (k nameKind) isCredential() bool { return k == passwordName || k == tokenName || k == secretName }
+func (k nameKind) isCredential() bool {
+	return k == passwordName || k == tokenName || k == referenceName
+}
 
-// hides reports whether a value is secret under a name of this kind. A struct is a value with
-// named members, which are judged by their own names.
-func (k nameKind) hides(value []byte, isStruct bool) bool {
+// hides reports whether a value is secret under a name of this kind.
+func (k nameKind) hides(name, value []byte) bool {
 	switch string(value) {
 	case "", "true", "false", "null", "nil", "<nil>", "[]", "{}", "<masked>", Mark:
 		return false
 	}
 	switch k {
 	case tokenName:
-		return !isStruct
-	case secretName:
-		return !isStruct && !isObjectName(value)
+		return !isGoStruct(value)
+	case referenceName:
+		isReference := isJustSecret(name) && isObjectName(value)
+		return !isReference && !isGoStruct(value) && !word.HasPrefix(value, "{")
 	case dataName:
 		return word.HasPrefix(value, "{") || word.HasPrefix(value, "map[")
 	case commandName:
-		return word.HasPrefix(value, "[") && !word.HasSuffix(value, "(nil)")
+		isList := word.HasPrefix(value, "[") && !word.HasSuffix(value, "(nil)")
+		return isList || bytes.Contains(value, []byte(" "))
 	}
 	return true
+}
+
+// isJustSecret tells "secret" from a name such as "client_secret", which never refers to a Secret.
+func isJustSecret(name []byte) bool { return bytes.EqualFold(name, []byte("secret")) }
+
+// isGoStruct reports whether value is like "&SecretVolumeSource{" or "(*v1.SecretVolumeSource)(nil)".
+// The members of a struct are judged by their own names.
+func isGoStruct(value text) bool {
+	return value.has(0, "(*") || (value.has(0, "&") && value.has(value.span(nameBytes, 1, maxWord), "{"))
 }
 
 var objectNameBytes = word.NewClass(word.Lower + word.Digits + "-.")

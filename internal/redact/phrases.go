@@ -18,13 +18,13 @@ const (
 
 // A phraseIndex leads from the hash of a gram to the phrases that may have it.
 type phraseIndex struct {
-	byHash     [1 << hashBits]uint8 // an index into candidates, or 0 for none
+	byHash     [1 << hashBits]uint16 // an index into candidates, or 0 for none
 	candidates [][]candidate
 }
 
-// A candidate is a cue whose phrase has a gram at an offset.
+// A candidate is a rule whose phrase has a gram at an offset.
 type candidate struct {
-	cue
+	rule
 	offset int
 }
 
@@ -35,11 +35,11 @@ func hashOfGram(b []byte) uint32 {
 
 var phrases = sync.OnceValue(func() *phraseIndex {
 	x := &phraseIndex{candidates: make([][]candidate, 1)}
-	for _, c := range slices.Concat(rules, nameCues()) {
+	for _, c := range slices.Concat(rules, nameRules()) {
 		for offset := range gramStep {
 			slot := &x.byHash[hashOfGram([]byte(c.phrase[offset:]))]
 			if *slot == 0 {
-				*slot = uint8(len(x.candidates))
+				*slot = uint16(len(x.candidates))
 				x.candidates = append(x.candidates, nil)
 			}
 			x.candidates[*slot] = append(x.candidates[*slot], candidate{c, offset})
@@ -49,9 +49,9 @@ var phrases = sync.OnceValue(func() *phraseIndex {
 })
 
 // next returns the offset of the next gram from i on that may be part of a phrase, or -1.
-func (x *phraseIndex) next(text []byte, i int) int {
-	for ; i+gramSize <= len(text); i += gramStep {
-		if x.byHash[hashOfGram(text[i:i+gramSize])] != 0 {
+func (x *phraseIndex) next(b []byte, i int) int {
+	for ; i+gramSize <= len(b); i += gramStep {
+		if x.byHash[hashOfGram(b[i:i+gramSize])] != 0 {
 			return i
 		}
 	}
@@ -61,30 +61,31 @@ func (x *phraseIndex) next(text []byte, i int) int {
 // tryPhrases tries each rule wherever the text has its phrase.
 func (f *Finder) tryPhrases() {
 	x := phrases()
-	f.hiddenTo = 0
-	for i := x.next(f.text, 0); i >= 0; i = x.next(f.text, max(i+gramStep, f.hiddenTo-1)) {
+	f.furthest = secret{}
+	hideNamedValue(f, 0, 0) // the phrase of a very short name needs a byte before it
+	for i := x.next(f.text, 0); i >= 0; i = x.next(f.text, f.skipHidden(i+gramStep)) {
 		candidates := x.candidates[x.byHash[hashOfGram(f.text[i:])]]
 		for j := range candidates {
 			c := &candidates[j]
 			if start := i - c.offset; start >= 0 && hasPrefixFold(f.text[start:], c.phrase) {
-				c.rule(f, start, start+len(c.phrase))
+				c.hide(f, start, start+len(c.phrase))
 			}
 		}
 	}
 }
 
-// trySigns tries the rule of each sign wherever the text has that byte.
-func (f *Finder) trySigns() {
-	for _, sign := range signs {
-		f.hiddenTo = 0
+// tryOneByteRules is tryPhrases for the oneByteRules.
+func (f *Finder) tryOneByteRules() {
+	for _, r := range oneByteRules {
+		f.furthest = secret{}
 		for from := 0; from < len(f.text); {
-			i := bytes.IndexByte(f.text[from:], sign.phrase[0])
+			i := bytes.IndexByte(f.text[from:], r.phrase[0])
 			if i < 0 {
 				break
 			}
 			from += i + 1
-			sign.rule(f, from-1, from)
-			from = max(from, f.hiddenTo)
+			r.hide(f, from-1, from)
+			from = f.skipHidden(from)
 		}
 	}
 }

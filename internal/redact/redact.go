@@ -6,10 +6,7 @@
 // hides more.
 package redact
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
 // Mark stands in for a secret.
 const Mark = "[redacted]"
@@ -17,12 +14,12 @@ const Mark = "[redacted]"
 // A Finder finds secrets. The zero value is ready, and once warm it does not allocate.
 //
 // Its time is linear in the text, because a rule reads a bounded part of that unless it hides
-// what it reads, and no rule is tried within what is hidden.
+// what it reads, and the search passes over what is hidden.
 type Finder struct {
-	text    []byte
+	text
 	secrets []secret
-	// hiddenTo is the end of the furthest secret that the current pass has found.
-	hiddenTo int
+	// furthest is the secret that ends last, of those that the current pass has found.
+	furthest secret
 }
 
 // A secret is a part of the text.
@@ -32,12 +29,12 @@ type secret struct {
 	quote []byte
 }
 
-// Find reports whether text has a secret. It holds on to text for [Finder.Append].
-func (f *Finder) Find(text []byte) bool {
-	f.text = text
+// Find reports whether b has a secret. It holds on to b for [Finder.Append].
+func (f *Finder) Find(b []byte) bool {
+	f.text = b
 	f.secrets = f.secrets[:0]
 	f.tryPhrases()
-	f.trySigns()
+	f.tryOneByteRules()
 	return len(f.secrets) > 0
 }
 
@@ -67,44 +64,17 @@ func (f *Finder) hide(start, end int) { f.hideAs(nil, start, end) }
 func (f *Finder) hideAs(quote []byte, start, end int) {
 	if start < end {
 		f.secrets = append(f.secrets, secret{start, end, quote})
-		f.hiddenTo = max(f.hiddenTo, end)
+	}
+	if start < end && end > f.furthest.end {
+		f.furthest = secret{start: start, end: end}
 	}
 }
 
-// has reports whether s stands at offset at.
-func (f *Finder) has(at int, s string) bool {
-	return at >= 0 && at+len(s) <= len(f.text) && string(f.text[at:at+len(s)]) == s
-}
-
-// hasBefore reports whether s ends at offset at.
-func (f *Finder) hasBefore(at int, s string) bool { return f.has(at-len(s), s) }
-
-// at returns the byte at offset i, or 0 outside the text.
-func (f *Finder) at(i int) byte {
-	if i < 0 || i >= len(f.text) {
-		return 0
+// skipHidden returns where to search on from offset at. It passes over the furthest secret, but for
+// its last word: a value without quotes may have run on into the name of the next.
+func (f *Finder) skipHidden(at int) int {
+	if f.furthest.start <= at {
+		return max(at, f.furthest.end-maxWord)
 	}
-	return f.text[i]
-}
-
-// ahead returns up to size bytes from offset at on.
-func (f *Finder) ahead(at, size int) []byte {
-	return f.text[min(at, len(f.text)):min(at+size, len(f.text))]
-}
-
-// indexAhead returns the offset of the first s within size bytes from at, or -1.
-func (f *Finder) indexAhead(at, size int, s string) int {
-	if i := bytes.Index(f.ahead(at, size), []byte(s)); i >= 0 {
-		return at + i
-	}
-	return -1
-}
-
-// indexBehind returns the offset of the last s within size bytes before at, or -1.
-func (f *Finder) indexBehind(at, size int, s string) int {
-	from := max(at-size, 0)
-	if !bytes.Contains(f.text[from:at], []byte(s)) { // which is many times as quick as LastIndex
-		return -1
-	}
-	return from + bytes.LastIndex(f.text[from:at], []byte(s))
+	return at
 }

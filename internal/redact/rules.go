@@ -1,45 +1,50 @@
 package redact
 
-// A rule hides the secret, if there is one, that the phrase from start to end belongs to.
-type rule func(f *Finder, start, end int)
-
-// A cue is a phrase, and the rule to try wherever that stands.
-type cue struct {
+// A rule hides the secret, if there is one, that a phrase belongs to.
+type rule struct {
 	phrase string
-	rule   rule
+	// hide is tried wherever the phrase stands, which is from start to end.
+	hide func(f *Finder, start, end int)
 }
 
-// rules lists every kind of secret, but for the values of the names in secretNames. A phrase
+// rules lists every kind of secret, but for the values of the names in nameEndings. A phrase
 // matches in upper and in lower case, and has at least minPhrase bytes.
-var rules = []cue{
+var rules = []rule{
 	// Stored values.
-	{"value:", (*Finder).storedValue},
-	{" Val:", (*Finder).storedValue},
-	{"INSERT INTO ", (*Finder).sqlValues},
-	{"Request Body:", (*Finder).loggedBody},
-	{"Response Body:", (*Finder).loggedBody},
-	{"ValueFrom:", (*Finder).environmentValue},
+	{"value:", hideStoredValue},
+	{" Val:", hideStoredValue},
+	{"INSERT INTO ", hideSQLValues},
+	{"Request Body:", hideLoggedBody},
+	{"Response Body:", hideLoggedBody},
+	{"{Name:", hideVariable},
+	{"KeyValue{Key:", hideVariable},
 
 	// Credentials that are known by their shape.
-	{"Bearer ", (*Finder).bearerToken},
-	{"eyJhbGci", (*Finder).encodedWord},       // the start of most JWTs
-	{"sha256~", (*Finder).encodedWord},        // OpenShift's tokens
-	{"LS0tLS1CRUdJTi", (*Finder).encodedWord}, // "-----BEGIN" in base64
-	{"-----BEGIN ", (*Finder).privateKey},
-	{"invalid port ", (*Finder).passwordTakenForPort},
+	{"parse ", hideUnparsedPassword},
+	{"--user", hideUserPassword},
+	{"curl -u", hideUserPassword},
+	{"agent -t ", hideNextWord}, // k3s's short form of --token
+	{"server -t ", hideNextWord},
+	{"Bearer ", hideBearerToken},
+	{"eyJhbGci", hideEncodedWord},       // the start of most JWTs
+	{"sha256~", hideEncodedWord},        // OpenShift's tokens
+	{"LS0tLS1CRUdJTi", hideEncodedWord}, // "-----BEGIN" in base64
+	{"-----BEGIN ", hidePrivateKey},
 
 	// Commands that are run in a container.
-	{"with command [", (*Finder).commandList},
-	{"lifecycle hook ([", (*Finder).commandList},
-	{"command ", (*Finder).quotedCommand},
-	{"command timed out: ", (*Finder).quotedCommand},
-	{"ExecSync ", (*Finder).execSyncCommand},
+	{"with command [", hideCommandList},
+	{"lifecycle hook ([", hideCommandList},
+	{"Args:[", hideArguments},
+	{"command ", hideQuotedCommand},
+	{"command timed out: ", hideQuotedCommand},
+	{"ExecSync ", hideExecSyncCommand},
+	{"exec: ", hideMissingExecutable},
 }
 
-// signs are the rules that have just one byte to go by.
-var signs = []cue{
-	{"@", (*Finder).userInfo},
-	{".", (*Finder).dottedToken},
-	{"[", (*Finder).byteList},
-	{"K", (*Finder).joinToken},
+// oneByteRules are those that have just one byte for a phrase.
+var oneByteRules = []rule{
+	{"@", hideUserInfo},
+	{".", hideDottedToken},
+	{"[", hideByteList},
+	{"K", hideJoinToken},
 }

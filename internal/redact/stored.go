@@ -1,74 +1,84 @@
 package redact
 
 import (
+	"bytes"
+
 	"github.com/kubelog/kubelog/internal/number"
 	"github.com/kubelog/kubelog/internal/word"
 )
 
 // This file has the rules for values on their way into or out of the cluster's store.
 
-// storedValue reads a request of etcd's or kine's, as protobuf's text:
+// hideStoredValue reads a request of etcd's or kine's, as protobuf's text:
 //
 //	request_put:<key:"/registry/secrets/shop/db" value:"VALUE" >
 //	Method:"PUT" Path:"/shop/db" Val:"VALUE"
-func (f *Finder) storedValue(start, end int) {
+func hideStoredValue(f *Finder, start, end int) {
 	spelledSo := f.has(start, "value") || f.has(start, " Val") || f.hasBefore(end, "PrevValue:")
-	if spelledSo && f.quoteAt(end) != nil && !f.isInLabel(start) {
-		f.hide(f.valueStart(end), f.valueEnd(end))
+	if spelledSo && f.quoteAt(end) != nil && !isInLabel(f.text[:start]) {
+		f.hide(f.valueStart(end), f.valueEnd(end, 0))
 	}
 }
 
-// isInLabel reports whether offset at follows the key in `labels:{key:"a" value:"b"}`.
-func (f *Finder) isInLabel(at int) bool {
+// isInLabel reports whether before ends after the key in `labels:{key:"a" value:"b"}`.
+func isInLabel(before text) bool {
 	const longestKey = 320
-	key := f.indexBehind(at, longestKey, "key:")
-	return f.hasBefore(key-len("{"), "labels:")
+	before = before[max(len(before)-longestKey, 0):]
+	return before.hasBefore(bytes.LastIndex(before, []byte("key:"))-len("{"), "labels:")
 }
 
-// sqlValues reads kine's insert. It leaves the key, which is the one value that starts with a slash.
+// hideSQLValues reads kine's insert. It leaves the key, which is a path.
 //
 //	INSERT INTO kine(name, value) values(?, ?) : [[/registry/secrets/shop/db VALUE]]
 //	INSERT INTO kine(name, value) VALUES('/registry/secrets/shop/db', 'VALUE')
-func (f *Finder) sqlValues(_, end int) {
+func hideSQLValues(f *Finder, _, end int) {
 	const longestStatement = 1 << 10
-	for at := end; at < min(end+longestStatement, len(f.text)) && f.text[at] != '\n'; at++ {
-		switch {
-		case f.has(at, " : ["):
-			f.sqlArguments(at + len(" : "))
+	for at := end; at < min(end+longestStatement, len(f.text)); at++ {
+		if f.has(at, " : [") {
+			hideSQLArguments(f, at+len(" : "))
 			return
-		case f.has(at, "'/"):
-			at = word.Index(f.ahead(at, longestStatement), 1, '\'') + at
-		case f.has(at, "'"):
-			closing := f.singleQuotedEnd(at + 1)
-			f.hide(at+1, closing)
-			at = closing
 		}
+		isApostrophe := alphanumeric[f.at(at-1)] && alphanumeric[f.at(at-2)] // but x'0a' is a literal
+		if f.text[at] != '\'' || isApostrophe {
+			continue
+		}
+		head := f.ahead(at+1, longestStatement)
+		if literal := head[:head.singleQuotedEnd(0)]; isKey(literal) && len(literal) < len(head) {
+			at += len(literal) + 1
+			continue
+		}
+		closing := f.singleQuotedEnd(at + 1)
+		f.hide(at+1, closing)
+		at = closing
 	}
+}
+
+func isKey(value []byte) bool {
+	return word.HasPrefix(value, "/") && bytes.Count(value, []byte("/")) > 1
 }
 
 var openingBrackets = word.NewClass("[")
 
-func (f *Finder) sqlArguments(list int) {
-	const longestKey = 1 << 10
-	start := f.span(openingBrackets, list, 2)
-	end := f.groupEnd(list)
-	if f.hasBefore(end, "]]"[:start-list]) {
-		end -= start - list
+func hideSQLArguments(f *Finder, list int) {
+	start, end := f.span(openingBrackets, list, len("[[")), f.groupEnd(list)
+	for range start - list {
+		if end > start && f.hasBefore(end, "]") {
+			end--
+		}
 	}
-	if space := f.indexAhead(start, min(end-start, longestKey), " "); f.has(start, "/") && space >= 0 {
+	if space := f.indexAhead(start, end-start, " "); space >= 0 && isKey(f.text[start:space]) {
 		start = space + 1
 	}
 	f.hide(start, end)
-	f.hiddenTo = max(f.hiddenTo, end)
 }
 
-// byteList reads the ways in which Go prints a slice of bytes:
+// hideByteList reads the ways in which Go prints a slice of bytes:
 //
 //	[107 56 115 0 10 12]
 //	[]byte{0x6b, 0x38}
-func (f *Finder) byteList(start, end int) {
+func hideByteList(f *Finder, start, end int) {
 	if f.has(end, "]byte{0x") || f.has(end, "]uint8{0x") {
-		f.hide(start, f.groupEnd(f.indexAhead(end, len("]uint8{"), "{")))
+		f.hide(start, f.groupEnd(f.indexOrEnd(end, "{")))
 		return
 	}
 	const fewest = 6
@@ -76,81 +86,57 @@ func (f *Finder) byteList(start, end int) {
 	if first < ' ' { // a list of small numbers, such as those of processors
 		return
 	}
-	count, listEnd := f.decimalBytes(end)
-	if count >= fewest {
+	if count, listEnd := f.decimalBytes(end); count >= fewest {
 		f.hide(end, listEnd)
 	}
 }
 
 // decimalBytes counts the numbers up to 255 that start at offset at, with a space between each two.
-func (f *Finder) decimalBytes(at int) (count, end int) {
+func (t text) decimalBytes(at int) (count, end int) {
 	for end = at; ; at = end + 1 {
-		value, size := number.Uint(f.ahead(at, len("1000")))
+		value, size := number.Uint(t.ahead(at, len("1000")))
 		if size == 0 || value > 255 {
 			return count, end
 		}
 		count++
 		end = at + size
-		if !f.has(end, " ") {
+		if !t.has(end, " ") {
 			return count, end
 		}
 	}
 }
 
-// environmentValue reads a variable in Go's dump of a container, from the member after its value:
+var betweenGoMembers = word.NewClass("\\\", ")
+
+// hideVariable reads Go's dumps of a container's environment. Their values can hold anything.
 //
 //	EnvVar{Name:DATABASE,Value:VALUE,ValueFrom:nil,}
-func (f *Finder) environmentValue(start, _ int) {
-	const longest = 4 << 10
-	name := f.indexBehind(start, longest, "Value:")
-	if name < 0 {
+//	&KeyValue{Key:DATABASE,Value:VALUE,}
+func hideVariable(f *Finder, _, nameStart int) {
+	member := f.span(betweenGoMembers, f.span(nameBytes, f.valueStart(nameStart), maxWord), maxWord)
+	if !f.has(member, "Value:") {
 		return
 	}
-	if at := name + len("Value:"); f.quoteAt(at) != nil {
-		f.hide(f.valueStart(at), f.valueEnd(at))
-	} else {
-		f.hide(at, start-len(","))
+	start := member + len("Value:")
+	if f.hasBefore(member, ", ") { // Go's own syntax, which has quotes
+		f.hide(f.valueStart(start), f.valueEnd(start, 0))
+		return
 	}
+	closer := "}"
+	switch {
+	case f.hasBefore(nameStart, "EnvVar{Name:"):
+		closer = ",ValueFrom:"
+	case f.hasBefore(member, ","):
+		closer = ",}"
+	}
+	f.hide(start, f.indexOrEnd(start, closer))
 }
 
-// loggedBody reads what client-go logs from verbosity 8. It is JSON, or a dump of many lines.
+// hideLoggedBody reads what client-go logs from verbosity 8. It is JSON, or a dump of many lines.
 //
 //	Response Body: VALUE
-func (f *Finder) loggedBody(start, end int) {
+func hideLoggedBody(f *Finder, start, end int) {
 	if f.has(start, "R") && f.hasBefore(end, "Body:") { // in lower case, an error follows
 		f.hide(f.span(spaces, end, 1), len(f.text))
 	}
-}
-
-var (
-	base64Bytes = word.NewClass(word.Lower + word.Upper + word.Digits + "+/=")
-	hexDigits   = word.NewClass(word.Digits + "abcdef")
-)
-
-// IsEncodedLine reports whether a line is nothing but encoded bytes. That is how the lines of a
-// private key arrive if each is a record of its own, and the rest of a value that was split.
-func IsEncodedLine(line []byte) bool {
-	f := Finder{text: word.TrimLineEnd(line)}
-	start := f.span(indentBytes, 0, len(line))
-	text := f.text[start:]
-	const shortest, certificateKey = 16, 64
-	switch count, _ := f.decimalBytes(start); {
-	case count >= shortest:
-		return true
-	case len(text) < 4 || len(text)%4 != 0 || base64Bytes.Span(text) < len(text):
-		return false
-	case hexDigits.Span(text) == len(text):
-		return len(text) == certificateKey // as kubeadm prints it
-	}
-	padded := word.HasSuffix(text, "=") && alphanumeric[text[0]]
-	return padded || len(text) >= shortest && hasBothCases(text) && (letters.Span(text) < len(text) || len(text) >= 2*minRandom)
-}
-
-func hasBothCases(text []byte) bool {
-	var lower, upper bool
-	for _, c := range text {
-		lower = lower || lowerCase[c]
-		upper = upper || letters[c] && !lowerCase[c]
-	}
-	return lower && upper
 }

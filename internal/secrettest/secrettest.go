@@ -25,7 +25,7 @@ var marked = regexp.MustCompile(`(?s)«.*?»`)
 // Redacted returns the message as it should be shown. A secret that starts with a bracket in JSON
 // becomes a string.
 func (s Shape) Redacted() string {
-	text := regexp.MustCompile(`":«[\[{].*?»`).ReplaceAllString(string(s), `":"[redacted]"`)
+	text := regexp.MustCompile(`(" ?: ?)«[\[{].*?»`).ReplaceAllString(string(s), `$1"[redacted]"`)
 	return marked.ReplaceAllString(text, "[redacted]")
 }
 
@@ -51,8 +51,22 @@ var Shapes = []Shape{
 	`cannot apply &Secret{Data:«map[string][]byte{a: [104 117 110],}»,Type:Opaque,}`,
 	"cannot apply:\nkind: Secret\nstringData:\n«  a: hunter2\n  b: c»\ntype: Opaque",
 	`container &Container{Env:[]EnvVar{EnvVar{Name:X,Value:«a, hunter2»,ValueFrom:nil,},},} start failed in pod`,
+	`sending {"verb" : "create", "requestObject" : «{"x" : "hunter2"}», "stage" : "Panic"}`,
+	Shape(`container &Container{Env:[]EnvVar{EnvVar{Name:X,Value:«"a" hunter2, Value: ` + strings.Repeat("x", 5000) + `»,ValueFrom:nil,},},}`),
+	`creating [&KeyValue{Key:X,Value:«hunter2»,}] and [{Name:X Value:«hunter2»}]`,
+	`INSERT INTO kine failed: password=«hunter2» dbname='«k3s»'`,
+	"cannot apply:\ndata:\n«  a: b\n\n  c: hunter2»\ntype: Opaque",
 
 	// Addresses.
+	`building kine: parse "postgres://k3s:«p@ss:hunter2»": invalid port ":«hunter2»" after host`,
+	`building kine: parse "postgres://k3s:«ab@cd:hunter2/x»@db:5432/k3s": invalid port ":«hunter2»" after host`,
+	`building kine: parse "postgres://k3s:«hunter2\" b»@db:5432/k3s": net/url: invalid userinfo`,
+	`building kine: parse "postgres://k3s:«ab@hunter2^d»": invalid character "«^»" in host name`,
+	"cannot parse `postgres://CORP\\jürgen:«a hunter2»@db:5432/k3s`: failed",
+	`dialing postgres://k3s:«1234/a://hunter2»@db/k3s and nats://«hunter2»@nats:4222 failed`,
+	`dialing k3s:«hunter2»@(db:3306)/k3s and k3s:«hunter2»@db.example/k3s failed`,
+	`bad config {"url":"postgres:\/\/k3s:«hunter2»@db\/x","dsn":"password\u003d«hunter2»"}`,
+	`running etcdctl --user=root:«hunter2» get and k3s agent -t «hunter2» failed`,
 	`building kine: parse "postgres://k3s:«hunter2»@db.example:54x/k3s": invalid port ":54x" after host`,
 	`building kine: parse "postgres://k3s:«a b@c/hunter2»@db.example/k3s": net/url: invalid userinfo`,
 	`building kine: parse "postgres://k3s:«hunter2»": invalid port ":«hunter2»" after host`,
@@ -86,6 +100,13 @@ var Shapes = []Shape{
 	`rejected token: «hunter2.197»`,
 	`Connecting to wss://rancher.example/v3/connect with token «hunter2hunter2»`,
 	`Connecting to wss://rancher.example/v3/connect with token starting with «hunter2»`,
+	`PWD=«hunter2» &AuthConfig{Username:ann,Password:«hunter2»,Auth:«hunter2»,Email:,}`,
+	`request had Authorization: ApiKey «hunter2» and failed`,
+	`Running k3s server --vpn-auth=«name=tailscale,joinKey=hunter2» client_secret=«hunter2/a»`,
+	"bad config:\n- password: «correct hunter2 battery»\n  port: 1",
+	`bad token "«hunter2hunter2»" given`,
+	"read\tpassword: «hunter2»\t{\"a\": 1}",
+	`2025/03/07 09:15:03 password: «a hunter2»`,
 
 	// Tokens and keys.
 	Shape(`joining with K10` + strings.Repeat("0a", 32) + `::«server:hunter2» failed`),
@@ -103,6 +124,8 @@ var Shapes = []Shape{
 	`ExecSync failed: cmd=«["redis-cli","-a","hunter2"]» timeout=5s`,
 	`ExecSync 0a1b '«redis-cli -a hunter2»' from runtime service failed: EOF`,
 	`Exec lifecycle hook ([«login hunter2»]) for Container "c" failed - error: command '«login hunter2»' exited with 1`,
+	`container &Container{Command:«[sh -c case $1 in a) login hunter2;; esac]»,Args:«[login hunter2]»,WorkingDir:,}`,
+	`exec: "«login hunter2»": executable file not found in $PATH`,
 	`Liveness probe failed: command "«redis-cli -a hunter2»" timed out`,
 }
 

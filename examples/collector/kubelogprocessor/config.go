@@ -28,7 +28,7 @@ type Config struct {
 	// KeepOriginal adds each record's text as log.record.original.
 	KeepOriginal bool `mapstructure:"keep_original"`
 
-	// KeepSecrets turns redaction off. The bodies of audit events are dropped all the same.
+	// KeepSecrets turns redaction off.
 	KeepSecrets bool `mapstructure:"keep_secrets"`
 
 	// MaxRecordBytes is how much one stream may hold before its records are sent

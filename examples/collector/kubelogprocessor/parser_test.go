@@ -136,7 +136,8 @@ func TestYearAndZone(t *testing.T) {
 		want     string
 		assumed  any
 	}{
-		"from the receiver": {time.Date(2021, 3, 7, 14, 15, 3, 0, time.UTC), func(*Config) {}, "2021-03-07T14:15:02Z", nil},
+		"from the receiver": {time.Date(2021, 3, 7, 4, 15, 3, 0, time.UTC), func(*Config) {}, "2021-03-07T04:15:02Z", nil},
+		"a zone or a delay": {time.Date(2021, 3, 7, 14, 15, 3, 0, time.UTC), func(*Config) {}, "2021-03-07T14:15:02Z", "zone"},
 		"from the settings": {time.Unix(0, 0), func(c *Config) {
 			c.Year = 2023
 			c.Timezone = "+05:30"
