@@ -164,6 +164,9 @@ func (s *Stage) passLine(in *lines.Splitter) (Line, bool) {
 	}
 	text, offset := in.Next()
 	line := Line{Text: text, Number: s.number, Offset: offset, End: offset + int64(len(word.TrimLineEnd(text)))}
+	if len(text) > s.limit { // it may have been shortened
+		line.End = in.Offset() - int64(len("\n"))
+	}
 	s.number++
 	if s.kind == undecided && (s.number > headLines || s.holdsRecord(text)) {
 		s.kind = none
