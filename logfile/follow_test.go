@@ -328,7 +328,8 @@ func TestAnInterruptDuringTheStartLeavesAUsableState(t *testing.T) {
 	for pause := range 12 {
 		files{"d/k.log": ""}.Enter(t)
 		ctx, cancel := context.WithCancel(t.Context())
-		for range Follow(ctx, []string{"d/k.log"}, &Options{StateFile: "state", Flush: func() error { cancel(); return nil }}) {
+		for _, err := range Follow(ctx, []string{"d/k.log"}, &Options{StateFile: "state", Flush: func() error { cancel(); return nil }}) {
+			require.NoError(t, err)
 		}
 		files{"d/k.log.2.gz": gz(numbered(0, 20_000)), "d/k.log.1.gz": gz(numbered(20_000, 40_000))}.Write()
 		for _, name := range []string{"d/k.log.1.gz", "d/k.log.2.gz"} {
