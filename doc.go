@@ -28,9 +28,9 @@
 // # Nothing is lost
 //
 // Every line that is not blank belongs to exactly one event, unless it is a list of
-// several. A line in no known
-// format is an event with [FormatPlain]. A damaged record is an event with Err
-// set and all that could be read. [Reader.Err] reports only failures to read.
+// several. A line in no known format is an event with [FormatPlain]. A damaged record
+// is an event with Err set and all that could be read. [Reader.Err] reports only
+// failures to read.
 //
 // # Who owns the bytes
 //

@@ -146,7 +146,7 @@ func (s *Stage) Next(in *lines.Splitter) (Line, bool) {
 			continue
 		}
 		line := Line{Text: next.entry, Number: s.number, Offset: offset, Cut: next.cut}
-		line.End = offset + int64(len(bytes.TrimRight(text[:next.size], "\r\n")))
+		line.End = offset + int64(len(word.TrimLineEnd(text[:next.size])))
 		s.number += int64(bytes.Count(text[:next.size], []byte{'\n'}))
 		in.Discard(next.size)
 		if next.action == emit {

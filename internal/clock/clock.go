@@ -207,8 +207,6 @@ func (c *Clock) Settle(w *Writer, written Times, position int64) Result {
 
 // quarterOf returns the start of the quarter of an hour that unix lies in. All zones
 // start their quarters together, and change their offsets between two.
-func quarterOf(unix int64) int64 { return floor(unix, stamp.Quarter) }
-
-func floor(n, step int64) int64 { return n - (n%step+step)%step }
+func quarterOf(unix int64) int64 { return stamp.Floor(unix, stamp.Quarter) }
 
 func distance(a, b int64) int64 { return max(a-b, b-a) }

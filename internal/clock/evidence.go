@@ -41,7 +41,7 @@ type foreseen struct {
 	since    int64 // the position of the last record that had the fact before it
 }
 
-func (f fact) day() int64 { return floor(f.quarter, stamp.Day) }
+func (f fact) day() int64 { return stamp.Floor(f.quarter, stamp.Day) }
 
 // facts returns what the times of a record, as they are written, tell each of the trails of an
 // evidence. checked says whether the records after it have had a say in the verdict.

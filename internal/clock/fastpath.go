@@ -47,7 +47,7 @@ func (c *Clock) keepShift(w *Writer, written *Times, r *Result, verdict gapVerdi
 	*s = shift{
 		version: c.version, until: math.MaxInt64, span: stamp.Quarter, slack: stamp.Transit,
 		own: moveBetween(own.Time, r.Time), carrier: moveBetween(carrier.Time, r.Received),
-		carrierDay: floor(carrier.Unix(), stamp.Day), carrierLacks: carrier.Lacks, assumed: r.Assumed,
+		carrierDay: stamp.Floor(carrier.Unix(), stamp.Day), carrierLacks: carrier.Lacks, assumed: r.Assumed,
 	}
 	switch {
 	case !c.opts.complete():
@@ -55,7 +55,7 @@ func (c *Clock) keepShift(w *Writer, written *Times, r *Result, verdict gapVerdi
 	case c.calendar.started():
 		s.span = stamp.Day // nothing is left to learn but the day
 	}
-	s.from = floor(own.Unix(), int64(s.span))
+	s.from = stamp.Floor(own.Unix(), int64(s.span))
 	if s.from == (time.Time{}).Unix() { // that is how an event says that it has no time
 		*s = shift{}
 	}

@@ -45,7 +45,7 @@ func gapOf(t *Times) (g gap, ok bool) {
 var yearZero = time.Date(0, time.January, 1, 0, 0, 0, 0, time.UTC).Unix()
 
 // wrap takes whole periods off seconds, until that is within half a period of zero.
-func wrap(seconds, period int64) int64 { return seconds - floor(seconds+period/2, period) }
+func wrap(seconds, period int64) int64 { return seconds - stamp.Floor(seconds+period/2, period) }
 
 // since returns how many seconds after the record of an earlier gap that of g was written.
 func (g gap) since(earlier gap) int64 { return wrap(g.written-earlier.written, 366*stamp.Day) }

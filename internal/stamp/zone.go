@@ -40,11 +40,11 @@ func WithOffset(wall time.Time, east int) time.Time {
 // Transit is how many seconds a record may take to reach its envelope and still be on time.
 const Transit = 2 * 60
 
+// Floor rounds n down to a multiple of step, also if n is negative.
+func Floor(n, step int64) int64 { return n - (n%step+step)%step }
+
 // NearestQuarter rounds seconds to a whole number of quarters of an hour.
-func NearestQuarter(seconds int64) int64 {
-	shifted := seconds + Quarter/2
-	return shifted - (shifted%Quarter+Quarter)%Quarter
-}
+func NearestQuarter(seconds int64) int64 { return Floor(seconds+Quarter/2, Quarter) }
 
 // OffsetBetween returns the offset of a clock that showed wall at about the given
 // instant, if the difference is within Transit of the offset of a real zone.

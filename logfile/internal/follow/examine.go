@@ -1,7 +1,6 @@
 package follow
 
 import (
-	"bytes"
 	"cmp"
 	"hash/crc64"
 	"io"
@@ -237,9 +236,8 @@ func withHeadOf(cp *textCopy, texts []*text) (alike []*text) {
 	}
 	for _, t := range texts {
 		other := &t.fingerprint
-		common := min(len(start), len(other.start))
 		headDiffers := other.head.Size < len(sums) && sums[other.head.Size] != other.head.Sum
-		if !headDiffers && bytes.Equal(start[:common], other.start[:common]) {
+		if !headDiffers && other.startsLike(&cp.fingerprint) {
 			alike = append(alike, t)
 		}
 	}

@@ -64,6 +64,11 @@ func (p *fingerprint) samples() []sample {
 	return slices.Concat([]sample{p.head}, p.between, []sample{p.tail})
 }
 
+// startsLike reports whether the first bytes of p and other agree, as far as both have them.
+func (p *fingerprint) startsLike(other *fingerprint) bool {
+	return bytes.HasPrefix(p.start, other.start) || bytes.HasPrefix(other.start, p.start)
+}
+
 // isIn reports whether content still has both ends of what p was taken of.
 func (p *fingerprint) isIn(content io.ReaderAt) bool {
 	return p.tail.isIn(content) && p.head.isIn(content)

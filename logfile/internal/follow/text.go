@@ -1,7 +1,6 @@
 package follow
 
 import (
-	"bytes"
 	"slices"
 	"time"
 
@@ -75,10 +74,10 @@ const (
 func (t *text) compare(c *textCopy) likeness {
 	defer c.rest()
 	own := &t.fingerprint
-	common := min(len(own.start), len(c.fingerprint.start))
-	if !bytes.Equal(own.start[:common], c.fingerprint.start[:common]) {
+	if !own.startsLike(&c.fingerprint) {
 		return differs
 	}
+	common := min(len(own.start), len(c.fingerprint.start))
 	samples := own.samples()
 	for _, s := range samples {
 		if s.end() <= c.size() && !c.has(s) {
