@@ -50,6 +50,9 @@ func (c *catalog) examinePending() {
 		}
 	}
 	c.pending = slices.DeleteFunc(c.pending, func(f *file) bool { return !f.pending })
+	if incomplete := c.seriesWithNewFiles(finds); len(incomplete) > 0 {
+		finds = c.putBack(finds, incomplete)
+	}
 	if c.ctx.Err() == nil {
 		c.adopt(finds)
 	}
@@ -57,6 +60,34 @@ func (c *catalog) examinePending() {
 		c.examined = true
 		c.unsaved = true // for the paths
 	}
+}
+
+// seriesWithNewFiles lists the paths again, and returns the series in which files have turned up.
+//
+// Rotation stores the old text before it starts the new one, but a listing takes time, and can
+// see the new text and miss the old. One that begins after the finds were read cannot.
+func (c *catalog) seriesWithNewFiles(finds []find) map[string]bool {
+	if len(finds) == 0 {
+		return nil
+	}
+	c.watcher.List()
+	series := map[string]bool{}
+	for _, path := range c.watcher.NewPaths() {
+		series[seriesOf(path)] = true
+	}
+	return series
+}
+
+// putBack makes the files of some series pending again, and returns the other finds.
+func (c *catalog) putBack(finds []find, series map[string]bool) (others []find) {
+	for _, found := range finds {
+		if series[seriesOf(found.file.Path)] {
+			c.makePending(found.file)
+		} else {
+			others = append(others, found)
+		}
+	}
+	return others
 }
 
 // examine returns the logs that a file holds. It stays pending if it is being rewritten, or if
@@ -276,6 +307,7 @@ func (c *catalog) addTexts(fresh []*text) {
 		return cmp.Or(
 			strings.Compare(a.place.series, b.place.series),
 			rotationOf(a.log.Name()).Compare(rotationOf(b.log.Name())),
+			cmp.Compare(a.copies[0].file.Listing, b.copies[0].file.Listing),
 			a.copies[0].file.Written.Compare(b.copies[0].file.Written),
 		)
 	})

@@ -207,7 +207,7 @@ func (l *listing) open(path string, info fs.FileInfo, kind Kind) *File {
 		return nil
 	}
 	f := &File{File: file, info: opened}
-	f.status = Status{File: f, Root: l.root, Kind: kind, Size: opened.Size(), Written: time.Now()}
+	f.status = Status{File: f, Root: l.root, Kind: kind, Listing: l.listings, Size: opened.Size(), Written: time.Now()}
 	if opened.ModTime().Before(f.status.Written) {
 		f.status.Written = opened.ModTime()
 	}

@@ -34,6 +34,7 @@ type File struct {
 	status  Status
 	info    fs.FileInfo
 	changed bool // status has not been taken
+	taken   bool // some status has been
 	listed  int  // the last listing that had it
 }
 
@@ -43,7 +44,10 @@ type Status struct {
 	Path string // its last
 	Root string // the given path through which it was found
 	Kind Kind
-	Size int64
+	// Listing is the number of the listing that found it. Of two files that have had one path,
+	// this tells the older. Written does not, as the last write may be noticed late.
+	Listing int
+	Size    int64
 	// Shrunk is the size before the first truncation since the last Take, or 0.
 	Shrunk int64
 	// Written is when its contents last changed.
@@ -140,12 +144,25 @@ func (w *Watcher) Take() (changed []Status, errs []error) {
 	for _, f := range w.changed {
 		changed = append(changed, f.status)
 		f.changed = false
+		f.taken = true
 		f.status.Shrunk = 0
 	}
 	errs = w.errs
 	w.changed = nil
 	w.errs = nil
 	return changed, errs
+}
+
+// NewPaths returns the paths of the files that no Take has returned yet.
+func (w *Watcher) NewPaths() (paths []string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, f := range w.changed {
+		if !f.taken {
+			paths = append(paths, f.status.Path)
+		}
+	}
+	return paths
 }
 
 // Release closes a file that is Gone. It refuses if there is news of it to Take.
