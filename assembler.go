@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"cmp"
 
-	"github.com/kubelog/kubelog/internal/clock"
-	"github.com/kubelog/kubelog/internal/envelope"
-	"github.com/kubelog/kubelog/internal/join"
-	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/read/clock"
+	"github.com/kubelog/kubelog/internal/read/envelope"
+	"github.com/kubelog/kubelog/internal/read/join"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 // An Assembler turns lines that are pushed to it into events. It is the machine

@@ -11,10 +11,10 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/kubelog/kubelog/internal/clock"
-	"github.com/kubelog/kubelog/internal/codec"
-	"github.com/kubelog/kubelog/internal/join"
-	"github.com/kubelog/kubelog/internal/lines"
+	"github.com/kubelog/kubelog/internal/read/clock"
+	"github.com/kubelog/kubelog/internal/read/codec"
+	"github.com/kubelog/kubelog/internal/read/join"
+	"github.com/kubelog/kubelog/internal/read/lines"
 )
 
 // A Checkpoint is a place between two events of a source, with all that a Reader had

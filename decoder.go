@@ -1,6 +1,6 @@
 package kubelog
 
-import "github.com/kubelog/kubelog/internal/join"
+import "github.com/kubelog/kubelog/internal/read/join"
 
 // A Decoder knows one or more formats. It sees text whose envelopes are off, so
 // a Decoder for a format of your own works in every envelope. The interface will

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/kubelog/kubelog/internal/damage"
-	"github.com/kubelog/kubelog/internal/envelope"
-	"github.com/kubelog/kubelog/internal/join"
+	"github.com/kubelog/kubelog/internal/read/damage"
+	"github.com/kubelog/kubelog/internal/read/envelope"
+	"github.com/kubelog/kubelog/internal/read/join"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kubelog/kubelog/internal/damage"
+	"github.com/kubelog/kubelog/internal/read/damage"
 )
 
 // Event has no MarshalJSON on purpose: a struct that embeds an Event would inherit

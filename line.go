@@ -3,11 +3,11 @@ package kubelog
 import (
 	"time"
 
-	"github.com/kubelog/kubelog/internal/envelope"
-	"github.com/kubelog/kubelog/internal/join"
-	"github.com/kubelog/kubelog/internal/sniff"
-	"github.com/kubelog/kubelog/internal/stamp"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/envelope"
+	"github.com/kubelog/kubelog/internal/read/join"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A Line is one line of input and what its envelopes say about it, ready for

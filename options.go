@@ -3,7 +3,7 @@ package kubelog
 import (
 	"time"
 
-	"github.com/kubelog/kubelog/internal/clock"
+	"github.com/kubelog/kubelog/internal/read/clock"
 )
 
 // Options adjust a Reader or an Assembler. A nil *Options, and the zero value of

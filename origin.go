@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubelog/kubelog/internal/envelope"
-	"github.com/kubelog/kubelog/internal/join"
+	"github.com/kubelog/kubelog/internal/read/envelope"
+	"github.com/kubelog/kubelog/internal/read/join"
 	"github.com/kubelog/kubelog/internal/simd"
 )
 

@@ -1,6 +1,6 @@
 package kubelog
 
-import "github.com/kubelog/kubelog/internal/pattern"
+import "github.com/kubelog/kubelog/internal/scan/pattern"
 
 // AppendPattern appends e's Message to dst, with <*> for each part that varies.
 // Events of the same kind have the same pattern, so it is a key to count them by:

@@ -3,8 +3,8 @@ package kubelog
 import (
 	"io"
 
-	"github.com/kubelog/kubelog/internal/join"
-	"github.com/kubelog/kubelog/internal/lines"
+	"github.com/kubelog/kubelog/internal/read/join"
+	"github.com/kubelog/kubelog/internal/read/lines"
 )
 
 // envelopeRoom is how much longer than MaxRecordBytes a line may be.

@@ -2,7 +2,7 @@ package kubelog
 
 import (
 	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 // Scan advances to the next event. It returns false when the input has ended or

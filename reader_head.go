@@ -3,11 +3,11 @@ package kubelog
 import (
 	"io"
 
-	"github.com/kubelog/kubelog/internal/carrier"
-	"github.com/kubelog/kubelog/internal/clock"
-	"github.com/kubelog/kubelog/internal/join"
-	"github.com/kubelog/kubelog/internal/stamp"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/carrier"
+	"github.com/kubelog/kubelog/internal/read/clock"
+	"github.com/kubelog/kubelog/internal/read/join"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A head is what a Reader finds out at the start of a source: whether that has a carrier,

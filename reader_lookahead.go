@@ -3,7 +3,7 @@ package kubelog
 import (
 	"io"
 
-	"github.com/kubelog/kubelog/internal/join"
+	"github.com/kubelog/kubelog/internal/read/join"
 )
 
 // maxLinesAhead bounds the memory of the records that a lookahead holds, however short

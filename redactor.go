@@ -1,9 +1,9 @@
 package kubelog
 
 import (
-	"github.com/kubelog/kubelog/internal/damage"
-	"github.com/kubelog/kubelog/internal/jsonscan"
-	"github.com/kubelog/kubelog/internal/redact"
+	"github.com/kubelog/kubelog/internal/read/damage"
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/redact"
 	"github.com/kubelog/kubelog/internal/simd"
 )
 

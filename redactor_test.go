@@ -3,6 +3,7 @@ package kubelog_test
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"reflect"
 	"strconv"
 	"strings"
@@ -12,10 +13,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/logtest"
-	"github.com/kubelog/kubelog/internal/secrettest"
+	"github.com/kubelog/kubelog/internal/test/logtest"
+	"github.com/kubelog/kubelog/internal/test/secrettest"
 	"github.com/kubelog/kubelog/k3slog"
 )
+
+const zapStart = `{"level":"info","ts":"2024-03-07T09:15:02.120Z","caller":"a/b.go:7","msg":`
 
 func redactedText(text string) string {
 	return string(new(kubelog.Redactor).AppendText(nil, []byte(text)))
@@ -158,7 +161,7 @@ func TestRedactedFields(t *testing.T) {
 
 func TestAKeyWhoseLinesAreRecordsOfTheirOwn(t *testing.T) {
 	body := []string{strings.Repeat("MIIEvQIBADANBgk+", 4), "AwEHoUQDQgAE/a==", strings.Repeat("0a", 32), strings.Repeat("104 117 ", 10)}
-	log := join("-----BEGIN PRIVATE KEY-----", join(body...), "-----END PRIVATE KEY-----", "Stopping", "CrashLoopBackOff")
+	log := "-----BEGIN PRIVATE KEY-----\n" + strings.Join(body, "\n") + "\n-----END PRIVATE KEY-----\nStopping\nCrashLoopBackOff"
 	var got []string
 	for r := k3slog.NewReader(strings.NewReader(log), nil); r.Scan(); {
 		got = append(got, new(kubelog.Redactor).Redact(r.Event()).Message.String())
@@ -213,7 +216,8 @@ func FuzzRedact(f *testing.F) {
 
 func BenchmarkRedact(b *testing.B) {
 	for _, name := range []string{"etcd.log", "kube-apiserver.log", "k3s.log", "bench/audit.log"} {
-		log := readFile(b, "testdata/"+name)
+		log, err := os.ReadFile("testdata/" + name)
+		require.NoError(b, err)
 		b.Run(name, func(b *testing.B) {
 			var redactor kubelog.Redactor
 			src := strings.NewReader("")

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/kubelog/kubelog/internal/jsonscan"
-	"github.com/kubelog/kubelog/internal/number"
-	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/number"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 // A Value is the value of a field. It holds the text that was logged and

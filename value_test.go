@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/logtest"
+	"github.com/kubelog/kubelog/internal/test/logtest"
 )
 
 func jsonValue(raw string) kubelog.Value { return kubelog.JSONValue([]byte(raw)) }
@@ -120,7 +120,7 @@ func TestNoAllocationsInValue(t *testing.T) {
 			converted++
 		}
 	}
-	assert.Zero(t, allocations(func() {
+	assert.Zero(t, testing.AllocsPerRun(3, func() {
 		converted, buf = 0, escaped.AppendTo(buf[:0])
 		for _, array := range object.Members() {
 			for v := range array.Elems() {

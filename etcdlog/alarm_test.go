@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 )
 
 var (

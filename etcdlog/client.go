@@ -2,8 +2,8 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/attrs"
-	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/record/attrs"
+	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
 // A ClientRetry is a call to etcd that failed. etcd's client logs it, so it

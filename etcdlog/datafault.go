@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/attrs"
-	"github.com/kubelog/kubelog/internal/catalog"
-	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/record/attrs"
+	"github.com/kubelog/kubelog/internal/record/catalog"
+	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A DataFault is a failure to write or read a member's files. Most end the member:

@@ -4,9 +4,9 @@ import (
 	"io"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/sniff"
-	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 // The formats that etcd writes.

@@ -3,8 +3,8 @@ package etcdlog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/sniff"
-	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 // Decode starts with the fast path for zap's usual line. Its slow path is decodeOther.

@@ -2,7 +2,7 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // parseFast is Parse for the key of one object of a busy resource. It saves

@@ -3,7 +3,7 @@ package etcdlog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/scan/number"
 	"github.com/kubelog/kubelog/internal/simd"
 )
 

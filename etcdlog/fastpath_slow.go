@@ -5,7 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/scan/number"
 )
 
 // etcd always logs the same fields in the same order, so these fast paths take each

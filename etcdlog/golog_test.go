@@ -5,7 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/logtest"
+	"github.com/kubelog/kubelog/internal/test/logtest"
 )
 
 var goLogCases = []logtest.Case{

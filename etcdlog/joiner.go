@@ -4,10 +4,10 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/etcdtrace"
-	"github.com/kubelog/kubelog/internal/intern"
-	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/read/intern"
+	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/etcdtrace"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 const (

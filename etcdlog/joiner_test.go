@@ -14,7 +14,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 )
 
 var epoch = recordtest.Time("2025-03-07T09:15:00Z")

@@ -11,7 +11,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/logtest"
+	"github.com/kubelog/kubelog/internal/test/logtest"
 )
 
 // FuzzJSON ends a zap line with any bytes. The Decoder must accept just what

@@ -4,10 +4,10 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/intern"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/read/intern"
+	"github.com/kubelog/kubelog/internal/scan/word"
 	"github.com/kubelog/kubelog/internal/simd"
-	"github.com/kubelog/kubelog/internal/word"
 )
 
 // A Key is an etcd key, and the Kubernetes object or list that is stored there:

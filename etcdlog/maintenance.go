@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/attrs"
-	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/record/attrs"
+	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
 // A stage is the start or the end of a job.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 )
 
 const dbSizes = `"current-db-size-bytes":8000,"current-db-size":"8 kB","current-db-size-in-use-bytes":3000`

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 )
 
 // peerCases holds most wordings twice, with zap's and then capnslog's.

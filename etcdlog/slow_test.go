@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 )
 
 const ms = time.Millisecond

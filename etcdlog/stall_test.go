@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 )
 
 var slowFdatasyncCases = []recordtest.Case[etcdlog.SlowFdatasync]{

@@ -2,8 +2,8 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // textAfter returns a cursor behind the first n bytes of e's message. It leaves

@@ -2,7 +2,7 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/read/decode"
 )
 
 // decodeZap reads any record, whichever of zap's keys it has and in whatever order.

@@ -2,7 +2,7 @@ package eventjson
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/jsonwrite"
+	"github.com/kubelog/kubelog/eventjson/internal/jsonwrite"
 )
 
 // A lastOrigin holds the JSON of an origin, since the next event's is mostly the same.

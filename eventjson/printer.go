@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/jsonwrite"
+	"github.com/kubelog/kubelog/eventjson/internal/jsonwrite"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/trace"

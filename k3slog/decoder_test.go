@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/logtest"
+	"github.com/kubelog/kubelog/internal/test/logtest"
 	"github.com/kubelog/kubelog/k3slog"
 )
 

@@ -4,10 +4,10 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/sniff"
-	"github.com/kubelog/kubelog/internal/stamp"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // decodeDmesg reads the kernel's log as Talos prints it. The facility is the logger.

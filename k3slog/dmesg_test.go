@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/logtest"
+	"github.com/kubelog/kubelog/internal/test/logtest"
 	"github.com/kubelog/kubelog/k3slog"
 )
 

@@ -3,7 +3,7 @@ package k3slog_test
 import (
 	"testing"
 
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/k3slog"
 )
 

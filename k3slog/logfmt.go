@@ -4,9 +4,9 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/sniff"
-	"github.com/kubelog/kubelog/internal/stamp"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 // decodeLogfmt reads the pairs of slog's text handler, go-kit and their like, in any order:

@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/catalog"
+	"github.com/kubelog/kubelog/internal/record/catalog"
 )
 
 // recordTypes is the list of this package's records.

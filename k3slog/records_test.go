@@ -15,7 +15,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
 )

@@ -4,8 +4,8 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 type groupResource struct{ group, resource string }

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/k3slog"
 )
 

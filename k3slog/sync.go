@@ -2,10 +2,10 @@ package k3slog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/attrs"
-	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/record/attrs"
+	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A SyncError is an object that one of k3s's or Rancher's controllers failed to

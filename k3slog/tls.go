@@ -2,9 +2,9 @@ package k3slog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/attrs"
-	"github.com/kubelog/kubelog/internal/catalog"
-	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/record/attrs"
+	"github.com/kubelog/kubelog/internal/record/catalog"
+	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
 // A TLSFailure is a handshake that failed. With [kubelog.ErrorClosed], it is mostly a

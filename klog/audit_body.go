@@ -2,8 +2,8 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/jsonscan"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // isBody reports whether key is that of a body among an audit event's members.

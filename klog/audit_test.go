@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/klog"
 )
 

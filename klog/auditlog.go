@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/jsonscan"
-	"github.com/kubelog/kubelog/internal/stamp"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // decodeAudit reads

@@ -4,11 +4,11 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/jsonscan"
-	"github.com/kubelog/kubelog/internal/quote"
-	"github.com/kubelog/kubelog/internal/sniff"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/quote"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // auditTextKeys gives the keys of legacy text the names that they have in JSON.

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/word"
 	"github.com/kubelog/kubelog/internal/simd"
-	"github.com/kubelog/kubelog/internal/sniff"
-	"github.com/kubelog/kubelog/internal/word"
 )
 
 // read is the fast path of auditReader, for an event that is as the apiserver wrote

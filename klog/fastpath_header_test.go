@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/simd"
-	"github.com/kubelog/kubelog/internal/stamp"
 )
 
 var headerSamples = []string{

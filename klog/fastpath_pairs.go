@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
 	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/jsonscan"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/word"
 	"github.com/kubelog/kubelog/internal/simd"
-	"github.com/kubelog/kubelog/internal/word"
 )
 
 // decodeUsualPairs is the fast path of decodeStructured, for one undamaged line whose

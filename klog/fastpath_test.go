@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/logtest"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/logtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/klog"
 )
 

@@ -2,7 +2,7 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
+	"github.com/kubelog/kubelog/internal/read/decode"
 )
 
 // decodeJSON reads

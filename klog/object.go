@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/attrs"
-	"github.com/kubelog/kubelog/internal/intern"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/intern"
+	"github.com/kubelog/kubelog/internal/record/attrs"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // An Object is the Kubernetes object or list that the path of a request names:

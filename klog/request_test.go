@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/klog"
 )
 

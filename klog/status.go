@@ -2,10 +2,10 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/quote"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/quote"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // statusWording starts the line about an error that a handler passed to the client as

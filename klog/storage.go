@@ -2,9 +2,9 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/attrs"
-	"github.com/kubelog/kubelog/internal/catalog"
-	"github.com/kubelog/kubelog/internal/cursor"
+	"github.com/kubelog/kubelog/internal/record/attrs"
+	"github.com/kubelog/kubelog/internal/record/catalog"
+	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
 // A StorageError is an error of etcd's, or of what stands in for it, that reached

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/jsonscan"
-	"github.com/kubelog/kubelog/internal/quote"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/quote"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // decodeStructured reads the message at record[at], which starts with a quote:

@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/attrs"
-	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/record/attrs"
+	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A Timeout is a request that the apiserver gave up on, or work for such a request

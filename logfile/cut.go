@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/lines"
+	"github.com/kubelog/kubelog/internal/read/lines"
 	"github.com/kubelog/kubelog/k3slog"
 )
 

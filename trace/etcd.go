@@ -2,10 +2,10 @@ package trace
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/cursor"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/etcdtrace"
-	"github.com/kubelog/kubelog/internal/number"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/etcdtrace"
+	"github.com/kubelog/kubelog/internal/scan/number"
 )
 
 // parseEtcd reads an event such as "trace[77] range", with these fields:

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubelog/kubelog/internal/recordtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 )
 
 func etcdTrace(msg, fields string) string {

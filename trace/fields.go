@@ -4,9 +4,9 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/decode"
-	"github.com/kubelog/kubelog/internal/etcdtrace"
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/scan/etcdtrace"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // addField gives s one more field. Spans get theirs one after the other.

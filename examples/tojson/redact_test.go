@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubelog/kubelog/internal/secrettest"
+	"github.com/kubelog/kubelog/internal/test/secrettest"
 )
 
 func TestSecretsAreLeftOutOnlyOnRequest(t *testing.T) {

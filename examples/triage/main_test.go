@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/secrettest"
+	"github.com/kubelog/kubelog/internal/test/secrettest"
 	"github.com/kubelog/kubelog/logfile"
 )
 

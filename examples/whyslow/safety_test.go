@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubelog/kubelog/internal/secrettest"
+	"github.com/kubelog/kubelog/internal/test/secrettest"
 )
 
 var packedPart = regexp.MustCompile(`type="application/gzip">([^<]*)<`)

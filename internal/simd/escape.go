@@ -1,6 +1,6 @@
 package simd
 
-import "github.com/kubelog/kubelog/internal/word"
+import "github.com/kubelog/kubelog/internal/scan/word"
 
 // IndexNeedsEscape is word.IndexNeedsEscape with a kernel. For etcd's keys and steps, that takes
 // half the instructions.

@@ -3,7 +3,7 @@ package simd
 import (
 	"math/bits"
 
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // Marks has one bit for each byte of a text, set where the byte is a quote, a

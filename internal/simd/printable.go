@@ -3,7 +3,7 @@ package simd
 import (
 	"encoding/binary"
 
-	"github.com/kubelog/kubelog/internal/word"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // Overrun is how far past a short text the kernels for those may read, and write.

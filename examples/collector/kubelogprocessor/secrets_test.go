@@ -9,7 +9,7 @@ import (
 	"go.opentelemetry.io/collector/pdata/plog"
 
 	"github.com/kubelog/kubelog/examples/collector/internal/attr"
-	"github.com/kubelog/kubelog/internal/secrettest"
+	"github.com/kubelog/kubelog/internal/test/secrettest"
 )
 
 // sent returns all that the processor makes of some lines, each of which comes with its original.

@@ -1,0 +1,186 @@
+package carrier
+
+import (
+	"github.com/kubelog/kubelog/internal/read/envelope"
+	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// maxInherited bounds what is copied into each entry of a batch.
+const maxInherited = 8 << 10
+
+// An element turns the elements of a batch into entries. They come in five shapes:
+//
+//	{"timestamp":1741338902250,"message":"MSG"}     most APIs
+//	"MSG"                                           a query for the messages alone
+//	[{"field":"@message","value":"MSG"},...]        CloudWatch Logs Insights
+//	["2025-03-07T09:15:02Z","MSG"] under "columns"  Log Analytics
+//	["1741338902250000000","MSG"]                   Loki
+type element struct {
+	inherited []byte // the members around the batch that name a sender, each after a comma
+	columns   []byte // the names from the member "columns", as a JSON array
+	entry     []byte
+	text      []byte
+}
+
+func (e *element) reset() {
+	e.inherited = e.inherited[:0]
+	e.columns = e.columns[:0]
+}
+
+// noteMember keeps what a member says about a batch that may follow in its object.
+func (e *element) noteMember(member []byte) {
+	s := jsonscan.Scanner{Src: member}
+	name, _ := s.Key(nil)
+	switch {
+	case string(name) == "columns" && s.Peek() == '[':
+		e.noteColumns(&s)
+	case wrapper.Lookup(name).NamesSender() && len(e.inherited)+len(member) < maxInherited:
+		e.inherited = append(append(e.inherited, ','), member...)
+	}
+}
+
+// noteColumns reads ["a","b"] or [{"name":"a","type":"string"},...].
+func (e *element) noteColumns(s *jsonscan.Scanner) {
+	e.columns = append(e.columns[:0], '[')
+	for more := s.Open('['); more; more = s.More('[') {
+		name := s.Raw()
+		if word.HasPrefix(name, "{") {
+			name = memberOf(name, "name")
+		}
+		if !word.HasPrefix(name, `"`) {
+			name = []byte(`""`)
+		}
+		e.columns = append(append(e.columns, name...), ',')
+	}
+	e.columns[len(e.columns)-1] = ']'
+}
+
+// memberOf returns the JSON under a name in an object, or nil.
+func memberOf(object []byte, name string) []byte {
+	s := jsonscan.Scanner{Src: object}
+	for more := s.Open('{'); more; more = s.More('{') {
+		key, ok := s.Key(nil)
+		if !ok {
+			break
+		}
+		value := s.Raw()
+		if string(key) == name {
+			return value
+		}
+	}
+	return nil
+}
+
+// showsBatch reports whether an element is surely an entry. A string is one only in the
+// outermost array: further in, it is more likely a cell or a field.
+func (e *element) showsBatch(probe *envelope.Line, value []byte, outermost bool) bool {
+	switch value[0] {
+	case '{':
+		return probe.IsEntry(value)
+	case '"':
+		return outermost && e.isRecord(value)
+	case '[':
+		e.entry = e.appendNamedCells(append(e.entry[:0], `{"id":0`...), value)
+		e.entry = append(e.entry, '}')
+		if probe.IsEntry(e.entry) {
+			return true
+		}
+		when, message := e.findCells(value)
+		return message != nil && (e.isRecord(message) || len(when) == len(`"1741338902250000000"`) && word.HasShape(when, `"00000`))
+	}
+	return false
+}
+
+// isRecord reports whether a JSON string starts with a record.
+func (e *element) isRecord(value []byte) bool {
+	s := jsonscan.Scanner{Src: value}
+	e.text = s.AppendString(e.text[:0])
+	return sniff.Of(e.text) != sniff.Unknown
+}
+
+// entryOf returns the line for an element of the batch. One that holds no message stays
+// as it is.
+func (e *element) entryOf(value []byte) []byte {
+	switch value[0] {
+	case '{':
+		if len(e.inherited) == 0 || len(value) == len("{}") || sniff.Of(value) != sniff.Unknown {
+			return value
+		}
+		e.entry = append(e.entry[:0], value[:len(value)-1]...)
+	case '"':
+		e.entry = append(appendKey(beginEntry(e.entry[:0], ""), []byte("message")), value...)
+	case '[':
+		if !e.makeOfCells(value) {
+			return value
+		}
+	default:
+		return value
+	}
+	e.entry = append(append(e.entry, e.inherited...), '}')
+	return e.entry
+}
+
+// makeOfCells starts the entry for a row, and reports whether that has any cells for it.
+func (e *element) makeOfCells(row []byte) bool {
+	e.entry = beginEntry(e.entry[:0], "")
+	empty := len(e.entry)
+	e.entry = e.appendNamedCells(e.entry, row)
+	if len(e.entry) > empty {
+		return true
+	}
+	when, message := e.findCells(row)
+	if when != nil {
+		e.entry = append(appendKey(e.entry, []byte("time")), when...)
+	}
+	e.entry = append(appendKey(e.entry, []byte("message")), message...)
+	return message != nil
+}
+
+// appendNamedCells appends a member for each cell that has a name, of its own or from
+// the columns.
+func (e *element) appendNamedCells(dst, row []byte) []byte {
+	cells, columns := jsonscan.Scanner{Src: row}, jsonscan.Scanner{Src: e.columns}
+	named := columns.Open('[')
+	for more := cells.Open('['); more; more = cells.More('[') {
+		var name []byte
+		value := cells.Raw()
+		if named {
+			name = columns.Raw()
+			named = columns.More('[')
+		} else if word.HasPrefix(value, "{") {
+			name = memberOf(value, "field")
+			value = memberOf(value, "value")
+		}
+		if word.HasPrefix(name, `"`) && value != nil {
+			dst = append(append(append(append(dst, ','), name...), ':'), value...)
+		}
+	}
+	return dst
+}
+
+// findCells picks from a row without names the first time, and the first record or else
+// the last other string.
+func (e *element) findCells(row []byte) (when, message []byte) {
+	isRecord := false
+	s := jsonscan.Scanner{Src: row}
+	for more := s.Open('['); more; more = s.More('[') {
+		cell := s.Raw()
+		text, quoted := cell, word.HasPrefix(cell, `"`)
+		if quoted {
+			text = cell[1 : len(cell)-1]
+		}
+		_, lacks := wrapper.ParseTime(text, 0)
+		switch {
+		case lacks != stamp.NoTime && when == nil:
+			when = cell
+		case quoted && !isRecord:
+			message = cell
+			isRecord = e.isRecord(cell)
+		}
+	}
+	return when, message
+}

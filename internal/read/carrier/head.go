@@ -1,0 +1,214 @@
+package carrier
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+const (
+	separators = ",\t;|"
+	maxHead    = 64 << 10
+)
+
+// A head is what is known of a table's columns.
+type head struct {
+	separator byte
+	padded    bool // a space follows each separator
+	columns   []column
+	names     []byte
+	// The first columns that have a message and a time, or -1.
+	message, time int
+}
+
+// A column has its name, as package wrapper knows it, in head.names.
+type column struct {
+	key        *wrapper.Key // nil if the name means nothing
+	start, end int
+}
+
+func (h *head) reset(separator byte) {
+	*h = head{separator: separator, columns: h.columns[:0], names: h.names[:0], message: -1, time: -1}
+}
+
+// name sets the name of column i, which is at most the next one.
+func (h *head) name(i int, name []byte) {
+	if i == len(h.columns) {
+		h.columns = append(h.columns, column{})
+	}
+	c := &h.columns[i]
+	c.start = len(h.names)
+	h.names, c.key = wrapper.AppendColumn(h.names, name)
+	c.end = len(h.names)
+	if h.message < 0 && c.key.Has(wrapper.Message) {
+		h.message = i
+	}
+	if h.time < 0 && c.key.Has(wrapper.Time) {
+		h.time = i
+	}
+}
+
+// namesSeparator reports whether line is the hint for Excel that Grafana writes.
+func namesSeparator(line []byte) bool {
+	line = word.TrimLineEnd(line)
+	return len(line) == len("sep=,") && word.HasPrefix(line, "sep=") && bytes.ContainsAny(line[len("sep="):], separators)
+}
+
+// readNames takes the cells of line for the names of columns.
+func (t *table) readNames(h *head, line []byte, separator byte) {
+	h.reset(separator)
+	t.splitLine(line, separator)
+	for i, c := range t.row.cells {
+		t.text = c.appendText(t.text[:0], line, separator)
+		h.name(i, t.text)
+	}
+	last := t.row.cells[len(t.row.cells)-1]
+	h.padded = separator == bar || len(t.row.cells) > 1 && (line[last.start] == ' ' || line[last.start-1] == ' ')
+}
+
+func (t *table) splitLine(line []byte, separator byte) {
+	t.row.reset()
+	t.row.split(line, separator, true)
+}
+
+// readHead reports whether line names the columns of a log, and if so takes them.
+// A lone word such as "message" does only at the top of the source.
+func (t *table) readHead(line []byte, top bool) bool {
+	if len(line) > maxHead {
+		return false
+	}
+	h := &t.candidate
+	for _, separator := range []byte(separators) {
+		t.readNames(h, line, separator)
+		if h.namesLog(top) && t.holdsNames(line) && !t.readsAsSentence(line) {
+			t.readNames(&t.head, line, separator)
+			return true
+		}
+	}
+	return false
+}
+
+// namesLog reports whether a message and more than its name speak for a log.
+func (h *head) namesLog(top bool) bool {
+	allKnown, proven := true, false
+	for _, c := range h.columns {
+		allKnown = allKnown && c.key != nil
+		proven = proven || c.key.Proves()
+	}
+	return h.message >= 0 && (h.time >= 0 || proven || top && allKnown)
+}
+
+// readsAsSentence reports whether the row in hand has words before its first name, as the
+// query above a table does: "fields @timestamp, @message".
+func (t *table) readsAsSentence(line []byte) bool {
+	h, c := &t.candidate, t.row.cells[0]
+	first := bytes.TrimSpace(line[c.start:c.end])
+	if c.quoted || h.columns[0].key != nil || bytes.IndexByte(first, ' ') < 0 {
+		return false
+	}
+	return h.padded && h.separator != bar || h.time < 0 || bytes.IndexByte(first, '@') >= 0
+}
+
+// holdsNames reports whether the row in hand could be a head: a row of values may have
+// a word such as "log" in it, but then also a time or a record.
+func (t *table) holdsNames(line []byte) bool {
+	when, message := t.findCells(line, t.candidate.separator)
+	return when < 0 && message < 0 && !t.row.unclosed
+}
+
+// findCells returns the first cells of the row in hand that hold a time and a record, or -1.
+func (t *table) findCells(line []byte, separator byte) (when, message int) {
+	when = -1
+	message = -1
+	for i, c := range t.row.cells {
+		t.text = c.appendText(t.text[:0], line, separator)
+		text := bytes.TrimSpace(t.text)
+		_, lacks := wrapper.ParseTime(text, 1)
+		switch {
+		case lacks != stamp.NoTime && when < 0:
+			when = i
+		case lacks == stamp.NoTime && message < 0 && sniff.Of(text) != sniff.Unknown:
+			message = i
+		}
+	}
+	return when, message
+}
+
+// guessHead reports whether line is a row of a table whose head is missing or unknown,
+// and if so names the columns for what they hold. Without a head, bars and tabs are left
+// to the envelopes, which see a prefix in them.
+func (t *table) guessHead(line []byte) bool {
+	if t.guessAWS(line) {
+		return true
+	}
+	for _, separator := range []byte(separators) {
+		t.splitLine(line, separator)
+		when, message := t.findCells(line, separator)
+		if message < 0 || message == 0 && !t.row.cells[0].quoted {
+			continue
+		}
+		count, quoted := len(t.row.cells), t.row.cells[message].quoted && !t.row.unclosed
+		headed := len(t.above) > 0 && t.readNamesAbove(separator) == count && count > 1
+		if headed && (when >= 0 || quoted) || when >= 0 && (when < message || quoted) && (separator == ',' || separator == ';') {
+			if !headed && !quoted {
+				count = message + 1 // the other separators are the message's
+			}
+			t.nameByContent(separator, count, when, message, headed)
+			return true
+		}
+	}
+	if !isRule(line) {
+		t.above = append(t.above[:0], line[:min(len(line), maxHead)-1]...)
+		t.above = append(t.above, '\n')
+	}
+	return false
+}
+
+// readNamesAbove returns how many names the line above has, or 0 if it has values.
+func (t *table) readNamesAbove(separator byte) int {
+	t.readNames(&t.candidate, t.above, separator)
+	if !t.holdsNames(t.above) {
+		return 0
+	}
+	return len(t.candidate.columns)
+}
+
+func (t *table) nameByContent(separator byte, count, when, message int, headed bool) {
+	h := &t.head
+	h.reset(separator)
+	h.padded = separator == bar || headed && t.candidate.padded
+	for i := range count {
+		switch {
+		case i == message:
+			h.name(i, []byte("message"))
+		case i == when:
+			h.name(i, []byte("time"))
+		case headed && t.candidate.columns[i].key.NamesSender():
+			c := t.candidate.columns[i]
+			h.name(i, t.candidate.names[c.start:c.end])
+		default:
+			h.name(i, nil)
+		}
+	}
+}
+
+// awsHeads has the heads that aws logs --output text leaves out, by how a row starts.
+var awsHeads = []struct {
+	shape string
+	head  []byte
+}{
+	{"EVENTS\t0000000000000\t", []byte("\tingestionTime\tmessage\ttimestamp\n")},
+	{"EVENTS\t00000000000000", []byte("\teventId\tingestionTime\tlogStreamName\tmessage\ttimestamp\n")},
+}
+
+func (t *table) guessAWS(line []byte) bool {
+	for _, h := range awsHeads {
+		if word.HasShape(line, h.shape) {
+			return t.readHead(h.head, false)
+		}
+	}
+	return false
+}

@@ -1,0 +1,212 @@
+// Package clock gives times the year and the zone that they lack.
+//
+// The first rule that applies wins: what the record says, what its envelope says, the
+// [Options], the evidence of other records, and last an assumption. docs/time.md has
+// the rules in full.
+package clock
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/kubelog/kubelog/internal/read/envelope"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+)
+
+// maxWriters is how many Writers are remembered. With one more all are forgotten, and with
+// them their hosts.
+const maxWriters = 4096
+
+// Options are what the user knows or guesses. Now is required.
+type Options struct {
+	Year     int
+	Location *time.Location
+
+	// These are assumed if nothing else tells, in place of the latest year and UTC.
+	AssumedYear     int
+	AssumedLocation *time.Location
+
+	Now func() time.Time
+}
+
+// complete reports whether o leaves no use for evidence.
+func (o *Options) complete() bool { return o.Year != 0 && o.Location != nil }
+
+// firstYear returns the year of the first record, whether that is known or assumed, or 0.
+func (o *Options) firstYear() int { return cmp.Or(o.Year, o.AssumedYear) }
+
+// A Clock settles the times of one input's records, in their order.
+//
+// What it answers depends only on its Options and on the calls of Settle, Foresee and
+// their like so far. It does no I/O: it says when it wants evidence from records that
+// are still to come, and its caller may then show it those. A record's position is any
+// number that grows from each record to the next.
+//
+// Every change that could alter an answer moves version on, and that is all that keeps
+// the fast path right.
+type Clock struct {
+	opts        Options
+	newestFirst bool
+
+	file       evidence
+	calendar   calendar
+	latest     int64 // the Unix time of the last record that was settled, or 0
+	version    uint64
+	generation uint64 // of the Writers and hosts that are remembered
+	remembered []*Writer
+
+	// These may also hold what has been forgotten, whose memory is used again.
+	writers map[name]*Writer
+	hosts   map[string]*host
+}
+
+// A Writer is a program on a host or in a container, whatever its process id: a
+// restart seldom changes a zone, and cron starts a process for every line or two.
+type Writer struct {
+	name       name
+	generation uint64
+	host       *host
+
+	evidence    evidence
+	last        int64    // the Unix time of its last record
+	quarters    [4]int64 // in which the last record of each stamp.Lacks was written, or 0
+	lookedAhead bool
+	gaps        [2]gapHistory // see gapHistoryOf
+
+	shifts [stamp.NoYear | stamp.NoZone + 1]shift
+}
+
+type name struct {
+	source string
+	envelope.Names
+}
+
+type host struct {
+	generation uint64
+	evidence   evidence
+}
+
+// Reset forgets all records and keeps the memory.
+func (c *Clock) Reset(opts Options) {
+	c.opts = opts
+	c.file = evidence{}
+	c.calendar = calendar{}
+	c.latest = 0
+	c.forgetWriters()
+}
+
+// SetNewestFirst says which way the records run.
+func (c *Clock) SetNewestFirst(newestFirst bool) {
+	c.newestFirst = newestFirst
+	c.version++
+}
+
+func (c *Clock) forgetWriters() {
+	c.version++
+	c.generation++
+	clear(c.remembered)
+	c.remembered = c.remembered[:0]
+	if c.writers == nil || len(c.writers) >= maxWriters {
+		c.writers = map[name]*Writer{}
+		c.hosts = map[string]*host{}
+	}
+}
+
+// Remembers reports whether w, which may be nil, is still what Writer would return.
+func (c *Clock) Remembers(w *Writer) bool { return w != nil && w.generation == c.generation }
+
+// Writer returns the Writer with these names. It may forget all others.
+func (c *Clock) Writer(source string, names envelope.Names) *Writer {
+	names.PID = 0
+	key := name{source, names}
+	w := c.writers[key]
+	if c.Remembers(w) {
+		return w
+	}
+	if len(c.remembered) == maxWriters {
+		c.forgetWriters()
+		w = nil
+	}
+	if w == nil {
+		w = new(Writer)
+		c.writers[key] = w
+	}
+	*w = Writer{name: key, generation: c.generation, host: c.host(names.Host)}
+	c.remembered = append(c.remembered, w)
+	return w
+}
+
+func (c *Clock) host(name string) *host {
+	h := c.hosts[name]
+	if h == nil {
+		h = new(host)
+		c.hosts[name] = h
+	}
+	if h.generation != c.generation {
+		*h = host{generation: c.generation}
+	}
+	return h
+}
+
+// A Result is what an event says of its times. Those that are unknown are zero.
+type Result struct {
+	Time, Received time.Time
+	Assumed        stamp.Lacks
+}
+
+// Settle completes the times of w's record at position, and learns from them.
+func (c *Clock) Settle(w *Writer, written Times, position int64) Result {
+	times := Times{written.Own, c.withMonth(written)}
+	w.noteGap(&times, position)
+	verdict := c.judgeGap(w, &times, position)
+	if times.first().Lacks == stamp.NoTime {
+		return Result{}
+	}
+	facts := times.facts(verdict, w.hasForeseen(&times, position))
+	times = times.reconciled(verdict.trusted)
+	c.learn(w, facts, times.first().Time)
+
+	var result Result
+	if times.first().Lacks&stamp.NoYear != 0 {
+		found := c.findYear(w, times.first(), position)
+		if !found {
+			result.Assumed |= stamp.NoYear
+		}
+		times = times.reconciled(verdict.trusted)
+	}
+	steady := true
+	if times.first().Lacks&stamp.NoZone != 0 {
+		zone := c.findZone(w, &times, verdict, position)
+		if !zone.found {
+			result.Assumed |= stamp.NoZone
+		}
+		steady = zone.steady
+		*times.first() = Moment{Time: zone.instant}
+		times = times.reconciled(verdict.trusted)
+	}
+	if times.Carrier.Lacks == stamp.NoZone { // it could not take one from the record
+		times.Carrier = Moment{Time: c.findCarrierZone(w, &times, verdict, position)}
+		steady = false
+	}
+
+	result.Time = times.first().Time
+	if times.Carrier.Lacks == 0 {
+		result.Received = times.Carrier.Time
+	}
+	w.last = result.Time.Unix()
+	c.latest = w.last
+	if own := written.Own; own.Lacks != stamp.NoTime {
+		w.quarters[own.Lacks] = quarterOf(own.Unix())
+		w.shifts[own.Lacks] = shift{}
+		if steady {
+			c.keepShift(w, &written, &result, verdict, position)
+		}
+	}
+	return result
+}
+
+// quarterOf returns the start of the quarter of an hour that unix lies in. All zones
+// start their quarters together, and change their offsets between two.
+func quarterOf(unix int64) int64 { return stamp.Floor(unix, stamp.Quarter) }
+
+func distance(a, b int64) int64 { return max(a-b, b-a) }

@@ -1,0 +1,137 @@
+package clock
+
+import (
+	"math"
+	"time"
+
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+)
+
+// evidence is what the records of a Writer, a host or the whole input say about time.
+// A container's program and its host's syslog can be in different zones.
+type evidence struct{ year, zone, carrierZone trail }
+
+func (e *evidence) trails() [3]*trail { return [...]*trail{&e.year, &e.zone, &e.carrierZone} }
+
+// scopes returns the evidence that bears on w, the most telling first.
+func (c *Clock) scopes(w *Writer) [3]*evidence {
+	return [...]*evidence{&w.evidence, &w.host.evidence, &c.file}
+}
+
+// A trail is the last fact of one kind, and the next ones that differ from each other.
+type trail struct {
+	past     fact
+	ahead    [3]foreseen // in order; those that are known come first
+	lastSeen int64       // the position of the last fact that was foreseen, kept or not
+}
+
+// A fact is the time of one record. It is coarse, so that the records that follow it
+// closely teach nothing new, and the fast path can pass over them.
+type fact struct {
+	known   bool
+	quarter int64 // see quarterOf
+	east    int   // of a zone
+	guessed bool  // that zone rests on a gap which may be a delay
+}
+
+// A foreseen is a fact of a record that is still to come.
+type foreseen struct {
+	fact
+	position int64
+	since    int64 // the position of the last record that had the fact before it
+}
+
+func (f fact) day() int64 { return stamp.Floor(f.quarter, stamp.Day) }
+
+// facts returns what the times of a record, as they are written, tell each of the trails of an
+// evidence. checked says whether the records after it have had a say in the verdict.
+func (t Times) facts(verdict gapVerdict, checked bool) (facts [3]fact) {
+	ownNeedsGap, carrierNeedsGap := t.Own.Lacks&stamp.NoZone != 0, t.Carrier.Lacks&stamp.NoZone != 0
+	sure := verdict.trusted && (checked || verdict.isFinal())
+	// A program's zone is worth guessing only if it has lasted. A host's has nothing else to go by.
+	t = t.reconciled(sure || verdict.lasting || (verdict.likely && !ownNeedsGap))
+	if t.first().Lacks&(stamp.NoYear|stamp.NoTime) != 0 {
+		return facts
+	}
+	quarter := quarterOf(t.first().Unix())
+	zone := func(m Moment, needsGap bool) fact {
+		if m.Lacks != 0 || m.Location() == stamp.Anywhere {
+			return fact{}
+		}
+		_, east := m.Zone()
+		return fact{known: true, quarter: quarter, east: east, guessed: needsGap && !sure}
+	}
+	own, carrier := zone(t.Own, ownNeedsGap), zone(t.Carrier, carrierNeedsGap)
+	if t.Carrier.Lacks == stamp.NoZone && !verdict.fits { // the program's zone is then only a guess at the host's
+		carrier = own
+		carrier.guessed = carrier.known
+	}
+	return [...]fact{{known: true, quarter: quarter}, own, carrier}
+}
+
+// learn takes the facts of a record that was written at about that time as evidence for the
+// records after it.
+func (c *Clock) learn(w *Writer, facts [3]fact, written time.Time) {
+	if !facts[0].known {
+		return
+	}
+	if !c.calendar.started() && written.Year() == c.opts.Year {
+		c.turnCalendarTo(written)
+	}
+	if c.opts.complete() {
+		return
+	}
+	for _, scope := range c.scopes(w) {
+		c.learnYear(&scope.year, facts[0])
+		c.learnZone(&scope.zone, facts[1])
+		c.learnZone(&scope.carrierZone, facts[2])
+	}
+}
+
+// learnYear keeps the old fact if it is of the same day or the next: around midnight,
+// programs in different zones would otherwise replace each other's all the time.
+func (c *Clock) learnYear(t *trail, f fact) {
+	if !t.past.known || distance(f.day(), t.past.day()) > stamp.Day {
+		t.past = f
+		c.version++
+	}
+}
+
+func (c *Clock) learnZone(t *trail, f fact) {
+	switch {
+	case !f.known:
+	case f.guessed && t.past.known && !t.past.guessed: // a guess replaces no fact
+	case t.past.known && t.past.east == f.east && t.past.guessed == f.guessed:
+		// This bears only on zones that are not steady, so the version can stay.
+		t.past.quarter = max(t.past.quarter, f.quarter)
+	default:
+		t.past = f
+		c.version++
+	}
+}
+
+// next returns the first fact ahead of position.
+func (t *trail) next(position int64) foreseen {
+	for _, f := range &t.ahead {
+		if f.known && f.position > position {
+			return f
+		}
+	}
+	return foreseen{}
+}
+
+// any reports whether the trail has a fact for the record at position.
+func (t *trail) any(position int64) bool { return t.past.known || t.next(position).known }
+
+// nextFactAt returns the position of the first fact ahead that bears on w.
+func (c *Clock) nextFactAt(w *Writer, position int64) int64 {
+	at := int64(math.MaxInt64)
+	for _, scope := range c.scopes(w) {
+		for _, t := range scope.trails() {
+			if f := t.next(position); f.known {
+				at = min(at, f.position)
+			}
+		}
+	}
+	return at
+}

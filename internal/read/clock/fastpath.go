@@ -1,0 +1,117 @@
+package clock
+
+import (
+	"math"
+	"time"
+
+	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+)
+
+// A shift is what Settle did to a Writer's last record of one kind. It would do the same
+// to any record that is written alike in the same quarter of an hour, and learn nothing
+// from it, until the Clock's version moves on or a foreseen fact is reached.
+type shift struct {
+	version uint64
+	until   int64  // the position of that fact
+	from    int64  // the first wall clock that it holds for, in seconds,
+	span    uint64 // and how many
+
+	own, carrier move
+	carrierDay   int64 // the start of the one that it holds for: the next may be a leap day, which the year lacks
+	slack        int64 // how many seconds apart the two times may be, once they are moved
+	carrierLacks stamp.Lacks
+	assumed      stamp.Lacks
+}
+
+// A move takes a time as it was written to the time that was meant.
+type move struct {
+	seconds  int64
+	from, to *time.Location
+}
+
+func moveBetween(written, meant time.Time) move {
+	return move{meant.Unix() - written.Unix(), written.Location(), meant.Location()}
+}
+
+// keepShift keeps what Settle made of a record that has a time of its own.
+func (c *Clock) keepShift(w *Writer, written *Times, r *Result, verdict gapVerdict, position int64) {
+	own, carrier := written.Own, written.Carrier
+	if fastpath.Disabled || carrier.Lacks&stamp.NoMonth != 0 {
+		return
+	}
+	if carrier.Lacks != stamp.NoTime && !isOnTime(r.Time, r.Received) {
+		return
+	}
+	s := &w.shifts[own.Lacks]
+	*s = shift{
+		version: c.version, until: math.MaxInt64, span: stamp.Quarter, slack: stamp.Transit,
+		own: moveBetween(own.Time, r.Time), carrier: moveBetween(carrier.Time, r.Received),
+		carrierDay: stamp.Floor(carrier.Unix(), stamp.Day), carrierLacks: carrier.Lacks, assumed: r.Assumed,
+	}
+	switch {
+	case !c.opts.complete():
+		s.until = c.nextFactAt(w, position)
+	case c.calendar.started():
+		s.span = stamp.Day // nothing is left to learn but the day
+	}
+	s.from = stamp.Floor(own.Unix(), int64(s.span))
+	if s.from == (time.Time{}).Unix() { // that is how an event says that it has no time
+		*s = shift{}
+	}
+	if g, ok := gapOf(written); ok {
+		s.limitByGap(w.gapHistoryOf(written), g, verdict, own.Unix(), position)
+	}
+}
+
+// limitByGap leaves to Settle each record that could change h, or get another verdict. The
+// record that s is made from has the gap g, and was written at wall.
+func (s *shift) limitByGap(h *gapHistory, g gap, verdict gapVerdict, wall, position int64) {
+	if position < h.unseen {
+		s.until = min(s.until, h.unseen)
+	}
+	switch {
+	case verdict.lasting && verdict.trusted:
+		if position < h.proven.start {
+			s.until = min(s.until, h.proven.start)
+		}
+	case verdict.obvious:
+		opened := wall - g.since(h.run.opening)
+		from, to := max(s.from, opened-exactProofTime+1), min(s.from+int64(s.span), opened+exactProofTime)
+		s.from = from
+		s.span = uint64(max(to-from, 0))
+		s.slack = jitter
+	default:
+		s.span = 0
+	}
+}
+
+// SettleAlike is the fast path of WantsEvidence and Settle. If w, which may be nil or
+// forgotten, has just had a record like this one, it completes *own, sets *received, and
+// turns *lacks from what own lacked into what is assumed. Otherwise it changes nothing.
+func (c *Clock) SettleAlike(w *Writer, own, received *time.Time, lacks *stamp.Lacks, carrier *Moment, position int64) (settled bool) {
+	if w == nil {
+		return false
+	}
+	s, wall := &w.shifts[*lacks&(stamp.NoYear|stamp.NoZone)], own.Unix()
+	if uint64(wall-s.from) >= s.span || s.version != c.version || position >= s.until ||
+		carrier.Lacks != s.carrierLacks || own.Location() != s.own.from {
+		return false
+	}
+	unix := wall + s.own.seconds
+	if carrier.Lacks != stamp.NoTime {
+		written := carrier.Unix()
+		arrival := written + s.carrier.seconds
+		if uint64(arrival-unix+s.slack) > uint64(2*s.slack) || uint64(written-s.carrierDay) >= stamp.Day || carrier.Location() != s.carrier.from {
+			return false
+		}
+		*received = time.Unix(arrival, int64(carrier.Nanosecond())).In(s.carrier.to)
+	}
+	if *lacks != 0 {
+		*own = time.Unix(unix, int64(own.Nanosecond())).In(s.own.to)
+		*lacks = s.assumed
+	}
+	w.last = unix
+	c.latest = unix
+	return true
+}

@@ -1,0 +1,184 @@
+// Package envelope takes off what carriers put around a line.
+//
+// An envelope is a function that recognises its prefix, notes the sender and
+// the time that it gives, and leaves the rest in Text. If the line is not in
+// that envelope, it changes nothing and returns false. Those that are evident
+// from one line are in the table below; the others start in guess.go.
+package envelope
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// MaxLayers is how many envelopes one line may have.
+const MaxLayers = 8
+
+// evident lists the envelopes that a line can start with, by its first byte.
+var evident [256][]func(*Line) bool
+
+func init() {
+	nonASCII := make([]byte, 0x80)
+	for i := range nonASCII {
+		nonASCII[i] = byte(0x80 + i)
+	}
+	for _, e := range []struct {
+		first string
+		peel  func(*Line) bool
+	}{
+		{"\xef", byteOrderMark},
+		{"\x1b", colour},
+		{word.Digits, cri},
+		{word.Digits, colouredLevel},
+		{word.Digits, isoTime},
+		{word.Digits, journalUnix},
+		{word.Digits + "<", wire},
+		{" ", journalHanging},
+		{word.Digits + word.Upper + word.Lower + " " + string(nonASCII), syslog},
+		{"MTWFS", journalFull},
+		{"[", kubectlPrefix},
+		{"[", journalMonotonic},
+		{"{\x1ed", wrapped},
+		{"{", lokiLabels},
+		{word.Lower + "IWED{", relay},
+		{word.Digits, fluentd},
+		{word.Lower, fluentBit},
+	} {
+		for _, c := range []byte(e.first) {
+			evident[c] = append(evident[c], e.peel)
+		}
+	}
+}
+
+// Contents is what is known of a line so far.
+type Contents struct {
+	Text    []byte
+	From    *Sender // nil if no envelope named one
+	PID     int     // of From, or 0
+	Time    time.Time
+	Lacks   stamp.Lacks // of Time
+	Partial bool        // the next line from the same sender goes on with this one
+	Streams uint8       // how many envelopes named stdout or stderr
+	Problem string      // why an envelope is damaged
+
+	layers   uint8 // how many evident envelopes came off
+	wrappers uint8 // and how many of those were JSON
+	decoded  decoding
+	marked   bool  // a paste mark came off
+	shape    shape // of the prefixes that came off, or 0
+}
+
+// A decoding is an envelope that rewrites the text. Each is applied once per
+// line, which bounds the copies of it.
+type decoding uint8
+
+const (
+	fromWrapper decoding = 1 << iota // up to maxWrappers times
+	fromColour
+	fromOctal
+	fromNoBreak
+	fromRelay
+	fromParts
+)
+
+// A Line takes the envelopes off one line after another. The zero value is ready.
+//
+// Its fields are of three kinds. Begin sets those that describe the line in hand. The
+// Memory is all that one line teaches the next. The rest are caches, which change
+// no result. Text always lies in the caller's line or, if Rewritten, in buf.
+type Line struct {
+	Contents
+	whole        int    // length of the line with its envelopes
+	hangingAbove int    // the width of the hang that the line before left, or 0
+	buf          []byte // rewritten text
+	probing      bool   // only trying a guess: name no sender, and learn nothing
+
+	memory Memory
+
+	senders
+	entry       wrapper.Entry
+	lastEntry   entrySender
+	habitIndex  habitIndex
+	isoDates    stamp.ISOMemo
+	syslogDates stamp.SyslogMemo
+	lastPeeled  func(*Line) bool // the last envelope that came off,
+	lastFirst   byte             // and the byte that it started with
+}
+
+// Begin starts on a line.
+func (l *Line) Begin(text []byte) {
+	l.Contents = Contents{Text: text, From: l.memory.section, Time: l.Time, Lacks: stamp.NoTime}
+	l.whole = len(text)
+	l.buf = l.buf[:0]
+	l.hangingAbove = l.memory.hanging.width
+	l.memory.hanging.width = 0
+}
+
+// Peel takes off one envelope that is evident from the line itself.
+func (l *Line) Peel() bool {
+	if len(l.Text) == 0 || l.Partial {
+		return false
+	}
+	first := l.Text[0]
+	for _, peel := range evident[first] {
+		if peel(l) {
+			l.lastPeeled = peel
+			l.lastFirst = first
+			l.layers++
+			return true
+		}
+	}
+	return false
+}
+
+// Rewritten reports whether Text is in l's own buffer, which the next line
+// overwrites.
+func (l *Line) Rewritten() bool { return l.decoded != 0 }
+
+// received notes a time. The innermost is nearest to the program, so it wins
+// unless it says less.
+func (l *Line) received(t time.Time, lacks stamp.Lacks) {
+	if lacks <= l.Lacks {
+		l.Time = t
+		l.Lacks = lacks
+	}
+}
+
+// timed reports whether the line has a time already. A second timestamp is more
+// likely the start of the message than an envelope, and is left to Guess.
+func (l *Line) timed() bool { return l.Lacks != stamp.NoTime }
+
+// rewrite makes what was appended to buf since start the text.
+func (l *Line) rewrite(start int, by decoding) {
+	l.Text = l.buf[start:len(l.buf):len(l.buf)]
+	l.decoded |= by
+}
+
+func byteOrderMark(l *Line) bool {
+	if !word.HasPrefix(l.Text, "\ufeff") {
+		return false
+	}
+	l.Text = l.Text[len("\ufeff"):]
+	return true
+}
+
+// afterSpace returns what follows the space that b starts with. Carriers trim
+// that space when nothing follows, so an empty b will do.
+func afterSpace(b []byte) (rest []byte, ok bool) {
+	if len(b) == 0 {
+		return b, true
+	}
+	return b[1:], b[0] == ' '
+}
+
+// token splits b at its first space.
+func token(b []byte) (first, rest []byte) {
+	end := word.Index(b[:min(len(b), maxName+1)], 0, ' ')
+	if end > maxName {
+		return nil, nil
+	}
+	return b[:end], b[min(end+1, len(b)):]
+}

@@ -1,0 +1,167 @@
+package envelope
+
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/internal/scan/number"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
+	"github.com/kubelog/kubelog/internal/simd"
+)
+
+// AllowsFastPath reports whether the line had one evident envelope, none, or a pod's name
+// and one more, and no earlier line bears on the next, which is then likely to be the same.
+func (l *Line) AllowsFastPath() bool {
+	few := l.layers <= 1 || l.layers == 2 && l.From != nil && l.From.Pod != ""
+	intact := l.decoded == 0 || l.InWrapper()
+	return few && intact && l.memory.section == nil && l.memory.mark == "" &&
+		l.shape == 0 && (l.layers > 0) == (len(l.Text) < l.whole)
+}
+
+// Enveloped reports whether a line that AllowsFastPath had an envelope.
+func (l *Line) Enveloped() bool { return l.layers > 0 }
+
+// InWrapper reports whether the line had a JSON wrapper and no other envelope.
+func (l *Line) InWrapper() bool { return l.decoded == fromWrapper && l.layers == 1 && l.wrappers == 1 }
+
+// BeginWrapped is the fast path of Begin and Peel, for the line after one that was
+// InWrapper. It reports whether that is a whole line in an intact wrapper too, and if not,
+// Begin must start over. The Text is appended to *texts, and lasts as long as that does.
+func (l *Line) BeginWrapped(b []byte, texts *[]byte) bool {
+	own := l.buf
+	l.Begin(b)
+	l.buf = *texts
+	ok := b[0] == '{' && wrapped(l) && !l.Partial && l.Problem == ""
+	l.layers = 1
+	*texts = l.buf
+	l.buf = own
+	return ok
+}
+
+// BeginFast is the fast path of Begin and Peel, for the line after an Enveloped one.
+// It reports whether that has the same envelope around a whole line, and if not,
+// Begin must start over.
+func (l *Line) BeginFast(b []byte) bool {
+	// Syslog has a path of its own, for when a recent line had its date and sender.
+	const after = stamp.SyslogLen + len(" ")
+	text := simd.ViewOf(b)
+	if len(b) <= after || text.Byte(after-1) != ' ' {
+		return l.beginContainerLine(b) || l.peelAgain(b)
+	}
+	midnight, ok := l.syslogDates.Midnight(text.Word(0))
+	sec := stamp.Seconds(text.Word(len("Mar  7 ")))
+	if !ok || sec >= stamp.Day {
+		return l.peelAgain(b)
+	}
+	for i := range l.recent {
+		s := &l.recent[i]
+		n := after + len(s.prefix) + len(" ")
+		if n >= len(b) || s.tagEnd != text.Word(n-8) || s.tagEnd == 0 || !simd.HasPrefix(text.Slice(after, len(s.prefix)), s.prefix) {
+			continue
+		}
+		message := text.Slice(n, len(b)-n)
+		l.Text = message
+		l.From = s.inner
+		l.PID = s.pid
+		l.Time = time.Unix(midnight+sec, 0).UTC()
+		l.Lacks = stamp.NoYear | stamp.NoZone
+		l.whole = len(b)
+		l.memory.hanging = hang{n, s.inner, s.pid}
+		if mayBeEscaped(message) {
+			l.unescapeOctal()
+		}
+		return l.decoded == 0
+	}
+	if respelled := l.respell(b[after:]); respelled {
+		return l.BeginFast(b)
+	}
+	return l.peelAgain(b)
+}
+
+// respell is the fast path of hostAndTag, for "node-a k3s[812]: " at the start of b where a
+// recent line differed only in its pid. It puts the new spelling in the old one's place, and
+// reports whether BeginFast will now find it. With a new pid every three lines,
+// that saves a Reader 28% of its instructions.
+func (l *Line) respell(b []byte) bool {
+	for i := range l.recent {
+		s := &l.recent[i]
+		if s.pidAt == 0 || s.tagEnd == 0 || len(b) < s.pidAt || string(b[:s.pidAt]) != string(s.prefix[:s.pidAt]) {
+			continue
+		}
+		pid, digits := number.Small(b[s.pidAt:])
+		end := s.pidAt + digits + len("]:")
+		if pid == 0 || end < 8 || end+len(" ") >= len(b) || !word.HasPrefix(b[s.pidAt+digits:], "]: ") {
+			return false
+		}
+		if tag := b[max(s.pidAt-len("INFO["), 0):]; tag[0] <= 'Z' && sniff.Of(tag) == sniff.LogrusTTY { // INFO[1234]: is no tag
+			return false
+		}
+		s.spell(b[:end], pid)
+		return true
+	}
+	return false
+}
+
+// beginContainerLine is the fast path of kubectlPrefix, and then of cri or isoTime, for a
+// pod, a date and a stream that a recent line had. It halves a Reader's instructions behind
+// kubectl logs --prefix --timestamps, and saves 4% of them in CRI.
+func (l *Line) beginContainerLine(b []byte) bool {
+	l.whole = len(b)
+	l.From = nil
+	l.PID = 0
+	if b[0] == '[' {
+		n := l.recallPrefix(b, ']')
+		if n == 0 || !word.HasPrefix(b[n:], " ") {
+			return false
+		}
+		b = b[n+1:]
+	}
+	if len(b) < stamp.ISOLen+len(" stderr F ") || b[10] != 'T' {
+		return false
+	}
+	t, n := l.isoDates.Read((*[stamp.ISOLen]byte)(b))
+	if n == 0 || b[n] != ' ' {
+		return false
+	}
+	l.Time = t
+	l.Lacks = 0
+	l.memory.hanging.width = 0
+	rest := b[n+1:]
+	if known := &l.lastOnStream; word.At(rest, 0) == known.whole && rest[8] == ' ' && known.outer == l.From && known.inner != nil {
+		l.Text = rest[len("stderr F "):]
+		l.From = known.inner
+		return true
+	}
+	const nanosecondsEnd = len("2025-03-07T09:15:02.123456789")
+	if n <= nanosecondsEnd || !word.IsDigit(b[nanosecondsEnd-1]) || mayBeColumn(rest) {
+		return false
+	}
+	l.Text = rest
+	l.dropStrayTimes(t, b[nanosecondsEnd:n])
+	return l.decoded == 0
+}
+
+// mayBeColumn is false for most text that cannot make a record or a CRI line of the time
+// before it, as a level or a stream does.
+func mayBeColumn(b []byte) bool { return b[0] != '{' && b[0] != 'T' && !word.IsDigit(b[1]) }
+
+// peelAgain tries the envelope of the line before, and no other.
+func (l *Line) peelAgain(b []byte) bool {
+	if b[0] != l.lastFirst || l.lastPeeled == nil {
+		return false
+	}
+	l.Text = b
+	l.From = nil
+	l.PID = 0
+	l.Lacks = stamp.NoTime
+	l.Streams = 0
+	l.whole = len(b)
+	l.hangingAbove = l.memory.hanging.width
+	l.memory.hanging.width = 0
+	if l.lastPeeled(l) && !l.Partial && l.decoded == 0 {
+		return true
+	}
+	l.memory.hanging.width = l.hangingAbove
+	return false
+}

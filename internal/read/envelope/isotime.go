@@ -1,0 +1,69 @@
+package envelope
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// isoTime is rsyslog's RFC 3339 format, journalctl's short-iso and
+// short-iso-precise, and the --timestamps of kubectl, stern and Docker:
+//
+//	2025-03-07T09:15:02.120000+01:00 node-a k3s[812]: MSG
+//	2025-03-07T09:15:02.120000000Z MSG
+func isoTime(l *Line) bool {
+	b := l.Text
+	t, lacks, n := stamp.ISO(b)
+	if n == 0 || lacks != 0 || b[10] != 'T' || l.timed() {
+		return false
+	}
+	rest, ok := afterSpace(b[n:])
+	if !ok {
+		return false
+	}
+	if _, console := sniff.ConsoleLevel(b); console {
+		return false
+	}
+	// "Error: text" looks like a tag too. But syslog never has nanoseconds, and
+	// it seldom has Z.
+	nanoseconds := n > 26 && b[19] == '.' && word.IsDigit(b[26])
+	if !nanoseconds && (b[n-1] != 'Z' && !isNameAndRecord(rest) || surelyTagged(rest)) && l.tagged(b[n:], t, 0) {
+		return true
+	}
+	l.received(t, 0)
+	l.Text = rest
+	if b[19] == '.' {
+		l.dropStrayTimes(t, b[len("2025-03-07T09:15:02.")+digitBytes.Span(b[20:n]):n])
+	}
+	return true
+}
+
+// colouredLevel is a console line of zap whose level has a colour, as in Talos. Its time is
+// no envelope, so the colour has to come off first.
+func colouredLevel(l *Line) bool {
+	b := l.Text[:min(len(l.Text), 40)]
+	if bytes.IndexByte(b, '\x1b') < 0 || !word.HasShape(b, "0000-00-00T") {
+		return false
+	}
+	before := l.startProbe()
+	console := colour(l) && sniff.Of(l.Text) == sniff.ZapConsole
+	l.endProbe(&before)
+	return console && colour(l)
+}
+
+// isNameAndRecord reports whether b is one word that is no tag, and a part of a record. Guess
+// makes a habit of that word, and so finds it on the sender's other lines too.
+func isNameAndRecord(b []byte) bool {
+	name, rest := token(b)
+	return !word.HasSuffix(name, ":") && isPartOfRecord(rest)
+}
+
+// surelyTagged reports whether b is a host and a tag, with a process id or
+// before a record.
+func surelyTagged(b []byte) bool {
+	_, b = token(b)
+	_, pid, n := tag(b)
+	return pid > 0 || n > 0 && sniff.Of(word.SkipSpaces(b[n:])) != sniff.Unknown
+}

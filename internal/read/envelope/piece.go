@@ -1,0 +1,136 @@
+package envelope
+
+import (
+	"bytes"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// A piece is a kind of the smallest parts that a prefix is read in. Only a name and
+// a sign must be the same on every line of a sender.
+type piece uint8
+
+const (
+	pieceGap     piece = iota // spaces and tabs
+	pieceTime                 // in any layout
+	pieceNumber               // decimal, hexadecimal or a UUID
+	pieceLevel                // INFO, error
+	pieceProcess              // k3s[812]:
+	pieceName                 // letters and digits
+	pieceSign                 // one character that is none of these
+)
+
+// glogTooEarly is what glog puts before its header until the flags are parsed. It
+// reads like prose, and is none.
+const glogTooEarly = "ERROR: logging before flag.Parse:"
+
+// editorsLine starts the number of a line that Notepad++ has found.
+const editorsLine = "Line "
+
+var (
+	gapBytes   = word.NewClass(" \t")
+	alnumBytes = word.NewClass(word.Lower + word.Upper + word.Digits)
+	hexBytes   = word.NewClass(word.Digits + "abcdef")
+	uuidBytes  = word.NewClass(word.Digits + "abcdef-")
+	digitBytes = word.NewClass(word.Digits)
+)
+
+// pieceAt returns the kind and the length of the piece at b[at], which must exist.
+func pieceAt(b []byte, at int) (kind piece, n int) {
+	rest := b[at:]
+	if gapBytes[rest[0]] {
+		return pieceGap, gapBytes.Span(rest)
+	}
+	n = alnumBytes.Span(rest)
+	if n == 0 {
+		r, size := utf8.DecodeRune(rest)
+		if unicode.IsLetter(r) {
+			return pieceName, size
+		}
+		return pieceSign, size
+	}
+	if rest[0] <= 'Z' {
+		if _, _, size := stamp.Loose(rest); size > 0 {
+			return pieceTime, size
+		}
+	}
+	if at == 0 || gapBytes[b[at-1]] {
+		if size := processLen(rest); size > 0 {
+			return pieceProcess, size
+		}
+	}
+	switch {
+	case word.HasPrefix(rest, glogTooEarly):
+		return pieceLevel, len(glogTooEarly)
+	case (at == 0 || gapBytes[b[at-1]]) && word.HasShape(rest, editorsLine+"0"):
+		return pieceNumber, len(editorsLine) + digitBytes.Span(rest[len(editorsLine):])
+	case isUUID(rest):
+		return pieceNumber, uuidLen
+	case isNumber(rest[:n]):
+		return pieceNumber, n
+	case isLevel(rest[:n]):
+		return pieceLevel, n
+	}
+	return pieceName, n
+}
+
+var programBytes = word.NewClass(word.Lower + word.Upper + word.Digits + `.-_/@+()\~=`)
+
+// processLen returns the length of "k3s[812]:", or 0. A colon before it is grep's.
+func processLen(b []byte) int {
+	end := programBytes.Span(b)
+	if !word.HasShape(b[end:], "[0") || word.IsDigit(b[0]) {
+		return 0
+	}
+	program, _, n := tag(b)
+	if word.HasSuffix(program, "Trace") || bytes.Contains(program, []byte(".log-")) { // after grep's dash
+		return 0
+	}
+	return n
+}
+
+const uuidLen = 36
+
+func isUUID(b []byte) bool {
+	return len(b) >= uuidLen && b[8] == '-' && b[13] == '-' && b[18] == '-' && b[23] == '-' && uuidBytes.Span(b) >= uuidLen
+}
+
+// isNumber reports whether b is digits, or an id that is too long to be a word.
+func isNumber(b []byte) bool {
+	if digitBytes.Span(b) == len(b) {
+		return true
+	}
+	if len(b) < 8 {
+		return false
+	}
+	changes := 0
+	for i := range len(b) - 1 {
+		if word.IsDigit(b[i]) != word.IsDigit(b[i+1]) {
+			changes++
+		}
+	}
+	return changes >= 4 || hexBytes.Span(b) == len(b)
+}
+
+func isLevel(b []byte) bool {
+	switch string(b) {
+	case "debug", "info", "notice", "warn", "warning", "error", "err", "fatal", "crit", "critical", "unknown",
+		"DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "ERR", "FATAL", "CRIT", "CRITICAL", "DEFAULT", "INF", "WRN", "DBG":
+		return true
+	}
+	return false
+}
+
+// barLen returns the length of the column rule or the border that b starts with, or 0.
+func barLen(b []byte) int {
+	switch {
+	case word.HasPrefix(b, "|"):
+		return 1
+	case word.HasPrefix(b, "│"), word.HasPrefix(b, "┃"), word.HasPrefix(b, "║"), word.HasPrefix(b, "▏"), word.HasPrefix(b, "▌"):
+		return len("│")
+	}
+	return 0
+}

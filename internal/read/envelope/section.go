@@ -1,0 +1,64 @@
+package envelope
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// readHeading reports whether Text starts or ends a section, and notes who the lines
+// below it are from.
+func (l *Line) readHeading() bool {
+	b := bytes.TrimLeft(l.Text, "* \t") // older releases of minikube print bullets
+	switch {
+	case word.HasPrefix(b, "==== START logs for container "):
+		l.startSection(l.dumpNames(b[len("==== START logs for container "):]))
+	case word.HasPrefix(b, "==== END logs for container "):
+		l.startSection(Names{})
+	case word.HasPrefix(b, "==> ") && word.HasSuffix(b[len("==> "):], " <=="):
+		l.startSection(l.titleNames(b[len("==> ") : len(b)-len(" <==")]))
+	default:
+		return false
+	}
+	return true
+}
+
+func (l *Line) startSection(names Names) {
+	l.memory.section = nil
+	if names != (Names{}) {
+		l.sentBy(&names)
+		l.memory.section = l.From
+	}
+}
+
+// dumpNames reads the rest of a heading of kubectl cluster-info dump:
+//
+//	etcd of pod kube-system/etcd-cp-1 ====
+func (l *Line) dumpNames(b []byte) Names {
+	container, rest := token(b)
+	path, _ := token(bytes.TrimPrefix(rest, []byte("of pod ")))
+	namespace, pod, _ := bytes.Cut(path, []byte{'/'})
+	return Names{Namespace: l.name(namespace), Pod: l.name(pod), Container: l.name(container)}
+}
+
+// MinikubeClient is the Program of the section "Last Start". It ran on its user's machine,
+// so the zone of the other sections says nothing about its own.
+const MinikubeClient = "minikube"
+
+// titleNames reads the title between the arrows of tail and of minikube logs:
+//
+//	/var/log/etcd.log
+//	etcd [0a1b2c3d4e5f]
+//	Last Start
+func (l *Line) titleNames(title []byte) (names Names) {
+	name, id := token(title)
+	switch {
+	case word.HasPrefix(id, "[") && word.HasSuffix(id, "]") && isHostName(name):
+		names.Container = l.name(name)
+	case string(title) == "Last Start":
+		names.Program = MinikubeClient
+	case looksLikeLog(title):
+		l.nameFile(&names, title)
+	}
+	return names
+}

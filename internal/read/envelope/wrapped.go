@@ -1,0 +1,127 @@
+package envelope
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
+	"github.com/kubelog/kubelog/internal/scan/number"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// maxWrappers is how many JSON wrappers a line may have, which bounds the copies of it.
+const maxWrappers = 3
+
+const leftOut = "journalctl left out a message of 4096 bytes or more; run it with --all"
+
+// wrapped is a JSON object that holds a line, under keys that package wrapper knows.
+// journalctl's json-seq and json-sse put a mark before it.
+//
+//	{"log":"MSG\n","stream":"stderr","time":"2025-03-07T09:15:02.123456789Z"}
+//	{"MESSAGE":"MSG","__REALTIME_TIMESTAMP":"1709802902104377","_PID":"812",...}
+func wrapped(l *Line) bool {
+	b, e := l.Text, &l.entry
+	if word.HasPrefix(b, "\x1e") {
+		b = b[1:]
+	} else if word.HasPrefix(b, "data: ") {
+		b = b[len("data: "):]
+	}
+	if word.HasSuffix(b, "},") { // a line of an array
+		b = b[:len(b)-1]
+	}
+	if !word.HasPrefix(b, "{") || l.wrappers == maxWrappers || !e.Read(b) {
+		return false
+	}
+	start := len(l.buf)
+	l.buf = append(e.AppendMessage(l.buf), e.Unread()...)
+	message := l.buf[start:]
+	if !e.Evident() && !speaksForItself(message) {
+		l.buf = l.buf[:start]
+		return false
+	}
+	if t, lacks := e.Time(message); lacks != stamp.NoTime {
+		l.received(t, lacks)
+	}
+	l.sentByEntry()
+	l.rewrite(start, fromWrapper)
+	l.wrappers++
+	l.Partial = e.IsPartial(message)
+	if !l.Partial {
+		l.Text = word.TrimLineEnd(l.Text)
+	}
+	switch {
+	case e.LeftOut():
+		l.Problem = leftOut
+	case e.Problem() != "":
+		l.Problem = e.Problem()
+	case len(e.Raw(wrapper.Damage)) > len(`""`):
+		l.Problem = l.name(e.Text(wrapper.Damage))
+	}
+	return true
+}
+
+// speaksForItself reports whether message shows that the object around it is a wrapper.
+func speaksForItself(message []byte) bool {
+	return sniff.Of(message) != sniff.Unknown || word.HasPrefix(message, "\t") || word.HasPrefix(message, " >")
+}
+
+// IsEntry reports whether b is a JSON record, or a wrapper. It begins a new line.
+func (l *Line) IsEntry(b []byte) bool {
+	if sniff.Of(b) != sniff.Unknown {
+		return true
+	}
+	l.Begin(b)
+	l.probing = true
+	ok := wrapped(l)
+	l.probing = false
+	return ok
+}
+
+// An entrySender is the sender of the last entry that named one, and how it spelled that.
+type entrySender struct {
+	spelling, next []byte
+	outer, inner   *Sender
+	outerPID, pid  int
+}
+
+// sentByEntry adds the names in l.entry to the sender.
+func (l *Line) sentByEntry() {
+	e, last := &l.entry, &l.lastEntry
+	last.next = e.AppendNames(last.next[:0])
+	switch {
+	case len(last.next) == 0, l.probing:
+	case last.outer == l.From && last.outerPID == l.PID && bytes.Equal(last.next, last.spelling):
+		l.From = last.inner
+		l.PID = last.pid
+	default:
+		names := l.entryNames()
+		last.spelling = append(last.spelling[:0], last.next...)
+		last.outer = l.From
+		last.outerPID = l.PID
+		l.sentBy(&names)
+		last.inner = l.From
+		last.pid = l.PID
+	}
+	if stream := e.Text(wrapper.Stream); len(stream) > 0 {
+		l.onStream(stream)
+	}
+}
+
+func (l *Line) entryNames() Names {
+	names := l.Names()
+	set := func(name *string, r wrapper.Role) {
+		if text := l.entry.Text(r); len(text) > 0 {
+			*name = l.name(text)
+		}
+	}
+	set(&names.Host, wrapper.Host)
+	set(&names.Program, wrapper.Program)
+	set(&names.Namespace, wrapper.Namespace)
+	set(&names.Pod, wrapper.Pod)
+	set(&names.Container, wrapper.Container)
+	if l.entry.Has(wrapper.PID) || l.entry.Has(wrapper.Program) {
+		names.PID, _ = number.Small(l.entry.Text(wrapper.PID))
+	}
+	return names
+}

@@ -1,0 +1,28 @@
+package intern_test
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/kubelog/kubelog/internal/read/intern"
+)
+
+func TestTableKeepsOnlySoMuch(t *testing.T) {
+	var table intern.Table
+	address := func(name string) *byte {
+		s := table.String([]byte(name))
+		assert.Equal(t, name, s)
+		return unsafe.StringData(s)
+	}
+	first, long := address("node-a"), strings.Repeat("x", intern.MaxLen+1)
+	assert.Equal(t, first, address("node-a"))
+	assert.NotSame(t, address(long), address(long))
+	for i := range intern.MaxNames {
+		address(strconv.Itoa(i))
+	}
+	assert.NotSame(t, first, address("node-a"))
+}

@@ -1,0 +1,157 @@
+package join
+
+import (
+	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/read/envelope"
+	"github.com/kubelog/kubelog/internal/read/lines"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+)
+
+// ExpectsAlike reports whether AddAlike is worth a try.
+func (j *Joiner) ExpectsAlike() bool { return j.likeLast && !fastpath.Disabled }
+
+// AddAlike is the fast path of Add, for when ExpectsAlike. It takes the lines of a batch
+// for as long as they are in the same envelope as the one before, or like it in none, and
+// the Framer knows them. The first has the given number. It returns how many it took.
+//
+// It goes on past the first complete record, since the processor predicts a run of framing
+// and a run of decoding better than their mix.
+func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
+	l, q := &j.line, &j.queue
+	if len(b.Text) > j.limits.RecordBytes || q.bytes+len(b.Text) > leastWaitingBytes || b.Offset >= j.progress.candidateAt {
+		return 0
+	}
+	wrapped := l.InWrapper()
+	if wrapped {
+		q.copyBorrowed()
+		j.unwrapped = j.unwrapped[:0]
+	}
+	window := b.Text
+	start := b.Start
+	for i, end := range b.Ends {
+		text, s := window[start:end], j.streams.nameless
+		if len(text) == 0 || text[len(text)-1] == '\r' {
+			return j.giveUp(i)
+		}
+		if l.Enveloped() {
+			var alike bool
+			if wrapped {
+				alike = j.beginWrapped(text)
+			} else {
+				alike = l.BeginFast(text)
+			}
+			if !alike {
+				return j.giveUp(i)
+			}
+			text = l.Text
+			s = j.streams.latestOf(l.From, l.PID)
+			if s == nil {
+				s = j.stream(j.streams.nameless)
+			}
+		}
+		f := j.framer.Frame(text)
+		if f.Part == Unknown {
+			return j.giveUp(i)
+		}
+		offset := b.Offset + int64(start)
+		j.progress.lastLine = offset
+		start = int(end) + 1
+		if f.Part > Open || s.block != nil || q.full() {
+			j.joinOther(s, f, text, number+int64(i))
+			continue
+		}
+		r := q.push(len(text))
+		r.Received.Lacks = l.Lacks
+		if l.Lacks != stamp.NoTime {
+			r.Received.Time = l.Time
+		}
+		r.start(s, text, number+int64(i), offset)
+		s.beginLine(r, f.Part)
+		if q.count > j.limits.OpenRecords {
+			j.enforceLimits()
+		}
+	}
+	return len(b.Ends)
+}
+
+// beginWrapped takes the wrapper off a line, unless that is a record itself. Records borrow
+// their texts from j.unwrapped, until the next batch.
+func (j *Joiner) beginWrapped(text []byte) (alike bool) {
+	if j.framer.Frame(text).Part != Unknown || sniff.MayBeAuditList(text) {
+		return false
+	}
+	return j.line.BeginWrapped(text, &j.unwrapped)
+}
+
+// latestOf is Joiner.stream for the nameless Stream as the base, small enough to be inlined.
+// It may return nil.
+func (t *streams) latestOf(from *envelope.Sender, pid int) *Stream {
+	if from == nil {
+		return t.nameless
+	}
+	recent := t.recentOf(from)
+	if recent.from != from || recent.base != t.nameless.Program {
+		return nil
+	}
+	if s := recent.program.latest; s != nil && s.PID == pid {
+		return s
+	}
+	return nil
+}
+
+// giveUp leaves the next line to Add.
+func (j *Joiner) giveUp(taken int) int {
+	j.likeLast = false
+	return taken
+}
+
+// beginLine is the rest of Joiner.begin for a line that is Whole or Open, in a Stream that
+// has no block. It has no branch, which in a mixed log could not be predicted.
+func (s *Stream) beginLine(r *Record, part Part) {
+	before := s.open
+	if before == nil {
+		before = r
+	}
+	before.state = closed
+	s.last = r
+	r.state = closed + state(part-Whole)
+	if part == Whole {
+		r = nil
+	}
+	s.open = r
+}
+
+// joinOther is the rest of Add for any other line that the Framer knows. Most are the next
+// line of a block, and follow it in the input too.
+func (j *Joiner) joinOther(s *Stream, f Frame, text []byte, number int64) {
+	b := s.block
+	if f.Part < Middle || b == nil || b != s.open || s.blockID != f.ID || s.blockFormat != f.Format ||
+		b.full || len(b.text)+len(text) >= j.limits.RecordBytes || !b.borders("\n", text) {
+		j.line.Text = text
+		j.joinKnown(s, f, &Place{Number: number, Offset: j.progress.lastLine})
+		j.enforceLimits()
+		return
+	}
+	b.size = len(b.text) + len("\n") + len(text)
+	b.text = b.text[:b.size]
+	j.queue.bytes += len("\n") + len(text)
+	b.reach = j.progress.lastLine
+	b.idle = false
+	b.afterBlank = false
+	if f.Part == Last {
+		s.close(b)
+	}
+}
+
+// Usual reports whether r is closed and undamaged, the Framer knows it, and PopAlike will
+// do for it.
+func (r *Record) Usual() bool { return r.outline == outline{state: closed} }
+
+// PopAlike is Pop if the first record, which is r, is Usual.
+func (j *Joiner) PopAlike(r *Record) {
+	r.Stream.split = Intact
+	j.progress.popped = r.Offset
+	j.progress.reach = max(j.progress.reach, r.reach)
+	j.queue.pop(r)
+}

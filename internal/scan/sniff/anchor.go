@@ -1,0 +1,43 @@
+package sniff
+
+import "github.com/kubelog/kubelog/internal/scan/word"
+
+// LastAnchor returns the position of the last sign in b that a record or an envelope may
+// have begun, or 0. None starts after that, so most text needs no search. The signs are a
+// clock, a JSON key, the key of a level or a message, a number in brackets, and the words
+// of a crash.
+func LastAnchor(b []byte) int {
+	for i := len(b) - 2; i > 0; i-- {
+		for i > 8 && !mayHaveAnchor(word.At(b, i-7)) {
+			i -= 8
+		}
+		if anchorBytes[b[i]] && isAnchor(b[:i], b[i], b[i+1]) {
+			return i
+		}
+	}
+	return 0
+}
+
+var anchorBytes = word.NewClass(":=[{")
+
+// mayHaveAnchor reports whether w has a bracket, a brace, or a byte from 8 to ?, among which
+// are the colon and the equals sign.
+func mayHaveAnchor(w uint64) bool {
+	brackets := w | word.Ones*0x20 ^ word.Ones*'{'
+	signs := w&^(word.Ones*7) ^ word.Ones*'8'
+	return ((brackets-word.Ones)&^brackets|(signs-word.Ones)&^signs)&word.Highs != 0
+}
+
+func isAnchor(before []byte, c, next byte) bool {
+	last := before[len(before)-1]
+	switch c {
+	case '{':
+		return next == '"'
+	case '[':
+		return word.IsDigit(next) || len(before) > 1 && last == ' ' && word.IsDigit(before[len(before)-2]) // or goroutine 7 [
+	case '=':
+		return word.HasSuffix(before, "msg") || word.HasSuffix(before, "level") || word.HasSuffix(before, "lvl") || word.HasSuffix(before, "message")
+	}
+	return word.IsDigit(next) && word.IsDigit(last) ||
+		next == ' ' && (word.HasSuffix(before, "panic") || word.HasSuffix(before, "fatal error") || upper[last])
+}

@@ -1,0 +1,61 @@
+package sniff
+
+import (
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// An audit webhook gets its events in a list. Whoever prints that may add spaces and sort the keys:
+//
+//	{"kind":"EventList","apiVersion":"audit.k8s.io/v1","metadata":{},"items":[{...},{...}]}
+//	{"apiVersion": "audit.k8s.io/v1", "items": [{...}], "kind": "EventList", "metadata": {}}
+
+// isListHeading reports whether key is one that a list has beside its items.
+func isListHeading(key []byte) bool {
+	return string(key) == "kind" || string(key) == "apiVersion" || string(key) == "metadata"
+}
+
+// MayBeAuditList is a quick test that is true wherever FirstAuditItem finds one.
+func MayBeAuditList(b []byte) bool {
+	if !word.HasPrefix(b, "{") {
+		return false
+	}
+	key := word.SkipSpaces(b[1:])
+	return word.HasPrefix(key, `"kind"`) || word.HasPrefix(key, `"apiVersion"`) || word.HasPrefix(key, `"items"`) || word.HasPrefix(key, `"metadata"`)
+}
+
+// FirstAuditItem returns where the first item is if b is a list of audit events, or else 0.
+func FirstAuditItem(b []byte) int {
+	if !MayBeAuditList(b) {
+		return 0
+	}
+	ofAuditAPI := false
+	s := jsonscan.Scanner{Src: b}
+	for more := s.Open('{'); more; more = s.More('{') {
+		key, _ := s.Key(nil)
+		if isListHeading(key) {
+			value := s.Raw()
+			ofAuditAPI = ofAuditAPI || word.HasPrefix(value, `"audit.k8s.io/`)
+			continue
+		}
+		hasItem := string(key) == "items" && s.Open('[') && s.Peek() == '{'
+		if hasItem && (ofAuditAPI || Of(b[s.Pos:]) == Audit) {
+			return s.Pos
+		}
+		break
+	}
+	return 0
+}
+
+// EndsAuditList reports whether s, which has passed the items of a list, has only the rest of its
+// heading before it.
+func EndsAuditList(s jsonscan.Scanner) bool {
+	for s.More('{') {
+		if key, _ := s.Key(nil); !isListHeading(key) {
+			return false
+		}
+		s.Raw()
+	}
+	s.End()
+	return s.Problem == ""
+}

@@ -1,0 +1,130 @@
+package sniff
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// IsZap reports whether b starts as nearly every line of etcd does. Of also
+// knows the others.
+func IsZap(b []byte) bool {
+	return len(b) >= 22 && string(b[:10]) == `{"level":"` && string(b[14:22]) == `","ts":"`
+}
+
+func ofJSON(b []byte) Kind {
+	switch {
+	case IsZap(b), word.HasPrefix(b, `{"level":"error","ts":`), word.HasPrefix(b, `{"level":"debug","ts":`):
+		return Zap
+	case IsAudit(b):
+		return Audit
+	case word.HasPrefix(b, `{"log":"`), word.HasPrefix(b, `{"__`): // Docker and the journal
+		return Unknown
+	case word.HasPrefix(b, `{"ts":`) && word.IsDigit(b[6]) && !hasLevel(b):
+		return KlogJSON
+	}
+	return byKeys(b)
+}
+
+// hasLevel reports whether b has `"level":"`. It searches from the rarest letter of that, as
+// stopping at every quote would take most of a Reader's time.
+func hasLevel(b []byte) bool {
+	for at := 0; ; at++ {
+		n := bytes.IndexByte(b[at:], 'v')
+		if n < 0 {
+			return false
+		}
+		at += n
+		if word.HasPrefix(b[at:], `vel":"`) && word.HasSuffix(b[:at], `"le`) {
+			return true
+		}
+	}
+}
+
+// byKeys tells the JSON formats apart whatever the order of their keys, which
+// logrus and jq sort.
+func byKeys(b []byte) Kind {
+	var log logSigns
+	var audit auditSigns
+	s := jsonscan.Scanner{Src: b}
+	for more := s.Open('{'); more; more = s.More('{') {
+		key, ok := s.Key(nil)
+		if !ok {
+			break
+		}
+		if isJournalKey(key) {
+			return Unknown
+		}
+		s.Peek()
+		log.note(key, &s)
+		audit.note(key, &s)
+		s.Raw()
+	}
+	switch {
+	case log.line && log.shipper: // the other keys are a copy of those in the line
+		return Unknown
+	case audit.enough() && !log.msg:
+		return Audit
+	}
+	return log.kind(s.Problem != "")
+}
+
+// isJournalKey reports whether key is one of those that most entries of the journal
+// start with. Stopping there saves a second scan of each.
+func isJournalKey(key []byte) bool {
+	switch string(key) {
+	case "__CURSOR", "__REALTIME_TIMESTAMP", "__MONOTONIC_TIMESTAMP", "_BOOT_ID", "_MACHINE_ID", "_HOSTNAME", "_TRANSPORT", "_SYSTEMD_UNIT":
+		return true
+	}
+	return false
+}
+
+// logSigns gathers what the members of an object say about the logger that wrote it.
+type logSigns struct {
+	members              int
+	level, msg, ts, time bool
+	foreignLevel         bool // it starts with a capital and goes on in lower case, as no logger's here does
+	epoch                bool // ts is a number
+	klogOrder, sorted    bool
+	line, shipper        bool // a shipper has kept the line, and added its own keys
+}
+
+// note takes the member whose value s is at.
+func (l *logSigns) note(key []byte, s *jsonscan.Scanner) {
+	value := s.Src[s.Pos:]
+	switch string(key) {
+	case "level":
+		// In Kubernetes' JSON, all that follows msg is the caller's.
+		l.level = l.level || !l.klogOrder && (l.members == 0 || word.HasPrefix(value, `"`))
+		l.sorted = l.sorted || l.members > 0 && !l.ts && !l.msg // zap starts with its level
+		l.foreignLevel = len(value) > 2 && upper[value[1]] && lower[value[2]]
+	case "msg":
+		l.msg = true
+		l.klogOrder = l.klogOrder || l.epoch && word.HasPrefix(s.Src, `{"ts":`)
+	case "ts":
+		l.ts = true
+		l.epoch = l.epoch || word.HasShape(value, "0")
+	case "time":
+		l.time = l.time || !l.ts // a ts that comes after it is a field
+	case "log", "message":
+		l.line = l.line || word.HasPrefix(value, `"{`)
+	case "kubernetes", "stream":
+		l.shipper = true
+	}
+	l.members++
+}
+
+// kind returns the format. In an object that is damaged, msg may be what was lost.
+func (l *logSigns) kind(damaged bool) Kind {
+	lost := damaged && !l.foreignLevel
+	switch {
+	case l.level && (l.time && (l.msg || lost) || l.sorted && !l.ts && lost):
+		return LogrusJSON
+	case l.level && (l.msg || l.ts || lost):
+		return Zap
+	case l.epoch && (l.msg || damaged):
+		return KlogJSON
+	}
+	return Unknown
+}

@@ -1,0 +1,190 @@
+package sniff
+
+import (
+	"bytes"
+
+	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// A Relay is a record that only passes on another program's line, and so is an envelope:
+//
+//	time="2025-03-07 09:15:02" level=info msg="MSG" component=etcd stream=stderr
+//	INFO[2025-03-07 09:15:02] MSG  component=etcd stream=stderr
+//	{"component":"etcd","level":"info","msg":"MSG","time":"2025-03-07 09:15:02"}
+//
+// Either its fields name a program and its stream, or MSG is plainly a line of a log. A
+// message that has more before such a line only quotes it.
+type Relay struct {
+	Time, Program, Stream []byte
+	Message               []byte
+	Quoted                bool // Message is a Go string
+	Chunk                 bool // Message is a numbered part of a line
+
+	complains bool // the level is not that of a mere carrier
+	saysMore  bool // it has other fields
+}
+
+// Read reports whether b is a Relay, and sets r, which must be zero, to its parts.
+func (r *Relay) Read(b []byte) bool {
+	if isLogrusTTY(b) {
+		return r.readTerminal(b) && r.carriesLine()
+	}
+	if word.HasPrefix(b, "{") {
+		return mayRelayJSON(b) && ofJSON(b) == LogrusJSON && r.readJSON(b) && r.Message != nil && r.carriesLine()
+	}
+	return startsWithKey(b) && mayRelay(b) && r.readPairs(b) && r.Message != nil && r.carriesLine()
+}
+
+// isRelay is Relay.Read for a line that has a logger's header.
+func isRelay(b []byte) bool {
+	var r Relay
+	return r.Read(b)
+}
+
+// mayRelay spares most records the reading of all their pairs. The first bytes of every
+// line that carriesLine accepts have a digit or a sign.
+func mayRelay(b []byte) bool {
+	if word.HasSuffix(b, "=stderr") || word.HasSuffix(b, "=stdout") {
+		return true
+	}
+	at := 0
+	for range 3 { // the time, the level and the message
+		at = word.Index(b, at, '=') + 1
+		if at+9 > len(b) {
+			return true
+		}
+	}
+	return !word.HasSuffix(b[:at], " msg=") || plainText.Span(b[at+1:at+9]) < 8
+}
+
+// mayRelayJSON is mayRelay for an object, whose keys logrus sorts.
+func mayRelayJSON(b []byte) bool {
+	_, message, found := bytes.Cut(b, []byte(`"msg":"`))
+	return found && (len(message) < 8 || plainText.Span(message[:8]) < 8 || bytes.Contains(message, []byte(`"stream":"std`)))
+}
+
+var plainText = word.NewClass(word.Lower + word.Upper + " ")
+
+// readPairs reports whether b is nothing but pairs.
+func (r *Relay) readPairs(b []byte) bool {
+	for len(b) > 0 {
+		key, value, rest := cutPair(b)
+		if len(key) == 0 {
+			return false
+		}
+		known := r.note(key, value)
+		r.saysMore = r.saysMore || !known
+		b = rest
+	}
+	return true
+}
+
+// readJSON reports whether b is a whole object.
+func (r *Relay) readJSON(b []byte) bool {
+	s := jsonscan.Scanner{Src: b}
+	for more := s.Open('{'); more; more = s.More('{') {
+		key, ok := s.Key(nil)
+		if !ok {
+			break
+		}
+		known := r.note(key, s.Raw())
+		r.saysMore = r.saysMore || !known
+	}
+	s.End()
+	return s.Problem == ""
+}
+
+// note takes a field, and reports whether it is one that a Relay has.
+func (r *Relay) note(key, value []byte) bool {
+	switch role := RoleOf(key); {
+	case role == RoleTime:
+		r.Time = unquoted(value)
+	case role == RoleLevel:
+		r.complains = !isCalm(unquoted(value))
+	case role == RoleMessage && r.Message == nil:
+		r.Message = value
+		r.Quoted = word.HasPrefix(value, `"`)
+	case string(key) == "chunk":
+		r.Chunk = true
+	case string(unquoted(value)) == "stdout", string(unquoted(value)) == "stderr":
+		r.Stream = unquoted(value)
+	case isProgramKey(key) && r.Program == nil:
+		r.Program = unquoted(value)
+	default:
+		return false
+	}
+	return true
+}
+
+func isCalm(level []byte) bool {
+	switch string(level) {
+	case "info", "INFO", "debug", "DEBUG", "DEBU":
+		return true
+	}
+	return false
+}
+
+func isProgramKey(key []byte) bool {
+	switch string(key) {
+	case "component", "process", "program", "service", "container", "name", "app", "cmd", "module", "subsys":
+		return true
+	}
+	return false
+}
+
+// readTerminal reads logrus's form for a terminal, in which nothing but their keys sets the
+// fields apart from the message.
+func (r *Relay) readTerminal(b []byte) bool {
+	const bracket = len("INFO[")
+	end := word.Index(b, bracket, ']')
+	if !word.HasPrefix(b[end:], "] ") {
+		return false
+	}
+	r.Time = b[bracket:end]
+	r.complains = !isCalm(b[:bracket-1])
+	message := b[end+len("] "):]
+	for range 3 {
+		space := word.LastIndex(message, ' ')
+		key, value, _ := cutPair(message[space+1:])
+		if space < 0 || RoleOf(key) != RoleNone || !r.note(key, value) {
+			break
+		}
+		message = message[:space]
+	}
+	r.Message = bytes.TrimRight(message, " ")
+	return true
+}
+
+// carriesLine reports whether the message is another program's line.
+func (r *Relay) carriesLine() bool {
+	named := len(r.Program) > 0
+	if r.complains && (r.saysMore || !named) || r.saysMore && !named {
+		return false
+	}
+	if named && len(r.Stream) > 0 && !r.saysMore {
+		return true
+	}
+	var room [64]byte
+	head := r.Message[:min(len(r.Message), len(room))]
+	if r.Quoted {
+		head = appendUnescaped(room[:0], head[1:])
+	}
+	return isSureStart(head) || named && (word.HasPrefix(head, "\t") || word.HasPrefix(head, " >"))
+}
+
+// appendUnescaped undoes the escapes that a record's first bytes can have.
+func appendUnescaped(dst, b []byte) []byte {
+	for i := 0; i < len(b); i++ {
+		c := b[i]
+		if c == '\\' && i+1 < len(b) {
+			i++
+			c = b[i]
+			if c == 't' {
+				c = '\t'
+			}
+		}
+		dst = append(dst, c)
+	}
+	return dst
+}

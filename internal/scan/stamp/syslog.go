@@ -1,0 +1,148 @@
+package stamp
+
+import (
+	"strings"
+	"time"
+
+	"github.com/kubelog/kubelog/internal/scan/number"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// Syslog reads "Mar  7 09:15:02", with an optional fraction. journalctl prints
+// the month in its reader's language, so any short word will do for one.
+func Syslog(b []byte) (t time.Time, lacks Lacks, n int) {
+	month, day, n := anyDate(b)
+	if n == 0 {
+		return time.Time{}, 0, 0
+	}
+	lacks = NoYear | NoZone
+	if month == 0 {
+		month, lacks = 1, lacks|NoMonth
+	}
+	days, ok := civil(0, month, day)
+	sec, nsec, n := clock(b, n)
+	if !ok || n == 0 {
+		return time.Time{}, 0, 0
+	}
+	return time.Unix(days*Day+sec, nsec).UTC(), lacks, n
+}
+
+// anyDate reads a word, a day and a space, however they are padded.
+func anyDate(b []byte) (month, day, n int) {
+	const longest = 48
+	b = b[:min(len(b), longest)]
+	name := word.SkipSpaces(b)
+	if len(b)-len(name) > 2 { // an indent, not the padding of 3月
+		return 0, 0, 0
+	}
+	if word.HasPrefix(name, "de ") { // Catalan
+		name = name[len("de "):]
+	}
+	if word.HasPrefix(name, "Thg ") { // Vietnamese, which numbers its months
+		name = name[len("Thg "):]
+	} else if !monthLike(name[:word.Index(name, 0, ' ')]) {
+		return 0, 0, 0
+	}
+	end := word.Index(name, 0, ' ')
+	rest := word.SkipSpaces(name[end:])
+	day, size := number.Small(rest)
+	if size == 0 || size > 2 || !word.HasPrefix(rest[size:], " ") {
+		return 0, 0, 0
+	}
+	return localMonth(name[:end]), day, len(b) - len(rest) + size + 1
+}
+
+// monthLike reports whether name is letters of some script, or digits before
+// such letters.
+func monthLike(name []byte) bool {
+	for i, c := range name {
+		letter := c >= 0x80 || c|0x20-'a' < 26
+		if !letter && (c != '.' || i == 0) && (!word.IsDigit(c) || i > 1 || name[len(name)-1] < 0x80) {
+			return false
+		}
+	}
+	return len(name) >= 2
+}
+
+func englishMonth(b []byte) int {
+	switch string(b[:3]) {
+	case "Jan":
+		return 1
+	case "Feb":
+		return 2
+	case "Mar":
+		return 3
+	case "Apr":
+		return 4
+	case "May":
+		return 5
+	case "Jun":
+		return 6
+	case "Jul":
+		return 7
+	case "Aug":
+		return 8
+	case "Sep":
+		return 9
+	case "Oct":
+		return 10
+	case "Nov":
+		return 11
+	case "Dec":
+		return 12
+	}
+	return 0
+}
+
+// months has the abbreviations that mean one month in every language that uses
+// them. Czech "lis" and Croatian "lis" differ, for one, and are left out.
+var months = func() map[string]int {
+	m := map[string]int{}
+	for i, names := range []string{
+		"jan janv ene gen sty jän янв січ oca tammi",
+		"feb févr fév fev lut febr фев лют şub helmi",
+		"mar mars mär mrt márc мар бер maalis",
+		"apr avr avril abr kwi ápr апр кві nis huhti",
+		"may mai mag mei maj máj мая май тра touko",
+		"jun juin giu cze juni jún июн чер haz kesä",
+		"jul juil lug juli júl июл лип tem heinä",
+		"aug août ago sie авг сер ağu elo",
+		"sep sept set wrz szept сен вер eyl syys",
+		"oct okt ott out paź окт жов eki loka",
+		"nov ноя лис kas marras",
+		"dec déc dez dic des gru дек гру ara joulu",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			m[name] = i + 1
+			m[strings.ToUpper(string([]rune(name)[:1]))+string([]rune(name)[1:])] = i + 1
+		}
+	}
+	return m
+}()
+
+// localMonth returns the month that name stands for, or 0.
+func localMonth(name []byte) int {
+	if month, n := number.Small(name); n > 0 && month <= 12 { // 3月, 3월
+		return month
+	}
+	if len(name) == 3 && englishMonth(name) > 0 {
+		return englishMonth(name)
+	}
+	if word.HasSuffix(name, ".") {
+		name = name[:len(name)-1]
+	}
+	return months[string(name)]
+}
+
+// MonthFirst reads stern's short form, 03-07 09:15:02.
+func MonthFirst(b []byte) (t time.Time, n int) {
+	if !word.HasShape(b, "00-00 ") {
+		return time.Time{}, 0
+	}
+	days, ok := civil(0, two(b), two(b[3:]))
+	sec, nsec, n := clock(b, 6)
+	if !ok || n == 0 {
+		return time.Time{}, 0
+	}
+	return time.Unix(days*Day+sec, nsec).UTC(), n
+}
