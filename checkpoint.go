@@ -2,6 +2,7 @@ package kubelog
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
@@ -81,13 +82,31 @@ func (r *Reader) Checkpoint() Checkpoint {
 	p.near = r.lines.SampleNear(max(p.bookmark.Popped, p.bookmark.Offset))
 	p.order = r.head.order
 	if p.bookmark.Offset == 0 {
-		p.order = r.head.orderAtStart
+		p.order = r.head.layout.order
 	}
-	if end := r.lines.EndsInsideLine(); end > 0 && a.joiner.PoppedLastLine() && !r.head.carrier.Chosen() {
+	end := r.lines.EndsInsideLine()
+	if end > 0 && a.joiner.PoppedLastLine() && !r.head.carrier.Chosen() {
 		p.brokenAt = end
 	}
 	p.endedAt = r.lines.Length()
 	return encodeCheckpoint(&p, &a.clock)
+}
+
+// maxReplay is the most that Resume reads again to go on from a cut.
+const maxReplay = 256 << 10
+
+// Cut is [Reader.Checkpoint] for sharing a large file among goroutines. One Reader goes ahead
+// and takes cuts, and others each Resume from one and read up to the next. Together they give
+// exactly the events of an unbroken reading.
+//
+// Cut reports false if Resume would have to start over 256 KiB before this place, as while the
+// records of several senders overlap. A later event may do, unless the [Plan] says otherwise.
+func (r *Reader) Cut() (c Checkpoint, ok bool) {
+	bookmark := r.assembler.joiner.Bookmark()
+	if !r.lines.Seeks() || bookmark.Popped-bookmark.Offset > maxReplay {
+		return Checkpoint{}, false
+	}
+	return r.Checkpoint(), true
 }
 
 // Resume is [Reader.Reset], but goes on from c. The events are then exactly those that an
@@ -129,18 +148,27 @@ func (r *Reader) resume(c Checkpoint) error {
 		return err
 	}
 	if p.bookmark.Offset == 0 {
-		r.startHead(p.order)
+		r.resumeHead(&p)
 	} else {
 		r.skipHead(p.order)
 	}
 	r.lookahead.seen = p.foreseen
 	r.brokenAt = p.brokenAt
-	if p.brokenAt > 0 && p.bookmark.Offset == 0 && r.hasCarrierAhead() {
-		r.brokenAt = 0 // the line has turned out to be the start of an entry, which comes again whole
-	}
 	r.head.resumingFrom = &p
 	defer func() { r.head.resumingFrom = nil }()
 	return r.replay(&p.bookmark)
+}
+
+// resumeHead expects the first line of the source again.
+func (r *Reader) resumeHead(p *place) {
+	if p.brokenAt > 0 {
+		if l := r.surveyLayout(mostHead); l.carried || l.mayBeCarried {
+			p.brokenAt = 0 // the line has turned out to be the start of an entry, which comes again whole
+		}
+	}
+	l := r.surveyLayout(r.reach())
+	l.order = cmp.Or(p.order, l.order) // a vote must change its mind at the same line
+	r.startHead(l)
 }
 
 // replay joins the lines from the bookmark's restart again, and drops the records that
@@ -162,7 +190,7 @@ func (r *Reader) replay(b *join.Bookmark) error {
 			return fmt.Errorf("%w: it ends before byte %d", ErrOtherSource, b.Popped)
 		default:
 			idle := r.advance()
-			ended = r.err != nil || idle && joiner.Empty()
+			ended = r.err != nil || (idle && joiner.Empty())
 		}
 	}
 	joiner.EndReplay(b)
@@ -181,7 +209,7 @@ func (r *Reader) fail(err error) error {
 const uncounted = math.MinInt64 / 2
 
 // SkipTo goes on with the first line that starts at or after offset, without reading what
-// lies between. It is how to read a part of a large file. lines is the number of lines
+// lies between. Unlike [Reader.Cut], it is quick and not exact. lines is the number of lines
 // before that one; if it is negative, Event.Line is 0 from here on.
 //
 // The Reader keeps what it has learned of years, zones and prefixes, so Scan once at the
@@ -198,14 +226,13 @@ func (r *Reader) SkipTo(offset, lines int64) error {
 	if !canSeek(r.src) {
 		return fmt.Errorf("cannot skip in a source without Seek: %w", errors.ErrUnsupported)
 	}
-	for idle := false; r.lines.End() == 0 && r.lines.Err() == nil && !idle; { // to learn the encoding
-		idle = r.fill()
-	}
-	memory := a.joiner.Memory()
-	if r.lines.End() > 0 && !r.lines.Seeks() || memory.InSection() {
+	r.settleLayout()
+	h, memory := &r.head, a.joiner.Memory()
+	if (r.lines.End() > 0 && !r.lines.Seeks()) || memory.InSection() {
 		return fmt.Errorf("cannot skip in UTF-16, or under a heading that names the sender: %w", errors.ErrUnsupported)
 	}
-	if safe := r.hasSafeOffsets(); !safe {
+	turned := h.order == newestFirst || (h.order == voting && h.vote.NewestFirst())
+	if turned || h.layout.carried || h.carrier.Chosen() {
 		return fmt.Errorf("cannot skip in an export, or in a log that is newest first: %w", errors.ErrUnsupported)
 	}
 	err := r.lines.MoveTo(max(offset-1, 0), ErrIdle)
@@ -224,6 +251,14 @@ func (r *Reader) SkipTo(offset, lines int64) error {
 	r.start(r.src)
 	r.skipHead(oldestFirst)
 	return nil
+}
+
+// settleLayout lets a Reader without a lookahead join the head of its source, as a survey would.
+func (r *Reader) settleLayout() {
+	r.ensureLayout()
+	for more := true; more && r.head.order == voting && r.lines.Offset() < mostHead; {
+		more = r.readAhead()
+	}
 }
 
 // The text of a Checkpoint is its name and version, a colon, and in base64 its bytes and

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"strconv"
 	"time"
+
+	"github.com/kubelog/kubelog/internal/read/clock"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 // An Event is one record: what a program wrote in one logging call, on one line
@@ -17,7 +20,7 @@ type Event struct {
 	// Time is when the program wrote the record. For one that has no time of
 	// its own, it is Received.
 	Time time.Time
-	// Received is the time on the envelope: when a carrier took the record.
+	// Received is the time on the envelope: when a shipper or the runtime took the record.
 	Received time.Time
 	// Assumed flags the parts of Time that are guesses.
 	Assumed Assumed
@@ -68,6 +71,14 @@ func (e *Event) begin(raw Text, line, offset int64) {
 	e.Caller.File = nil
 	e.Err = nil
 	e.Raw = raw
+}
+
+// writtenTime returns the time that a Decoder has just given e.
+func (e *Event) writtenTime() clock.Moment {
+	if e.Time.IsZero() {
+		return clock.Moment{Lacks: stamp.NoTime}
+	}
+	return clock.Moment{Time: e.Time, Lacks: stamp.Lacks(e.Assumed & (AssumedYear | AssumedZone))}
 }
 
 // Clone returns a copy of e that shares no memory that could change.

@@ -40,16 +40,19 @@ type Options struct {
 
 	// Lookahead is how many bytes a Reader reads ahead, waiting for them if it
 	// must, when it needs a year or a zone, and over the first few records to
-	// see whether they are newest first. The default is 1 MiB for a source on
+	// see whether they are newest first. The default is DefaultLookahead for a source on
 	// which Seek works, and otherwise none. A negative value means none.
 	Lookahead int
 }
+
+// DefaultLookahead is the Options.Lookahead for a source on which Seek works. Set it for any other
+// that is no live log, such as a decompressor.
+const DefaultLookahead = 1 << 20
 
 const (
 	defaultMaxRecordBytes = 16 << 20
 	largestRecord         = 1 << 30
 	defaultMaxOpenRecords = 1024
-	defaultLookahead      = 1 << 20
 )
 
 func (o *Options) withDefaults() Options {

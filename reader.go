@@ -47,7 +47,7 @@ func (r *Reader) Reset(src io.Reader) {
 	r.assembler.reset()
 	r.lines.Reset(src)
 	r.start(src)
-	r.startHead(unasked)
+	r.startHead(layout{})
 }
 
 func (r *Reader) start(src io.Reader) {
@@ -112,9 +112,7 @@ func (r *Reader) advance() (idle bool) {
 
 // joinBuffered joins some of the lines that have been read, if there are any.
 func (r *Reader) joinBuffered() (joined bool) {
-	if !r.head.surveyed {
-		r.survey()
-	}
+	r.ensureLayout()
 	switch {
 	case r.atBreak():
 		r.joinUpToBreak()
@@ -164,6 +162,9 @@ func (r *Reader) joinLines() {
 // place returns as much as is kept of the line that was just taken, and where it is.
 func (r *Reader) place(text []byte, offset int64) ([]byte, join.Place) {
 	at := join.Place{Number: r.assembler.number, Offset: offset}
+	if len(text) > r.maxLine() {
+		text = lines.WithoutHole(text)
+	}
 	switch {
 	case len(text) > r.maxLine():
 		text = text[:r.maxLine()]

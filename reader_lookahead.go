@@ -28,7 +28,7 @@ func (r *Reader) reach() int {
 	if r.lookahead.reach == 0 {
 		r.lookahead.reach = -1
 		if canSeek(r.src) {
-			r.lookahead.reach = defaultLookahead
+			r.lookahead.reach = DefaultLookahead
 		}
 	}
 	return r.lookahead.reach
@@ -89,7 +89,7 @@ func (r *Reader) lookAhead(current *join.Record) {
 // source that has been idle. It reports whether it could go on.
 func (r *Reader) readAhead() (more bool) {
 	joined := r.joinBuffered()
-	if joined || r.lookahead.live {
+	if joined || r.lookahead.live || r.lines.Err() != nil {
 		return joined
 	}
 	r.lookahead.live = r.fill()

@@ -20,7 +20,8 @@ func settleCalendar(ctx context.Context, logs, lenders []*Log) {
 	var open []*Log // whose ends matter
 	for _, s := range all {
 		for _, l := range s {
-			if l.newestFirst || !l.hasYear() || len(s) > 1 && l.options.Year != 0 {
+			passesYearOn := len(s) > 1 && l.options.Year != 0
+			if l.newestFirst || !l.hasYear() || passesYearOn {
 				open = append(open, l)
 			}
 		}
@@ -127,9 +128,6 @@ func yearsToFollow(t, limit time.Time) int {
 func (l *Log) moveYears(years int, known bool) {
 	l.first = l.first.AddDate(years, 0, 0)
 	l.last = l.last.AddDate(years, 0, 0)
-	if known || years != 0 {
-		l.indexed = nil
-	}
 	if known {
 		l.options.Year = l.first.Year()
 		l.noteBorrowed(l.lacks & kubelog.AssumedYear)
@@ -158,7 +156,8 @@ func (s series) borrowYear(ctx context.Context, lenders []*Log) {
 		for years := latest; years > latest-4; years-- {
 			// Below zero, the gap is an overlap.
 			gap := later(from.AddDate(years, 0, 0), lender.oldest()).Sub(earlier(to.AddDate(years, 0, 0), lender.newest()))
-			if i == 0 && years == latest || gap < bestGap {
+			isFirst := i == 0 && years == latest
+			if isFirst || gap < bestGap {
 				best = years
 				bestGap = gap
 			}
@@ -199,7 +198,6 @@ func (s series) borrowZone(l *Log, zones neighbours) {
 	best := slices.MinFunc(lenders, func(a, b *Log) int { return cmp.Compare(a.first.Sub(l.first).Abs(), b.first.Sub(l.first).Abs()) })
 	_, east := best.first.Zone()
 	zone := time.FixedZone("", east)
-	l.indexed = nil
 	l.options.Location = zone
 	l.first = l.first.Add(-time.Duration(east) * time.Second).In(zone)
 	l.last = l.last.Add(-time.Duration(east) * time.Second).In(zone)

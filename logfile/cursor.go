@@ -2,38 +2,41 @@ package logfile
 
 import (
 	"context"
+	"errors"
 	"io"
 	"math"
-	"sync/atomic"
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/logfile/internal/live"
 	"github.com/kubelog/kubelog/logfile/internal/pathname"
 )
 
-// A scanner is a kubelog.Reader, or what stands in for one.
-type scanner interface {
-	Scan() bool
-	Event() *kubelog.Event
-	Err() error
-}
-
-// A cursor goes through the events of one stretch of a log, within the window.
+// A cursor goes through the events of a log that are within the window, a part at a time.
 type cursor struct {
-	log     *Log
-	stretch stretch
-	source  source
-	scanner scanner // nil if the log could not be opened
-	sorter  *sorter // if that is the scanner
-	closer  io.Closer
-	err     error
+	log    *Log
+	source source
+	reader *kubelog.Reader // nil once the log has ended
+	sorter *sorter         // or nil. It stands in for the reader of a log that is newest first
+	closer io.Closer
+	err    error
 
-	windowed, namesSender bool
+	span   span    // of the current part
+	cutter *cutter // finds the end of the part; nil if span has that already
+	// atCut is set when the part has ended. The reader's event is then the first of the next.
+	atCut, peeked bool
+
+	started, windowed, namesSender bool
 
 	event *kubelog.Event
 	time  time.Time // of event, or of the last one before it that had a time
+}
+
+// A span is the events of a log whose offsets are from start on and before end.
+type span struct {
+	from       kubelog.Checkpoint // at or before start
+	time       time.Time          // of the last event before from that had one
+	start, end int64
 }
 
 // A source is the text of a log as a Reader gets it.
@@ -42,18 +45,6 @@ type source struct {
 	text      io.Reader
 	offset    int64
 	cancelled bool // what the Reader gives from now on may be cut short
-
-	// The next uncounted bytes that are read are added to progress.
-	progress  *atomic.Int64
-	uncounted int64
-}
-
-func (s *source) count(bytes int64) {
-	bytes = min(bytes, s.uncounted)
-	if bytes > 0 {
-		s.uncounted -= bytes
-		s.progress.Add(bytes)
-	}
 }
 
 func (s *source) Read(p []byte) (n int, err error) {
@@ -62,90 +53,89 @@ func (s *source) Read(p []byte) (n int, err error) {
 		n, err = s.text.Read(p)
 	}
 	s.offset += int64(n)
-	s.count(int64(n))
 	s.cancelled = err != nil && err == s.ctx.Err()
 	return n, err
 }
 
+// Seek works only in the source of a span.
+func (s *source) Seek(offset int64, whence int) (int64, error) {
+	if seeker, ok := s.text.(io.Seeker); ok {
+		return seeker.Seek(offset, whence)
+	}
+	return 0, errors.ErrUnsupported
+}
+
 // A pace says how a whole log is read.
 type pace struct {
-	ahead   bool         // decompress on another core
-	onPause func() error // if not nil, a pipe may be live; see live.NewReader
+	ahead    bool         // decompress on another core
+	onPause  func() error // if not nil, a pipe may be live; see live.NewReader
+	partSize int64        // or 0 for one part
 }
 
-func (l *Log) open(ctx context.Context, s stretch, p pace) *cursor {
-	c := &cursor{log: l, stretch: s, time: s.time}
-	c.source = source{ctx: ctx, progress: &l.set.done, uncounted: s.size}
-	c.windowed = l.set.opts.hasWindow()
-	c.namesSender = l.namesSender()
-	if s.whole() {
-		c.stretch.end = math.MaxInt64
-		c.err = c.openWhole(ctx, p)
-	} else {
-		c.err = c.openStretch()
+func (l *Log) newCursor(ctx context.Context, s span) *cursor {
+	return &cursor{
+		log: l, span: s, time: s.time, source: source{ctx: ctx},
+		windowed: l.set.opts.hasWindow(), namesSender: l.namesSender(),
 	}
-	return c
 }
 
-func (c *cursor) openWhole(ctx context.Context, p pace) error {
-	f := c.log.file
-	text, err := f.Open(&c.log.set.done)
+// open returns a cursor at the start of l. Only such a one adds to the progress.
+func (l *Log) open(ctx context.Context, p pace) *cursor {
+	c := l.newCursor(ctx, span{end: math.MaxInt64})
+	text, err := l.file.Open(&l.set.done)
 	if err != nil {
-		return err
+		c.err = err
+		return c
 	}
-	if f.Pipe {
+	if l.Pipe {
 		text = live.NewReader(ctx, text, p.onPause)
-	} else if p.ahead && !f.Seekable() {
+	} else if p.ahead && !l.file.Seekable() {
 		text = live.NewReader(ctx, text, nil)
 	}
 	c.source.text = text
 	c.closer = text
-	c.scanner = &opening{c, k3slog.NewReader(&c.source, &c.log.options)}
-	return nil
-}
-
-// An opening is a cursor's scanner until the first event, which shows whether the log needs
-// a sorter. It then puts that or the Reader in its place.
-type opening struct {
-	cursor *cursor
-	*kubelog.Reader
-}
-
-func (o *opening) Scan() bool {
-	c := o.cursor
-	c.scanner = o.Reader
-	if !o.Reader.Scan() {
-		return false
+	c.reader = l.newReader()
+	c.reader.ResetWithPlan(&c.source, &l.plan)
+	if p.partSize > 0 && l.plan.CanCut && l.file.Seekable() {
+		c.cutter = &cutter{partSize: p.partSize, fileSize: l.Size}
+		c.span.end = c.cutter.dueAfter(0)
 	}
-	if !o.NewestFirst() {
-		return true
-	}
-	c.sorter = c.log.newSorter(c.source.ctx, o.Reader)
-	c.scanner = c.sorter
-	return c.sorter.Scan()
+	return c
 }
 
-func (c *cursor) openStretch() error {
-	s, err := c.log.newSkipper(&c.source, c.stretch.from, lookahead)
+// openSpan returns a cursor for one part of l. It takes over r, which has l's options.
+func (l *Log) openSpan(ctx context.Context, s span, r *kubelog.Reader) *cursor {
+	c := l.newCursor(ctx, s)
+	text, err := l.file.OpenAt()
 	if err != nil {
-		return err
+		c.err = err
+		return c
 	}
-	c.scanner = s.Reader
-	c.closer = s
-	return nil
+	c.source.text = io.NewSectionReader(text, 0, math.MaxInt64)
+	c.closer = text
+	c.reader = r
+	_ = r.Resume(&c.source, s.from) // the Reader ends with any error
+	return c
 }
 
-// next advances to the next event, and reports whether there is one.
+// next advances to the next event of the part, and reports whether there is one.
 func (c *cursor) next() bool {
-	for c.scanner != nil && c.scanner.Scan() {
-		e := c.scanner.Event()
-		if e.Offset >= c.stretch.end || c.source.cancelled && !c.log.Pipe {
+	for c.reader != nil && !c.atCut {
+		e := c.read()
+		if e == nil || (c.source.cancelled && !c.log.Pipe) {
+			c.end()
 			break
+		}
+		if e.Offset >= c.span.end {
+			c.atCut = c.cutter == nil || c.cutter.cutsBefore(e, c)
+			if c.atCut {
+				break
+			}
 		}
 		if !e.Time.IsZero() {
 			c.time = e.Time
 		}
-		if e.Offset < c.stretch.start || c.windowed && !c.log.set.opts.inWindow(c.time) {
+		if e.Offset < c.span.start || (c.windowed && !c.log.set.opts.inWindow(c.time)) {
 			continue
 		}
 		if c.namesSender {
@@ -154,11 +144,68 @@ func (c *cursor) next() bool {
 		c.event = e
 		return true
 	}
-	if c.scanner != nil {
-		c.err = c.scanner.Err()
-		c.scanner = nil
-	}
 	return false
+}
+
+// read returns the next event of the log, or nil.
+func (c *cursor) read() *kubelog.Event {
+	switch {
+	case c.sorter != nil:
+		return c.sorter.next()
+	case c.peeked:
+		c.peeked = false
+		return c.reader.Event()
+	}
+	if more := c.reader.Scan(); !more {
+		return nil
+	}
+	if !c.started && c.reader.NewestFirst() {
+		c.sorter = c.log.newSorter(c.source.ctx, c.reader)
+		return c.sorter.next()
+	}
+	c.started = true
+	return c.reader.Event()
+}
+
+func (c *cursor) end() {
+	c.err = c.reader.Err()
+	if c.sorter != nil {
+		c.err = c.sorter.err
+	}
+	c.reader = nil
+}
+
+// isInLastPart reports whether c will look for no further cut.
+func (c *cursor) isInLastPart() bool { return c.span.end == math.MaxInt64 }
+
+// skim passes over the rest of the part. It returns where the part is, and whether that rest had
+// an event within the window.
+func (c *cursor) skim() (s span, hasEvents bool) {
+	for c.next() {
+		hasEvents = true
+	}
+	s = c.span
+	s.end = math.MaxInt64
+	if c.atCut {
+		s.end = c.cutter.next.start
+	}
+	return s, hasEvents
+}
+
+// nextPart goes on to the next part, and reports whether there is one.
+func (c *cursor) nextPart() bool {
+	if c.isInLastPart() {
+		return false
+	}
+	c.skim()
+	if !c.atCut {
+		return false
+	}
+	c.span = c.cutter.next
+	c.span.end = c.cutter.dueAfter(c.span.start)
+	c.atCut = false
+	c.peeked = true
+	return true
 }
 
 // close returns the error that ended the log, with its name, unless ctx did that.
@@ -169,7 +216,6 @@ func (c *cursor) close() error {
 	if c.sorter != nil {
 		c.sorter.stop()
 	}
-	c.source.count(c.source.uncounted)
 	if c.source.ctx.Err() != nil {
 		return nil
 	}
@@ -184,7 +230,7 @@ func (c *cursor) memory() int {
 		size += decompressor
 	}
 	if c.sorter != nil {
-		return size + int(min(2*c.source.offset, int64(runSize)))
+		return size + int(min(2*c.source.offset, int64(c.log.set.opts.runSize)))
 	}
 	if c.event != nil {
 		size += 2*int(min(max(c.source.offset-c.event.Offset, 0), 64<<20)) + len(c.event.Raw) // buffers grow by doubling

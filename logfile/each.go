@@ -11,9 +11,6 @@ import (
 	"github.com/kubelog/kubelog"
 )
 
-// partSize is about how large the parts of a file are. Tests lower it.
-var partSize int64 = 8 << 20
-
 // A Part is a run of the events of one log: all of them, unless it is large.
 type Part struct {
 	_   struct{}
@@ -21,14 +18,11 @@ type Part struct {
 	// Index counts the parts of Log from 0, in their order.
 	Index int
 
-	rank    int // of Log in the Set
-	stretch stretch
-	cursor  *cursor
+	cursor *cursor
 }
 
 // Events yields the part's events, each valid until the next. Their Line and Offset are
-// those of the whole log, but in a window Line may be 0: see [Options]. A second loop
-// goes on where the first stopped.
+// those of the whole log. A second loop goes on where the first stopped.
 func (p *Part) Events() iter.Seq[*kubelog.Event] {
 	return func(yield func(*kubelog.Event) bool) {
 		for p.cursor.next() && yield(p.cursor.event) {
@@ -48,60 +42,39 @@ func (s *Set) Each(ctx context.Context, do func(*Part) error) error {
 	work, stop := context.WithCancel(ctx)
 	defer stop()
 
-	var mu sync.Mutex
+	// The largest logs come first, so that no core is left alone with one at the end.
+	logs := slices.Clone(s.Logs)
+	slices.SortStableFunc(logs, func(a, b *Log) int { return cmp.Compare(b.Size, a.Size) })
+	var total int64
+	for _, l := range logs {
+		total += l.Size
+	}
+	var first sync.Once
 	var stopped error
-	failures := make([]error, len(s.Logs))
-	parts := make(chan *Part)
-	var workers sync.WaitGroup
-	for range s.opts.Workers {
-		workers.Go(func() {
-			for p := range parts {
-				p.cursor = p.Log.open(work, p.stretch, pace{ahead: len(s.Logs) < s.opts.Workers})
-				err := do(p)
-				failure := p.cursor.close()
-				mu.Lock()
-				stopped = cmp.Or(stopped, err)
-				failures[p.rank] = cmp.Or(failures[p.rank], failure)
-				mu.Unlock()
-				if err != nil {
-					stop()
-				}
-			}
-		})
-	}
-	for p := range s.parts(work) {
-		parts <- p
-	}
-	close(parts)
-	workers.Wait()
-	return errors.Join(slices.Concat(s.errs, failures, []error{cmp.Or(stopped, ctx.Err())})...)
-}
-
-// parts yields the largest logs first, so that no core is left alone with one at the end.
-func (s *Set) parts(ctx context.Context) iter.Seq[*Part] {
-	return func(yield func(*Part) bool) {
-		var total int64
-		ranks := make([]int, len(s.Logs))
-		for i, l := range s.Logs {
-			ranks[i] = i
-			total += l.Size
+	t := team{ctx: work, logs: logs}
+	t.pace = func(l *Log) pace {
+		p := pace{ahead: len(logs) < s.opts.Workers}
+		const manyLogs = 16 // keep the cores busy without any cut
+		if l.Size >= total/manyLogs {
+			p.partSize = s.opts.PartSize
 		}
-		slices.SortStableFunc(ranks, func(a, b int) int { return cmp.Compare(s.Logs[b].Size, s.Logs[a].Size) })
-		for _, rank := range ranks {
-			l := s.Logs[rank]
-			size := partSize
-			// Cutting has a price, and many logs keep the cores busy without it.
-			const manyLogs = 16
-			if l.Size < total/manyLogs {
-				size = uncut
+		return p
+	}
+	t.begin = func(p *Part) func() {
+		return func() {
+			if work.Err() != nil {
+				return
 			}
-			index := 0
-			for stretch := range l.stretches(ctx, size) {
-				if ctx.Err() != nil || !yield(&Part{Log: l, Index: index, rank: rank, stretch: stretch}) {
-					return
-				}
-				index++
+			if err := do(p); err != nil {
+				first.Do(func() { stopped = err })
+				stop()
 			}
 		}
 	}
+	failures := t.run(s.opts.Workers)
+	errs := slices.Clone(s.errs)
+	for _, l := range s.Logs {
+		errs = append(errs, failures[l])
+	}
+	return errors.Join(append(errs, cmp.Or(stopped, ctx.Err()))...)
 }

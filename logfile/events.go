@@ -27,7 +27,7 @@ func (s *Set) Events(ctx context.Context) iter.Seq2[*kubelog.Event, error] {
 			p = pace{ahead: s.opts.Workers > 1, onPause: s.opts.Flush}
 		}
 		wanted := true
-		m := merger[*cursor]{open: func(i int) *cursor { return s.Logs[i].open(ctx, s.Logs[i].window(ctx), p) }}
+		m := merger[*cursor]{maxMemory: s.opts.mergeMemory, open: func(i int) *cursor { return s.Logs[i].open(ctx, p) }}
 		for _, l := range s.Logs {
 			m.add(l.Start)
 		}

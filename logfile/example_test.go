@@ -64,7 +64,7 @@ func ExampleSet_Each() {
 	}
 	// Output:
 	// 4 warnings in 3 logs; error: <nil>
-	// pods.yaml is a document that quotes a log
+	// pods.yaml is JSON or YAML, and no log
 }
 
 // Two seconds of a bundle as text. The apiserver's log has no year, and borrows etcd's.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/logfile/internal/bundle"
 	"github.com/kubelog/kubelog/logfile/internal/follow"
 )
@@ -37,8 +37,8 @@ type followedLog struct {
 
 func (f *followedLogs) Survey(file *bundle.File, text io.Reader) (follow.Log, bool) {
 	l := f.set.newLog(file)
-	reason, _ := l.survey(text) // an error comes again when it is read
-	return &followedLog{log: l, all: f}, reason == ""
+	_ = l.survey(text) // an error comes again when it is read
+	return &followedLog{log: l, all: f}, l.plan.NotALog == ""
 }
 
 func (f *followedLogs) Restore(name string, d follow.Dating) follow.Log {
@@ -105,7 +105,7 @@ func (f *followedLog) Reader() *kubelog.Reader {
 		_, key.east = time.Time{}.In(l.options.Location).Zone()
 	}
 	if all.reader == nil || key != all.readerKey {
-		all.reader = k3slog.NewReader(nil, &l.options)
+		all.reader = l.newReader()
 		all.readerKey = key
 	}
 	all.reader.SetSource(l.Name)
@@ -116,9 +116,20 @@ func (f *followedLog) Accept(e *kubelog.Event) bool {
 	f.log.completeOrigin(&e.Origin)
 	if !e.Time.IsZero() {
 		f.time = e.Time
-		f.log.noteLatest(e)
+		f.log.extend(e)
+		f.log.followZone(e)
 	}
 	return f.log.set.opts.inWindow(f.time)
+}
+
+// followZone keeps the zone of a log that goes on for so long that its plan says little. A
+// zone that the log has borrowed counts as its own, so that the next file can have it too.
+func (l *Log) followZone(e *kubelog.Event) {
+	isSettled := e.Assumed&^l.Borrowed == 0 && l.lacks&kubelog.AssumedZone == 0
+	if isSettled && e.Format != kubelog.FormatPlain && stamp.IsInWritersZone(e.Time) {
+		l.first = l.first.In(e.Time.Location())
+		l.zoned = true
+	}
 }
 
 func (f *followedLog) Dating() follow.Dating {

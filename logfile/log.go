@@ -39,7 +39,7 @@ type Log struct {
 	rotation  pathname.Rotation
 	options   kubelog.Options // for its Reader
 	assumedAt time.Time       // what options.Now returns, if that was replaced
-	indexed   *index          // for these options
+	plan      kubelog.Plan    // zero for a pipe that is read alone
 	outline
 }
 
@@ -49,6 +49,11 @@ func (s *Set) newLog(f *bundle.File) *Log {
 		l.setName(f.Name)
 	}
 	return l
+}
+
+// newReader returns a Reader with l's options, and no source yet.
+func (l *Log) newReader() *kubelog.Reader {
+	return kubelog.NewReader(nil, l.set.opts.NewDecoder(), &l.options)
 }
 
 // setName sets all of l that comes from its path.

@@ -13,9 +13,6 @@ import (
 // moment than it has memory for. All events were delivered, but some too late.
 var ErrOverlap = errors.New("too many logs overlap to merge them all at once")
 
-// mergeMemory is about how much the logs that are open together may take. Tests lower it.
-var mergeMemory = 128 << 20
-
 // An input is a log, or a part of one, as a merge sees it.
 type input interface {
 	// advance goes to the next event. at is its time, or that of the last that had one.
@@ -27,8 +24,9 @@ type input interface {
 // A merger puts the events of several logs in the order of their times. Each log keeps
 // its own order, and is open only while the output passes through it.
 type merger[I input] struct {
-	open  func(rank int) I
-	early int // how many logs are opened before their turn
+	open      func(rank int) I
+	maxMemory int // about how much the logs that are open together may take
+	early     int // how many logs are opened before their turn
 
 	waiting []*lane[I] // by their start
 	active  laneHeap[I]
@@ -79,8 +77,14 @@ func (m *merger[I]) run(emit func(I) bool, fail func(error) bool) {
 }
 
 func (m *merger[I]) nextIsDue() bool {
-	return len(m.active) == 0 || len(m.waiting) > 0 && m.memory < mergeMemory && m.waiting[0].compare(m.active[0]) < 0
+	if len(m.active) == 0 {
+		return true
+	}
+	return len(m.waiting) > 0 && m.memory < m.maxMemory && m.waiting[0].compare(m.active[0]) < 0
 }
+
+// hasOneLeft reports whether all further events are from the input that emit has got.
+func (m *merger[I]) hasOneLeft() bool { return len(m.active) == 1 && len(m.waiting) == 0 }
 
 // admit makes the first waiting log active.
 func (m *merger[I]) admit() error {

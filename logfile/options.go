@@ -1,12 +1,14 @@
 package logfile
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"runtime"
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/logfile/internal/follow"
 )
 
@@ -16,12 +18,17 @@ type Options struct {
 	_ struct{}
 
 	// Since and Until keep the events from Since on and before Until. An event without
-	// a time goes with the one before it. A large file is bisected if it can be.
+	// a time goes with the one before it. All of a log is read, since any line may be late.
 	Since, Until time.Time
 
-	// CountLines keeps Event.Line right in a bisected file, at the price of a quick
-	// pass over all that comes before Since. Otherwise it is 0 if that is over 16 MiB.
+	// CountLines has no effect.
+	//
+	// Deprecated: Event.Line is right in every window.
 	CountLines bool
+
+	// NewDecoder makes the Decoder for each Reader, and may be called from several goroutines
+	// at once. The default reads every format that k3slog does.
+	NewDecoder func() kubelog.Decoder
 
 	// Year, Location and Now are those of [kubelog.Options]. Year is that of the
 	// oldest file of a rotated log.
@@ -39,6 +46,10 @@ type Options struct {
 	// Workers is how many cores Each and Print use. The default is GOMAXPROCS.
 	Workers int
 
+	// PartSize is about how many bytes of a large file are one [Part]. Print takes a quarter
+	// of that at a time. The default is 8 MiB.
+	PartSize int64
+
 	// Flush is called between two events when a live source pauses, and before each
 	// write of the StateFile. It should deliver the events that the caller has
 	// buffered. Its error ends the reading.
@@ -48,15 +59,11 @@ type Options struct {
 	// beside it, whose name ends in ".kubelog-lock", keeps a second run from using it.
 	StateFile string
 
-	timing follow.Timing // which tests shorten
+	// Only tests set these.
+	timing      follow.Timing
+	mergeMemory int // about how much the logs that are open together may take
+	runSize     int // how many bytes of events are sorted in memory
 }
-
-// lookahead is how far a Reader looks for a year and a zone. It is set because a
-// Reader would otherwise not look at all in a stream that cannot seek. Tests lower it.
-var lookahead = headSize
-
-// headSize is how much of a file decides whether it is a log.
-const headSize = 1 << 20
 
 func (o *Options) withDefaults() Options {
 	var filled Options
@@ -72,17 +79,24 @@ func (o *Options) withDefaults() Options {
 	if filled.Workers <= 0 {
 		filled.Workers = runtime.GOMAXPROCS(0)
 	}
-	if filled.timing == (follow.Timing{}) {
-		filled.timing = follow.DefaultTiming
+	if filled.PartSize <= 0 {
+		filled.PartSize = 8 << 20
 	}
+	if filled.NewDecoder == nil {
+		filled.NewDecoder = func() kubelog.Decoder { return new(k3slog.Decoder) }
+	}
+	filled.timing = cmp.Or(filled.timing, follow.DefaultTiming)
+	filled.mergeMemory = cmp.Or(filled.mergeMemory, 128<<20)
+	filled.runSize = cmp.Or(filled.runSize, 2<<20)
 	if filled.Flush == nil {
 		filled.Flush = func() error { return nil }
 	}
 	return filled
 }
 
+// forReader asks for a lookahead, which a Reader would not take in a stream that cannot seek.
 func (o *Options) forReader() kubelog.Options {
-	return kubelog.Options{Year: o.Year, Location: o.Location, Now: o.Now, Lookahead: lookahead}
+	return kubelog.Options{Year: o.Year, Location: o.Location, Now: o.Now, Lookahead: kubelog.DefaultLookahead}
 }
 
 func (o *Options) hasWindow() bool { return !o.Since.IsZero() || !o.Until.IsZero() }

@@ -24,63 +24,43 @@ type Printer func(w io.Writer, e *kubelog.Event) error
 // joined with those of the files that could not be read to their ends.
 func (s *Set) Print(ctx context.Context, w io.Writer, newPrinter func() Printer) error {
 	s.resetProgress()
-	work, stop := context.WithCancel(ctx)
-	defer stop()
-	p := &printing{ctx: work, stop: stop, out: bufio.NewWriterSize(w, batchSize), newPrinter: newPrinter}
-	switch {
-	case len(s.Logs) != 1:
-		p.merged(s.Logs, s.opts.Workers)
-	case s.opts.Workers > 1:
-		p.inRelay(w, s.Logs[0], s.opts.Workers)
-	default:
-		p.alone(s.Logs[0])
+	p := &printing{
+		ctx: ctx, newPrinter: newPrinter, workers: 1, partSize: max(s.opts.PartSize/4, 1), alone: len(s.Logs) == 1,
+		out: bufio.NewWriterSize(w, batchSize/2), // so a whole batch is not copied
 	}
-	stopped := cmp.Or(p.stopped, p.out.Flush(), ctx.Err())
-	return errors.Join(slices.Concat(s.errs, p.failures, []error{stopped})...)
-}
-
-// A printing is one call of Print.
-type printing struct {
-	ctx        context.Context
-	stop       context.CancelFunc
-	out        *bufio.Writer
-	newPrinter func() Printer
-	spare      spareBatches
-
-	sparePrinters sync.Pool // of the logs that have ended, since a Printer can be large
-
-	failures []error // of logs
-	stopped  error   // of the output or a Printer
-}
-
-// alone prints a log on the caller's goroutine.
-func (p *printing) alone(l *Log) {
-	c := l.open(p.ctx, l.window(p.ctx), pace{onPause: p.out.Flush})
-	printer := p.newPrinter()
-	for p.stopped == nil && c.next() {
-		p.stopped = printer(p.out, c.event)
+	if p.alone {
+		p.workers = min(s.opts.Workers, mostOnOneLog)
 	}
-	failure := c.close()
-	if p.out.Flush() == nil { // or else the pipe ended with the output's error
-		p.failures = append(p.failures, failure)
-	}
-}
-
-// merged prints logs that each have a goroutine.
-func (p *printing) merged(logs []*Log, workers int) {
-	m := merger[*feed]{early: min(workers, 4) - 1, open: func(i int) *feed {
-		f := p.newFeed()
-		go f.fill(logs[i])
-		return f
-	}}
-	for _, l := range logs {
+	m := merger[*feed]{maxMemory: s.opts.mergeMemory, early: min(s.opts.Workers, 4) - 1}
+	m.open = func(i int) *feed { return p.startFeed(s.Logs[i]) }
+	for _, l := range s.Logs {
 		m.add(l.Start)
 	}
+	errs := slices.Clone(s.errs)
 	m.run(func(f *feed) bool {
-		p.stopped = cmp.Or(p.stopped, f.writeEvent(p.out))
+		f.write(m.hasOneLeft())
 		return p.stopped == nil
 	}, func(err error) bool {
-		p.failures = append(p.failures, err)
+		errs = append(errs, err)
 		return true
 	})
+	return errors.Join(append(errs, cmp.Or(p.stopped, p.out.Flush(), ctx.Err()))...)
+}
+
+// mostOnOneLog bounds the workers that share a log, and so the memory for the text of their parts.
+const mostOnOneLog = 12
+
+// A printing is one call of Print. Its out and stopped belong to the caller's goroutine.
+type printing struct {
+	ctx        context.Context
+	newPrinter func() Printer
+	alone      bool // there is one log, which may then be live, and gets all cores
+	workers    int  // for each log
+	partSize   int64
+
+	spare         spareBatches
+	sparePrinters sync.Pool // of the parts that have ended, since a Printer can be large
+
+	out     *bufio.Writer
+	stopped error // of the output or a Printer
 }

@@ -99,15 +99,15 @@ func (s *Set) find(ctx context.Context, paths []string) {
 // visit adds f if it was named or is a log.
 func (s *Set) visit(f *bundle.File, text io.Reader) bool {
 	l := s.newLog(f)
-	reason, err := l.survey(text)
+	err := l.survey(text)
 	switch {
-	case reason == "" || f.Named:
+	case l.plan.NotALog == "" || f.Named:
 		s.Logs = append(s.Logs, l) // an error comes again when it is read
 		return true
 	case err != nil:
 		s.fail(f.Name, err)
 	default:
-		s.skip(f.Name, reason)
+		s.skip(f.Name, l.plan.NotALog)
 	}
 	return false
 }
@@ -121,8 +121,8 @@ func (s *Set) fail(name string, err error) { s.errs = append(s.errs, pathname.Er
 func (s *Set) Close() error { return s.walker.Close() }
 
 // TimeRange returns the times of the first and the last event of all logs, whatever the
-// window. They are zero if no event has a time. For that it reads compressed files
-// to their ends, and keeps what pipes hold until Close.
+// window. They are zero if no event has a time. For that it reads the logs to their
+// ends, and keeps what pipes hold until Close.
 func (s *Set) TimeRange(ctx context.Context) (start, end time.Time, err error) {
 	for _, l := range s.Logs {
 		if !l.Pipe {

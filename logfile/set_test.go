@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -19,6 +20,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/eventjson"
+	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/logfile/internal/packtest"
 )
 
@@ -40,14 +43,6 @@ func zapAt(t time.Time, msg string) string {
 }
 
 func second(n int) time.Time { return epoch.Add(time.Duration(n) * time.Second) }
-
-// set changes a variable for the length of a test.
-func set[T any](t *testing.T, variable *T, value T) {
-	t.Helper()
-	old := *variable
-	*variable = value
-	t.Cleanup(func() { *variable = old })
-}
 
 // find finds the logs at paths in the working folder.
 func find(t *testing.T, opts Options, paths ...string) *Set {
@@ -126,35 +121,86 @@ func viaEach(t *testing.T, s *Set, show show) (got []string, parts int) {
 func TestWhatCountsAsALog(t *testing.T) {
 	line := klogAt(epoch, "m")
 	files{
-		"log":          line,
-		"after-prose":  "Flag --old has been deprecated\n" + line,
-		"cut-at-start": `"b"}` + "\n" + zapAt(epoch, "m"),
-		"cri":          "2021-03-07T09:15:03Z stdout F text\n",
-		"lines.json":   zapAt(epoch, "m"),
-		"pasted.md":    "# The log\n" + strings.Repeat(line, 30),
-		"export.md":    "**Logs**\n```\nquery\n```\n| @timestamp | @message |\n| --- | --- |\n| 2021-03-07 08:00:00.000 | " + strings.TrimSpace(line) + " |\n",
-		"after-a-hole": strings.Repeat("\x00", 100) + "\n" + line,
+		"log":               line,
+		"after-prose":       "Flag --old has been deprecated\n" + line,
+		"cut-at-start":      `"b"}` + "\n" + zapAt(epoch, "m"),
+		"cri":               "2021-03-07T09:15:03Z stdout F text\n",
+		"lines.json":        zapAt(epoch, "m"),
+		"pasted.md":         "# The log\n" + strings.Repeat(line, 30),
+		"export.md":         "**Logs**\n```\nquery\n```\n| @timestamp | @message |\n| --- | --- |\n| 2021-03-07 08:00:00.000 | " + strings.TrimSpace(line) + " |\n",
+		"after-a-hole":      strings.Repeat("\x00", 100) + "\n" + line,
+		"after-a-long-hole": strings.Repeat("\x00", 2<<20) + line,
+		"after-much-prose":  strings.Repeat("Unpacking a package, and this takes a while\n", 30_000) + line,
+		"dump":              "{\n" + strings.Repeat(`    "message": "`+strings.TrimSpace(line)+"\",\n", 30_000) + "    \"a\": 1\n}\n" + line,
+		"described":         "Name:  etcd\n  Message: " + line + line,
 
 		"empty":     "",
 		"db":        "\x01\x00\x02\n" + line,
-		"pod.yaml":  "kind: Pod\n",
-		"pods":      "apiVersion: v1\nitems:\n- status:\n    message: |\n" + strings.Repeat("      "+line, 30) + strings.Repeat("    phase: Running\n", 200),
-		"notes.md":  "It broke:\n\n    " + line,
+		"prose":     strings.Repeat("Unpacking a package, and this takes a while\n", 30_000),
+		"pod.yaml":  "a: b\n",
+		"pods":      "apiVersion: v1\nitems:\n- status:\n    message: |\n" + strings.Repeat("      "+line, 30),
+		"notes.md":  "It broke:\n\n" + line,
 		"issue.txt": "It broke:\n```\n" + line + "```\n",
 		"output":    line,
+		"events":    printed(t, line),
 	}.Enter(t)
 	s := find(t, Options{Exclude: func(path string) bool { return path == "output" }}, ".")
 	skipped := map[string]string{}
 	for _, skip := range s.Skipped {
 		skipped[skip.Name] = skip.Reason
 	}
-	const quotes = "a document that quotes a log"
+	const quotes, data = "a document that quotes a log", "JSON or YAML, and no log"
 	assert.Equal(t, map[string]string{
-		"empty": "empty", "db": "not text", "pod.yaml": "no log record in its first MiB",
-		"pods": quotes, "notes.md": quotes, "issue.txt": quotes, "output": "excluded",
+		"empty": "empty", "db": "not text", "prose": "no log record", "pod.yaml": data, "pods": data,
+		"notes.md": quotes, "issue.txt": quotes, "output": "excluded", "events": "events that kubelog has written",
 	}, skipped)
-	assert.Len(t, s.Logs, 8)
-	assert.Len(t, find(t, Options{}, ".", "db", "empty").Logs, 11, "what is named is read")
+	assert.Len(t, s.Logs, 12)
+	assert.Len(t, find(t, Options{}, ".", "db", "empty").Logs, 15, "what is named is read")
+}
+
+// printed returns the events of a log as JSON.
+func printed(t *testing.T, log string) string {
+	t.Helper()
+	var out strings.Builder
+	var p eventjson.Printer
+	for r := k3slog.NewReader(strings.NewReader(log), nil); r.Scan(); {
+		require.NoError(t, p.Print(&out, r.Event()))
+	}
+	return out.String()
+}
+
+func TestALateStartOfALogInABundle(t *testing.T) {
+	text := strings.Repeat("Unpacking a package, and this takes a while\n", 120_000) + klogAt(epoch, "m")
+	s := find(t, Options{Stdin: strings.NewReader(gz(files{"log": text}.Tar()))}, "-")
+	got := viaEvents(t, s, message)
+	require.Len(t, got, 120_001)
+	assert.Equal(t, "m", got[120_000])
+}
+
+// A decoder of a user's knows lines such as "@1615104000 text".
+type usersDecoder struct{}
+
+func (usersDecoder) Frame(line []byte) (f kubelog.Frame) {
+	if bytes.HasPrefix(line, []byte("@")) {
+		f.Part = kubelog.PartWhole
+	}
+	return f
+}
+
+func (usersDecoder) Decode(record []byte, e *kubelog.Event) error {
+	seconds, text, _ := bytes.Cut(record[1:], []byte(" "))
+	unix, err := strconv.ParseInt(string(seconds), 10, 64)
+	e.Format = "user's"
+	e.Time = time.Unix(unix, 0)
+	e.Message = text
+	return err
+}
+
+func TestADecoderOfTheUsers(t *testing.T) {
+	files{"a": "@1 a\n@4 d\n", "newest-first": "@5 e\n@3 c\n@2 b\n", "other": klogAt(epoch, "m")}.Enter(t)
+	s := find(t, Options{NewDecoder: func() kubelog.Decoder { return usersDecoder{} }}, ".")
+	assert.Equal(t, []string{"a", "b", "c", "d", "e"}, viaPrint(t, s, message))
+	assert.Equal(t, []Skip{{Name: "other", Reason: "no log record"}}, s.Skipped)
 }
 
 func TestPathsNameTheSender(t *testing.T) {
@@ -200,7 +246,7 @@ func TestAMergeKeepsEveryEvent(t *testing.T) {
 	assert.True(t, slices.Equal(want, viaEvents(t, s, message)))
 	assert.True(t, slices.Equal(want, viaPrint(t, s, message)))
 
-	set(t, &mergeMemory, 1<<20)
+	s = find(t, Options{mergeMemory: 1 << 20}, ".")
 	var got []string
 	var errs error
 	for e, err := range s.Events(t.Context()) {
@@ -215,7 +261,7 @@ func TestAMergeKeepsEveryEvent(t *testing.T) {
 }
 
 func TestPackingChangesNoEvent(t *testing.T) {
-	text := strings.Repeat(klogAt(epoch, "no year yet")+"goes on\n", 2000) + zapAt(second(1), strings.Repeat("large ", pileSize/5)) + klogAt(epoch, "last")
+	text := strings.Repeat(klogAt(epoch, "no year yet")+"goes on\n", 2000) + zapAt(second(1), strings.Repeat("large ", batchSize)) + klogAt(epoch, "last")
 	files{"plain": text, "gz": gz(text), "tar": files{"a": text}.Tar(), "tgz": gz(files{"a": text}.Tar()), "zip": files{"a": text}.Zip()}.Enter(t)
 	want := viaEvents(t, find(t, Options{}, "plain"), everything)
 	assert.Contains(t, want[0], "2021-03-07T09:00:00+01:00")
@@ -266,11 +312,9 @@ func TestWorkEndsEarly(t *testing.T) {
 	const lines = 20_000
 	text := strings.Repeat(zapAt(epoch, "m"), lines)
 	files{"d/a": text, "d/b": text, "gz": gz(text)}.Enter(t)
-	set(t, &partSize, 256<<10)
-	set(t, &leastIndexed, 256<<10)
 	enough := errors.New("enough")
 	for _, path := range []string{"d", "d/a", "gz"} {
-		s := find(t, Options{Workers: 2}, path)
+		s := find(t, Options{Workers: 2, PartSize: 256 << 10}, path)
 		assert.Equal(t, errors.Join(enough), s.Each(t.Context(), func(*Part) error { return enough }), path)
 		assert.Equal(t, errors.Join(enough), s.Print(t.Context(), io.Discard, func() Printer {
 			return func(io.Writer, *kubelog.Event) error { return enough }
@@ -312,9 +356,7 @@ func TestFindDoesNotOutwaitItsContext(t *testing.T) {
 func TestProgressEndsAtTheTotal(t *testing.T) {
 	line := zapAt(epoch, "m")
 	files{"a": strings.Repeat(line, 10_000), "b": gz(line), "c": files{"d": line}.Zip(), "e": files{"f": line}.Tar(), "g": gz(files{"h": line}.Tar())}.Enter(t)
-	set(t, &partSize, 128<<10)
-	set(t, &leastIndexed, 128<<10)
-	s := find(t, Options{}, ".")
+	s := find(t, Options{PartSize: 128 << 10}, ".")
 	for range 2 {
 		viaEach(t, s, message)
 		done, total := s.Progress()

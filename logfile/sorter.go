@@ -14,9 +14,6 @@ import (
 	"github.com/kubelog/kubelog/logfile/internal/stash"
 )
 
-// runSize is how many bytes of events are sorted in memory. Tests lower it.
-var runSize = 2 << 20
-
 // A sorter gives the events of a log that is newest first in the order of their times.
 // Reversing would not do, as some viewers list one sender after the other.
 //
@@ -32,9 +29,9 @@ type sorter struct {
 	bytes   []byte
 	entries []entry
 
-	next  func() (*run, bool)
-	stop  func()
-	event kubelog.Event
+	nextRun func() (*run, bool) // returns that with the next event
+	stop    func()
+	event   kubelog.Event
 }
 
 // An entry is an event in a sorter's bytes.
@@ -45,14 +42,15 @@ type entry struct {
 
 // newSorter reads the rest of r, whose current event is the first.
 func (l *Log) newSorter(ctx context.Context, r *kubelog.Reader) *sorter {
-	s := &sorter{log: l, stash: stash.Stash{Location: l.options.Location}}
+	s := &sorter{log: l}
+	runSize := l.set.opts.runSize
 	for more := true; more && s.err == nil; {
 		e := r.Event()
 		start := len(s.bytes)
 		s.bytes = s.stash.Append(s.bytes, e)
 		s.entries = append(s.entries, entry{start, len(s.bytes), e.Time})
 		// An event without a time should be in one run with the next, whose time it takes.
-		full := len(s.bytes) >= runSize && !e.Time.IsZero() || len(s.bytes) >= 2*runSize
+		full := (len(s.bytes) >= runSize && !e.Time.IsZero()) || len(s.bytes) >= 2*runSize
 		more = r.Scan()
 		if full || !more {
 			s.endRun(more)
@@ -64,7 +62,7 @@ func (l *Log) newSorter(ctx context.Context, r *kubelog.Reader) *sorter {
 	s.bytes = nil
 	s.entries = nil
 	slices.Reverse(s.runs)
-	s.next, s.stop = iter.Pull(s.merged(ctx))
+	s.nextRun, s.stop = iter.Pull(s.merged(ctx))
 	return s
 }
 
@@ -99,7 +97,7 @@ func (s *sorter) endRun(spooled bool) {
 
 func (s *sorter) merged(ctx context.Context) iter.Seq[*run] {
 	return func(yield func(*run) bool) {
-		m := merger[*run]{open: func(i int) *run { return s.runs[i] }}
+		m := merger[*run]{maxMemory: s.log.set.opts.mergeMemory, open: func(i int) *run { return s.runs[i] }}
 		for _, r := range s.runs {
 			m.add(r.start)
 		}
@@ -110,16 +108,15 @@ func (s *sorter) merged(ctx context.Context) iter.Seq[*run] {
 	}
 }
 
-func (s *sorter) Scan() bool {
-	r, ok := s.next()
-	if ok {
-		s.stash.Load(r.event, &s.event)
+// next returns the next event, or nil.
+func (s *sorter) next() *kubelog.Event {
+	r, ok := s.nextRun()
+	if !ok {
+		return nil
 	}
-	return ok
+	s.stash.Load(r.event, &s.event)
+	return &s.event
 }
-
-func (s *sorter) Event() *kubelog.Event { return &s.event }
-func (s *sorter) Err() error            { return s.err }
 
 // runHeaderSize is what stands before each event of a run: seconds, nanoseconds and its size.
 const runHeaderSize = 8 + 4 + 4

@@ -24,7 +24,6 @@ func timeAndText(e *kubelog.Event) string {
 }
 
 func TestNewestFirstGivesTheEventsOfTheOriginal(t *testing.T) {
-	set(t, &runSize, 20<<10)
 	for name, write := range map[string]func(*writer){
 		"etcd": (*writer).etcd,
 		"k3s":  (*writer).k3s,
@@ -38,13 +37,13 @@ func TestNewestFirstGivesTheEventsOfTheOriginal(t *testing.T) {
 			}
 			neighbour := zapAt(w.now.Add(-9*day), "neighbour")
 			files{"a/log": w.String(), "a/n": neighbour, "b/log": reversed(w.String()), "b/n": neighbour, "gz": gz(reversed(w.String()))}.Enter(t)
-			want := viaEvents(t, find(t, Options{}, "a"), timeAndText)
-			requireSame(t, want, viaEvents(t, find(t, Options{}, "b"), timeAndText))
-			requireSame(t, want, viaPrint(t, find(t, Options{}, "b"), timeAndText))
+			want := viaEvents(t, find(t, Options{runSize: 20 << 10}, "a"), timeAndText)
+			requireSame(t, want, viaEvents(t, find(t, Options{runSize: 20 << 10}, "b"), timeAndText))
+			requireSame(t, want, viaPrint(t, find(t, Options{runSize: 20 << 10}, "b"), timeAndText))
 
-			want = viaEvents(t, find(t, Options{}, "a/log"), timeAndText)
+			want = viaEvents(t, find(t, Options{runSize: 20 << 10}, "a/log"), timeAndText)
 			for _, path := range []string{"gz", "-"} {
-				got, _ := viaEach(t, find(t, Options{Stdin: strings.NewReader(reversed(w.String()))}, path), timeAndText)
+				got, _ := viaEach(t, find(t, Options{runSize: 20 << 10, Stdin: strings.NewReader(reversed(w.String()))}, path), timeAndText)
 				requireSame(t, want, got)
 			}
 		})
@@ -52,7 +51,6 @@ func TestNewestFirstGivesTheEventsOfTheOriginal(t *testing.T) {
 }
 
 func TestSendersThatAreEachNewestFirstAreSorted(t *testing.T) {
-	set(t, &runSize, 1<<10)
 	var even, odd string
 	var want []string
 	for i := 0; i < 200; i += 2 {
@@ -61,15 +59,13 @@ func TestSendersThatAreEachNewestFirstAreSorted(t *testing.T) {
 		want = append(want, fmt.Sprint(i), fmt.Sprint(i+1))
 	}
 	files{"log": reversed(odd) + reversed(even)}.Enter(t)
-	s := find(t, Options{}, "log")
+	s := find(t, Options{runSize: 1 << 10}, "log")
 	assert.Equal(t, want, viaEvents(t, s, message))
 	s.SetWindow(second(10), second(13))
 	assert.Equal(t, want[10:13], viaPrint(t, s, message))
 }
 
 func TestExportsAreLogsAndAreNotCut(t *testing.T) {
-	set(t, &leastIndexed, 1<<10)
-	set(t, &partSize, 16<<10)
 	const lines = 3000
 	rows := func(format string) (text string) {
 		var b strings.Builder
@@ -85,7 +81,7 @@ func TestExportsAreLogsAndAreNotCut(t *testing.T) {
 		"a.export": rows("__CURSOR=s=1\n__REALTIME_TIMESTAMP=%[3]d\nMESSAGE=%[2]s\n\n"),
 	} {
 		files{name: text}.Enter(t)
-		s := find(t, Options{}, ".")
+		s := find(t, Options{PartSize: 16 << 10}, ".")
 		got, parts := viaEach(t, s, message)
 		assert.Equal(t, [2]int{lines, 1}, [2]int{len(got), parts}, name)
 		s.SetWindow(second(60*2000), second(60*2002))

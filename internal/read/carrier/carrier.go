@@ -93,11 +93,15 @@ const (
 	pass               // the next line, and all that start within size bytes
 )
 
-// Reset starts on a new source, whose entries may have up to limit bytes. It keeps the
-// memory that s has grown.
-func (s *Stage) Reset(limit int) {
+// Reset starts on a new source, whose entries may have up to limit bytes. wrapWidth is what
+// WrapWidth has returned for it, or 0. Reset keeps the memory that s has grown.
+func (s *Stage) Reset(limit, wrapWidth int) {
 	s.screen.paused = pause{}
+	s.screen.width = wrapWidth
 	s.kind = undecided
+	if wrapWidth > 0 {
+		s.kind = wrappedKind
+	}
 	s.limit = limit
 	s.number = 1
 	s.textUntil = 0
@@ -117,6 +121,12 @@ func (s *Stage) Stop() { s.kind = none }
 
 // Chosen reports whether the source has a carrier.
 func (s *Stage) Chosen() bool { return s.kind > none }
+
+// Undecided reports whether the source may yet turn out to have one.
+func (s *Stage) Undecided() bool { return s.kind == undecided }
+
+// IsTable reports whether the carrier is a table.
+func (s *Stage) IsTable() bool { return s.kind == tableKind }
 
 // Next takes the next entry or line from in. If it returns false, in must be filled, and
 // not shortened.
@@ -164,7 +174,7 @@ func (s *Stage) passLine(in *lines.Splitter) (Line, bool) {
 	}
 	text, offset := in.Next()
 	line := Line{Text: text, Number: s.number, Offset: offset, End: offset + int64(len(word.TrimLineEnd(text)))}
-	if len(text) > s.limit { // it may have been shortened
+	if in.Offset() > offset+int64(len(text)+len("\n")) { // it has been shortened
 		line.End = in.Offset() - int64(len("\n"))
 	}
 	s.number++

@@ -37,7 +37,7 @@ var (
 
 // each calls visit with the lines of src, until that ends or is idle.
 func each(s *Stage, in *lines.Splitter, src io.Reader, limit int, visit func(Line)) {
-	s.Reset(limit)
+	s.Reset(limit, 0)
 	in.Reset(src)
 	for {
 		if line, ok := s.Next(in); ok {

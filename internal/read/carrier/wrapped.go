@@ -11,9 +11,6 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// SurveyBytes is how much of the start of a source shows whether its lines are wrapped.
-const SurveyBytes = 8 << 10
-
 // The widths that a terminal can have.
 const (
 	minWidth = 60
@@ -44,22 +41,16 @@ const (
 	enveloped // anything in an evident envelope
 )
 
-// Survey chooses the carrier for wrapped lines if head, the first bytes of the source, is
-// such. It must come before the first Next.
-func (s *Stage) Survey(head []byte) {
+// WrapWidth returns the width at which a terminal has wrapped the lines of a source, or 0.
+// head is the first bytes of that. s must then be Reset.
+func (s *Stage) WrapWidth(head []byte) int {
 	head = bytes.TrimPrefix(head[:bytes.LastIndexByte(head, '\n')+1], []byte(byteOrderMark))
+	s.screen.paused = pause{}
 	s.screen.width = s.screen.widest(head)
-	if minWidth <= s.screen.width && s.screen.width <= maxWidth && s.screen.isWrapped(head) {
-		s.kind = wrappedKind
+	if s.screen.width < minWidth || s.screen.width > maxWidth || !s.screen.isWrapped(head) {
+		return 0
 	}
-}
-
-// SurveyLike makes s choose as the Survey of other did.
-func (s *Stage) SurveyLike(other *Stage) {
-	if other.kind == wrappedKind {
-		s.kind = wrappedKind
-		s.screen.width = other.screen.width
-	}
+	return s.screen.width
 }
 
 // widest returns the width of the widest row that starts a line of a log. Prose around a
@@ -74,13 +65,11 @@ func (c *screen) widest(head []byte) (width int) {
 }
 
 // isWrapped reports whether the rows that fill the width mostly go on, and not by chance.
-// Chance is ruled out by JSON or a quoted value that joining makes whole, by two full rows
-// in one line, or by two breaks in different text: a message of several lines that is
-// repeated breaks in the same place.
+// Chance is ruled out by JSON or a quoted value that joining makes whole, or by two full rows
+// in one line. Two records that are equally long prove nothing.
 func (c *screen) isWrapped(head []byte) bool {
 	var breaks, ends int
-	var sure bool
-	var firstBreak []byte
+	var proven bool
 	for len(head) > 0 {
 		first := head[:word.Index(head, 0, '\n')+1]
 		if len(first) < c.width || columns(trimRow(first)) != c.width || c.formOf(trimRow(first)) == formless {
@@ -95,17 +84,15 @@ func (c *screen) isWrapped(head []byte) bool {
 			continue
 		}
 		breaks++
-		if firstBreak == nil {
-			firstBreak = rest
-		}
 		twoFull := columns(trimRow(rest[:word.Index(rest, 0, '\n')])) == c.width
-		sure = sure || twoFull || mendsJSON(c.line, len(first)) || endsInValue(first) && !endsInValue(c.line) || !startAlike(firstBreak, rest)
+		mendsValue := endsInValue(first) && !endsInValue(c.line)
+		proven = proven || twoFull || mendsValue || endsWithJSON(c.line, len(first))
 	}
-	return sure && breaks > ends
+	return proven && breaks > ends
 }
 
-// mendsJSON reports whether line ends with a whole record in JSON that starts in its first row.
-func mendsJSON(line []byte, firstRow int) bool {
+// endsWithJSON reports whether line ends with a whole record in JSON that starts in its first row.
+func endsWithJSON(line []byte, firstRow int) bool {
 	start := bytes.Index(line[:min(len(line), firstRow)], []byte(`{"`))
 	return start >= 0 && sniff.Of(line[start:]) != sniff.Unknown && jsonscan.Valid(line[start:])
 }
@@ -123,16 +110,6 @@ func endsInValue(b []byte) bool {
 		}
 		b = b[at+1+size:]
 	}
-}
-
-// startAlike reports whether a and b start with the same few bytes, but for their digits.
-func startAlike(a, b []byte) bool {
-	for i := range min(len(a), len(b), 4) {
-		if a[i] != b[i] && (!word.IsDigit(a[i]) || !word.IsDigit(b[i])) {
-			return false
-		}
-	}
-	return true
 }
 
 func (c *screen) step(v *view) step {
@@ -186,7 +163,7 @@ func (c *screen) join(text []byte, final bool) (size int, complete bool) {
 		if len(row) == c.width { // fold counts bytes
 			short = 0
 		}
-		if short < 0 {
+		if short < 0 || (word.HasSuffix(row, "}") && endsWithJSON(c.line, c.width)) {
 			break
 		}
 	}
@@ -200,15 +177,16 @@ func (c *screen) startsLine(row []byte, first form) bool {
 	if len(row) == 0 || columns(row) > c.width || word.HasPrefix(row, "```") {
 		return true
 	}
+	bare := first != enveloped && first != prefixed
 	switch c.formOf(row) {
 	case enveloped:
 		return true
 	case prefixed:
 		return first == prefixed || first == formless
 	case bareRecord:
-		return first != enveloped && first != prefixed || sniff.IsKlog(row) || sniff.IsZap(row)
+		return bare || sniff.IsKlog(row) || sniff.IsZap(row)
 	}
-	return first != enveloped && first != prefixed && (row[0] == '\t' || word.HasPrefix(row, "        "))
+	return bare && (row[0] == '\t' || word.HasPrefix(row, "        "))
 }
 
 func (c *screen) formOf(row []byte) form {

@@ -94,8 +94,7 @@ func TestRowsFilledWithSpaces(t *testing.T) {
 }
 
 func TestSpaceAtTheEndOfARowComesBack(t *testing.T) {
-	long := func(c string) string { return klogHeader + strings.Repeat(c, 50) + "\n" }
-	log := long("a") + long("b") + klogHeader + strings.Repeat("c", 41) + " word\n"
+	log := klogHeader + strings.Repeat("a", 130) + "\n" + klogHeader + strings.Repeat("c", 41) + " word\n"
 	assert.Equal(t, rawEventsOf(t, log), rawEventsOf(t, strings.ReplaceAll(onScreen(log, "", 80), " \n", "\n")))
 }
 
@@ -106,6 +105,7 @@ func TestLinesOfOneWidthAreNotWrapped(t *testing.T) {
 		events int
 	}{
 		"a repeated message": {strings.Repeat(long+"\n, Header: map[]\n", 3), 3},
+		"equally long":       {long + "\nexit status 1\n" + long + "\nKilled\n", 2},
 		"cut by a pager":     {strings.Repeat(long+"\n", 5) + long + "\none\n" + long + "\ntwo\n", 7},
 		"a record below":     {long + "\n" + `{"level":"info","ts":1,"msg":"m"}` + "\n", 2},
 		"stacks":             {long + "\n\tmain.f()\n" + long + "\n\tos.Exit()\n", 2},
@@ -114,6 +114,15 @@ func TestLinesOfOneWidthAreNotWrapped(t *testing.T) {
 		assert.Len(t, events, c.events, name)
 		assert.Equal(t, c.log, strings.ReplaceAll(strings.Join(events, ""), "<nil>  ", ""), name)
 	}
+}
+
+func TestAWholeRecordThatFillsItsRowDoesNotGoOn(t *testing.T) {
+	record := func(message string) string {
+		return `{"level":"warn","ts":"2024-03-07T09:15:02.12Z","msg":"` + message + "\"}\n"
+	}
+	full := record("as wide as the screen is")
+	log := record("this one is wider than the screen") + record("and so is this, by some columns") + full + "Killed\n"
+	assert.Equal(t, rawEventsOf(t, onScreen(log, "", 1<<20)), rawEventsOf(t, onScreen(log, "", len(full)-1)))
 }
 
 func TestWrappedLinesDoNotAllocate(t *testing.T) {

@@ -2,6 +2,7 @@
 package lines
 
 import (
+	"bytes"
 	"errors"
 	"io"
 
@@ -12,10 +13,10 @@ import (
 // rare, and little enough to stay in the processor's cache.
 const readSize = 64 << 10
 
-// Alignment is what a byte's place in a buffer should have in common with its offset in a
+// alignment is what a byte's place in a buffer should have in common with its offset in a
 // file. On AMD's Zen 3, the kernel copies five times as slowly to a place that is 1 to 31
 // bytes further into a page than the source.
-const Alignment = 64
+const alignment = 64
 
 var errBadCount = errors.New("kubelog: the reader returned an impossible count")
 
@@ -30,6 +31,7 @@ type Splitter struct {
 	// unterminated means that the stream ended inside a line, so the last "\n" in buf
 	// is not from there.
 	unterminated bool
+	previewing   bool // so buf must stay as it is
 
 	buf []byte
 	cursor
@@ -43,7 +45,7 @@ type cursor struct {
 	pos     int   // start of the next line
 	origin  int64 // offset in the stream of buf[0], as seen from pos
 	dropped int64 // bytes left out of the line at pos
-	kept    int   // bytes at the start of buf that are there only for Alignment
+	kept    int   // bytes at the start of buf that are there only for alignment and the next Sample
 	gapped  bool  // some line in buf lacks bytes, so origin does not hold for all of it
 
 	window, indexed int // ends describes buf[window:indexed]
@@ -153,17 +155,27 @@ func (s *Splitter) End() int64 { return s.origin + s.dropped + int64(len(s.buf))
 // Err returns what ended the stream, io.EOF included.
 func (s *Splitter) Err() error { return s.err }
 
-// Shorten drops what the buffer holds of a line after its first limit+1 bytes,
-// which keeps memory bounded and the line recognisably too long. It must be
-// called only when no line is Ready.
+// Shorten drops what the buffer holds of a line after its first limit+1 bytes, which keeps
+// memory bounded and the line recognisably too long. It first drops the line's hole, as
+// [WithoutHole] does. It must be called only when no line is Ready.
 func (s *Splitter) Shorten(limit int) {
-	if len(s.buf)-s.pos-1 > limit {
-		keep := s.pos + limit + 1
-		s.dropped += int64(len(s.buf) - keep)
-		s.buf = s.buf[:keep]
-		s.indexed = keep
-		s.gapped = true
+	line := s.buf[s.pos:]
+	if len(line)-1 <= limit || s.previewing {
+		return
 	}
+	kept := WithoutHole(line)
+	keep := s.pos + copy(line, kept[:min(len(kept), limit+1)])
+	s.dropped += int64(len(s.buf) - keep)
+	s.buf = s.buf[:keep]
+	s.indexed = keep
+	s.gapped = true
+}
+
+// WithoutHole returns a line without the NUL bytes at its start, but for one. They stand for all
+// that a file held before it was truncated under its writer, so they can outgrow any limit.
+func WithoutHole(line []byte) []byte {
+	hole := len(line) - len(bytes.TrimLeft(line, "\x00"))
+	return line[max(hole-1, 0):]
 }
 
 // Fill reads once more, which invalidates all lines. It reports whether the
@@ -172,7 +184,7 @@ func (s *Splitter) Shorten(limit int) {
 func (s *Splitter) Fill(pause error) (paused bool) {
 	s.passDropped()
 	s.makeRoom()
-	n, err := s.src.read(s.buf[len(s.buf) : len(s.buf)+readSize])
+	n, err := s.src.read(s.buf[len(s.buf):len(s.buf)+readSize], pause)
 	s.extendHead(s.buf[len(s.buf):][:n], s.End())
 	s.buf = s.buf[:len(s.buf)+n]
 	if err == nil || errors.Is(err, pause) {
@@ -192,7 +204,7 @@ func (s *Splitter) makeRoom() {
 	unread := s.buf[s.pos:]
 	target := s.buf[:0]
 	switch {
-	case s.pos >= len(unread) && cap(s.buf)-len(unread) > readSize+Alignment:
+	case s.pos >= len(unread) && cap(s.buf)-len(unread) > readSize+sampleSize+alignment:
 	case cap(s.buf)-len(s.buf) > readSize:
 		return
 	default:
@@ -204,7 +216,7 @@ func (s *Splitter) makeRoom() {
 	}
 	gone := s.pos
 	if !s.gapped {
-		gone = max(s.pos-int((s.origin+int64(s.pos))%Alignment), 0)
+		gone = max(s.pos-sampleSize-int((s.origin+int64(s.pos))%alignment), 0)
 	}
 	s.gapped = s.dropped > 0
 	s.buf = append(target, s.buf[gone:]...)

@@ -88,27 +88,33 @@ func (s *Splitter) failure() error {
 }
 
 // Seeks reports whether the stream is known to be one in which MoveTo need not read.
-func (s *Splitter) Seeks() bool { return s.src.encoding == asIs }
+func (s *Splitter) Seeks() bool { return s.src.isVerbatim() }
 
 // MoveTo makes the next line start at offset, or at the end of a stream that is shorter. The
-// source must be an io.Seeker. UTF-16 is read again from its start, since offsets count
-// its text as UTF-8.
+// source must be an io.Seeker. Unless s Seeks, it reads the stream again from its start.
 func (s *Splitter) MoveTo(offset int64, pause error) error {
-	start := offset
-	if !s.Seeks() {
-		start = 0
-		s.src.reset(s.src.r)
+	if s.Seeks() {
+		return s.seek(offset)
 	}
-	if _, err := s.src.r.(io.Seeker).Seek(start, io.SeekStart); err != nil {
+	s.src.reset(s.src.r)
+	if err := s.seek(0); err != nil {
 		return err
 	}
-	s.empty(start)
 	for paused := false; s.End() < offset && s.err == nil && !paused; {
+		if s.Seeks() {
+			return s.seek(offset)
+		}
 		s.skip(len(s.buf))
 		paused = s.Fill(pause)
 	}
 	s.skip(int(min(offset-s.origin, int64(len(s.buf)))))
 	return s.failure()
+}
+
+func (s *Splitter) seek(offset int64) error {
+	s.empty(offset)
+	_, err := s.src.r.(io.Seeker).Seek(offset, io.SeekStart)
+	return err
 }
 
 // SkipLine drops the rest of the line that MoveTo has moved into, however long that is.

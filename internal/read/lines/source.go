@@ -1,46 +1,134 @@
 package lines
 
 import (
-	"encoding/binary"
+	"bytes"
+	"errors"
 	"io"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-type encoding uint8
-
-const (
-	undecided encoding = iota
-	asIs
-	utf16LE // what PowerShell's > writes
-	utf16BE
-)
-
-// A source delivers a stream as UTF-8, whichever way Windows saved it.
+// A source delivers a stream as UTF-8 whose lines end in "\n", however it was saved.
+//
+// It holds back bytes only while they leave open what they become: the first of the stream until
+// a byte order mark would be complete, half a character, and the text from a first "\r" on.
 type source struct {
-	r        io.Reader
-	encoding encoding
-	held     []byte // read, but not yet delivered
+	r io.Reader
+
+	decoder   transform.Transformer                  // nil until the first bytes have come
+	utf16     [len(byteOrders)]transform.Transformer // kept for the next stream
+	undecoded []byte
+
+	lineEnd   lineEnd
+	delivered int    // bytes, while the lineEnd is unknown
+	fromCR    []byte // the text that is held back for that time
 }
 
-func (s *source) reset(r io.Reader) { *s = source{r: r, held: s.held[:0]} }
+// A lineEnd is what ends the lines of a stream.
+type lineEnd uint8
 
-// read fills some of p, which holds readSize bytes. It may deliver nothing
-// while it waits for the rest of a character.
-func (s *source) read(p []byte) (int, error) {
-	switch s.encoding {
-	case asIs:
+const (
+	unknownLineEnd lineEnd = iota
+	lineFeed               // with or without a carriage return before it
+	carriageReturn         // alone, as Excel for the Mac saves a table
+)
+
+// lineEndBytes is how much of a stream decides on its lineEnd. Its lines end in a carriage return
+// if that much has one, and no line feed.
+const lineEndBytes = 16 << 10
+
+func (s *source) reset(r io.Reader) {
+	*s = source{r: r, utf16: s.utf16, undecoded: s.undecoded[:0], fromCR: s.fromCR[:0]}
+}
+
+// isVerbatim reports whether s is known to deliver the bytes of its stream as they are.
+func (s *source) isVerbatim() bool { return s.lineEnd == lineFeed && s.decoder == transform.Nop }
+
+// read fills some of p, which holds readSize bytes. It may deliver nothing. Any error but pause
+// ends the stream.
+func (s *source) read(p []byte, pause error) (int, error) {
+	if s.isVerbatim() {
 		return s.readSome(p)
-	case undecided:
-		return s.decide(p)
-	default:
-		// Two bytes of UTF-16 can become three of UTF-8.
-		n, err := s.readSome(p[:len(p)/2])
-		s.held = append(s.held, p[:n]...)
-		return s.transcode(p, err), err
 	}
+	held := copy(p, s.fromCR)
+	n, err := s.readSome(p[held:][:readSize/4]) // two bytes of UTF-16 can become three of UTF-8
+	ended := err != nil && !errors.Is(err, pause)
+	s.undecoded = append(s.undecoded, p[held:][:n]...)
+	text := p[:held+s.decode(p[held:], ended)]
+	if s.lineEnd == unknownLineEnd {
+		text = s.findLineEnd(text, ended)
+	}
+	if s.lineEnd == carriageReturn {
+		for i, c := range text {
+			if c == '\r' {
+				text[i] = '\n'
+			}
+		}
+	}
+	return len(text), err
+}
+
+// findLineEnd returns as much of text as can be delivered, and holds back the rest.
+func (s *source) findLineEnd(text []byte, ended bool) []byte {
+	deciding := text[:min(len(text), lineEndBytes-s.delivered)]
+	complete := s.delivered+len(deciding) == lineEndBytes
+	firstCR := bytes.IndexByte(deciding, '\r')
+	s.fromCR = s.fromCR[:0]
+	switch {
+	case bytes.IndexByte(deciding, '\n') >= 0:
+		s.lineEnd = lineFeed
+	case !complete && !ended:
+		if firstCR >= 0 {
+			s.fromCR = append(s.fromCR, text[firstCR:]...)
+			text = text[:firstCR]
+		}
+		s.delivered += len(text)
+	case firstCR >= 0 && firstCR < len(deciding)-1: // the last byte may be the start of "\r\n"
+		s.lineEnd = carriageReturn
+	default:
+		s.lineEnd = lineFeed
+	}
+	return text
+}
+
+// decode moves the whole characters that have been read to p, and returns their size.
+func (s *source) decode(p []byte, ended bool) int {
+	if s.decoder == nil {
+		if len(s.undecoded) < markSize && !ended {
+			return 0
+		}
+		s.decoder = s.decoderFor(s.undecoded)
+	}
+	written, used, _ := s.decoder.Transform(p, s.undecoded, ended) // it fails only for half a character
+	s.undecoded = append(s.undecoded[:0], s.undecoded[used:]...)
+	return written
+}
+
+// markSize is that of a byte order mark in UTF-16.
+const markSize = 2
+
+// byteOrders has UTF-16's by their marks. PowerShell's > writes the first.
+var byteOrders = [...]struct {
+	mark  string
+	order unicode.Endianness
+}{{"\xff\xfe", unicode.LittleEndian}, {"\xfe\xff", unicode.BigEndian}}
+
+// decoderFor returns the decoder that a byte order mark asks for. The mark stays in the text, as
+// that of UTF-8 does.
+func (s *source) decoderFor(start []byte) transform.Transformer {
+	for i, b := range byteOrders {
+		if !word.HasPrefix(start, b.mark) {
+			continue
+		}
+		if s.utf16[i] == nil {
+			s.utf16[i] = unicode.UTF16(b.order, unicode.IgnoreBOM).NewDecoder()
+		}
+		return s.utf16[i]
+	}
+	return transform.Nop
 }
 
 // readSome gives up on a reader that keeps returning nothing.
@@ -55,57 +143,4 @@ func (s *source) readSome(p []byte) (int, error) {
 		}
 	}
 	return 0, io.ErrNoProgress
-}
-
-// decide reads until the first four bytes tell the encoding.
-func (s *source) decide(p []byte) (int, error) {
-	n, err := s.readSome(p[:len(p)/2])
-	s.held = append(s.held, p[:n]...)
-	b := s.held
-	if len(b) == 0 || len(b) < 4 && err == nil {
-		return 0, err
-	}
-	switch {
-	case word.HasPrefix(b, "\xff\xfe"), len(b) >= 4 && b[0] != 0 && b[1] == 0 && b[2] != 0 && b[3] == 0:
-		s.encoding = utf16LE
-	case word.HasPrefix(b, "\xfe\xff"), len(b) >= 4 && b[0] == 0 && b[1] != 0 && b[2] == 0 && b[3] != 0:
-		s.encoding = utf16BE
-	default:
-		s.encoding = asIs
-		return copy(p, b), err
-	}
-	return s.transcode(p, err), err
-}
-
-// transcode moves the whole characters that are held to p. At the end of the
-// stream, half of one becomes U+FFFD.
-func (s *source) transcode(p []byte, err error) int {
-	out, in := p[:0], s.held
-	for len(in) >= 2 {
-		r, size := s.unit(in), 2
-		if utf16.IsSurrogate(r) {
-			if len(in) < 4 {
-				break
-			}
-			r = utf16.DecodeRune(r, s.unit(in[2:]))
-			if r != utf8.RuneError {
-				size = 4
-			}
-		}
-		out = utf8.AppendRune(out, r)
-		in = in[size:]
-	}
-	if err == io.EOF && len(in) > 0 {
-		out = utf8.AppendRune(out, utf8.RuneError)
-		in = nil
-	}
-	s.held = append(s.held[:0], in...)
-	return len(out)
-}
-
-func (s *source) unit(b []byte) rune {
-	if s.encoding == utf16BE {
-		return rune(binary.BigEndian.Uint16(b))
-	}
-	return rune(binary.LittleEndian.Uint16(b))
 }

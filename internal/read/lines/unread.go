@@ -15,3 +15,19 @@ func (s *Splitter) Discard(n int) {
 	s.next = 0
 	s.count = 0
 }
+
+// Preview calls look while s seems to have read no more than size bytes of Unread. Afterwards all
+// that look has taken is unread again. look must not call Fill.
+func (s *Splitter) Preview(size int, look func()) {
+	buf, cursor, err, unterminated := s.buf, s.cursor, s.err, s.unterminated
+	if s.pos+size < len(s.buf) {
+		s.buf = s.buf[:s.pos+size]
+		s.err = nil
+		s.unterminated = false
+	}
+	s.previewing = true
+	look()
+	s.previewing = false
+	s.buf, s.cursor, s.err, s.unterminated = buf, cursor, err, unterminated
+	s.Discard(0) // look has overwritten the index
+}

@@ -203,8 +203,7 @@ var encodings = map[string]func(string) string{
 	"BOM":                   func(s string) string { return "\ufeff" + s },
 	"UTF-16LE":              func(s string) string { return toUTF16(binary.LittleEndian, "\ufeff"+s) },
 	"UTF-16BE":              func(s string) string { return toUTF16(binary.BigEndian, "\ufeff"+s) },
-	"UTF-16LE without BOM":  func(s string) string { return toUTF16(binary.LittleEndian, s) },
-	"UTF-16BE without BOM":  func(s string) string { return toUTF16(binary.BigEndian, s) },
+	"CR":                    func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 	"no newline at the end": func(s string) string { return strings.TrimSuffix(s, "\n") },
 }
 

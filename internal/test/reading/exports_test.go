@@ -162,7 +162,7 @@ func hasCarrier(log string) bool {
 	for in.Err() == nil {
 		in.Fill(nil)
 	}
-	s.Reset(1 << 20)
+	s.Reset(1<<20, 0)
 	for more := true; more && s.Active() && !s.Chosen(); {
 		_, more = s.Next(&in)
 	}

@@ -1,6 +1,8 @@
 package bundle
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -152,4 +154,33 @@ func (s *Spool) Close() error {
 		err = errors.Join(err, os.Remove(file.Name()))
 	}
 	return err
+}
+
+// A recording keeps what is written to it, most of it in a Spool if that is much.
+type recording struct {
+	spool  *Spool
+	pieces []*Held
+	recent bytes.Buffer
+	err    error // there was no room, so it is incomplete
+}
+
+func (r *recording) Write(p []byte) (int, error) {
+	const mostInMemory = 4 << 20
+	r.recent.Write(p)
+	if r.recent.Len() > mostInMemory {
+		held, err := r.spool.Hold(&r.recent)
+		r.pieces = append(r.pieces, held)
+		r.err = cmp.Or(r.err, err)
+		r.recent.Reset()
+	}
+	return len(p), nil
+}
+
+// followedBy returns all that has been written, and then rest.
+func (r *recording) followedBy(rest io.Reader) io.Reader {
+	var all []io.Reader
+	for _, piece := range r.pieces {
+		all = append(all, piece.Open())
+	}
+	return io.MultiReader(append(all, &r.recent, rest)...)
 }

@@ -170,9 +170,10 @@ func (w *Walker) add(ctx context.Context, f *File, stored io.Reader, passing boo
 	case c.packing == packedZip:
 		err = w.addZip(ctx, f, c)
 	case passing:
-		var taken bytes.Buffer
-		if w.Visit(f, io.TeeReader(text, &taken)) {
-			_ = w.keep(f, io.MultiReader(&taken, text)) // f can still be opened
+		taken := recording{spool: &w.Spool}
+		wanted := w.Visit(f, io.TeeReader(text, &taken))
+		if wanted && taken.err == nil {
+			_ = w.keep(f, taken.followedBy(text)) // f can still be opened
 		}
 	default:
 		w.Visit(f, text)

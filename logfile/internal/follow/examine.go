@@ -93,6 +93,7 @@ func (c *catalog) putBack(finds []find, series map[string]bool) (others []find) 
 // examine returns the logs that a file holds. It stays pending if it is being rewritten, or if
 // it is an archive that lacks an end which may yet come.
 func (c *catalog) examine(f *file) []find {
+	start := time.Now()
 	finds, errs := c.survey(f)
 	c.watcher.ForgetShrinking(f.File) // that was of the text which it had before
 	for _, found := range finds {
@@ -113,7 +114,8 @@ func (c *catalog) examine(f *file) []find {
 	}
 	f.pending = false
 	if len(finds) == 0 && f.Size > 0 {
-		f.lookAfter = time.Now().Add(c.surveyPause(f))
+		const share = 50 // of one core, as its inverse, that a growing file which is no log may take
+		f.lookAfter = time.Now().Add(max(c.Timing.Quiet, share*time.Since(start)))
 	}
 	return slices.DeleteFunc(finds, func(found find) bool { return found.size() == 0 })
 }
@@ -143,15 +145,6 @@ func (c *catalog) survey(f *file) (finds []find, errs []error) {
 	}
 	c.walker.AddOpen(c.ctx, f.Path, io.NewSectionReader(f.File, 0, f.Size), f.Kind != watch.InFolder)
 	return finds, errs
-}
-
-// surveyPause returns how long a file that is no log may change before it is looked at again.
-func (c *catalog) surveyPause(f *file) time.Duration {
-	const surveyed = 1 << 20 // a survey looks no further, so only a new start could change its answer
-	if f.Size < surveyed {
-		return c.Timing.Quiet
-	}
-	return c.Timing.Linger
 }
 
 func (c *catalog) knowsSeries(series string) bool {

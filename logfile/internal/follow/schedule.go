@@ -176,7 +176,8 @@ func (f *follower) drain() {
 	const little = 64 << 10
 	for _, t := range f.catalog.texts {
 		from := t.bestCopy()
-		if t.unread && !t.past && t.isWhole(from) && !from.file.packed && t.size-t.yielded < little {
+		isQuick := t.isWhole(from) && !from.file.packed && t.size-t.yielded < little
+		if t.unread && !t.past && isQuick {
 			f.read(t, from, closeForGood)
 		}
 		f.yieldHeld(t)

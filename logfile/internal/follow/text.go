@@ -167,7 +167,8 @@ func (t *text) isFragment() bool {
 // hasEnded reports whether t's writer is known to have moved on. Nobody writes to a complete archive.
 func (t *text) hasEnded() bool {
 	best := t.bestCopy()
-	return (t.superseded && !t.isFragment()) || (t.isWhole(best) && best.file.packed && best.cut == nil)
+	isArchived := t.isWhole(best) && best.file.packed && best.cut == nil
+	return isArchived || (t.superseded && !t.isFragment())
 }
 
 // isFinished reports whether all of t has been yielded, and no more is to come.

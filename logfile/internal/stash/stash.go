@@ -1,87 +1,146 @@
-// Package stash keeps events as bytes, for later in the same process. It keeps each one's
-// record and what the Reader added to it, and decodes the record again.
+// Package stash keeps events as bytes, for later in the same process. An event comes back whole,
+// and is not decoded again.
 package stash
 
 import (
 	"encoding/binary"
-	"errors"
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/k3slog"
 )
 
 // A Stash has the few values that bytes cannot hold. The zero value is ready.
 type Stash struct {
-	// Location is the zone with rules, if any, that times may be in. Others are fixed.
-	Location *time.Location
+	errs  table[string, error] // by their text
+	zones table[zone, *time.Location]
 
-	errs   []error // that do not come from decoding, each once
+	// Of the last event that was loaded. The next mostly has the same, and can share the strings.
 	origin kubelog.Origin
-	zone   *time.Location // the last fixed one
-	east   int
-
-	decoder k3slog.Decoder
+	format string
 }
 
-// The kinds of time.
+// A zone tells locations apart, whichever addresses they have.
+type zone struct {
+	name  string
+	east  int
+	isUTC bool
+}
+
+// A table numbers values from 1.
+type table[K comparable, V any] struct {
+	numbers map[K]int64
+	values  []V
+}
+
+func (t *table[K, V]) number(key K, value V) int64 {
+	if t.numbers == nil {
+		t.numbers = map[K]int64{}
+	}
+	if t.numbers[key] == 0 {
+		t.values = append(t.values, value)
+		t.numbers[key] = int64(len(t.values))
+	}
+	return t.numbers[key]
+}
+
+// The numbers that stand for an error, besides those of the table. Syntax errors are too many
+// for that.
 const (
-	noTime = iota
-	inUTC
-	inLocation
-	inFixedZone
+	noError     = 0
+	syntaxError = -1
 )
-
-// Append appends e, which a Reader of k3slog has given.
-func (s *Stash) Append(dst []byte, e *kubelog.Event) []byte {
-	var plain int64
-	if e.Format == kubelog.FormatPlain {
-		plain = 1
-	}
-	o := &e.Origin
-	for _, n := range [...]int64{e.Line, e.Offset, int64(e.Assumed), int64(o.PID), plain, s.errIndex(e.Err)} {
-		dst = binary.AppendVarint(dst, n)
-	}
-	dst = s.appendTime(s.appendTime(dst, e.Time), e.Received)
-	for _, name := range names(o) {
-		dst = append(binary.AppendVarint(dst, int64(len(*name))), *name...)
-	}
-	return append(dst, e.Raw...)
-}
 
 func names(o *kubelog.Origin) [7]*string {
 	return [...]*string{&o.Source, &o.Host, &o.Program, &o.Stream, &o.Namespace, &o.Pod, &o.Container}
 }
 
-// errIndex returns -1 for no error, and for one that decoding gives again.
-func (s *Stash) errIndex(err error) int64 {
-	if err == nil || errors.As(err, new(*kubelog.SyntaxError)) {
-		return -1
-	}
-	for i, known := range s.errs {
-		if known.Error() == err.Error() {
-			return int64(i)
-		}
-	}
-	s.errs = append(s.errs, err)
-	return int64(len(s.errs) - 1)
+func texts(e *kubelog.Event) [4]*kubelog.Text {
+	return [...]*kubelog.Text{&e.Raw, &e.Message, &e.Logger, &e.Caller.File}
 }
 
-func (s *Stash) appendTime(dst []byte, t time.Time) []byte {
-	kind := inFixedZone
-	switch {
-	case t.IsZero():
-		return binary.AppendVarint(dst, noTime)
-	case t.Location() == time.UTC:
-		kind = inUTC
-	case t.Location() == s.Location:
-		kind = inLocation
+// Append appends e.
+func (s *Stash) Append(dst []byte, e *kubelog.Event) []byte {
+	dst = appendInts(dst, e.Line, e.Offset, int64(e.Assumed), int64(e.Level), int64(e.Thread), int64(e.Caller.Line), int64(e.Origin.PID))
+	dst = s.appendTime(s.appendTime(dst, e.Time), e.Received)
+	dst = appendText(dst, e.Format)
+	for _, name := range names(&e.Origin) {
+		dst = appendText(dst, *name)
 	}
-	_, east := t.Zone()
-	for _, n := range [...]int64{int64(kind), int64(east), t.Unix(), int64(t.Nanosecond())} {
+	for _, text := range texts(e) {
+		dst = appendText(dst, *text)
+	}
+	dst = appendInts(dst, int64(len(e.Fields)))
+	for _, f := range e.Fields {
+		dst = appendInts(appendText(appendText(dst, f.Key), f.Value.Text()), int64(f.Value.Kind()))
+	}
+	switch err := e.Err.(type) {
+	case nil:
+		return appendInts(dst, noError)
+	case *kubelog.SyntaxError:
+		return appendText(appendInts(dst, syntaxError, int64(err.Offset)), err.Msg)
+	default:
+		return appendInts(dst, s.errs.number(err.Error(), err))
+	}
+}
+
+func appendInts(dst []byte, numbers ...int64) []byte {
+	for _, n := range numbers {
 		dst = binary.AppendVarint(dst, n)
 	}
 	return dst
+}
+
+func appendText[T ~string | ~[]byte](dst []byte, text T) []byte {
+	return append(appendInts(dst, int64(len(text))), text...)
+}
+
+func (s *Stash) appendTime(dst []byte, t time.Time) []byte {
+	_, east := t.Zone()
+	location := t.Location()
+	number := s.zones.number(zone{location.String(), east, location == time.UTC}, location)
+	return appendInts(dst, t.Unix(), int64(t.Nanosecond()), number)
+}
+
+// Load sets e from all that one call of Append appended. e is valid until the next Load,
+// and for as long as b is.
+func (s *Stash) Load(b []byte, e *kubelog.Event) {
+	r := reader(b)
+	e.Reset()
+	e.Line = r.int()
+	e.Offset = r.int()
+	e.Assumed = kubelog.Assumed(r.int())
+	e.Level = kubelog.Level(r.int())
+	e.Thread = int(r.int())
+	e.Caller.Line = int(r.int())
+	s.origin.PID = int(r.int())
+	e.Time = s.loadTime(&r)
+	e.Received = s.loadTime(&r)
+	r.update(&s.format)
+	e.Format = kubelog.Format(s.format)
+	for _, name := range names(&s.origin) {
+		r.update(name)
+	}
+	e.Origin = s.origin
+	for _, text := range texts(e) {
+		*text = r.text()
+	}
+	for range r.int() {
+		e.Fields = append(e.Fields, r.field())
+	}
+	switch number := r.int(); number {
+	case noError:
+	case syntaxError:
+		offset := int(r.int())
+		e.Err = &kubelog.SyntaxError{Offset: offset, Msg: r.text().String()}
+	default:
+		e.Err = s.errs.values[number-1]
+	}
+}
+
+func (s *Stash) loadTime(r *reader) time.Time {
+	seconds := r.int()
+	nanoseconds := r.int()
+	return time.Unix(seconds, nanoseconds).In(s.zones.values[r.int()-1])
 }
 
 // A reader takes values from the front of its bytes.
@@ -93,57 +152,28 @@ func (r *reader) int() int64 {
 	return n
 }
 
-// Load sets e from all that one call of Append appended. e is valid until the next Load,
-// and for as long as b is.
-func (s *Stash) Load(b []byte, e *kubelog.Event) {
-	r := reader(b)
-	e.Reset()
-	e.Line = r.int()
-	e.Offset = r.int()
-	assumed := kubelog.Assumed(r.int())
-	s.origin.PID = int(r.int())
-	plain := r.int() == 1
-	errIndex := r.int()
-	written := s.loadTime(&r)
-	received := s.loadTime(&r)
-	for _, name := range names(&s.origin) {
-		size := r.int()
-		if *name != string(r[:size]) {
-			*name = string(r[:size])
-		}
-		r = r[size:]
+func (r *reader) text() kubelog.Text {
+	size := r.int()
+	if size == 0 {
+		return nil
 	}
-	e.Origin = s.origin
-	e.Raw = kubelog.Text(r[:len(r):len(r)])
-	if plain {
-		e.Message = e.Raw
-	} else {
-		e.Err = s.decoder.Decode(e.Raw, e)
-	}
-	if errIndex >= 0 {
-		e.Err = s.errs[errIndex]
-	}
-	e.Time = written
-	e.Received = received
-	e.Assumed = assumed
+	text := kubelog.Text((*r)[:size:size])
+	*r = (*r)[size:]
+	return text
 }
 
-func (s *Stash) loadTime(r *reader) time.Time {
-	kind := r.int()
-	if kind == noTime {
-		return time.Time{}
+// update reads a string, and allocates only if that differs.
+func (r *reader) update(s *string) {
+	if text := r.text(); *s != string(text) {
+		*s = string(text)
 	}
-	east := int(r.int())
-	seconds := r.int()
-	t := time.Unix(seconds, r.int())
-	switch {
-	case kind == inUTC:
-		return t.UTC()
-	case kind == inLocation:
-		return t.In(s.Location)
-	case s.zone == nil || s.east != east:
-		s.zone = time.FixedZone("", east)
-		s.east = east
+}
+
+func (r *reader) field() kubelog.Field {
+	key := r.text()
+	text := r.text()
+	if kind := kubelog.Kind(r.int()); kind == kubelog.KindString {
+		return kubelog.Field{Key: key, Value: kubelog.StringValue(text)}
 	}
-	return t.In(s.zone)
+	return kubelog.Field{Key: key, Value: kubelog.JSONValue(text)}
 }

@@ -30,9 +30,10 @@ func TestEveryEventComesBack(t *testing.T) {
 			opts.Location = time.FixedZone("given", 3600)
 			opts.MaxRecordBytes = 300
 		}
-		s := Stash{Location: opts.Location}
+		var s Stash
 		for r := k3slog.NewReader(bytes.NewReader(packtest.Must(os.ReadFile(name))), &opts); r.Scan(); {
 			s.Load(s.Append(nil, r.Event()), &loaded)
+			require.Equal(t, r.Event().Err, loaded.Err)
 			require.Equal(t, asJSON(*r.Event()), asJSON(loaded))
 		}
 	}

@@ -1,17 +1,19 @@
 package logfile
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -75,49 +77,47 @@ func (w *writer) k3s() {
 	w.lines(prefix, w.klogLines(true)...)
 }
 
-// The ways in which a file may be read.
-const (
-	bisected = 1 << iota
-	skipped  // by the Reader that cuts it
-	cut
-)
-
 var madeUpLogs = map[string]struct {
 	write func(w *writer, progress float64)
 	opts  Options
-	ways  int
 }{
-	"etcd": {write: func(w *writer, _ float64) { w.etcd() }, ways: bisected | skipped | cut},
-	"CRI":  {write: func(w *writer, _ float64) { w.cri() }, ways: bisected | skipped | cut},
-	"k3s":  {write: func(w *writer, _ float64) { w.k3s() }, ways: bisected | skipped | cut},
+	"etcd": {write: func(w *writer, _ float64) { w.etcd() }},
+	"CRI":  {write: func(w *writer, _ float64) { w.cri() }},
+	"k3s":  {write: func(w *writer, _ float64) { w.k3s() }},
 	"klog, with year and zone given": {
 		write: func(w *writer, _ float64) { w.lines("", w.klogLines(false)...) },
-		opts:  Options{Year: 2020, Location: epoch.Location()}, ways: bisected | skipped | cut,
+		opts:  Options{Year: 2020, Location: epoch.Location()},
 	},
 	"klog, which tells its zone once": {write: func(w *writer, progress float64) {
 		if progress == 0.6 {
 			w.etcd()
 		}
 		w.lines("", w.klogLines(false)...)
-	}, ways: cut},
+	}},
 	"klog, which tells its year once": {write: func(w *writer, progress float64) {
 		for progress == 0.7 && !strings.HasSuffix(w.String(), "END\n") {
 			w.lines("", w.klogLines(true)...)
 		}
 		w.lines("", klogAt(w.now, "m"), "\tgoes on")
-	}, ways: cut},
+	}},
 	"k3s, whose zone changes": {write: func(w *writer, progress float64) {
 		if progress == 0.4 {
 			w.now = w.now.In(time.FixedZone("", 7200))
 		}
 		w.k3s()
-	}, ways: cut},
+	}},
 	"two logs, one after the other": {write: func(w *writer, progress float64) {
 		if progress == 0.5 {
 			w.now = w.now.Add(-100 * day)
 		}
 		w.etcd()
-	}, ways: skipped | cut},
+	}},
+	"a host whose lines come late": {write: func(w *writer, progress float64) {
+		if progress == 0.8 {
+			w.lines("", zapAt(w.now.Add(-150*day), "late"))
+		}
+		w.etcd()
+	}},
 	"headings": {write: func(w *writer, progress float64) {
 		if w.IntN(500) == 0 || progress == 0 {
 			w.lines("", fmt.Sprintf("==== START logs for container etcd of pod kube-system/etcd-%d ====", w.IntN(9)))
@@ -127,81 +127,120 @@ var madeUpLogs = map[string]struct {
 }
 
 func TestPartsAndWindowsGiveTheEventsOfAnUnbrokenReading(t *testing.T) {
-	set(t, &leastIndexed, 64<<10)
-	set(t, &lookahead, 16<<10)
-	records := 6000
-	windows := 3
-	if testing.Short() {
-		records = 4000
-		windows = 2
-	}
+	const records, length = 4000, 270 * day
 	for name, kind := range madeUpLogs {
 		t.Run(name, func(t *testing.T) {
-			start := time.Date(2020, 9, 1, 0, 0, 0, 0, epoch.Location()) // and on for 9 months
-			const length = 270 * day
-			w := &writer{Rand: rand.New(rand.NewPCG(1, uint64(len(name)))), now: start, step: length / time.Duration(records)}
+			start := time.Date(2020, 9, 1, 0, 0, 0, 0, epoch.Location())
+			w := &writer{Rand: rand.New(rand.NewPCG(1, uint64(len(name)))), now: start, step: length / records}
 			for i := range records {
-				kind.write(w, float64(i)/float64(records))
+				kind.write(w, float64(i)/records)
 				w.tick()
 			}
 			files{"log": w.String()}.Enter(t)
 			opts := kind.opts
-			opts.Workers = 3
-			opts.CountLines = true
-			s := find(t, opts, "log")
-			l := s.Logs[0]
-			x := l.index(t.Context())
-			assert.Equal(t, kind.ways&skipped != 0, x != nil && x.steady, "steady")
-
+			opts.PartSize = int64(w.Len() / (4 + w.IntN(8)))
 			var all []string
 			var times []time.Time
-			var offsets []int64
 			var last time.Time
-			for r := k3slog.NewReader(strings.NewReader(w.String()), &l.options); r.Scan(); {
+			for r := k3slog.NewReader(strings.NewReader(w.String()), &find(t, opts, "log").Logs[0].options); r.Scan(); {
 				if !r.Event().Time.IsZero() {
 					last = r.Event().Time
 				}
 				all = append(all, everything(r.Event()))
 				times = append(times, last)
-				offsets = append(offsets, r.Event().Offset)
 			}
-			for round := range windows + 1 {
-				set(t, &partSize, l.Size/int64(4+w.IntN(8)))
-				var since, until time.Time
-				if round > 0 {
-					from := len(times)/8 + w.IntN(len(times)/4)
-					since = times[from]
-					until = times[from+w.IntN(len(times)/2)].Add(time.Nanosecond)
-				}
-				if round%3 == 2 {
-					until = time.Time{}
-				}
-				s.SetWindow(since, until)
+			var partsOnOneCore int
+			for opts.Workers = 1; opts.Workers <= 3; opts.Workers++ {
+				s := find(t, opts, "log")
 				var want []string
 				for i, event := range all {
 					if s.opts.inWindow(times[i]) {
 						want = append(want, event)
 					}
 				}
-				for range 8 { // the bounds alone are cheap to try
-					at := w.IntN(len(times))
-					s.SetWindow(times[at], times[at].Add(1))
-					bounds := l.window(t.Context())
-					require.True(t, bounds.whole() || bounds.start <= offsets[at] && offsets[at] < bounds.end, "event %d", at)
-				}
-				s.SetWindow(since, until)
 				got, parts := viaEach(t, s, everything)
 				requireSame(t, want, got)
 				requireSame(t, want, viaPrint(t, s, everything))
-				if round == 0 {
-					assert.Equal(t, kind.ways&cut != 0, parts > 1, "%d parts", parts)
-				} else {
-					requireSame(t, want, viaEvents(t, s, everything))
-					assert.Equal(t, kind.ways&bisected != 0, l.window(t.Context()).start > 0, "bisected")
-				}
+				partsOnOneCore = cmp.Or(partsOnOneCore, parts)
+				assert.Equal(t, partsOnOneCore, parts)
+				assert.Greater(t, parts, 2)
+
+				from := len(times)/8 + w.IntN(len(times)/8)
+				opts.Since = times[from]
+				opts.Until = times[from+len(times)/4].Add(time.Nanosecond)
 			}
 		})
 	}
+}
+
+// Each worker waits for the others, so this ends only if parts are handed over.
+func TestIdleWorkersGetParts(t *testing.T) {
+	const workers, lines = 3, 20_000
+	files{"log": strings.Repeat(zapAt(epoch, "m"), lines)}.Enter(t)
+	s := find(t, Options{Workers: workers, PartSize: 16 << 10}, "log")
+	var atWork, events atomic.Int64
+	together := make(chan struct{})
+	var once sync.Once
+	require.NoError(t, s.Each(t.Context(), func(p *Part) error {
+		defer atWork.Add(-1)
+		if atWork.Add(1) == workers {
+			once.Do(func() { close(together) })
+		}
+		select {
+		case <-together:
+		case <-time.After(200 * time.Millisecond): // the leader may have taken this part before the others had started
+		}
+		for range p.Events() {
+			events.Add(1)
+		}
+		return nil
+	}))
+	assert.EqualValues(t, lines, events.Load())
+	select {
+	case <-together:
+	default:
+		t.Error("the workers never had a part each")
+	}
+}
+
+func TestAPartThatIsLeftEarlyCostsTheNextNoEvent(t *testing.T) {
+	var text strings.Builder
+	for i := range 3000 {
+		text.WriteString(zapAt(second(i), "m"))
+	}
+	files{"log": text.String()}.Enter(t)
+	s := find(t, Options{Workers: 1, PartSize: 32 << 10}, "log")
+	firstLines := func(most int) (lines []int64) {
+		require.NoError(t, s.Each(t.Context(), func(p *Part) error {
+			taken := 0
+			for e := range p.Events() {
+				if taken == 0 {
+					lines = append(lines, e.Line)
+				}
+				if taken++; taken == most {
+					break
+				}
+			}
+			return nil
+		}))
+		return lines
+	}
+	assert.Equal(t, firstLines(3000), firstLines(1))
+}
+
+func TestACutWaitsForAPause(t *testing.T) {
+	const burst = 50
+	var text strings.Builder
+	for i := range 60 * burst {
+		text.WriteString(zapAt(second(i/burst), "m"))
+	}
+	files{"log": text.String()}.Enter(t)
+	require.NoError(t, find(t, Options{PartSize: 32 << 10}, "log").Each(t.Context(), func(p *Part) error {
+		events := len(slices.Collect(p.Events()))
+		assert.Less(t, events, 20*burst)
+		assert.Zero(t, events%burst)
+		return nil
+	}))
 }
 
 // requireSame shows only the first difference.
@@ -215,30 +254,8 @@ func requireSame(t *testing.T, want, got []string) {
 	require.Equal(t, len(want), len(got), "events")
 }
 
-func TestLinesAreNotCountedFarIntoAFile(t *testing.T) {
-	set(t, &leastIndexed, 16<<10)
-	set(t, &countedAnyway, 100<<10)
-	var text strings.Builder
-	for i := range 3000 {
-		text.WriteString(zapAt(second(60*i), "m"))
-	}
-	files{"log": text.String()}.Enter(t)
-	s := find(t, Options{}, "log")
-	place := func(e *kubelog.Event) string { return fmt.Sprint(e.Line, e.Offset/int64(text.Len()/3000)) }
-	for minute, want := range map[int]string{0: "1 0", 500: "501 500", 2500: "0 2500", 2999: "0 2999"} {
-		s.SetWindow(second(60*minute), second(60*minute+1))
-		assert.Equal(t, []string{want}, viaEvents(t, s, place))
-	}
-	for _, minute := range []int{-100, 4000} {
-		s.SetWindow(second(60*minute), second(60*minute+1))
-		assert.Empty(t, viaPrint(t, s, place))
-	}
-}
-
 // A Reader resumes from where no record is under way, so each part would read all before it.
 func TestNoCutFarIntoRecordsThatOverlap(t *testing.T) {
-	set(t, &leastIndexed, 64<<10)
-	set(t, &partSize, 64<<10)
 	var w writer
 	for i := range 9000 {
 		for _, program := range []string{"a", "b"} {
@@ -251,21 +268,9 @@ func TestNoCutFarIntoRecordsThatOverlap(t *testing.T) {
 	}
 	overlap := int64(strings.Index(w.String(), "\t"))
 	files{"log": w.String()}.Enter(t)
-	s := find(t, Options{Workers: 2}, "log")
-	parts := slices.Collect(s.Logs[0].stretches(t.Context(), partSize))
-	last := parts[len(parts)-1]
-	assert.Greater(t, last.start, overlap-2*partSize, "there are cuts before the overlap")
-	assert.Less(t, last.start, overlap+512<<10)
-	got, _ := viaEach(t, s, everything)
+	s := find(t, Options{Workers: 2, PartSize: 64 << 10}, "log")
+	got, parts := viaEach(t, s, everything)
 	requireSame(t, viaEvents(t, s, everything), got)
-
-	s.resetProgress()
-	c := s.Logs[0].open(t.Context(), last, pace{})
-	for c.next() && c.event.Offset < last.start+last.size/2 {
-	}
-	halfway, _ := s.Progress()
-	require.NoError(t, c.close())
-	closed, _ := s.Progress()
-	assert.GreaterOrEqual(t, halfway, last.size/2, "a long part shows its progress")
-	assert.Equal(t, last.size, closed)
+	assert.GreaterOrEqual(t, int64(parts), overlap/(80<<10), "there are cuts before the overlap")
+	assert.Less(t, int64(parts), (overlap+400<<10)/(64<<10))
 }

@@ -1,0 +1,131 @@
+// Package census tells a log from a file that only quotes one, such as a pod's YAML with the
+// last words of a container. Both may have other text before their first record.
+package census
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
+
+// A Census counts the first events of one source.
+type Census struct {
+	kind           kind // of the text before the first record
+	namedDocument  bool
+	records, lines int
+}
+
+// A kind is what some text is.
+type kind uint8
+
+const (
+	nothing   kind = iota
+	prose          // any other text. One record after it makes a log
+	data           // JSON or YAML, which indent what they quote. One record without an indent makes a log
+	document       // Markdown or source code, which may quote anything. Most of its lines must be records
+	binary         // likewise
+	ownOutput      // events as JSON, which would count each line of a log twice
+	allProse       // prose, searched to its end
+	allData        // data, likewise
+)
+
+// manyRecords is how many a document needs.
+const manyRecords = 20
+
+var (
+	dataExtensions     = []string{".yaml", ".yml", ".json"}
+	dataStarts         = []string{"---\n", "{\n", "[\n", "apiVersion:", "kind:", "metadata:", "items:", "Name:  "}
+	documentExtensions = []string{".md", ".markdown", ".rst", ".adoc", ".html", ".go", ".py", ".sh"}
+)
+
+// Start begins with the name of a source and its first bytes.
+func Start(name string, head []byte) Census {
+	head = bytes.TrimLeft(bytes.TrimPrefix(head, []byte("\ufeff")), "\r\n")
+	line := head[:word.Index(head, 0, '\n')]
+	// A bracket counts only alone: a log that is cut short can start with anything.
+	start := string(word.TrimLineEnd(line[:min(len(line), 16)])) + "\n"
+	startsAsData := slices.ContainsFunc(dataStarts, func(s string) bool { return strings.HasPrefix(start, s) })
+	extension := strings.ToLower(path.Ext(name))
+	c := Census{namedDocument: slices.Contains(documentExtensions, extension)}
+	switch {
+	case len(head) == 0, c.namedDocument:
+	case sniff.IsEventJSON(line):
+		c.kind = ownOutput
+	case startsAsData, slices.Contains(dataExtensions, extension):
+		c.kind = data
+	}
+	return c
+}
+
+// IsData reports whether the source is JSON or YAML so far. It is then to be searched for a
+// record without an indent.
+func (c *Census) IsData() bool { return c.kind == data }
+
+// IsProse reports whether the source is plain text without a record so far. It is worth the same search.
+func (c *Census) IsProse() bool { return c.kind <= prose && c.records == 0 }
+
+// NoteSearch takes the result of that search.
+func (c *Census) NoteSearch(found bool) {
+	switch {
+	case found:
+		c.records++
+	case c.kind == data:
+		c.kind = allData
+	default:
+		c.kind = allProse
+	}
+}
+
+// IsRefused reports whether no event could make the source a log.
+func (c *Census) IsRefused() bool { return c.kind >= ownOutput }
+
+// Add counts the text of an event. inTable says whether the source is a table by now, as an
+// export in Markdown is after its heading.
+func (c *Census) Add(raw []byte, isRecord, inTable bool) {
+	c.lines += 1 + bytes.Count(raw, []byte("\n"))
+	switch {
+	case isRecord && inTable:
+		c.kind = prose
+		c.records++
+	case isRecord:
+		c.records++
+	case c.records > 0:
+	case bytes.IndexByte(bytes.TrimLeft(raw, "\x00"), 0) >= 0:
+		c.kind = binary
+	case c.namedDocument, bytes.HasPrefix(raw, []byte("```")):
+		c.kind = max(c.kind, document)
+	default:
+		c.kind = max(c.kind, prose)
+	}
+}
+
+// IsLog reports whether what has been counted makes a log.
+func (c *Census) IsLog() bool {
+	if c.kind == document || c.kind == binary {
+		return c.records >= manyRecords && 2*c.records > c.lines
+	}
+	return c.records > 0
+}
+
+// WhyNoLog returns the reason for people, or "" for a log.
+func (c *Census) WhyNoLog() string {
+	switch {
+	case c.IsLog():
+		return ""
+	case c.kind == nothing:
+		return "empty"
+	case c.kind == ownOutput:
+		return "events that kubelog has written"
+	case c.kind == binary:
+		return "not text"
+	case c.kind == allData:
+		return "JSON or YAML, and no log"
+	case c.records > 0:
+		return "a document that quotes a log"
+	}
+	return "no log record"
+}

@@ -1,0 +1,113 @@
+package logfile
+
+import (
+	"context"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/logfile/internal/bundle"
+)
+
+// An outline is what is known of a log's times before it is read. They are those that
+// a Reader with the log's options gives, and change with these.
+type outline struct {
+	first, last time.Time // in the order of the file; last is final only once measured
+	measured    bool
+	newestFirst bool
+	lacks       kubelog.Assumed // what first had to assume
+	zoned       bool            // first is in the zone of the program that wrote it
+}
+
+func (o *outline) oldest() time.Time {
+	if o.newestFirst {
+		return o.last
+	}
+	return o.first
+}
+
+func (o *outline) newest() time.Time {
+	if o.newestFirst {
+		return o.first
+	}
+	return o.last
+}
+
+// extend takes in the next event.
+func (o *outline) extend(e *kubelog.Event) {
+	switch {
+	case e.Time.IsZero():
+	case o.first.IsZero():
+		o.first = e.Time
+		o.last = e.Time
+		o.lacks = e.Assumed
+	case !o.newestFirst || e.Time.Before(o.last): // one sender may come after the other
+		o.last = e.Time
+	}
+}
+
+// pipeSurveyed is how much of a pipe is surveyed at most. That much waits in memory.
+const pipeSurveyed = 1 << 20
+
+// survey gives l the plan of its text, and outlines it by that.
+func (l *Log) survey(text io.Reader) error {
+	if l.set.surveyor == nil {
+		l.set.surveyor = l.newReader()
+	}
+	head := &io.LimitedReader{R: text, N: pipeSurveyed}
+	if l.Pipe {
+		text = head
+	}
+	l.set.surveyor.SetSource(l.rotation.Series) // whose extension is not that of a rotation or a packing
+	plan, err := l.set.surveyor.Survey(text)
+	l.plan = plan
+	l.outline = outline{first: plan.First, last: plan.First, newestFirst: plan.NewestFirst, lacks: plan.Assumed}
+	if !plan.Last.IsZero() && head.N > 0 {
+		l.last = plan.Last
+		l.measured = true
+	}
+	if plan.Zone != nil {
+		l.first = l.first.In(plan.Zone)
+		l.zoned = true
+	}
+	return err
+}
+
+// measure finds the last time of a log, unless that is known or it is a pipe. An error
+// is left for the reading to report.
+func (l *Log) measure(ctx context.Context) {
+	if l.measured || l.Pipe {
+		return
+	}
+	l.measured = true
+	text, err := l.file.Open(new(atomic.Int64))
+	if err != nil {
+		return
+	}
+	defer text.Close()
+	r := l.newReader()
+	r.ResetWithPlan(bundle.Cancellable(ctx, text), &l.plan)
+	for r.Scan() {
+		l.newestFirst = r.NewestFirst()
+		l.extend(r.Event())
+	}
+}
+
+// measureAll measures logs, which must all differ, on all cores.
+func measureAll(ctx context.Context, logs []*Log) {
+	if len(logs) == 0 {
+		return
+	}
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(logs[0].set.opts.Workers, len(logs)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(logs)); i = next.Add(1) - 1 {
+				logs[i].measure(ctx)
+			}
+		})
+	}
+	workers.Wait()
+}

@@ -1,0 +1,146 @@
+package kubelog
+
+import (
+	"bytes"
+	"io"
+	"time"
+
+	"github.com/kubelog/kubelog/internal/read/census"
+	"github.com/kubelog/kubelog/internal/scan/stamp"
+)
+
+// A Plan says what a source is, and so how to read it. [Reader.Survey] makes one.
+type Plan struct {
+	_ struct{}
+
+	// NotALog says for people why the source seems to be no log, such as "empty". It is "" for a log.
+	NotALog string
+	// NewestFirst is what [Reader.NewestFirst] will report.
+	NewestFirst bool
+	// CanCut reports whether [Reader.Cut] may find places to share the source among several
+	// Readers. It is false for UTF-16, for an export, and for a log that is newest first.
+	CanCut bool
+
+	// First is the time of the first event that has one, and Assumed flags its guessed parts.
+	First   time.Time
+	Assumed Assumed
+	// Last is the time of the last such event, or of the earliest if the source is newest first.
+	// It is zero unless the survey has come to the end.
+	Last time.Time
+	// Zone is the one that the log's own records are written in, or nil if they do not tell.
+	Zone *time.Location
+
+	layout layout
+}
+
+// How much of a source a survey reads. It stops as soon as no question is open.
+const (
+	leastSurveyed = 32 << 10  // so that a small log is seen to its end
+	zoneSought    = 128 << 10 // in a log whose first time is complete
+	mostSurveyed  = 1 << 20   // unless no record has come, and one still may
+)
+
+// Survey reads as much of src as it takes to tell what that is. For a log, that is its first
+// 32 KiB and a lookahead. Text without a record is searched to its end.
+//
+// A source is a log if it has a record or an envelope with a time. But documents quote logs, so
+// more is asked of a source that starts with other text and is a document by that text, or by the
+// extension of Options.Source. docs/logfile.md has the rules.
+//
+// Survey uses up src. To read its events, open it again and call [Reader.ResetWithPlan].
+func (r *Reader) Survey(src io.Reader) (Plan, error) {
+	r.Reset(src)
+	r.ensureLayout()
+	p := Plan{layout: r.head.layout, NewestFirst: r.NewestFirst()}
+	seen := census.Start(r.assembler.opts.Source, r.unreadUpTo(leastHead))
+	if seen.IsData() {
+		seen.NoteSearch(r.skipToRecord())
+	}
+	if !seen.IsRefused() {
+		r.surveyEvents(&p, &seen)
+	}
+	p.NotALog = seen.WhyNoLog()
+	p.CanCut = r.lines.Seeks() && !p.layout.carried && !r.head.carrier.Chosen() && !p.NewestFirst
+	if err := r.lines.Err(); err != io.EOF {
+		return p, err
+	}
+	return p, nil
+}
+
+// ResetWithPlan is [Reader.Reset] for a source that has been surveyed, with the same Decoder.
+// The Reader then takes the plan's word for how the lines are laid out.
+func (r *Reader) ResetWithPlan(src io.Reader, p *Plan) {
+	r.Reset(src)
+	r.startHead(p.layout)
+}
+
+// surveyEvents reads events until they have shown whether they are a log's, and how that is dated.
+func (r *Reader) surveyEvents(p *Plan, seen *census.Census) {
+	var last time.Time
+	limit := r.lines.Offset() + mostSurveyed
+	for r.Scan() {
+		e := r.Event()
+		seen.Add(e.Raw, e.Format != FormatPlain || !e.Time.IsZero(), r.head.carrier.IsTable())
+		if !e.Time.IsZero() {
+			p.date(e)
+			if last.IsZero() || !p.NewestFirst || e.Time.Before(last) { // one sender may come after the other
+				last = e.Time
+			}
+		}
+		if e.Offset > leastSurveyed && seen.IsLog() && p.isDated(e.Offset) {
+			return
+		}
+		if e.Offset < limit {
+			continue
+		}
+		if !seen.IsProse() {
+			return
+		}
+		seen.NoteSearch(r.skipToRecord())
+		limit = r.lines.Offset() + mostSurveyed
+	}
+	p.Last = last
+}
+
+// date takes in an event that has a time.
+func (p *Plan) date(e *Event) {
+	if p.First.IsZero() {
+		p.First = e.Time
+		p.Assumed = e.Assumed
+	}
+	// An envelope's time is often in UTC, whatever the program's zone.
+	tellsZone := e.Assumed == 0 && e.Format != FormatPlain && stamp.IsInWritersZone(e.Time)
+	if tellsZone && p.Zone == nil && p.Assumed&AssumedZone == 0 {
+		p.Zone = e.Time.Location()
+	}
+}
+
+// isDated reports whether the events after offset are not worth reading for their times.
+func (p *Plan) isDated(offset int64) bool {
+	return !p.First.IsZero() && (p.Zone != nil || p.Assumed != 0 || offset > zoneSought)
+}
+
+// skipToRecord drops the lines before the first record that has no indent, so that Scan returns
+// that next. It reports whether there is one. Passing over the indented lines is what makes
+// megabytes of YAML cheap.
+func (r *Reader) skipToRecord() (found bool) {
+	joiner := &r.assembler.joiner
+	for {
+		for !joiner.Empty() {
+			if first := joiner.First(); !first.Plain || !first.Closed() || first.Received.Lacks != stamp.NoTime {
+				return true
+			}
+			joiner.Pop()
+		}
+		line, ok := r.nextLine()
+		switch {
+		case ok && bytes.HasPrefix(line.Text, []byte(" ")) && !r.head.carrier.Chosen():
+		case ok:
+			r.joinLine(line)
+		case r.lines.Err() != nil:
+			return false
+		default:
+			r.fill()
+		}
+	}
+}
