@@ -2,7 +2,6 @@ package kubelog
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
@@ -14,8 +13,7 @@ import (
 
 	"github.com/kubelog/kubelog/internal/read/clock"
 	"github.com/kubelog/kubelog/internal/read/codec"
-	"github.com/kubelog/kubelog/internal/read/join"
-	"github.com/kubelog/kubelog/internal/read/lines"
+	"github.com/kubelog/kubelog/internal/read/intake"
 )
 
 // A Checkpoint is a place between two events of a source, with all that a Reader had
@@ -30,24 +28,20 @@ type Checkpoint struct {
 
 // A place is the part of a Checkpoint that says where it is.
 type place struct {
-	head, near lines.Sample // of the source, at its start and about here
-	bookmark   join.Bookmark
-	brokenAt   int64 // see Reader
-	endedAt    int64 // the length of the source, if the Reader had come to its end, or else 0
-	foreseen   int64 // see lookahead
-	order      order // as it was at the bookmark's restart
+	intake.Position
+	foreseen int64 // see Reader
 }
 
 func (p *place) code(to *codec.Codec) {
-	p.head.Code(to)
-	p.near.Code(to)
-	p.bookmark.Code(to)
-	codec.Int(to, &p.brokenAt)
+	p.Head.Code(to)
+	p.Near.Code(to)
+	p.Bookmark.Code(to)
+	codec.Int(to, &p.BrokenAt)
 	codec.Int(to, &p.foreseen)
-	codec.Int(to, &p.order)
-	to.Require(p.order <= newestFirst)
+	codec.Int(to, &p.Order)
+	to.Require(p.Order.IsValid())
 	if to.Version >= 2 {
-		codec.Int(to, &p.endedAt)
+		codec.Int(to, &p.EndedAt)
 	}
 }
 
@@ -77,19 +71,7 @@ func decodeCheckpoint(encoded []byte, version int, into *clock.Clock) (p place, 
 // writing, their rest becomes an event of its own after [Reader.Resume]. To wait for it,
 // have the source return [ErrIdle] in place of io.EOF, or use logfile.Follow.
 func (r *Reader) Checkpoint() Checkpoint {
-	a := &r.assembler
-	p := place{head: r.lines.Head(), bookmark: a.joiner.Bookmark(), brokenAt: r.brokenAt, foreseen: r.lookahead.seen}
-	p.near = r.lines.SampleNear(max(p.bookmark.Popped, p.bookmark.Offset))
-	p.order = r.head.order
-	if p.bookmark.Offset == 0 {
-		p.order = r.head.layout.order
-	}
-	end := r.lines.EndsInsideLine()
-	if end > 0 && a.joiner.PoppedLastLine() && !r.head.carrier.Chosen() {
-		p.brokenAt = end
-	}
-	p.endedAt = r.lines.Length()
-	return encodeCheckpoint(&p, &a.clock)
+	return encodeCheckpoint(&place{intake.PositionOf(&r.intake), r.foreseen}, &r.assembler.clock)
 }
 
 // maxReplay is the most that Resume reads again to go on from a cut.
@@ -103,7 +85,7 @@ const maxReplay = 256 << 10
 // records of several senders overlap. A later event may do, unless the [Plan] says otherwise.
 func (r *Reader) Cut() (c Checkpoint, ok bool) {
 	bookmark := r.assembler.joiner.Bookmark()
-	if !r.lines.Seeks() || bookmark.Popped-bookmark.Offset > maxReplay {
+	if !r.intake.Lines.Seeks() || bookmark.Popped-bookmark.Offset > maxReplay {
 		return Checkpoint{}, false
 	}
 	return r.Checkpoint(), true
@@ -131,76 +113,17 @@ func (r *Reader) Resume(src io.ReadSeeker, c Checkpoint) error {
 
 func (r *Reader) resume(c Checkpoint) error {
 	if c.encoded == "" {
-		return r.lines.MoveTo(0, ErrIdle)
+		return r.intake.Lines.MoveTo(0, ErrIdle)
 	}
-	a := &r.assembler
-	p, _ := decodeCheckpoint([]byte(c.encoded), checkpointVersion, &a.clock) // UnmarshalText lets no damage in
-	for _, sample := range [...]lines.Sample{p.head, p.near} {
-		same, err := r.lines.Holds(sample, ErrIdle)
-		if err != nil {
-			return err
-		}
-		if !same {
-			return fmt.Errorf("%w: it differs or ends after byte %d", ErrOtherSource, sample.Offset)
-		}
-	}
-	if err := r.lines.MoveTo(p.bookmark.Offset, ErrIdle); err != nil {
-		return err
-	}
-	if p.bookmark.Offset == 0 {
-		r.resumeHead(&p)
-	} else {
-		r.skipHead(p.order)
-	}
-	r.lookahead.seen = p.foreseen
-	r.brokenAt = p.brokenAt
-	r.head.resumingFrom = &p
-	defer func() { r.head.resumingFrom = nil }()
-	return r.replay(&p.bookmark)
-}
-
-// resumeHead expects the first line of the source again.
-func (r *Reader) resumeHead(p *place) {
-	if p.brokenAt > 0 {
-		if l := r.surveyLayout(mostHead); l.carried || l.mayBeCarried {
-			p.brokenAt = 0 // the line has turned out to be the start of an entry, which comes again whole
-		}
-	}
-	l := r.surveyLayout(r.reach())
-	l.order = cmp.Or(p.order, l.order) // a vote must change its mind at the same line
-	r.startHead(l)
-}
-
-// replay joins the lines from the bookmark's restart again, and drops the records that
-// have been returned.
-func (r *Reader) replay(b *join.Bookmark) error {
-	joiner := &r.assembler.joiner
-	r.assembler.number = b.Number - 1
-	joiner.Replay(b)
-	for ended := false; !joiner.Replayed(b); {
-		switch {
-		case joiner.Ready():
-			joiner.Pop()
-		case r.Err() != nil:
-			return r.Err()
-		case ended && r.head.carrier.Chosen(): // the lines of an entry that was cut have become one
-			joiner.EndReplay(b)
-			return nil
-		case ended:
-			return fmt.Errorf("%w: it ends before byte %d", ErrOtherSource, b.Popped)
-		default:
-			idle := r.advance()
-			ended = r.err != nil || (idle && joiner.Empty())
-		}
-	}
-	joiner.EndReplay(b)
-	return nil
+	p, _ := decodeCheckpoint([]byte(c.encoded), checkpointVersion, &r.assembler.clock) // UnmarshalText lets no damage in
+	r.foreseen = p.foreseen
+	return p.Resume(&r.intake, ErrOtherSource)
 }
 
 // fail ends the reading, with no further event.
 func (r *Reader) fail(err error) error {
 	r.assembler.joiner.Reset()
-	r.err = err
+	r.intake.Err = err
 	return err
 }
 
@@ -222,43 +145,21 @@ const uncounted = math.MinInt64 / 2
 // UTF-16, in an export such as a JSON array or CSV, in a log that is newest first, and under a
 // heading that names the sender. After any other error, Scan returns false.
 func (r *Reader) SkipTo(offset, lines int64) error {
-	a := &r.assembler
 	if !canSeek(r.src) {
 		return fmt.Errorf("cannot skip in a source without Seek: %w", errors.ErrUnsupported)
 	}
-	r.settleLayout()
-	h, memory := &r.head, a.joiner.Memory()
-	if (r.lines.End() > 0 && !r.lines.Seeks()) || memory.InSection() {
-		return fmt.Errorf("cannot skip in UTF-16, or under a heading that names the sender: %w", errors.ErrUnsupported)
+	if err := r.intake.CheckSkipping(); err != nil {
+		return err
 	}
-	turned := h.order == newestFirst || (h.order == voting && h.vote.NewestFirst())
-	if turned || h.layout.carried || h.carrier.Chosen() {
-		return fmt.Errorf("cannot skip in an export, or in a log that is newest first: %w", errors.ErrUnsupported)
+	if lines < 0 {
+		lines = uncounted
 	}
-	err := r.lines.MoveTo(max(offset-1, 0), ErrIdle)
-	if err == nil && offset > 0 {
-		err = r.lines.SkipLine(ErrIdle)
-	}
-	if err != nil {
+	if err := r.intake.SkipTo(offset, lines); err != nil {
 		return r.fail(fmt.Errorf("cannot skip to byte %d: %w", offset, err))
 	}
-	a.number = lines
-	if lines < 0 {
-		a.number = uncounted
-	}
-	a.joiner.Restart(join.Restart{Number: a.number + 1, Offset: r.lines.Offset(), Memory: memory})
-	a.clock.SkipTo(offset)
-	r.start(r.src)
-	r.skipHead(oldestFirst)
+	r.assembler.clock.SkipTo(offset)
+	r.foreseen = -1
 	return nil
-}
-
-// settleLayout lets a Reader without a lookahead join the head of its source, as a survey would.
-func (r *Reader) settleLayout() {
-	r.ensureLayout()
-	for more := true; more && r.head.order == voting && r.lines.Offset() < mostHead; {
-		more = r.readAhead()
-	}
 }
 
 // The text of a Checkpoint is its name and version, a colon, and in base64 its bytes and

@@ -1,6 +1,7 @@
 package kubelog
 
 import (
+	"io"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/read/clock"
@@ -71,6 +72,27 @@ func (o *Options) withDefaults() Options {
 		filled.MaxOpenRecords = defaultMaxOpenRecords
 	}
 	return filled
+}
+
+// lookaheadIn returns how far to look ahead in src, or a negative number for not at all. By
+// default that is only done in files, where it cannot block for long.
+func (o *Options) lookaheadIn(src io.Reader) int {
+	switch {
+	case o.Lookahead != 0:
+		return o.Lookahead
+	case canSeek(src):
+		return DefaultLookahead
+	}
+	return -1
+}
+
+func canSeek(src io.Reader) bool {
+	seeker, ok := src.(io.Seeker)
+	if !ok {
+		return false
+	}
+	_, err := seeker.Seek(0, io.SeekCurrent)
+	return err == nil
 }
 
 func (o *Options) forClock() clock.Options {

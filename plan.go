@@ -1,11 +1,11 @@
 package kubelog
 
 import (
-	"bytes"
 	"io"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/read/census"
+	"github.com/kubelog/kubelog/internal/read/intake"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
@@ -30,7 +30,7 @@ type Plan struct {
 	// Zone is the one that the log's own records are written in, or nil if they do not tell.
 	Zone *time.Location
 
-	layout layout
+	layout intake.Layout
 }
 
 // How much of a source a survey reads. It stops as soon as no question is open.
@@ -50,18 +50,21 @@ const (
 // Survey uses up src. To read its events, open it again and call [Reader.ResetWithPlan].
 func (r *Reader) Survey(src io.Reader) (Plan, error) {
 	r.Reset(src)
-	r.ensureLayout()
-	p := Plan{layout: r.head.layout, NewestFirst: r.NewestFirst()}
-	seen := census.Start(r.assembler.opts.Source, r.unreadUpTo(leastHead))
+	if r.intake.Reach < 0 {
+		r.intake.Reach = DefaultLookahead // it waits for the head in any case
+	}
+	layout, start := r.intake.Survey()
+	p := Plan{layout: layout, NewestFirst: r.NewestFirst()}
+	seen := census.Start(r.assembler.opts.Source, start)
 	if seen.IsData() {
-		seen.NoteSearch(r.skipToRecord())
+		seen.NoteSearch(r.intake.SkipToRecord())
 	}
 	if !seen.IsRefused() {
 		r.surveyEvents(&p, &seen)
 	}
 	p.NotALog = seen.WhyNoLog()
-	p.CanCut = r.lines.Seeks() && !p.layout.carried && !r.head.carrier.Chosen() && !p.NewestFirst
-	if err := r.lines.Err(); err != io.EOF {
+	p.CanCut = r.intake.Lines.Seeks() && !r.intake.IsCarried() && !p.NewestFirst
+	if err := r.intake.Lines.Err(); err != io.EOF {
 		return p, err
 	}
 	return p, nil
@@ -71,16 +74,16 @@ func (r *Reader) Survey(src io.Reader) (Plan, error) {
 // The Reader then takes the plan's word for how the lines are laid out.
 func (r *Reader) ResetWithPlan(src io.Reader, p *Plan) {
 	r.Reset(src)
-	r.startHead(p.layout)
+	r.intake.Follow(p.layout)
 }
 
 // surveyEvents reads events until they have shown whether they are a log's, and how that is dated.
 func (r *Reader) surveyEvents(p *Plan, seen *census.Census) {
 	var last time.Time
-	limit := r.lines.Offset() + mostSurveyed
+	limit := r.intake.Lines.Offset() + mostSurveyed
 	for r.Scan() {
 		e := r.Event()
-		seen.Add(e.Raw, e.Format != FormatPlain || !e.Time.IsZero(), r.head.carrier.IsTable())
+		seen.Add(e.Raw, e.Format != FormatPlain || !e.Time.IsZero(), r.intake.InTable())
 		if !e.Time.IsZero() {
 			p.date(e)
 			if last.IsZero() || !p.NewestFirst || e.Time.Before(last) { // one sender may come after the other
@@ -96,8 +99,8 @@ func (r *Reader) surveyEvents(p *Plan, seen *census.Census) {
 		if !seen.IsProse() {
 			return
 		}
-		seen.NoteSearch(r.skipToRecord())
-		limit = r.lines.Offset() + mostSurveyed
+		seen.NoteSearch(r.intake.SkipToRecord())
+		limit = r.intake.Lines.Offset() + mostSurveyed
 	}
 	p.Last = last
 }
@@ -118,29 +121,4 @@ func (p *Plan) date(e *Event) {
 // isDated reports whether the events after offset are not worth reading for their times.
 func (p *Plan) isDated(offset int64) bool {
 	return !p.First.IsZero() && (p.Zone != nil || p.Assumed != 0 || offset > zoneSought)
-}
-
-// skipToRecord drops the lines before the first record that has no indent, so that Scan returns
-// that next. It reports whether there is one. Passing over the indented lines is what makes
-// megabytes of YAML cheap.
-func (r *Reader) skipToRecord() (found bool) {
-	joiner := &r.assembler.joiner
-	for {
-		for !joiner.Empty() {
-			if first := joiner.First(); !first.Plain || !first.Closed() || first.Received.Lacks != stamp.NoTime {
-				return true
-			}
-			joiner.Pop()
-		}
-		line, ok := r.nextLine()
-		switch {
-		case ok && bytes.HasPrefix(line.Text, []byte(" ")) && !r.head.carrier.Chosen():
-		case ok:
-			r.joinLine(line)
-		case r.lines.Err() != nil:
-			return false
-		default:
-			r.fill()
-		}
-	}
 }

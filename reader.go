@@ -3,8 +3,9 @@ package kubelog
 import (
 	"io"
 
+	"github.com/kubelog/kubelog/internal/read/clock"
+	"github.com/kubelog/kubelog/internal/read/intake"
 	"github.com/kubelog/kubelog/internal/read/join"
-	"github.com/kubelog/kubelog/internal/read/lines"
 )
 
 // envelopeRoom is how much longer than MaxRecordBytes a line may be.
@@ -19,43 +20,59 @@ const envelopeRoom = 4 << 10
 // It may also be an export, such as a JSON array or CSV, and it may be newest first.
 // A Reader does its own buffering, and is not safe for concurrent use.
 type Reader struct {
-	// The Reader drives: it moves lines from the source to the Assembler's joiner, and
+	// The Reader drives: it has the intake move lines to the Assembler's joiner, and moves
 	// records from there to its decoder and its clock. None of them calls back.
 	assembler Assembler
 	src       io.Reader
-	err       error // ended the source, whose lines have all been joined
-	// brokenAt is where the source ended inside a line, which was returned, before the
-	// checkpoint that r has resumed from. The rest of that line is a line of its own.
-	brokenAt  int64
-	head      head
-	lookahead lookahead
-	lines     lines.Splitter
+	// foreseen is the offset of the last record that the clock has been shown ahead, or -1. No
+	// record is shown twice, so a lookahead costs at most a second decoding of each.
+	foreseen int64
+	intake   intake.Intake
 }
 
 // NewReader returns a Reader of src. The packages etcdlog, klog and k3slog each
 // have a NewReader that brings their Decoder.
 func NewReader(src io.Reader, d Decoder, opts *Options) *Reader {
 	r := new(Reader)
-	r.assembler.init(d, opts)
+	a := &r.assembler
+	a.init(d, opts)
+	r.intake.Config = intake.Config{
+		Joiner: &a.joiner, Clock: &a.clock, Format: &dater{framer: a.decoder},
+		MaxLine: a.opts.MaxRecordBytes + envelopeRoom, Idle: ErrIdle,
+	}
 	r.Reset(src)
 	return r
+}
+
+// A dater shows a Decoder to package intake.
+type dater struct {
+	framer
+	event Event
+}
+
+func (d *dater) WrittenTime(record []byte) clock.Moment {
+	d.event.Reset()
+	_ = d.Decode(record, &d.event) // a damaged record may still have its time
+	return d.event.writtenTime()
 }
 
 // Reset starts afresh on src, with the same Decoder and Options. It keeps the
 // memory that r has grown.
 func (r *Reader) Reset(src io.Reader) {
 	r.assembler.reset()
-	r.lines.Reset(src)
-	r.start(src)
-	r.startHead(layout{})
+	r.src = src
+	r.foreseen = -1
+	r.intake.Reset(src, r.assembler.opts.lookaheadIn(src))
 }
 
-func (r *Reader) start(src io.Reader) {
-	r.src = src
-	r.err = nil
-	r.brokenAt = 0
-	r.lookahead = lookahead{seen: -1}
-}
+// NewestFirst reports whether the source lists its newest line first, as most viewers do.
+// The Reader still joins each record's lines, in the order in which they were written.
+// Events come in the order of the source, with the Line and Offset of their topmost line.
+//
+// With a lookahead (see [Options]) the answer stands once Scan has returned an event. Without
+// one, or once the source has been idle, it turns true after some four times that each
+// fall. The lines before those have then been joined as if they were oldest first.
+func (r *Reader) NewestFirst() bool { return r.intake.NewestFirst() }
 
 // SetSource changes Options.Source, from the next event on.
 func (r *Reader) SetSource(name string) { r.assembler.setSource(name) }
@@ -82,117 +99,17 @@ func (r *Reader) Event() *Event { return &r.assembler.event }
 
 // Err returns the error with which the source failed, or nil if it just ended.
 func (r *Reader) Err() error {
-	if r.err == io.EOF {
+	if r.intake.Err == io.EOF {
 		return nil
 	}
-	return r.err
-}
-
-// advance takes one step: it joins some lines, reads more, or closes the last records. It
-// reports whether the source was idle.
-func (r *Reader) advance() (idle bool) {
-	joiner := &r.assembler.joiner
-	joined := r.joinBuffered()
-	switch err := r.lines.Err(); {
-	case joined:
-	case err == nil:
-		idle = r.fill() && !r.joinBuffered()
-		if idle {
-			joiner.CloseIdle()
-		}
-	case err == io.EOF:
-		r.err = err
-		joiner.CloseAtEnd(join.Intact)
-	default:
-		r.err = err
-		joiner.CloseAtEnd(join.Unfinished)
-	}
-	return idle
-}
-
-// joinBuffered joins some of the lines that have been read, if there are any.
-func (r *Reader) joinBuffered() (joined bool) {
-	r.ensureLayout()
-	switch {
-	case r.atBreak():
-		r.joinUpToBreak()
-	case r.head.busy:
-		return r.joinInHead()
-	case r.lines.Ready():
-		r.joinLines()
-	default:
-		return false
-	}
-	return true
-}
-
-func (r *Reader) atBreak() bool {
-	if r.brokenAt == 0 {
-		return false
-	}
-	_, ok := r.lines.Before(r.brokenAt)
-	return ok
-}
-
-// joinUpToBreak joins the start of a line as it was when the source ended there. Its
-// rest has the same number.
-func (r *Reader) joinUpToBreak() {
-	at := join.Place{Number: r.assembler.number + 1, Offset: r.lines.Offset(), NoRestart: r.head.busy}
-	r.endHead() // the rest of the line may become a place to start from
-	part, _ := r.lines.Before(r.brokenAt)
-	r.lines.TakePart(part)
-	r.assembler.joiner.Add(part, at)
-}
-
-// joinLines hands at least one line to the joiner.
-func (r *Reader) joinLines() {
-	a := &r.assembler
-	if a.joiner.ExpectsAlike() && r.lines.Offset() > r.brokenAt {
-		batch := r.lines.Batch()
-		if taken := a.joiner.AddAlike(&batch, a.number+1); taken > 0 {
-			r.lines.Take(taken)
-			a.number += int64(taken)
-			return
-		}
-	}
-	a.number++
-	a.joiner.Add(r.place(r.lines.Next()))
-}
-
-// place returns as much as is kept of the line that was just taken, and where it is.
-func (r *Reader) place(text []byte, offset int64) ([]byte, join.Place) {
-	at := join.Place{Number: r.assembler.number, Offset: offset}
-	if len(text) > r.maxLine() {
-		text = lines.WithoutHole(text)
-	}
-	switch {
-	case len(text) > r.maxLine():
-		text = text[:r.maxLine()]
-		at.Damage = join.Cut
-	case r.lines.CutShort():
-		at.Damage = join.Unfinished
-	case offset == r.brokenAt && offset > 0:
-		at.Damage = join.SplitByPause
-	}
-	return text, at
-}
-
-func (r *Reader) maxLine() int { return r.assembler.opts.MaxRecordBytes + envelopeRoom }
-
-// fill reads from the source once, and reports whether that was idle.
-func (r *Reader) fill() (idle bool) {
-	r.assembler.joiner.CopyBorrowed()
-	if !r.head.carrier.Active() && !r.lines.Ready() {
-		r.lines.Shorten(r.maxLine())
-	}
-	return r.lines.Fill(ErrIdle)
+	return r.intake.Err
 }
 
 // settleAndPop ends a Scan. It completes the times of the event, which is that of record,
 // after showing the clock later records if it wants them.
 func (r *Reader) settleAndPop(record *join.Record) bool {
 	a := &r.assembler
-	if a.clock.WantsEvidence(a.writerOf(record), a.timesOf(record), record.Offset) && r.reach() > 0 {
+	if a.clock.WantsEvidence(a.writerOf(record), a.timesOf(record), record.Offset) && r.intake.Reach > 0 {
 		r.lookAhead(record)
 		a.writerOf(record).LookedAhead()
 		a.decode(record) // again, since the event and the Decoder have served for the others
@@ -200,4 +117,43 @@ func (r *Reader) settleAndPop(record *join.Record) bool {
 	a.settle(record)
 	a.joiner.Pop()
 	return true
+}
+
+// maxLinesAhead bounds the memory of the records that a lookahead holds, however short
+// their lines are.
+const maxLinesAhead = 32 << 10
+
+// lookAhead shows the clock the records that start within reach of the current one. They
+// wait in the joiner as any others do, and each is complete before it is shown, so what
+// the clock learns does not depend on how the input was split into reads.
+func (r *Reader) lookAhead(current *join.Record) {
+	a, in := &r.assembler, &r.intake
+	horizon := current.Offset + int64(in.Reach)
+	lastLine := current.Number + int64(max(maxLinesAhead, in.Reach/32))
+	in.FillUpTo(horizon) // so that the records can borrow their text
+
+	shown := current
+	if current.Offset > r.foreseen {
+		a.foresee(current, current)
+		r.foreseen = current.Offset
+	} else {
+		shown = a.joiner.At(r.foreseen)
+	}
+	for more := true; more; {
+		next := a.joiner.Next(shown)
+		switch {
+		case next != nil && (next.Offset >= horizon || next.Number > lastLine):
+			return
+		case next != nil && next.Closed():
+			if next.Offset > r.foreseen { // a Reader that has resumed is behind its clock
+				a.foresee(next, current)
+				r.foreseen = next.Offset
+			}
+			shown = next
+		case in.Err != nil, next == nil && in.Lines.Offset() >= horizon:
+			return
+		default:
+			more = in.AdvanceAhead()
+		}
+	}
 }

@@ -13,10 +13,10 @@ func (r *Reader) Scan() bool {
 	a, e := &r.assembler, &r.assembler.event
 	record := a.joiner.First()
 	for !record.Usual() {
-		if record.Closed() || r.err != nil {
+		if record.Closed() || r.intake.Err != nil {
 			return r.scan()
 		}
-		r.advance()
+		r.intake.Advance()
 		record = a.joiner.First()
 	}
 	p, known := record.Stream.Notes.(*program)

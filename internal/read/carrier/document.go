@@ -166,7 +166,7 @@ func (d *document) top() *level { return &d.stack[len(d.stack)-1] }
 // mayClose reports whether a closing bracket can come next. It can after a comma, as
 // whoever deletes the last entry by hand leaves that.
 func (d *document) mayClose() bool {
-	return d.expect == aComma || d.expect == aKey || d.expect == aValue && d.top().bracket == '['
+	return d.expect == aComma || d.expect == aKey || (d.expect == aValue && d.top().bracket == '[')
 }
 
 // take moves n bytes to compact.
@@ -179,9 +179,16 @@ func (d *document) take(v *view, n int, then expectation) {
 // maySpanLines reports whether the first line of a value is laid out to go on. A record
 // that was cut short is not, so a live log never waits for the line after one.
 func (d *document) maySpanLines() bool {
-	last := d.compact[len(d.compact)-1]
-	return d.stack[0].framing || d.stack[0].bracket == '[' && last == '}' ||
-		(last == '{' || last == '[' || last == ',') && !d.probe.IsEntry(d.compact)
+	if d.stack[0].framing {
+		return true
+	}
+	switch d.compact[len(d.compact)-1] {
+	case '}':
+		return d.stack[0].bracket == '['
+	case '{', '[', ',':
+		return !d.probe.IsEntry(d.compact)
+	}
+	return false
 }
 
 func (d *document) comma() {

@@ -90,7 +90,8 @@ func (e *element) showsBatch(probe *envelope.Line, value []byte, outermost bool)
 			return true
 		}
 		when, message := e.findCells(value)
-		return message != nil && (e.isRecord(message) || len(when) == len(`"1741338902250000000"`) && word.HasShape(when, `"00000`))
+		hasLokisTime := len(when) == len(`"1741338902250000000"`) && word.HasShape(when, `"00000`)
+		return message != nil && (hasLokisTime || e.isRecord(message))
 	}
 	return false
 }

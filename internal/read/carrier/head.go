@@ -66,7 +66,8 @@ func (t *table) readNames(h *head, line []byte, separator byte) {
 		h.name(i, t.text)
 	}
 	last := t.row.cells[len(t.row.cells)-1]
-	h.padded = separator == bar || len(t.row.cells) > 1 && (line[last.start] == ' ' || line[last.start-1] == ' ')
+	spaced := len(t.row.cells) > 1 && (line[last.start] == ' ' || line[last.start-1] == ' ')
+	h.padded = separator == bar || spaced
 }
 
 func (t *table) splitLine(line []byte, separator byte) {
@@ -98,7 +99,8 @@ func (h *head) namesLog(top bool) bool {
 		allKnown = allKnown && c.key != nil
 		proven = proven || c.key.Proves()
 	}
-	return h.message >= 0 && (h.time >= 0 || proven || top && allKnown)
+	isLoneHead := top && allKnown
+	return h.message >= 0 && (h.time >= 0 || proven || isLoneHead)
 }
 
 // readsAsSentence reports whether the row in hand has words before its first name, as the
@@ -109,7 +111,8 @@ func (t *table) readsAsSentence(line []byte) bool {
 	if c.quoted || h.columns[0].key != nil || bytes.IndexByte(first, ' ') < 0 {
 		return false
 	}
-	return h.padded && h.separator != bar || h.time < 0 || bytes.IndexByte(first, '@') >= 0
+	spacedAsProse := h.padded && h.separator != bar
+	return spacedAsProse || h.time < 0 || bytes.IndexByte(first, '@') >= 0
 }
 
 // holdsNames reports whether the row in hand could be a head: a row of values may have
@@ -145,18 +148,8 @@ func (t *table) guessHead(line []byte) bool {
 		return true
 	}
 	for _, separator := range []byte(separators) {
-		t.splitLine(line, separator)
-		when, message := t.findCells(line, separator)
-		if message < 0 || message == 0 && !t.row.cells[0].quoted {
-			continue
-		}
-		count, quoted := len(t.row.cells), t.row.cells[message].quoted && !t.row.unclosed
-		headed := len(t.above) > 0 && t.readNamesAbove(separator) == count && count > 1
-		if headed && (when >= 0 || quoted) || when >= 0 && (when < message || quoted) && (separator == ',' || separator == ';') {
-			if !headed && !quoted {
-				count = message + 1 // the other separators are the message's
-			}
-			t.nameByContent(separator, count, when, message, headed)
+		if row, ok := t.sampleRow(line, separator); ok && (row.fitsNamesAbove() || row.standsAlone()) {
+			t.nameByContent(row)
 			return true
 		}
 	}
@@ -165,6 +158,46 @@ func (t *table) guessHead(line []byte) bool {
 		t.above = append(t.above, '\n')
 	}
 	return false
+}
+
+// A sample is what a row with a record shows of a table whose head is missing or unknown.
+type sample struct {
+	separator     byte
+	cells         int
+	when, message int  // the first cells with a time and with a record; when may be -1
+	quoted        bool // the record is
+	headed        bool // the line above has as many names, which are in table.candidate
+}
+
+// sampleRow reports false unless a record stands in a cell of its own.
+func (t *table) sampleRow(line []byte, separator byte) (s sample, ok bool) {
+	t.splitLine(line, separator)
+	s = sample{separator: separator, cells: len(t.row.cells)}
+	s.when, s.message = t.findCells(line, separator)
+	if s.message < 0 {
+		return s, false
+	}
+	cell := t.row.cells[s.message]
+	if s.message == 0 && !cell.quoted { // the line is a record with a separator in it
+		return s, false
+	}
+	s.quoted = cell.quoted && !t.row.unclosed
+	s.headed = s.cells > 1 && len(t.above) > 0 && t.readNamesAbove(separator) == s.cells
+	return s, true
+}
+
+// fitsNamesAbove reports whether the row is one of a table with names that mean nothing:
+//
+//	when,pod,what
+//	2025-03-07T09:15:02Z,etcd-0,MSG
+func (s sample) fitsNamesAbove() bool { return s.headed && (s.when >= 0 || s.quoted) }
+
+// standsAlone reports whether the row is CSV even without a head:
+//
+//	2025-03-07T09:15:02Z,MSG
+func (s sample) standsAlone() bool {
+	isCSV := s.separator == ',' || s.separator == ';'
+	return isCSV && s.when >= 0 && (s.when < s.message || s.quoted)
 }
 
 // readNamesAbove returns how many names the line above has, or 0 if it has values.
@@ -176,17 +209,20 @@ func (t *table) readNamesAbove(separator byte) int {
 	return len(t.candidate.columns)
 }
 
-func (t *table) nameByContent(separator byte, count, when, message int, headed bool) {
+func (t *table) nameByContent(s sample) {
+	if !s.headed && !s.quoted {
+		s.cells = s.message + 1 // the other separators are the message's
+	}
 	h := &t.head
-	h.reset(separator)
-	h.padded = separator == bar || headed && t.candidate.padded
-	for i := range count {
+	h.reset(s.separator)
+	h.padded = s.separator == bar || (s.headed && t.candidate.padded)
+	for i := range s.cells {
 		switch {
-		case i == message:
+		case i == s.message:
 			h.name(i, []byte("message"))
-		case i == when:
+		case i == s.when:
 			h.name(i, []byte("time"))
-		case headed && t.candidate.columns[i].key.NamesSender():
+		case s.headed && t.candidate.columns[i].key.NamesSender():
 			c := t.candidate.columns[i]
 			h.name(i, t.candidate.names[c.start:c.end])
 		default:

@@ -87,7 +87,8 @@ func isRule(line []byte) bool { return ruleBytes.Span(line) == len(line) }
 
 // isFraming reports whether a line without words belongs to the table.
 func (h *head) isFraming(line []byte) bool {
-	return len(h.columns) > 1 && bytes.IndexByte(line, h.separator) >= 0 || h.separator == bar && word.HasPrefix(line, "---")
+	hasCells := len(h.columns) > 1 && bytes.IndexByte(line, h.separator) >= 0
+	return hasCells || (h.separator == bar && word.HasPrefix(line, "---"))
 }
 
 // makeEntry reports whether the row in hand fits the head, and if so makes its entry.
@@ -113,13 +114,13 @@ func (t *table) makeEntry(text []byte) bool {
 			if !timed {
 				return false
 			}
-		case h.time < 0 && i < h.message && !c.quoted && h.separator != bar && bytes.IndexByte(value, ' ') >= 0:
-			return false // prose
+		case i < h.message && h.readsAsProse(c, value):
+			return false
 		case column.key == nil:
 			hasOther = true
 			continue
 		}
-		hasMessage = hasMessage || len(value) > 0 && column.key.Has(wrapper.Message)
+		hasMessage = hasMessage || (len(value) > 0 && column.key.Has(wrapper.Message))
 		t.entry = appendKey(t.entry, h.names[column.start:column.end])
 		if column.key.HoldsObject() && !column.key.Has(wrapper.Time) && word.HasPrefix(value, "{") && jsonscan.Valid(value) {
 			t.entry = append(t.entry, value...)
@@ -130,6 +131,13 @@ func (t *table) makeEntry(text []byte) bool {
 	t.entry = append(t.entry, '}')
 	complete := timed || len(t.row.cells) == len(h.columns)
 	return complete && (hasMessage || !hasOther) && !t.repeatsHead(text, timed)
+}
+
+// readsAsProse reports whether a cell before the message shows that its line is no row, in a table
+// that has no time to tell that: "Thanks a lot, Ann".
+func (h *head) readsAsProse(c cell, value []byte) bool {
+	isBare := !c.quoted && h.separator != bar
+	return h.time < 0 && isBare && bytes.IndexByte(value, ' ') >= 0
 }
 
 // repeatsHead reports whether a row without a time has the message's name for its message.
@@ -192,5 +200,9 @@ func isTime(value []byte) bool {
 			digits++
 		}
 	}
-	return digits > 0 && others == 0 || digits >= 6 && bytes.IndexByte(value, '[') < 0 && !bytes.Contains(value, []byte(": "))
+	if others == 0 { // as in 15:02,3
+		return digits > 0
+	}
+	isSyslog := bytes.IndexByte(value, '[') >= 0 || bytes.Contains(value, []byte(": "))
+	return digits >= 6 && !isSyslog
 }

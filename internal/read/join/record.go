@@ -71,6 +71,9 @@ func (r *Record) Text() []byte { return r.text[:r.size:r.size] }
 // Closed reports whether r is complete. Then it no longer changes.
 func (r *Record) Closed() bool { return r.state == closed }
 
+// IsPartial reports whether r still lacks the rest of its first line, and so cannot be decoded.
+func (r *Record) IsPartial() bool { return r.state == partial }
+
 // A Damage is what is wrong with a record, whatever its format. Only the first is kept,
 // except that Cut replaces any other.
 type Damage uint8

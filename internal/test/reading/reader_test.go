@@ -190,6 +190,10 @@ func (l *live) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	piece := l.pieces[0]
+	if len(piece) > len(p) {
+		l.pieces[0] = piece[len(p):]
+		return copy(p, piece), nil
+	}
 	l.pieces = l.pieces[1:]
 	if piece == "" {
 		return 0, fmt.Errorf("no change to the file: %w", kubelog.ErrIdle)

@@ -62,7 +62,15 @@ func (e *Entry) end() (hasMessage bool) {
 	if len(message) == 0 {
 		return false
 	}
-	return message[0] == '"' || message[0] == '{' && e.Problem() == "" || message[0] == '[' && e.listsMessage() || e.LeftOut()
+	switch message[0] {
+	case '"':
+		return true
+	case '{':
+		return e.Problem() == ""
+	case '[':
+		return e.listsMessage()
+	}
+	return e.LeftOut()
 }
 
 // listsMessage reports whether an array can be the message: the journal's bytes or
@@ -136,7 +144,8 @@ func (e *Entry) keep(p place, start, end int) {
 // Evident reports whether the keys alone show that the entry is a wrapper. Otherwise it
 // may be a program's own JSON, whose other keys must not be lost.
 func (e *Entry) Evident() bool {
-	return e.proven || e.IsDocker() || e.rows != 0 && (e.members > 1 || e.Problem() != "")
+	fitsOneRow := e.rows != 0 && (e.members > 1 || e.Problem() != "")
+	return e.proven || fitsOneRow || e.IsDocker()
 }
 
 // IsDocker reports whether the entry has no keys but those of Docker's json-file.

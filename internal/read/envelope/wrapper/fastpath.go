@@ -86,7 +86,8 @@ func (c *compactReader) escapedMember(n int, b []byte, marks simd.Marks, at int)
 	c.unescaped = c.unescaped[:0]
 	c.unescapedAt = 0
 	_, end := jsonscan.AppendUnescaped(&c.unescaped, b, keyEnd+3, marks)
-	if end == 0 || !word.HasPrefix(b[end:], `,"`) && string(b[end:]) != "}" {
+	goesOn := word.HasPrefix(b[end:], `,"`) || string(b[end:]) == "}"
+	if end == 0 || !goesOn {
 		return n, at
 	}
 	c.unescapedAt = keyEnd + 2

@@ -90,7 +90,7 @@ func slotOf(parent uint8, name []byte) **Key {
 	}
 	for ; ; hash++ {
 		slot := &slots[hash%uint(len(slots))]
-		if k := *slot; k == nil || k.parent == parent && k.name == string(name) {
+		if k := *slot; k == nil || (k.parent == parent && k.name == string(name)) {
 			return slot
 		}
 	}

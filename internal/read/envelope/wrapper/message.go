@@ -55,9 +55,10 @@ func (e *Entry) isTakenApart(message []byte) bool {
 	_, digits := number.Small(e.Text(Line))
 	_, lacks := e.Time(nil)
 	file := e.Text(File)
-	return digits > 0 && digits == len(e.Text(Line)) && lacks == 0 && e.Has(Severity) &&
-		word.HasSuffix(file, ".go") && !bytes.ContainsAny(file, ` ]\`) &&
-		e.Raw(Message)[0] == '"' && !sniff.IsKlog(message)
+	hasLine := digits > 0 && digits == len(e.Text(Line))
+	hasFile := word.HasSuffix(file, ".go") && !bytes.ContainsAny(file, ` ]\`)
+	hasHeader := hasLine && hasFile && lacks == 0 && e.Has(Severity)
+	return hasHeader && e.Raw(Message)[0] == '"' && !sniff.IsKlog(message)
 }
 
 // appendKlogHeader puts the header together again:

@@ -1,20 +1,21 @@
-package join
+package intake
 
 import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/read/clock"
+	"github.com/kubelog/kubelog/internal/read/join"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
-// A Vote finds out from the first records of a source, joined as if they were oldest first,
+// A vote finds out from the first records of a source, joined as if they were oldest first,
 // whether they are newest first. The zero value is ready.
 //
 // Each record is held against the last of its Stream. A time that falls counts for newest
 // first, and one that rises counts three times as much against: programs write a little out
 // of order, but a viewer sorts. One fall proves nothing, since a clock may have been set back.
-type Vote struct {
-	Lines int // that the caller has joined
+type vote struct {
+	lines int // that have been joined
 
 	times tally // of the envelopes, and of the records that have none
 	// tied has the records' own times under envelopes with the same time. A viewer may not have
@@ -34,11 +35,11 @@ type tally struct {
 
 // A voter is what the last record of one Stream said.
 type voter struct {
-	stream        *Stream
+	stream        *join.Stream
 	received, own clock.Moment
 	format        string // of the record that own is from
 
-	block Frame // of the last line of a block
+	block join.Frame // of the last line of a block
 }
 
 // What a fall adds to the lead. A rise takes three times as much.
@@ -53,10 +54,25 @@ const (
 // proof is how many falls rule out chance.
 const proof = 2
 
-// Count takes a record of one line so far, with its Frame and the time that it gives itself.
-func (v *Vote) Count(r *Record, f Frame, own clock.Moment) {
+// countLine takes the record that the last line has started, or nil.
+func (v *vote) countLine(r *join.Record, format Format) {
+	v.lines++
+	if r == nil {
+		return
+	}
+	f := format.Frame(r.Text())
+	own := clock.Moment{Lacks: stamp.NoTime}
+	// The first line of a block would be damaged without the others.
+	if (f.Part == join.Whole || f.Part == join.Open) && !r.IsPartial() {
+		own = format.WrittenTime(r.Text())
+	}
+	v.count(r, f, own)
+}
+
+// count takes a record of one line so far, with its Frame and the time that it gives itself.
+func (v *vote) count(r *join.Record, f join.Frame, own clock.Moment) {
 	last := v.voterOf(r.Stream)
-	if f.Part >= First {
+	if f.Part >= join.First {
 		if last.block.ID == f.ID && last.block.Part > f.Part { // a block is upside down
 			v.times.lead += forBlock
 			v.times.falls += proof
@@ -79,7 +95,7 @@ func (v *Vote) Count(r *Record, f Frame, own clock.Moment) {
 }
 
 // countReceived holds the first time of a Stream against another's, if both are instants.
-func (v *Vote) countReceived(last *voter, now clock.Moment) {
+func (v *vote) countReceived(last *voter, now clock.Moment) {
 	switch {
 	case last.received.Lacks != stamp.NoTime:
 		v.times.count(last.received, now, forEnvelopeTime)
@@ -118,7 +134,7 @@ func stepBetween(last, next clock.Moment) time.Duration {
 	return step
 }
 
-func (v *Vote) voterOf(s *Stream) *voter {
+func (v *vote) voterOf(s *join.Stream) *voter {
 	for i := range v.voters {
 		if v.voters[i].stream == s {
 			return &v.voters[i]
@@ -131,25 +147,24 @@ func (v *Vote) voterOf(s *Stream) *voter {
 }
 
 // result returns the tally that decides so far.
-func (v *Vote) result() tally {
+func (v *vote) result() tally {
 	if v.times.steps >= proof || v.tied.lead <= 0 {
 		return v.times
 	}
 	return tally{lead: v.times.lead + v.tied.lead, falls: v.times.falls + v.tied.falls}
 }
 
-// Over reports whether either side has the given lead, or more lines are not worth reading.
-func (v *Vote) Over(lead int) bool {
+// isOver reports whether either side has the given lead, or more lines are not worth reading.
+func (v *vote) isOver(lead int) bool {
 	const maxLines = 2048 // a dump of goroutines may come first
 	result := v.result()
-	return result.lead >= lead || result.lead <= -lead || v.Lines >= maxLines
+	return result.lead >= lead || result.lead <= -lead || v.lines >= maxLines
 }
 
-// NewestFirst returns the result so far.
-func (v *Vote) NewestFirst() bool {
-	result := v.result()
-	return result.lead > 1 && result.falls >= proof
+// order returns the result so far.
+func (v *vote) order() Order {
+	if result := v.result(); result.lead > 1 && result.falls >= proof {
+		return newestFirst
+	}
+	return oldestFirst
 }
-
-// IsPartial reports whether r still lacks the rest of its first line, and so cannot be decoded.
-func (r *Record) IsPartial() bool { return r.state == partial }
