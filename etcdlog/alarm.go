@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -22,7 +21,7 @@ import (
 type Alarm struct {
 	_      struct{}
 	Action AlarmAction
-	Kind   AlarmKind
+	Kind   AlarmKind `attr:"alarm"`
 	// Member is the one that the alarm is about, if the line says.
 	Member MemberID
 	// Quota is the limit in bytes that a write would have exceeded.
@@ -116,23 +115,6 @@ func (a *Alarm) Parse(e *kubelog.Event) error {
 	}
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*Alarm) RecordType() string { return "Alarm" }
-
-// AppendAttrs implements [kubelog.Record].
-func (a *Alarm) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(a.Action))
-	list.String("alarm", string(a.Kind))
-	a.Member.addTo(&list, "member")
-	list.Int("quota", a.Quota)
-	list.Error(a.Error)
-	return list
-}
-
-// ErrorKind returns the kind of a.Error.
-func (a *Alarm) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(a.Error) }
 
 // readKind reads "NOSPACE" or "memberID:255 alarm:NOSPACE ", from the field or
 // else from the rest of the message.

@@ -2,7 +2,6 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -19,9 +18,9 @@ type ClientRetry struct {
 	// Method is the gRPC method, from 3.6.
 	Method kubelog.Text
 	// Attempt counts from 0.
-	Attempt int
-	// Error is the whole text, and Code the gRPC code in it: "Unavailable".
-	Error, Code kubelog.Text
+	Attempt int `attr:",always"`
+	// Code is the gRPC code, such as "Unavailable", and Error the whole text that has it.
+	Code, Error kubelog.Text
 }
 
 const retryWording = "retrying of unary invoker failed"
@@ -40,24 +39,6 @@ func (r *ClientRetry) Parse(e *kubelog.Event) error {
 	}
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*ClientRetry) RecordType() string { return "ClientRetry" }
-
-// AppendAttrs implements [kubelog.Record].
-func (r *ClientRetry) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Text("target", r.Target)
-	list.Text("remote", r.Remote)
-	list.Text("method", r.Method)
-	list.Add(kubelog.IntAttr("attempt", int64(r.Attempt)))
-	list.Text("code", r.Code)
-	list.Error(r.Error)
-	return list
-}
-
-// ErrorKind returns the kind of r.Error.
-func (r *ClientRetry) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
 
 // peerAddress reads the field in which gRPC describes a connection:
 //

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -111,21 +110,6 @@ func (d *DataFault) Parse(e *kubelog.Event) error {
 	}
 	return kubelog.ErrFormat
 }
-
-// RecordType implements [kubelog.Record].
-func (*DataFault) RecordType() string { return "DataFault" }
-
-// AppendAttrs implements [kubelog.Record].
-func (d *DataFault) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(d.Action))
-	list.Text("path", d.Path)
-	list.Error(d.Error)
-	return list
-}
-
-// ErrorKind returns the kind of d.Error.
-func (d *DataFault) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(d.Error) }
 
 func dataPath(c *cursor.Cursor) kubelog.Text {
 	if path := c.Text("path"); len(path) > 0 {

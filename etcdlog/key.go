@@ -25,7 +25,7 @@ type Key struct {
 	_ struct{}
 
 	// Raw is the key itself, without escapes.
-	Raw kubelog.Text
+	Raw kubelog.Text `attr:"key"`
 	// Group is empty for built-in resources, as their keys have none.
 	Group string
 	// Resource is named as in the API. The apiserver's own records, which the API

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -25,11 +24,11 @@ const (
 type Compaction struct {
 	_        struct{}
 	Finished bool
-	Revision int64
 	Took     time.Duration // if Finished
 	// DBSize is the size of the database file in bytes, and DBSizeInUse that of
 	// the part that is not free. They are logged at the end, from about 3.5.12.
 	DBSize, DBSizeInUse int64
+	Revision            int64
 }
 
 var compactionWordings = newWordings(map[string]stage{
@@ -67,20 +66,6 @@ func (r *Compaction) Parse(e *kubelog.Event) error {
 	return c.Err
 }
 
-// RecordType implements [kubelog.Record].
-func (*Compaction) RecordType() string { return "Compaction" }
-
-// AppendAttrs implements [kubelog.Record].
-func (r *Compaction) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Bool("finished", r.Finished)
-	list.Duration("took_ns", r.Took)
-	list.Int("db_size", r.DBSize)
-	list.Int("db_size_in_use", r.DBSizeInUse)
-	list.Int("revision", r.Revision)
-	return list
-}
-
 func dbSizes(c *cursor.Cursor) (size, inUse int64) {
 	return c.Optional("current-db-size-bytes").Int(), c.Optional("current-db-size-in-use-bytes").Int()
 }
@@ -92,12 +77,12 @@ func dbSizes(c *cursor.Cursor) (size, inUse int64) {
 type Defrag struct {
 	_        struct{}
 	Finished bool
-	Path     kubelog.Text
+	Took     time.Duration // if Finished
 	// DBSize and DBSizeInUse are as in [Compaction].
 	DBSize, DBSizeInUse int64
-	// Took is set if Finished, and so is Freed: by how many bytes the file shrank.
-	Took  time.Duration
+	// Freed is by how many bytes the file shrank, if Finished.
 	Freed int64
+	Path  kubelog.Text
 }
 
 var defragWordings = newWordings(map[string]stage{
@@ -123,21 +108,6 @@ func (d *Defrag) Parse(e *kubelog.Event) error {
 	}
 	d.DBSize, d.DBSizeInUse = dbSizes(&c)
 	return c.Err
-}
-
-// RecordType implements [kubelog.Record].
-func (*Defrag) RecordType() string { return "Defrag" }
-
-// AppendAttrs implements [kubelog.Record].
-func (d *Defrag) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Bool("finished", d.Finished)
-	list.Duration("took_ns", d.Took)
-	list.Int("db_size", d.DBSize)
-	list.Int("db_size_in_use", d.DBSizeInUse)
-	list.Int("freed", d.Freed)
-	list.Text("path", d.Path)
-	return list
 }
 
 // A Snapshot is a step in saving, sending or applying a copy of a member's state.
@@ -213,21 +183,6 @@ func (s *Snapshot) Parse(e *kubelog.Event) error {
 		s.Peer = memberID(c.Next("to"))
 	}
 	return c.Err
-}
-
-// RecordType implements [kubelog.Record].
-func (*Snapshot) RecordType() string { return "Snapshot" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *Snapshot) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(s.Action))
-	list.Uint("index", s.Index)
-	s.Member.addTo(&list, "member")
-	s.Peer.addTo(&list, "peer")
-	list.Int("size", s.Size)
-	list.Duration("took_ns", s.Took)
-	return list
 }
 
 func (s *Snapshot) readFields(c *cursor.Cursor) {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -33,16 +32,8 @@ func (id *MemberID) UnmarshalText(b []byte) error {
 	return nil
 }
 
-func (id MemberID) addTo(list *attrs.List, key string) { list.ID(key, uint64(id), 16) }
-
 // memberIDs is a list of ids as [kubelog.Attrs].
 type memberIDs []MemberID
-
-func (ids *memberIDs) addTo(list *attrs.List, key string) {
-	if len(*ids) > 0 {
-		list.Add(kubelog.ListAttr(key, ids))
-	}
-}
 
 func (ids *memberIDs) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	for _, id := range *ids {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -115,25 +114,6 @@ func (p *Peer) Parse(e *kubelog.Event) error {
 	}
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*Peer) RecordType() string { return "Peer" }
-
-// AppendAttrs implements [kubelog.Record].
-func (p *Peer) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(p.Action))
-	p.Member.addTo(&list, "member")
-	p.Peer.addTo(&list, "peer")
-	list.Text("remote", p.Remote)
-	list.Duration("rtt_ns", p.RTT)
-	list.Duration("drift_ns", p.Drift)
-	list.Error(p.Error)
-	return list
-}
-
-// ErrorKind returns the kind of p.Error.
-func (p *Peer) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(p.Error) }
 
 // parseText reads capnslog's wordings, most of which go on with the peer's id.
 // If typed, the rest of a message's type and "to" or "from" come first.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/number"
@@ -31,14 +30,14 @@ type Raft struct {
 	// Peer is the other party, as the Action's comment says.
 	Peer MemberID
 	// Term is Member's, if the line says.
-	Term        uint64
-	termMissing bool // from a damaged line; 0 is a term too
+	Term        uint64 `attr:",if=hasTerm()"`
+	termMissing bool   // from a damaged line; 0 is a term too
 	// PreVote marks the votes of a trial election, which leaves the term as it is.
-	PreVote bool
+	PreVote bool `attr:",if=isVote()"`
 	// Took is set for RaftTransferred.
 	Took time.Duration
 	// Voters and Learners are set for RaftConfigured. The next Parse reuses them.
-	Voters, Learners []MemberID
+	Voters, Learners []MemberID `attr:",list=memberIDs"`
 }
 
 // A RaftAction is what happened in a [Raft] record.
@@ -124,32 +123,12 @@ func (r *Raft) Parse(e *kubelog.Event) error {
 	return c.Err
 }
 
-// RecordType implements [kubelog.Record].
-func (*Raft) RecordType() string { return "Raft" }
-
-// AppendAttrs implements [kubelog.Record].
-func (r *Raft) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(r.Action))
-	r.Member.addTo(&list, "member")
-	r.Leader.addTo(&list, "leader")
-	r.Peer.addTo(&list, "peer")
-	if r.hasTerm() {
-		list.Add(kubelog.UintAttr("term", r.Term))
-	}
-	if strings.HasPrefix(string(r.Action), "vote_") {
-		list.Bool("pre_vote", r.PreVote)
-	}
-	list.Duration("took_ns", r.Took)
-	(*memberIDs)(&r.Voters).addTo(&list, "voters")
-	(*memberIDs)(&r.Learners).addTo(&list, "learners")
-	return list
-}
-
 // hasTerm tells the term 0 of a new member from a line that names none.
 func (r *Raft) hasTerm() bool {
 	return r.Action != RaftConfigured && r.Action != RaftSteppedDown && r.Action != RaftTransferred && !r.termMissing
 }
+
+func (r *Raft) isVote() bool { return strings.HasPrefix(string(r.Action), "vote_") }
 
 func (r *Raft) reset(action RaftAction, id MemberID) {
 	*r = Raft{Action: action, Member: id, Voters: r.Voters[:0], Learners: r.Learners[:0]}

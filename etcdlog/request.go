@@ -2,7 +2,6 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/number"
 	"github.com/kubelog/kubelog/internal/scan/prototext"
@@ -40,7 +39,7 @@ type Request struct {
 	// Revision is the one to read at, or to compact up to.
 	Revision int64
 	// CountOnly and KeysOnly mark the apiserver's periodic counting of objects.
-	CountOnly, KeysOnly bool
+	CountOnly, KeysOnly bool `attr:",if=hasRange()"`
 
 	// Then is the first thing that a txn does if its compares hold. Kubernetes
 	// writes by txn: OpPut is a create if ModRevision is 0 and otherwise an
@@ -53,7 +52,7 @@ type Request struct {
 
 	// ID and User are logged when a write is applied. Every member applies it,
 	// under the same ID.
-	ID   uint64
+	ID   uint64 `attr:"request_id,decimal"`
 	User kubelog.Text
 
 	buf []byte // unescaped text
@@ -68,9 +67,9 @@ type Response struct {
 
 	// Count is how many keys were returned. RequestStats counts all that match
 	// instead, whatever the limit.
-	Count int64
+	Count int64 `attr:"response_count"`
 	// Size is in bytes. For a write it says nothing about the object.
-	Size int64
+	Size int64 `attr:"response_size"`
 }
 
 // reset empties r but keeps its memory. Clearing it in place spares a copy of the whole.
@@ -82,28 +81,7 @@ func (r *Request) reset() {
 	r.rawKeyOnly = rawKeyOnly
 }
 
-func (r *Request) addTo(list *attrs.List) {
-	list.String("op", string(r.Op))
-	list.Text("key", r.Key.Raw)
-	list.Object(r.Key.Group, r.Key.Resource, r.Key.Namespace, r.Key.Name)
-	list.Text("range_end", r.RangeEnd)
-	list.Int("limit", r.Limit)
-	list.Int("revision", r.Revision)
-	if r.Op == OpRange || r.Then == OpRange {
-		list.Bool("count_only", r.CountOnly)
-		list.Bool("keys_only", r.KeysOnly)
-	}
-	list.String("then", string(r.Then))
-	list.Int("mod_revision", r.ModRevision)
-	list.Int("value_size", r.ValueSize)
-	list.ID("request_id", r.ID, 10)
-	list.Text("user", r.User)
-}
-
-func (r *Response) addTo(list *attrs.List) {
-	list.Int("response_count", r.Count)
-	list.Int("response_size", r.Size)
-}
+func (r *Request) hasRange() bool { return r.Op == OpRange || r.Then == OpRange }
 
 // A requestReader reads the text of a request in one pass.
 type requestReader struct {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -29,10 +28,10 @@ type SlowApply struct {
 	// Request is empty up to 3.3.0.
 	Request  Request
 	Response Response
-	Error    kubelog.Text
 	// Rejected marks the line "failed to apply request". It has the same parts,
 	// but etcd logs it for a write that failed, however fast.
 	Rejected bool
+	Error    kubelog.Text
 }
 
 type applyWording uint8
@@ -64,24 +63,6 @@ func (s *SlowApply) Parse(e *kubelog.Event) error {
 	}
 	return s.parse(e, w, n)
 }
-
-// RecordType implements [kubelog.Record].
-func (*SlowApply) RecordType() string { return "SlowApply" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *SlowApply) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Duration("took_ns", s.Took)
-	list.Duration("expected_ns", s.Expected)
-	s.Request.addTo(&list)
-	s.Response.addTo(&list)
-	list.Bool("rejected", s.Rejected)
-	list.Error(s.Error)
-	return list
-}
-
-// ErrorKind returns the kind of s.Error.
-func (s *SlowApply) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }
 
 func (s *SlowApply) parse(e *kubelog.Event, w applyWording, n int) error {
 	c := textAfter(e, n)
@@ -156,15 +137,15 @@ type RequestStats struct {
 
 	Start time.Time
 	Took  time.Duration
-	// Remote is the client's address, with its port.
-	Remote kubelog.Text
-	// Method is the gRPC method: "/etcdserverpb.KV/Range".
-	Method kubelog.Text
 	// Request has more than its Op only for a range, a put, a delete and a txn.
 	// The same goes for RequestSize, which is in bytes, and for Response.
 	Request     Request
-	RequestSize int64
 	Response    Response
+	RequestSize int64
+	// Method is the gRPC method: "/etcdserverpb.KV/Range".
+	Method kubelog.Text
+	// Remote is the client's address, with its port.
+	Remote kubelog.Text
 
 	starts stamp.ISOMemo
 }
@@ -181,22 +162,6 @@ func (s *RequestStats) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	return s.parse(e)
-}
-
-// RecordType implements [kubelog.Record].
-func (*RequestStats) RecordType() string { return "RequestStats" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *RequestStats) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Time("start", s.Start)
-	list.Duration("took_ns", s.Took)
-	s.Request.addTo(&list)
-	s.Response.addTo(&list)
-	list.Int("request_size", s.RequestSize)
-	list.Text("method", s.Method)
-	list.Text("remote", s.Remote)
-	return list
 }
 
 func (s *RequestStats) parse(e *kubelog.Event) error {

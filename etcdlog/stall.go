@@ -6,7 +6,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/intern"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -39,17 +38,6 @@ func (s *SlowFdatasync) Parse(e *kubelog.Event) error {
 	return c.Err
 }
 
-// RecordType implements [kubelog.Record].
-func (*SlowFdatasync) RecordType() string { return "SlowFdatasync" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *SlowFdatasync) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Duration("took_ns", s.Took)
-	list.Duration("expected_ns", s.Expected)
-	return list
-}
-
 // A LateHeartbeat is a heartbeat that the leader sent late. etcd blames the disk,
 // but logs the same when its process was frozen or short of CPU.
 //
@@ -62,7 +50,8 @@ type LateHeartbeat struct {
 	Peer MemberID
 	// Interval is the time between heartbeats, if the line says. Exceeded is by how
 	// much this gap was longer than two of them.
-	Interval, Exceeded time.Duration
+	Interval time.Duration
+	Exceeded time.Duration `attr:"took_ns"`
 }
 
 var heartbeatCues = catalog.Cues{Start: []string{"leader failed to", "failed to send out"}}
@@ -96,18 +85,6 @@ func (h *LateHeartbeat) Parse(e *kubelog.Event) error {
 	return c.Err
 }
 
-// RecordType implements [kubelog.Record].
-func (*LateHeartbeat) RecordType() string { return "LateHeartbeat" }
-
-// AppendAttrs implements [kubelog.Record].
-func (h *LateHeartbeat) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	h.Peer.addTo(&list, "peer")
-	list.Duration("interval_ns", h.Interval)
-	list.Duration("took_ns", h.Exceeded)
-	return list
-}
-
 // A SlowReadIndex is a wait for the leader to confirm that reads are current.
 // All linearizable reads on the member wait with it.
 //
@@ -118,10 +95,9 @@ type SlowReadIndex struct {
 	// Timeout is how long the member waited, if the line says.
 	Timeout time.Duration
 	// RequestID is that of the question, or for ReadIndexOutOfDate of the answer.
-	RequestID uint64
+	RequestID uint64 `attr:",decimal"`
 	// Error is set for ReadIndexFailed. It is a string so that the record stays comparable.
-	Error     string
-	errorKind kubelog.ErrorKind
+	Error string
 }
 
 // raftErrors spares a SlowReadIndex the allocation of its Error, of which raft has few.
@@ -179,22 +155,4 @@ func (s *SlowReadIndex) setError(text kubelog.Text) {
 	raftErrors.Lock()
 	defer raftErrors.Unlock()
 	s.Error = raftErrors.String(text)
-	s.errorKind = kubelog.ErrorKindOf(text)
 }
-
-// RecordType implements [kubelog.Record].
-func (*SlowReadIndex) RecordType() string { return "SlowReadIndex" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *SlowReadIndex) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(s.Action))
-	list.Duration("timeout_ns", s.Timeout)
-	list.ID("request_id", s.RequestID, 10)
-	list.String("error", s.Error)
-	list.String("error_kind", string(s.errorKind))
-	return list
-}
-
-// ErrorKind returns the kind of s.Error.
-func (s *SlowReadIndex) ErrorKind() kubelog.ErrorKind { return s.errorKind }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -22,8 +21,9 @@ type Startup struct {
 	// Cluster is the id of the cluster, which is printed like a member's.
 	Cluster MemberID
 	// Name is the member's, and Version is etcd's.
-	Name, Version kubelog.Text
-	DataDir       kubelog.Text
+	Name    kubelog.Text `attr:"member_name"`
+	Version kubelog.Text
+	DataDir kubelog.Text `attr:"path"`
 	// Timeout, if the line says, and Error are set for StartupPublishFailed.
 	Timeout time.Duration
 	Error   kubelog.Text
@@ -90,26 +90,6 @@ func (s *Startup) Parse(e *kubelog.Event) error {
 	}
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*Startup) RecordType() string { return "Startup" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *Startup) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(s.Action))
-	s.Member.addTo(&list, "member")
-	s.Cluster.addTo(&list, "cluster")
-	list.Text("member_name", s.Name)
-	list.Text("version", s.Version)
-	list.Text("path", s.DataDir)
-	list.Duration("timeout_ns", s.Timeout)
-	list.Error(s.Error)
-	return list
-}
-
-// ErrorKind returns the kind of s.Error.
-func (s *Startup) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }
 
 func (s *Startup) readText(c *cursor.Cursor) {
 	switch s.Action {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -24,7 +23,7 @@ type HealthCheck struct {
 	// Endpoint has no slash: "readyz", "livez", "healthz" or etcd's "health".
 	Endpoint kubelog.Text
 	// Checks names those that failed, if the line says. The next Parse reuses it.
-	Checks []kubelog.Text
+	Checks []kubelog.Text `attr:",list=checkNames"`
 	// Error is that of the first. Kubernetes 1.17 withholds it.
 	Error kubelog.Text
 }
@@ -88,24 +87,7 @@ func (h *HealthCheck) Parse(e *kubelog.Event) error {
 	return nil
 }
 
-// RecordType implements [kubelog.Record].
-func (*HealthCheck) RecordType() string { return "HealthCheck" }
-
-// AppendAttrs implements [kubelog.Record].
-func (h *HealthCheck) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Text("endpoint", h.Endpoint)
-	if len(h.Checks) > 0 {
-		list.Add(kubelog.ListAttr("checks", (*checkNames)(&h.Checks)))
-	}
-	list.Error(h.Error)
-	return list
-}
-
-// ErrorKind returns the kind of h.Error.
-func (h *HealthCheck) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(h.Error) }
-
-// checkNames is a list of them as [kubelog.Attrs].
+// checkNames is a list of names as [kubelog.Attrs].
 type checkNames []kubelog.Text
 
 func (names *checkNames) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {

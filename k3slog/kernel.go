@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -75,19 +74,6 @@ func (o *OOMKill) Parse(e *kubelog.Event) error {
 	return c.Err
 }
 
-// RecordType implements [kubelog.Record].
-func (*OOMKill) RecordType() string { return "OOMKill" }
-
-// AppendAttrs implements [kubelog.Record].
-func (o *OOMKill) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("scope", string(o.Scope))
-	list.Text("program", o.Program)
-	list.Int("pid", int64(o.PID))
-	list.Int("rss", o.RSS)
-	return list
-}
-
 // A DiskError is the kernel's report of a failing disk or file system. It need not be
 // one that the control plane uses.
 //
@@ -146,15 +132,4 @@ func (d *DiskError) Parse(e *kubelog.Event) error {
 	}
 	*d = DiskError{Action: w.action, Device: decode.Clip(message[n:][:end])}
 	return nil
-}
-
-// RecordType implements [kubelog.Record].
-func (*DiskError) RecordType() string { return "DiskError" }
-
-// AppendAttrs implements [kubelog.Record].
-func (d *DiskError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(d.Action))
-	list.Text("device", d.Device)
-	return list
 }

@@ -3,7 +3,6 @@ package k3slog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/intern"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -31,7 +30,7 @@ type Lifecycle struct {
 	// Signal is as printed, if it is: "terminated" by etcd, "KILL" by systemd.
 	Signal kubelog.Text
 	// Status is the exit status, for a LifecycleEnded without a Signal.
-	Status int
+	Status int `attr:"exit_status"`
 	Error  kubelog.Text
 
 	units *intern.Table
@@ -109,24 +108,6 @@ func (l *Lifecycle) Parse(e *kubelog.Event) error {
 	l.Error = c.Tail()
 	return nil
 }
-
-// RecordType implements [kubelog.Record].
-func (*Lifecycle) RecordType() string { return "Lifecycle" }
-
-// AppendAttrs implements [kubelog.Record].
-func (l *Lifecycle) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(l.Action))
-	list.String("program", l.Program)
-	list.Text("version", l.Version)
-	list.Text("signal", l.Signal)
-	list.Int("exit_status", int64(l.Status))
-	list.Error(l.Error)
-	return list
-}
-
-// ErrorKind returns the kind of l.Error.
-func (l *Lifecycle) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(l.Error) }
 
 // readWording reads what follows the first words, and reports whether that belongs to them.
 func (l *Lifecycle) readWording(e *kubelog.Event, c *cursor.Cursor) bool {

@@ -5,9 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,15 +41,9 @@ func TestRecords(t *testing.T) {
 			samples[record.RecordType()] = append(samples[record.RecordType()], e)
 		}
 	}
-	documented := documentedKeys(t)
 	for record := range records.All() {
 		name := record.RecordType()
-		assert.Equal(t, reflect.TypeOf(record).Elem().Name(), name)
 		assert.NotEmpty(t, samples[name], "testdata/cases has no %s", name)
-		assert.Contains(t, documented, name, "docs/records.md has no row for it")
-		if reflect.ValueOf(record).Elem().FieldByName("Error").IsValid() {
-			assert.Implements(t, (*interface{ ErrorKind() kubelog.ErrorKind })(nil), record)
-		}
 
 		var list []kubelog.Attr
 		for _, e := range samples[name] {
@@ -59,40 +51,8 @@ func TestRecords(t *testing.T) {
 				_, _ = records.Parse(e)
 				list = record.AppendAttrs(list[:0])
 			}), "allocations for %s", e.Raw)
-			assert.True(t, inOrder(list, documented[name]), "docs/records.md gives %s the keys %v, but here is %v", name, documented[name], list)
 		}
-		delete(documented, name)
 	}
-	assert.Empty(t, documented, "rows of docs/records.md without a type")
-}
-
-// inOrder reports whether the keys of list are among keys, in the same order.
-func inOrder(list []kubelog.Attr, keys []string) bool {
-	for _, a := range list {
-		i := slices.Index(keys, a.Key)
-		if i < 0 {
-			return false
-		}
-		keys = keys[i+1:]
-	}
-	return true
-}
-
-// documentedKeys returns the keys of each type in the manual's tables.
-func documentedKeys(t *testing.T) map[string][]string {
-	t.Helper()
-	page, err := os.ReadFile("../docs/records.md")
-	require.NoError(t, err)
-	_, manual, _ := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), "\n## The types\n")
-	manual, _, _ = strings.Cut(manual, "\n### Lines that are no record\n")
-	for _, group := range regexp.MustCompile(`(?m)^(\*\w+\*) stands for (.*)\.$`).FindAllStringSubmatch(manual, -1) {
-		manual = strings.ReplaceAll(manual, group[1], group[2])
-	}
-	keys := map[string][]string{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `([A-Z]\\w+)`[^|]*\\|.*\\|(.*)\\|$").FindAllStringSubmatch(manual, -1) {
-		keys[row[1]] = strings.Fields(strings.ReplaceAll(row[2], "`", ""))
-	}
-	return keys
 }
 
 func TestEachPackageHasItsOwnRecords(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/internal/read/decode"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -25,14 +24,15 @@ type SlowSQL struct {
 	// they are, and an object only as its size. So it can name a Secret, but not hold one.
 	Statement kubelog.Text
 	// Name is kine's name for the statement, from v0.16.
-	Name kubelog.Text
+	Name kubelog.Text `attr:"statement_name"`
 
 	// Args is the statement's arguments, which kine logs up to v0.11.10, and
 	// later only at trace level.
 	//
 	// The arguments of an insert are a whole object as decimal bytes, which can be
 	// a Secret. So can the event's Message and Raw. Do not show or store them.
-	Args kubelog.Text
+	// AppendAttrs leaves them out.
+	Args kubelog.Text `attr:"-"`
 	// Key is the first argument, if that is a key or a pattern of keys, or else the first
 	// key in the Statement. It leaves out the "%" that ends a pattern.
 	Key etcdlog.Key
@@ -66,21 +66,6 @@ func (s *SlowSQL) Parse(e *kubelog.Event) error {
 
 	s.readKey(e)
 	return c.Err
-}
-
-// RecordType implements [kubelog.Record].
-func (*SlowSQL) RecordType() string { return "SlowSQL" }
-
-// AppendAttrs implements [kubelog.Record]. It leaves out Args, which can hold a Secret.
-func (s *SlowSQL) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Time("start", s.Start)
-	list.Duration("took_ns", s.Took)
-	list.Text("statement", s.Statement)
-	list.Text("statement_name", s.Name)
-	list.Text("key", s.Key.Raw)
-	list.Object(s.Key.Group, s.Key.Resource, s.Key.Namespace, s.Key.Name)
-	return list
 }
 
 func (s *SlowSQL) readKey(e *kubelog.Event) {

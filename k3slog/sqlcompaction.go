@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -71,21 +70,3 @@ func (s *SQLCompaction) Parse(e *kubelog.Event) error {
 	}
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*SQLCompaction) RecordType() string { return "SQLCompaction" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *SQLCompaction) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(s.Action))
-	list.Int("revision", s.Revision)
-	list.Int("current_revision", s.CurrentRevision)
-	list.Int("rows", s.Rows)
-	list.Duration("took_ns", s.Took)
-	list.Error(s.Error)
-	return list
-}
-
-// ErrorKind returns the kind of s.Error.
-func (s *SQLCompaction) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }

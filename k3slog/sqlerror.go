@@ -3,7 +3,6 @@ package k3slog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/quote"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -59,19 +58,3 @@ func (s *SQLError) Parse(e *kubelog.Event) error {
 	c.Need("error", s.Error)
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*SQLError) RecordType() string { return "SQLError" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *SQLError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("op", string(s.Op))
-	list.Text("key", s.Key.Raw)
-	list.Object(s.Key.Group, s.Key.Resource, s.Key.Namespace, s.Key.Name)
-	list.Error(s.Error)
-	return list
-}
-
-// ErrorKind returns the kind of s.Error.
-func (s *SQLError) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }

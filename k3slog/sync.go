@@ -20,7 +20,7 @@ type SyncError struct {
 	// Handler is the first that failed, and Error its cause.
 	Handler, Error kubelog.Text
 	// Others holds the handlers that failed as well. The next Parse reuses it.
-	Others []HandlerFailure
+	Others []HandlerFailure `attr:",list=handlerFailures"`
 }
 
 // A HandlerFailure is one handler's part in a [SyncError].
@@ -40,7 +40,7 @@ func (f *HandlerFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 // ErrorKind returns the kind of f.Error.
 func (f *HandlerFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(f.Error) }
 
-// handlerFailures is a list of them as [kubelog.Attrs].
+// handlerFailures is a list of failures as [kubelog.Attrs].
 type handlerFailures []HandlerFailure
 
 func (all *handlerFailures) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
@@ -75,24 +75,6 @@ func (s *SyncError) Parse(e *kubelog.Event) error {
 	}
 	return nil
 }
-
-// RecordType implements [kubelog.Record].
-func (*SyncError) RecordType() string { return "SyncError" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *SyncError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Object("", "", s.Namespace, s.Name)
-	list.Text("handler", s.Handler)
-	list.Error(s.Error)
-	if len(s.Others) > 0 {
-		list.Add(kubelog.ListAttr("others", (*handlerFailures)(&s.Others)))
-	}
-	return list
-}
-
-// ErrorKind returns the kind of s.Error.
-func (s *SyncError) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }
 
 // nextFailure reads "handler NAME: CAUSE". A cause can hold anything, so it ends
 // only where another handler's name follows.

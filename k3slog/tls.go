@@ -2,7 +2,6 @@ package k3slog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
@@ -60,22 +59,6 @@ func (t *TLSFailure) Parse(e *kubelog.Event) error {
 	}
 	return nil
 }
-
-// RecordType implements [kubelog.Record].
-func (*TLSFailure) RecordType() string { return "TLSFailure" }
-
-// AppendAttrs implements [kubelog.Record].
-func (t *TLSFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(t.Action))
-	list.Text("remote", t.Remote)
-	list.Text("server_name", t.ServerName)
-	list.Error(t.Error)
-	return list
-}
-
-// ErrorKind returns the kind of t.Error.
-func (t *TLSFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(t.Error) }
 
 func (t *TLSFailure) parseOutgoing(text kubelog.Text) error {
 	at := cursor.Find(text, "x509: ")

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -93,23 +92,6 @@ func (a *APIUnavailable) Parse(e *kubelog.Event) error {
 	a.Error = untilNextGroup(c.Rest, ", ")
 	return nil
 }
-
-// RecordType implements [kubelog.Record].
-func (*APIUnavailable) RecordType() string { return "APIUnavailable" }
-
-// AppendAttrs implements [kubelog.Record].
-func (a *APIUnavailable) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(a.Action))
-	list.Text("group", a.Group)
-	list.Text("version", a.Version)
-	list.Object("", "", a.Namespace, a.Name)
-	list.Error(a.Error)
-	return list
-}
-
-// ErrorKind returns the kind of a.Error.
-func (a *APIUnavailable) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(a.Error) }
 
 // parseWording reads what follows the first words, and reports whether that belongs
 // to them.

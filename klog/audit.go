@@ -6,7 +6,6 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/read/intern"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -24,12 +23,11 @@ type Audit struct {
 
 	// ID is also in the request's trace, HTTPRequest and Timeout. A client can choose
 	// it, so it can repeat.
-	ID    kubelog.Text
+	ID    kubelog.Text `attr:"audit_id"`
 	Stage AuditStage
 	// Verb is an API verb such as "list", or else the HTTP method in lower case.
-	Verb   string
-	URI    kubelog.Text
-	Object Object
+	Verb string
+	URI  kubelog.Text
 
 	// User is who authenticated, and is empty if that failed. ImpersonatedUser is whom
 	// they acted as.
@@ -46,14 +44,15 @@ type Audit struct {
 	// Start is when the request arrived, and Took the time from then to this stage.
 	// HasTook is false at AuditRequestReceived, in legacy text and after a cut.
 	Start   time.Time
-	Took    time.Duration
-	HasTook bool
+	Took    time.Duration `attr:",if=HasTook"`
+	HasTook bool          `attr:"-"`
+	Object  Object
 	// LongRunning is set for a watch, an exec and the like, whose Took is a lifetime
 	// and no latency.
 	LongRunning bool
 	// Latency holds the parts of a request of over 500 ms that the apiserver measured,
 	// from 1.24. They overlap and leave gaps, and some releases log none.
-	Latency []AuditLatency
+	Latency []AuditLatency `attr:",group=auditLatencies"`
 
 	raw   kubelog.Text
 	keys  []byte // unescaped, while looking for a body
@@ -229,38 +228,7 @@ func between(from, to time.Time) time.Duration {
 	return time.Duration(seconds)*time.Second + time.Duration(to.Nanosecond()-from.Nanosecond())
 }
 
-// ErrorKind returns the kind of a.Error.
-func (a *Audit) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(a.Error) }
-
-// RecordType implements [kubelog.Record].
-func (*Audit) RecordType() string { return "Audit" }
-
-// AppendAttrs implements [kubelog.Record].
-func (a *Audit) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Text("audit_id", a.ID)
-	list.String("stage", string(a.Stage))
-	list.String("verb", a.Verb)
-	list.Text("uri", a.URI)
-	list.Text("user", a.User)
-	list.Text("impersonated_user", a.ImpersonatedUser)
-	list.Text("user_agent", a.UserAgent)
-	list.Text("remote", a.Remote)
-	list.Int("status", int64(a.Status))
-	list.String("reason", a.Reason)
-	list.Error(a.Error)
-	list.Time("start", a.Start)
-	if a.HasTook {
-		list.Add(kubelog.DurationAttr("took_ns", a.Took))
-	}
-	a.Object.addTo(&list)
-	list.Bool("long_running", a.LongRunning)
-	if len(a.Latency) > 0 {
-		list.Add(kubelog.GroupAttr("latency", (*auditLatencies)(&a.Latency)))
-	}
-	return list
-}
-
+// auditLatencies is a group of latencies as [kubelog.Attrs].
 type auditLatencies []AuditLatency
 
 func (l *auditLatencies) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {

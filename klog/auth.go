@@ -2,7 +2,6 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -29,16 +28,3 @@ func (a *AuthFailure) Parse(e *kubelog.Event) error {
 	a.Error = c.Need("err", c.Cause())
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*AuthFailure) RecordType() string { return "AuthFailure" }
-
-// AppendAttrs implements [kubelog.Record].
-func (a *AuthFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Error(a.Error)
-	return list
-}
-
-// ErrorKind returns the kind of a.Error.
-func (a *AuthFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(a.Error) }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -48,17 +47,3 @@ func (d *DialFailure) Parse(e *kubelog.Event) error {
 	d.Error = c.Need("Err", c.Tail())
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*DialFailure) RecordType() string { return "DialFailure" }
-
-// AppendAttrs implements [kubelog.Record].
-func (d *DialFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Text("remote", d.Remote)
-	list.Error(d.Error)
-	return list
-}
-
-// ErrorKind returns the kind of d.Error.
-func (d *DialFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(d.Error) }

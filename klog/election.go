@@ -2,7 +2,6 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -103,18 +102,3 @@ func (l *LeaderElection) Parse(e *kubelog.Event) error {
 	}
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*LeaderElection) RecordType() string { return "LeaderElection" }
-
-// AppendAttrs implements [kubelog.Record].
-func (l *LeaderElection) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(l.Action))
-	list.Text("lock", l.Lock)
-	list.Error(l.Error)
-	return list
-}
-
-// ErrorKind returns the kind of l.Error.
-func (l *LeaderElection) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(l.Error) }

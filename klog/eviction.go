@@ -2,7 +2,6 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -65,19 +64,3 @@ func (v *Eviction) Parse(e *kubelog.Event) error {
 	}
 	return nil
 }
-
-// RecordType implements [kubelog.Record].
-func (*Eviction) RecordType() string { return "Eviction" }
-
-// AppendAttrs implements [kubelog.Record].
-func (v *Eviction) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(v.Action))
-	list.Text("shortage", v.Shortage)
-	list.Object("", "", v.Namespace, v.Name)
-	list.Error(v.Error)
-	return list
-}
-
-// ErrorKind returns the kind of v.Error.
-func (v *Eviction) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(v.Error) }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/intern"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -88,11 +87,6 @@ func (o *Object) setResource(group, resource []byte) {
 	}
 	o.Group = o.names.String(group)
 	o.Resource = o.names.String(resource)
-}
-
-func (o *Object) addTo(list *attrs.List) {
-	list.Object(o.Group, o.Resource, o.Namespace, o.Name)
-	list.Text("subresource", o.Subresource)
 }
 
 // A path is segments with slashes between them.

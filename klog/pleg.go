@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -65,19 +64,3 @@ func (p *PLEG) Parse(e *kubelog.Event) error {
 	}
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*PLEG) RecordType() string { return "PLEG" }
-
-// AppendAttrs implements [kubelog.Record].
-func (p *PLEG) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(p.Action))
-	list.Duration("took_ns", p.Took)
-	list.Duration("expected_ns", p.Expected)
-	list.Error(p.Error)
-	return list
-}
-
-// ErrorKind returns the kind of p.Error.
-func (p *PLEG) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(p.Error) }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -74,23 +73,6 @@ func (p *ProbeFailure) Parse(e *kubelog.Event) error {
 	c.Need("pod", p.Name)
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*ProbeFailure) RecordType() string { return "ProbeFailure" }
-
-// AppendAttrs implements [kubelog.Record].
-func (p *ProbeFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(p.Action))
-	list.String("probe", string(p.Probe))
-	list.Object("", "", p.Namespace, p.Name)
-	list.Text("container", p.Container)
-	list.Error(p.Error)
-	return list
-}
-
-// ErrorKind returns the kind of p.Error.
-func (p *ProbeFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(p.Error) }
 
 // parseText reads the printf wording after its first word.
 func (p *ProbeFailure) parseText(c *cursor.Cursor, kind ProbeKind) error {

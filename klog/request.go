@@ -6,7 +6,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -19,11 +18,11 @@ import (
 type HTTPRequest struct {
 	_ struct{}
 
+	// Took is for a watch its whole life.
+	Took time.Duration
 	// Verb is the HTTP method, or from 1.22 an API verb such as LIST or WATCH.
 	Verb, URI kubelog.Text
 	Object    Object
-	// Took is for a watch its whole life.
-	Took time.Duration
 	// Status is 0 if the connection was Hijacked, as for exec and port-forward.
 	Status   int
 	Hijacked bool
@@ -77,27 +76,6 @@ func (r *HTTPRequest) Parse(e *kubelog.Event) error {
 	}
 	r.Object.Parse(r.URI)
 	return c.Err
-}
-
-// RecordType implements [kubelog.Record].
-func (*HTTPRequest) RecordType() string { return "HTTPRequest" }
-
-// AppendAttrs implements [kubelog.Record].
-func (r *HTTPRequest) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Duration("took_ns", r.Took)
-	list.Text("verb", r.Verb)
-	list.Text("uri", r.URI)
-	r.Object.addTo(&list)
-	list.Int("status", int64(r.Status))
-	list.Bool("hijacked", r.Hijacked)
-	list.Text("user_agent", r.UserAgent)
-	list.Text("remote", r.Remote)
-	list.Text("audit_id", r.AuditID)
-	list.Text("priority_level", r.PriorityLevel)
-	list.Text("flow_schema", r.FlowSchema)
-	list.Duration("execution_ns", r.Execution)
-	return list
 }
 
 func (r *HTTPRequest) reset() {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -26,9 +25,10 @@ type RequestFailure struct {
 	// Verb is the HTTP method for RequestNoAnswer, and the API's for RequestForbidden.
 	Verb kubelog.Text
 	// URL is set for RequestNoAnswer, and User for RequestForbidden. Object is for both.
-	URL, User kubelog.Text
-	Object    Object
-	Error     kubelog.Text
+	URL    kubelog.Text `attr:"uri"`
+	Object Object
+	User   kubelog.Text
+	Error  kubelog.Text
 
 	method [len("DELETE")]byte // the bytes of Verb, in upper case
 }
@@ -57,24 +57,6 @@ func (r *RequestFailure) Parse(e *kubelog.Event) error {
 	r.reset(RequestUnauthorized, text)
 	return nil
 }
-
-// RecordType implements [kubelog.Record].
-func (*RequestFailure) RecordType() string { return "RequestFailure" }
-
-// AppendAttrs implements [kubelog.Record].
-func (r *RequestFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(r.Action))
-	list.Text("verb", r.Verb)
-	list.Text("uri", r.URL)
-	r.Object.addTo(&list)
-	list.Text("user", r.User)
-	list.Error(r.Error)
-	return list
-}
-
-// ErrorKind returns the kind of r.Error.
-func (r *RequestFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
 
 func (r *RequestFailure) reset(action RequestAction, cause kubelog.Text) {
 	*r = RequestFailure{Action: action, Error: cause, Object: Object{names: r.Object.names}}

@@ -2,7 +2,6 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
@@ -52,17 +51,3 @@ func (s *StorageError) Parse(e *kubelog.Event) error {
 	*s = StorageError{Action: StorageReceived, Error: text[at:]}
 	return nil
 }
-
-// RecordType implements [kubelog.Record].
-func (*StorageError) RecordType() string { return "StorageError" }
-
-// AppendAttrs implements [kubelog.Record].
-func (s *StorageError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(s.Action))
-	list.Error(s.Error)
-	return list
-}
-
-// ErrorKind returns the kind of s.Error.
-func (s *StorageError) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(s.Error) }

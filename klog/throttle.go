@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 )
 
@@ -20,9 +19,10 @@ type Throttle struct {
 
 	// Took is the wait, and not the request's own time.
 	Took time.Duration
+	Verb kubelog.Text
 	// URL has the scheme and the host, unlike the URI that a server logs.
-	Verb, URL kubelog.Text
-	Object    Object
+	URL    kubelog.Text `attr:"uri"`
+	Object Object
 	// Reason is logged from 1.21. For a retry it starts with "retries: ", and may
 	// name the server's own throttling.
 	Reason kubelog.Text
@@ -62,18 +62,4 @@ func (t *Throttle) Parse(e *kubelog.Event) error {
 	}
 	t.Object.Parse(t.URL)
 	return c.Err
-}
-
-// RecordType implements [kubelog.Record].
-func (*Throttle) RecordType() string { return "Throttle" }
-
-// AppendAttrs implements [kubelog.Record].
-func (t *Throttle) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Duration("took_ns", t.Took)
-	list.Text("verb", t.Verb)
-	list.Text("uri", t.URL)
-	t.Object.addTo(&list)
-	list.Text("reason", t.Reason)
-	return list
 }

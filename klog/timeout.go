@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -18,15 +17,16 @@ import (
 type Timeout struct {
 	_      struct{}
 	Action TimeoutAction
+	// Took counts from the timeout, not from the start of the request, to the end
+	// of the work.
+	Took time.Duration
 	// Verb and URI are set for TimeoutAborted and TimeoutHandlerEnded. For the latter,
 	// the URI has no query.
 	Verb, URI kubelog.Text
 	Object    Object
 	// AuditID is set for TimeoutAborted, from 1.22.
 	AuditID kubelog.Text
-	// Took counts from the timeout, not from the start of the request, to the end
-	// of the work. Error is how that ended.
-	Took  time.Duration
+	// Error is how the work ended.
 	Error kubelog.Text
 
 	buf []byte // unescaped text
@@ -99,25 +99,6 @@ func (t *Timeout) Parse(e *kubelog.Event) error {
 	t.Object.Parse(t.URI)
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*Timeout) RecordType() string { return "Timeout" }
-
-// AppendAttrs implements [kubelog.Record].
-func (t *Timeout) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(t.Action))
-	list.Duration("took_ns", t.Took)
-	list.Text("verb", t.Verb)
-	list.Text("uri", t.URI)
-	t.Object.addTo(&list)
-	list.Text("audit_id", t.AuditID)
-	list.Error(t.Error)
-	return list
-}
-
-// ErrorKind returns the kind of t.Error.
-func (t *Timeout) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(t.Error) }
 
 // timeoutOf returns the action that the error of a handler stands for, if any.
 func timeoutOf(cause kubelog.Text) TimeoutAction {

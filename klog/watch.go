@@ -3,7 +3,6 @@ package klog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -24,7 +23,7 @@ type WatchFailure struct {
 	// Reflector names the watcher, usually by the place in the source that made it.
 	Reflector kubelog.Text
 	// Type is what it watches: a Go type such as "*v1.Pod", or a kind or resource.
-	Type  kubelog.Text
+	Type  kubelog.Text `attr:"watched"`
 	Error kubelog.Text
 }
 
@@ -95,22 +94,6 @@ func (w *WatchFailure) Parse(e *kubelog.Event) error {
 	*w = WatchFailure{Action: wording.action, Reflector: decode.Clip(first[:len(first)-1]), Type: kind, Error: c.Tail()}
 	return nil
 }
-
-// RecordType implements [kubelog.Record].
-func (*WatchFailure) RecordType() string { return "WatchFailure" }
-
-// AppendAttrs implements [kubelog.Record].
-func (w *WatchFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.String("action", string(w.Action))
-	list.Text("reflector", w.Reflector)
-	list.Text("watched", w.Type)
-	list.Error(w.Error)
-	return list
-}
-
-// ErrorKind returns the kind of w.Error.
-func (w *WatchFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(w.Error) }
 
 // parseFixed reads the wordings that do not start with the reflector's name.
 func (w *WatchFailure) parseFixed(e *kubelog.Event, wording watchWording, rest []byte) error {

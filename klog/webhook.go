@@ -2,7 +2,6 @@ package klog
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -49,18 +48,3 @@ func (w *WebhookFailure) Parse(e *kubelog.Event) error {
 	c.Need("webhook", w.Webhook)
 	return c.Err
 }
-
-// RecordType implements [kubelog.Record].
-func (*WebhookFailure) RecordType() string { return "WebhookFailure" }
-
-// AppendAttrs implements [kubelog.Record].
-func (w *WebhookFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
-	list := attrs.List(dst)
-	list.Text("webhook", w.Webhook)
-	list.Bool("fail_open", w.FailOpen)
-	list.Error(w.Error)
-	return list
-}
-
-// ErrorKind returns the kind of w.Error.
-func (w *WebhookFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(w.Error) }

@@ -1,10 +1,11 @@
-// Package attrs is what the AppendAttrs methods of the typed records are written in.
+// Package attrs is what the generated AppendAttrs methods of the typed records are written in.
 package attrs
 
 import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/simd"
 )
 
 // A List gathers Attrs. Apart from Add and Bool, its methods leave out a value
@@ -66,14 +67,6 @@ func (l *List) Time(key string, t time.Time) {
 	}
 }
 
-// Object adds the parts of the name of a Kubernetes object or list.
-func (l *List) Object(group, resource string, namespace, name kubelog.Text) {
-	l.String("group", group)
-	l.String("resource", resource)
-	l.Text("namespace", namespace)
-	l.Text("name", name)
-}
-
 // Error adds the error that a line reports, and its kind.
 func (l *List) Error(text kubelog.Text) {
 	if len(text) > 0 {
@@ -81,3 +74,6 @@ func (l *List) Error(text kubelog.Text) {
 		l.String("error_kind", string(kubelog.ErrorKindOf(text)))
 	}
 }
+
+// TextOf returns s as a Text without copying it. The Text must not be changed.
+func TextOf(s string) kubelog.Text { return simd.BytesOf(s) }
