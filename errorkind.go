@@ -2,7 +2,6 @@ package kubelog
 
 import (
 	"bytes"
-	"math/bits"
 
 	"github.com/kubelog/kubelog/internal/fastpath"
 )
@@ -60,29 +59,15 @@ var errorPhrases = []struct {
 
 // ErrorKindOf returns the kind of the error with that text. It does not allocate.
 func ErrorKindOf(text []byte) ErrorKind {
-	possible := phraseSet(1)<<len(errorSearches) - 1
 	if !fastpath.Disabled {
-		possible = possiblePhrases(text)
+		return errorKindFast(text)
 	}
-	for ; possible != 0; possible &= possible - 1 {
-		if s := &errorSearches[bits.TrailingZeros64(uint64(possible))]; bytes.Contains(text, s.phrase) {
-			return s.kind
+	for _, row := range errorPhrases {
+		for _, phrase := range row.phrases {
+			if bytes.Contains(text, []byte(phrase)) {
+				return row.kind
+			}
 		}
 	}
 	return ""
 }
-
-type errorSearch struct {
-	kind   ErrorKind
-	phrase []byte
-}
-
-// errorSearches has each of errorPhrases, of which there must be 64 at most.
-var errorSearches = func() (searches []errorSearch) {
-	for _, row := range errorPhrases {
-		for _, phrase := range row.phrases {
-			searches = append(searches, errorSearch{row.kind, []byte(phrase)})
-		}
-	}
-	return searches
-}()

@@ -1,47 +1,57 @@
 package kubelog
 
-import "encoding/binary"
+import (
+	"bytes"
 
-// A phraseSet has bit i set for errorSearches[i].
-type phraseSet uint64
+	"github.com/kubelog/kubelog/internal/scan/phrase"
+)
 
-// A phrase of gramSize+gramStep-1 bytes or more covers one of the grams that start at every
-// gramStep bytes of a text, wherever it is in that.
-const gramSize, gramStep = 4, 3
+// lookStep is how many bytes lie between two looks at a text. Wherever a phrase stands, one
+// look falls on one of its first lookStep bytes.
+const lookStep = 3
 
-// A gramIndex leads from a gram to phrases. It hashes the gram twice, so that few fit by chance.
-type gramIndex [2][256]phraseSet
-
-func (x *gramIndex) slots(text []byte) (a, b *phraseSet) {
-	hash := binary.LittleEndian.Uint32(text) * 0x9e3779b1
-	return &x[0][hash>>24], &x[1][uint8(hash>>16)]
+// A phraseStart is the start of one of the phrases in errorPhrases[row].
+type phraseStart struct {
+	row  int
+	text []byte
 }
 
-// phrasesByGram has each phrase under gramStep grams that start a byte apart: a text that has
-// the phrase is looked at in one of them. They are its last, since many phrases start alike.
-// shortPhrases are those that have too few.
-var phrasesByGram, shortPhrases = func() (byGram gramIndex, short phraseSet) {
-	for i, s := range errorSearches {
-		if len(s.phrase) < gramSize+gramStep-1 {
-			short |= 1 << i
-			continue
-		}
-		for back := range gramStep {
-			a, b := byGram.slots(s.phrase[len(s.phrase)-gramSize-back:])
-			*a |= 1 << i
-			*b |= 1 << i
+// phraseRests leads from what is left of a phrase at each of its first lookStep bytes to the
+// start that was cut off. shortPhrases has, whole, those that leave too little for that.
+var phraseRests, shortPhrases = func() (rests *phrase.Table[phraseStart], short []phraseStart) {
+	rests = new(phrase.Table[phraseStart])
+	for row := range errorPhrases {
+		for _, p := range errorPhrases[row].phrases {
+			if len(p) < phrase.MinLen+lookStep-1 {
+				short = append(short, phraseStart{row, []byte(p)})
+				continue
+			}
+			for cut := range lookStep {
+				rests.Add(p[cut:], phraseStart{row, []byte(p[:cut])})
+			}
 		}
 	}
-	return byGram, short
+	return rests, short
 }()
 
-// possiblePhrases returns at least the phrases that text has, and seldom another. Searching
-// for those alone takes a sixth of the instructions.
-func possiblePhrases(text []byte) phraseSet {
-	set := shortPhrases
-	for ; len(text) >= gramSize; text = text[gramStep:] {
-		a, b := phrasesByGram.slots(text)
-		set |= *a & *b
+// errorKindFast is ErrorKindOf in one pass over the text. It saves tojson 13% of its
+// instructions on a log of klog's.
+func errorKindFast(text []byte) ErrorKind {
+	first := len(errorPhrases)
+	for i := 0; i < len(text); i += lookStep {
+		for start := range phraseRests.All(text[i:]) {
+			if bytes.HasSuffix(text[:i], start.text) {
+				first = min(first, start.row)
+			}
+		}
 	}
-	return set
+	for _, p := range shortPhrases {
+		if p.row < first && bytes.Contains(text, p.text) {
+			first = p.row
+		}
+	}
+	if first == len(errorPhrases) {
+		return ""
+	}
+	return errorPhrases[first].kind
 }

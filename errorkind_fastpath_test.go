@@ -9,10 +9,11 @@ import (
 )
 
 func FuzzErrorKindOf(f *testing.F) {
-	require.LessOrEqual(f, len(errorSearches), 64)
-	for _, s := range errorSearches {
-		for before := range gramStep {
-			f.Add(append([]byte("...")[:before], s.phrase...))
+	for _, row := range errorPhrases {
+		for _, phrase := range row.phrases {
+			for before := range lookStep {
+				f.Add([]byte("..."[:before] + phrase))
+			}
 		}
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {

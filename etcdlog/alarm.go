@@ -6,6 +6,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -61,7 +62,7 @@ const (
 	statusErrors  = "Errors present on etcd cluster" // of which only some are alarms
 )
 
-var alarmWordings = cursor.NewTable(map[string]alarmWording{
+var alarmWordings = phrase.NewTable(map[string]alarmWording{
 	"alarm raised":                          {AlarmRaised, ""},
 	"alarm NOSPACE raised":                  {AlarmRaised, AlarmNoSpace},
 	"alarm CORRUPT raised":                  {AlarmRaised, AlarmCorrupt},
@@ -95,9 +96,9 @@ func (a *Alarm) Parse(e *kubelog.Event) error {
 		}
 		w = alarmWording{AlarmDetected, AlarmCorrupt}
 	}
-	phrase := e.Message[:n]
+	start := e.Message[:n]
 	c := textAfter(e, n)
-	if string(phrase) == statusErrors && !bytes.Contains(c.Rest, []byte("alarm:")) {
+	if string(start) == statusErrors && !bytes.Contains(c.Rest, []byte("alarm:")) {
 		return kubelog.ErrFormat
 	}
 	*a = Alarm{Action: w.action, Kind: w.kind, Error: c.Text("error")}
@@ -106,7 +107,7 @@ func (a *Alarm) Parse(e *kubelog.Event) error {
 	if c.Skip(" by peer ") {
 		a.Member = memberID(c.Next("from"))
 	}
-	if string(phrase) == alarmOfMember {
+	if string(start) == alarmOfMember {
 		id, _, _ := bytes.Cut(c.Rest, []byte(":"))
 		a.Member = MemberID(c.Value("member", id).Uint())
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -43,7 +44,7 @@ type dataWording struct {
 }
 
 var (
-	zapDataWordings = cursor.NewTable(map[string]DataAction{
+	zapDataWordings = phrase.NewTable(map[string]DataAction{
 		"failed to save Raft hard state and entries": DataWriteFailed,
 		"failed to save Raft snapshot":               DataWriteFailed,
 		"failed to save snapshot":                    DataWriteFailed,
@@ -59,7 +60,7 @@ var (
 		"failed to repair WAL":                       DataDamaged,
 		"failed to read a snap file":                 DataDamaged,
 	})
-	capnslogDataWordings = cursor.NewTable(map[string]dataWording{
+	capnslogDataWordings = phrase.NewTable(map[string]dataWording{
 		"failed to raft save state and entries ":                {action: DataWriteFailed},
 		"raft save state and entries error: ":                   {action: DataWriteFailed},
 		"cannot commit tx (":                                    {action: DataWriteFailed, closer: ")"},
@@ -119,8 +120,8 @@ func dataPath(c *cursor.Cursor) kubelog.Text {
 }
 
 func showsDamage(panicValue []byte) bool {
-	for _, phrase := range damagePanics {
-		if bytes.Contains(panicValue, []byte(phrase)) {
+	for _, words := range damagePanics {
+		if bytes.Contains(panicValue, []byte(words)) {
 			return true
 		}
 	}

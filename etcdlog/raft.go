@@ -10,6 +10,7 @@ import (
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/number"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -69,7 +70,7 @@ const (
 	RaftConfigured RaftAction = "configured"
 )
 
-var raftWordings = cursor.NewTable(map[string]RaftAction{
+var raftWordings = phrase.NewTable(map[string]RaftAction{
 	"elected leader ":                         RaftLeaderElected,
 	"changed leader from ":                    RaftLeaderChanged,
 	"lost leader ":                            RaftLeaderLost,

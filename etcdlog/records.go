@@ -8,7 +8,7 @@ import (
 )
 
 // recordTypes is the list of this package's records.
-var recordTypes = catalog.Declare(
+var recordTypes = catalog.Declare("etcdlog",
 	catalog.Of[SlowApply](catalog.Starts(applyWordings)),
 	catalog.Of[RequestStats](catalog.Starts(statsWordings)),
 	catalog.Of[SlowFdatasync](fdatasyncCues),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -43,7 +44,7 @@ const (
 	applyText
 )
 
-var applyWordings = cursor.NewTable(map[string]applyWording{
+var applyWordings = phrase.NewTable(map[string]applyWording{
 	"apply request took too long":   applySlow,
 	"failed to apply request":       applyRejected,
 	"apply entries took too long [": applyEntries,
@@ -151,7 +152,7 @@ type RequestStats struct {
 }
 
 // statsWordings says of each whether the values are in the text.
-var statsWordings = cursor.NewTable(map[string]bool{"request stats": false, "start time = ": true})
+var statsWordings = phrase.NewTable(map[string]bool{"request stats": false, "start time = ": true})
 
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *RequestStats) Parse(e *kubelog.Event) error {

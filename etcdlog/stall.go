@@ -8,6 +8,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/intern"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -117,7 +118,7 @@ const (
 	ReadIndexFailed    ReadIndexAction = "failed"      // raft did not take the question
 )
 
-var readIndexWordings = cursor.NewTable(map[string]ReadIndexAction{
+var readIndexWordings = phrase.NewTable(map[string]ReadIndexAction{
 	"waiting for ReadIndex response took too long": ReadIndexRetried,
 	"timed out waiting for read index response":    ReadIndexTimedOut,
 	"ignored out-of-date read index response":      ReadIndexOutOfDate,

@@ -3,6 +3,7 @@ package etcdlog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -28,13 +29,13 @@ type wording[A ~string] struct {
 }
 
 // newWordings returns the table of the messages of zap and of capnslog.
-func newWordings[A ~string](zap, capnslog map[string]A) *cursor.Table[wording[A]] {
+func newWordings[A ~string](zap, capnslog map[string]A) *phrase.Table[wording[A]] {
 	all := map[string]wording[A]{}
-	for phrase, action := range zap {
-		all[phrase] = wording[A]{action, false}
+	for start, action := range zap {
+		all[start] = wording[A]{action, false}
 	}
-	for phrase, action := range capnslog {
-		all[phrase] = wording[A]{action, true}
+	for start, action := range capnslog {
+		all[start] = wording[A]{action, true}
 	}
-	return cursor.NewTable(all)
+	return phrase.NewTable(all)
 }

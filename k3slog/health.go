@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -42,7 +43,7 @@ const (
 const checkFailed = "check failed: "
 
 var (
-	healthWordings = cursor.NewTable(map[string]healthWording{
+	healthWordings = phrase.NewTable(map[string]healthWording{
 		"Health check error":      healthReport,
 		"serving /health false; ": healthZap,
 		"/health error; ":         healthCapnslog,

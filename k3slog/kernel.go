@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -46,7 +47,7 @@ const (
 )
 
 var (
-	oomWordings = cursor.NewTable(map[string]OOMScope{
+	oomWordings = phrase.NewTable(map[string]OOMScope{
 		"Out of memory: Killed process ":                            OOMNode,
 		"Out of memory (oom_kill_allocating_task): Killed process ": OOMNode,
 		"Memory cgroup out of memory: Killed process ":              OOMCgroup,
@@ -103,8 +104,8 @@ type diskWording struct {
 
 var (
 	// blockFunctions are what older kernels put before the error of a request.
-	blockFunctions = cursor.NewTable(map[string]bool{"blk_update_request: ": true, "print_req_error: ": true, "end_request: ": true})
-	diskWordings   = cursor.NewTable(map[string]diskWording{
+	blockFunctions = phrase.NewTable(map[string]bool{"blk_update_request: ": true, "print_req_error: ": true, "end_request: ": true})
+	diskWordings   = phrase.NewTable(map[string]diskWording{
 		"I/O error, dev ":             {DiskIO, ", "},
 		"critical medium error, dev ": {DiskIO, ", "},
 		"critical target error, dev ": {DiskIO, ", "},

@@ -5,6 +5,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/intern"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -56,7 +57,7 @@ type lifecycleWording struct {
 }
 
 var (
-	lifecycleWordings = cursor.NewTable(map[string]lifecycleWording{
+	lifecycleWordings = phrase.NewTable(map[string]lifecycleWording{
 		"Version: ":                              {LifecycleStarted, ""},
 		"Starting":                               {LifecycleStarted, controllerManager},
 		"Starting Kubernetes Scheduler":          {LifecycleStarted, "kube-scheduler"},
@@ -74,7 +75,7 @@ var (
 		"command failed": {LifecycleFatal, ""}, // at the level error
 	})
 	// These follow the name of a unit and a colon.
-	unitWordings = cursor.NewTable(map[string]bool{"Main process exited, code=": true, "main process exited, code=": true})
+	unitWordings = phrase.NewTable(map[string]bool{"Main process exited, code=": true, "main process exited, code=": true})
 
 	lifecycleCues = catalog.Cues{Start: lifecycleWordings.Phrases(), AfterFirstWord: unitWordings.Phrases(), Search: catalog.SearchExit}
 )

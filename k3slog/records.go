@@ -7,8 +7,8 @@ import (
 	"github.com/kubelog/kubelog/internal/record/catalog"
 )
 
-// recordTypes is the list of this package's records.
-var recordTypes = catalog.DeclareLast(
+// recordTypes is the list of this package's records, after those of the others.
+var recordTypes = catalog.Extend([]string{"etcdlog", "klog"},
 	catalog.Of[SlowSQL](catalog.Cues{Start: []string{slowSQLWording}}),
 	catalog.Of[SyncError](catalog.Cues{Start: []string{syncWording}}),
 	catalog.Of[SQLCompaction](catalog.Starts(sqlCompactionWordings)),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 )
 
 // An SQLCompaction is a step in kine's removal of old revisions. A gap between Revision
@@ -37,7 +38,7 @@ const (
 	SQLCompactionFailed   SQLCompactionAction = "failed"
 )
 
-var sqlCompactionWordings = cursor.NewTable(map[string]SQLCompactionAction{
+var sqlCompactionWordings = phrase.NewTable(map[string]SQLCompactionAction{
 	"COMPACT compactRev=":     SQLCompactionStarted,
 	"COMPACT deleted ":        SQLCompactionBatch,
 	"COMPACT compacted from ": SQLCompactionFinished,

@@ -4,6 +4,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/quote"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -25,7 +26,7 @@ type SQLError struct {
 	buf []byte // unescaped text
 }
 
-var sqlErrorWordings = cursor.NewTable(map[string]etcdlog.Op{
+var sqlErrorWordings = phrase.NewTable(map[string]etcdlog.Op{
 	"error while range on ": etcdlog.OpRange,
 	"error in txn:":         etcdlog.OpTxn,
 	"error in txn ":         etcdlog.OpTxn,

@@ -4,6 +4,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 )
 
 // A TLSFailure is a handshake that failed. With [kubelog.ErrorClosed], it is mostly a
@@ -35,7 +36,7 @@ const (
 
 var (
 	// The value says whether the wording is the structured one.
-	tlsWordings = cursor.NewTable(map[string]bool{
+	tlsWordings = phrase.NewTable(map[string]bool{
 		"rejected connection on client endpoint": true,
 		"http: TLS handshake error from ":        false,
 		"TLS handshake error from ":              false, // capnslog takes "http" for the package

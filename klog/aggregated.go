@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -52,7 +53,7 @@ const (
 )
 
 var (
-	apiWordings = cursor.NewTable(map[string]apiWording{
+	apiWordings = phrase.NewTable(map[string]apiWording{
 		`loading OpenAPI spec for "`:           apiOpenAPI,
 		`Error updating APIService "`:          apiOpenAPI,
 		"error resolving ":                     apiProxy,

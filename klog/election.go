@@ -3,6 +3,7 @@ package klog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 )
 
 // A LeaderElection is a step in a component's hold on its lock. One that cannot
@@ -47,7 +48,7 @@ const (
 	restNothing
 )
 
-var electionWordings = cursor.NewTable(map[string]electionWording{
+var electionWordings = phrase.NewTable(map[string]electionWording{
 	"Attempting to acquire leader lease": {ElectionAcquiring, restFields},
 	"Successfully acquired lease":        {ElectionAcquired, restFields},
 	"Error retrieving lease lock":        {ElectionReadFailed, restFields},

@@ -3,6 +3,7 @@ package klog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 )
 
 // An Eviction is a step that the kubelet takes when its node runs short.
@@ -29,7 +30,7 @@ const (
 	EvictionFailed   EvictionAction = "failed"
 )
 
-var evictionWordings = cursor.NewTable(map[string]EvictionAction{
+var evictionWordings = phrase.NewTable(map[string]EvictionAction{
 	"Eviction manager: attempting to reclaim":       EvictionPressure,
 	"Eviction manager: pod is evicted successfully": EvictionEvicted,
 	"Eviction manager: pod failed to evict":         EvictionFailed,

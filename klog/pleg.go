@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 )
 
 // PLEG says that the kubelet's pod lifecycle event generator cannot list the node's
@@ -32,7 +33,7 @@ const (
 	PLEGListFailed PLEGAction = "list_failed"
 )
 
-var plegWordings = cursor.NewTable(map[string]PLEGAction{
+var plegWordings = phrase.NewTable(map[string]PLEGAction{
 	"Skipping pod synchronization":         PLEGStalled, // or as its error says
 	"skipping pod synchronization":         PLEGStalled,
 	"GenericPLEG: Unable to retrieve pods": PLEGListFailed,

@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -44,8 +45,8 @@ const (
 )
 
 var (
-	probeWordings = cursor.NewTable(map[string]ProbeAction{"Probe failed": ProbeFailed, "Probe errored": ProbeErrored})
-	probeKinds    = cursor.NewTable(map[string]ProbeKind{"Liveness": ProbeLiveness, "Readiness": ProbeReadiness, "Startup": ProbeStartup})
+	probeWordings = phrase.NewTable(map[string]ProbeAction{"Probe failed": ProbeFailed, "Probe errored": ProbeErrored})
+	probeKinds    = phrase.NewTable(map[string]ProbeKind{"Liveness": ProbeLiveness, "Readiness": ProbeReadiness, "Startup": ProbeStartup})
 	probeCues     = catalog.Cues{Start: append(probeWordings.Phrases(), probeKinds.Phrases()...)}
 )
 

@@ -8,7 +8,7 @@ import (
 )
 
 // recordTypes is the list of this package's records.
-var recordTypes = catalog.Declare(
+var recordTypes = catalog.Declare("klog",
 	catalog.Of[Audit](catalog.Cues{Format: FormatAudit}),
 	catalog.Of[HTTPRequest](catalog.Starts(httpWordings)),
 	catalog.Of[WebhookFailure](catalog.Starts(webhookWordings)),

@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -47,7 +48,7 @@ const (
 	httpProse                  // before
 )
 
-var httpWordings = cursor.NewTable(map[string]httpWording{
+var httpWordings = phrase.NewTable(map[string]httpWording{
 	"HTTP":   httpStructured,
 	`verb="`: httpPairs,
 	"GET /":  httpProse, "PUT /": httpProse, "POST /": httpProse, "PATCH /": httpProse,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 )
 
 // A Throttle is a request that its client held back before sending it. At the
@@ -29,7 +30,7 @@ type Throttle struct {
 }
 
 // The value says whether the wording is the structured one.
-var throttleWordings = cursor.NewTable(map[string]bool{
+var throttleWordings = phrase.NewTable(map[string]bool{
 	"Waited before sending request": true,
 	"Waited for ":                   false,
 	"Throttling request took ":      false,

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -45,7 +46,7 @@ const (
 	TimeoutCanceled     TimeoutAction = "canceled"      // the work ended with the request's context
 )
 
-var timeoutWordings = cursor.NewTable(map[string]TimeoutAction{
+var timeoutWordings = phrase.NewTable(map[string]TimeoutAction{
 	"timeout or abort while handling: ":    TimeoutAborted,
 	"Timeout or abort while handling":      TimeoutAborted,
 	"post-timeout activity":                TimeoutHandlerEnded,

@@ -5,6 +5,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -55,7 +56,7 @@ type reflectorWording struct {
 }
 
 var (
-	watchWordings = cursor.NewTable(map[string]watchWording{
+	watchWordings = phrase.NewTable(map[string]watchWording{
 		"Failed to watch":                      watchFields,
 		"Warning: watch ended with error":      watchEndedFields,
 		"Retrying watch after internal error":  watchEndedFields,
@@ -65,7 +66,7 @@ var (
 		"Terminating all watchers from cacher": watchTerminating,
 	})
 	// These follow the reflector's name and a colon.
-	reflectorWordings = cursor.NewTable(map[string]reflectorWording{
+	reflectorWordings = phrase.NewTable(map[string]reflectorWording{
 		"Failed to watch ":   {WatchFailed, ": "},
 		"failed to list ":    {WatchListFailed, ": "},
 		"Failed to list ":    {WatchListFailed, ": "},

@@ -3,6 +3,7 @@ package klog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -22,7 +23,7 @@ type WebhookFailure struct {
 }
 
 // The value is FailOpen.
-var webhookWordings = cursor.NewTable(map[string]bool{
+var webhookWordings = phrase.NewTable(map[string]bool{
 	"Failed calling webhook, failing open":   true,
 	"Failed calling webhook, failing closed": false,
 	"Panic calling webhook, failing open":    true,

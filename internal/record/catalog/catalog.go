@@ -9,20 +9,19 @@ package catalog
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"iter"
-	"math/bits"
 	"slices"
 	"sync"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/phrase"
 )
 
 // Cues say which events can be of a type. Any one of them is enough.
 type Cues struct {
 	// Start holds what the message can start with, and AfterFirstWord what can
-	// follow its first space. Each phrase has four bytes or more.
+	// follow its first space. Each phrase has phrase.MinLen bytes or more.
 	Start, AfterFirstWord []string
 	// FirstBytes holds bytes that the message can start with, where no phrase will do.
 	FirstBytes string
@@ -46,7 +45,7 @@ const (
 )
 
 // Starts returns the cues of a type whose messages all start with a phrase of t.
-func Starts[T any](t *cursor.Table[T]) Cues { return Cues{Start: t.Phrases()} }
+func Starts[T any](t *phrase.Table[T]) Cues { return Cues{Start: t.Phrases()} }
 
 // A Type is an entry in a package's list of records.
 type Type struct {
@@ -70,144 +69,173 @@ func Of[R any, P interface {
 	return Type{cues, func() kubelog.Record { return P(new(R)) }}
 }
 
-// declared holds the types of all packages that have been initialized.
-var declared []Type
-
 // A Catalog returns the index of some types. It builds that when it is first called, since few
 // programs use more than one.
 type Catalog func() *index
 
-func newCatalog(types []Type) Catalog {
-	return sync.OnceValue(func() *index { return newIndex(types) })
-}
+// declared holds the types of each package, by its name.
+var declared = map[string][]Type{}
 
 // Declare returns the Catalog of a package's types. It is for the declaration of a
 // package-level variable.
-func Declare(types ...Type) Catalog {
-	declared = append(declared, types...)
-	return newCatalog(types)
+func Declare(pkg string, types ...Type) Catalog {
+	declared[pkg] = types
+	return Extend(nil, types...)
 }
 
-// DeclareLast is Declare for the package that imports all others with records. Its
-// Catalog has their types too.
-func DeclareLast(types ...Type) Catalog { return newCatalog(slices.Concat(declared, types)) }
+// Extend returns a Catalog of the types that some imported packages have declared, in the
+// order given, and then of more.
+func Extend(pkgs []string, more ...Type) Catalog {
+	var types []Type
+	for _, pkg := range pkgs {
+		if declared[pkg] == nil {
+			panic("catalog: package " + pkg + " is not imported, or declares no records")
+		}
+		types = append(types, declared[pkg]...)
+	}
+	return sync.OnceValue(func() *index { return newIndex(append(types, more...)) })
+}
 
-// A typeSet has bit i set for index.types[i].
-type typeSet uint64
-
-const maxTypes = 64
-
-// An index leads from cues to types. It never changes.
+// An index leads from cues to types, which it names by their places in types. It never changes.
 type index struct {
 	types                 []Type // in the order in which they are tried
-	start, afterFirstWord phraseIndex
-	inError               gramIndex // by the last bytes of each word
-	firstByte             [256]typeSet
-	byFormat              typeSet
-	searching             typeSet // all with a Search
-	anyError              typeSet // those of them without InError
+	start, afterFirstWord phrase.Table[int]
+	inError               phrase.Table[int] // by the end of each word
+	byFirstByte           [256][]int
+	byFormat              []int
+	anyError              []int // those with a Search and without InError
 }
 
 func newIndex(types []Type) *index {
-	if len(types) > maxTypes {
-		panic(fmt.Sprintf("catalog: %d types of record, but a typeSet holds %d", len(types), maxTypes))
-	}
-	x := &index{types: slices.Clone(types)}
-	slices.SortStableFunc(x.types, func(a, b Type) int { return cmp.Compare(a.rank(), b.rank()) })
-	for i, t := range x.types {
-		bit := typeSet(1) << i
-		x.start.add(t.Start, bit)
-		x.afterFirstWord.add(t.AfterFirstWord, bit)
-		for _, first := range []byte(t.FirstBytes) {
-			x.firstByte[first] |= bit
+	slices.SortStableFunc(types, func(a, b Type) int { return cmp.Compare(a.rank(), b.rank()) })
+	x := &index{types: types}
+	for i, t := range types {
+		for _, p := range t.Start {
+			x.start.Add(p, i)
 		}
-		if t.Format != kubelog.FormatPlain {
-			x.byFormat |= bit
-		}
-		if t.Search != NoSearch {
-			x.searching |= bit
-		}
-		if t.Search != NoSearch && t.InError == nil {
-			x.anyError |= bit
+		for _, p := range t.AfterFirstWord {
+			x.afterFirstWord.Add(p, i)
 		}
 		for _, w := range t.InError {
-			x.inError.add(w[max(len(w)-cursor.MinPhrase, 0):], bit)
+			x.inError.Add(endOf(w), i)
+		}
+		for _, first := range []byte(t.FirstBytes) {
+			x.byFirstByte[first] = append(x.byFirstByte[first], i)
+		}
+		if t.Format != kubelog.FormatPlain {
+			x.byFormat = append(x.byFormat, i)
+		}
+		if t.Search != NoSearch && t.InError == nil {
+			x.anyError = append(x.anyError, i)
 		}
 	}
 	return x
 }
 
-// cued returns the types that e's format or the first words of its message point to.
-func (x *index) cued(e *kubelog.Event) typeSet {
-	for set := x.byFormat; set != 0; set &= set - 1 {
-		if i := bits.TrailingZeros64(uint64(set)); x.types[i].Format == e.Format {
-			return 1 << i
-		}
-	}
-	message := cursor.WholeMessage(e)
-	if len(message) == 0 {
-		return 0
-	}
-	_, rest := cursor.SplitFirstWord(message)
-	return x.firstByte[message[0]] | x.start.find(message) | x.afterFirstWord.find(rest)
-}
-
-// cuedByError returns the types that the words of an error point to. This one pass
-// replaces a search for each type's phrases, which nearly halves the look-up in an apiserver's log.
-func (x *index) cuedByError(text []byte) typeSet {
-	set := x.anyError
-	for {
-		end := bytes.IndexByte(text, ':')
-		if end < 0 {
-			return set | x.inError.findLast(text)
-		}
-		set |= x.inError.findLast(text[:end])
-		text = text[end+1:]
-	}
-}
+// endOf returns as much of the end of text as the shortest phrase has.
+func endOf[T string | []byte](text T) T { return text[max(len(text)-phrase.MinLen, 0):] }
 
 // A Set holds one record of each type of a Catalog, which must be the same in every
 // call. The zero value is ready.
 type Set struct {
-	index   *index
-	records []kubelog.Record
+	index      *index
+	records    []kubelog.Record
+	candidates []int // the types that the event at hand has cues of, sorted, each once
 }
 
-func (s *Set) fill(c Catalog) {
+func (s *Set) init(c Catalog) {
 	s.index = c()
-	for _, t := range s.index.types[len(s.records):] {
+	for _, t := range s.index.types {
 		s.records = append(s.records, t.new())
 	}
+	s.candidates = make([]int, 0, len(s.records))
 }
 
 // All yields the records in the order in which they are tried.
 func (s *Set) All(c Catalog) iter.Seq[kubelog.Record] {
-	s.fill(c)
+	if s.index == nil {
+		s.init(c)
+	}
 	return slices.Values(s.records)
 }
 
 // Parse returns the record of e and what its Parse returned, or else ErrFormat.
 func (s *Set) Parse(c Catalog, e *kubelog.Event) (kubelog.Record, error) {
 	if s.index == nil {
-		s.fill(c)
+		s.init(c)
 	}
-	x := s.index
-	cued := x.cued(e)
-	if record, err := s.try(cued&^x.searching, e); record != nil {
-		return record, err
+	s.candidates = s.candidates[:0]
+	s.addByWording(e)
+	// The error is searched only if no type that comes before those with a Search takes e.
+	tried := 0
+	for _, i := range s.candidates {
+		if s.index.types[i].Search != NoSearch {
+			break
+		}
+		if err := s.records[i].Parse(e); err != kubelog.ErrFormat {
+			return s.records[i], err
+		}
+		tried++
 	}
 	if cursor.HasErrorText(e) {
-		cued |= x.cuedByError(cursor.ErrorText(e))
+		s.addByError(cursor.ErrorText(e))
 	}
-	return s.try(cued&x.searching, e)
-}
-
-func (s *Set) try(set typeSet, e *kubelog.Event) (kubelog.Record, error) {
-	for ; set != 0; set &= set - 1 {
-		record := s.records[bits.TrailingZeros64(uint64(set))]
-		if err := record.Parse(e); err != kubelog.ErrFormat {
-			return record, err
+	for _, i := range s.candidates[tried:] {
+		if err := s.records[i].Parse(e); err != kubelog.ErrFormat {
+			return s.records[i], err
 		}
 	}
 	return nil, kubelog.ErrFormat
+}
+
+// add makes type i a candidate. There are seldom more than three.
+func (s *Set) add(i int) {
+	if slices.Contains(s.candidates, i) {
+		return
+	}
+	list := append(s.candidates, i)
+	for j := len(list) - 1; j > 0 && list[j-1] > i; j-- {
+		list[j-1], list[j] = i, list[j-1]
+	}
+	s.candidates = list
+}
+
+// addByWording adds the types that e's format or the first words of its message point to.
+func (s *Set) addByWording(e *kubelog.Event) {
+	x := s.index
+	for _, i := range x.byFormat {
+		if x.types[i].Format == e.Format {
+			s.add(i)
+			return
+		}
+	}
+	message := cursor.WholeMessage(e)
+	if len(message) == 0 {
+		return
+	}
+	for _, i := range x.byFirstByte[message[0]] {
+		s.add(i)
+	}
+	for i := range x.start.All(message) {
+		s.add(i)
+	}
+	_, rest := cursor.SplitFirstWord(message)
+	for i := range x.afterFirstWord.All(rest) {
+		s.add(i)
+	}
+}
+
+// addByError adds the types that the words of an error point to. This one pass
+// replaces a search for each type's phrases, which nearly halves the look-up in an apiserver's log.
+func (s *Set) addByError(text []byte) {
+	for _, i := range s.index.anyError {
+		s.add(i)
+	}
+	for more := true; more; {
+		var part []byte
+		part, text, more = bytes.Cut(text, []byte(":"))
+		for i := range s.index.inError.All(endOf(part)) {
+			s.add(i)
+		}
+	}
 }
