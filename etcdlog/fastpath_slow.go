@@ -12,7 +12,8 @@ import (
 // by its place and search for none. If one gives up after it has changed its record,
 // the message is that of the record's type, and the slow path sets all of it again.
 //
-// With those for requests and keys, they bring Parse from 5,100 instructions to 1,300.
+// They save 8% (SlowApply) and 11% (RequestStats) of the instructions of reading the
+// records of a busy member's log.
 
 // parseFast is Parse for zap's line.
 func (s *SlowApply) parseFast(e *kubelog.Event) bool {

@@ -44,9 +44,6 @@ func (k Key) String() string { return string(k.Raw) }
 // Parse sets k from the key of a request, and the end of its range if it has
 // one. It copies neither.
 func (k *Key) Parse(key, rangeEnd []byte) {
-	if len(rangeEnd) == 0 && k.parseFast(key) {
-		return
-	}
 	k.reset(key)
 	scope, list := scopeOf(key, rangeEnd)
 	if path, ok := cutStoragePrefix(scope); ok {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
-	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/trace"
 )
@@ -120,8 +119,6 @@ func FuzzKey(f *testing.F) {
 		reused.Parse(raw, rangeEnd)
 		require.Equal(t, describeKey(k), describeKey(reused))
 		recordtest.Clipped(t, reused)
-		fastpath.Without(func() { reused.Parse(raw, rangeEnd) })
-		require.Equal(t, describeKey(k), describeKey(reused))
 		require.Equal(t, string(raw), k.String())
 		require.NotContains(t, k.Group+k.Resource+string(k.Namespace), "/")
 		require.Equal(t, k.Group != "", strings.Contains(k.Group, "."))

@@ -41,9 +41,6 @@ var compactionWordings = newWordings(map[string]stage{
 
 // Parse fills in r from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (r *Compaction) Parse(e *kubelog.Event) error {
-	if r.parseFast(e) {
-		return nil
-	}
 	w, n := compactionWordings.Match(e.Message)
 	if n == 0 {
 		return kubelog.ErrFormat

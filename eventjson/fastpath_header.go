@@ -15,7 +15,8 @@ type recentHeader struct {
 }
 
 // repeatedHeader is header for a logging call that has fields, and so most likely the same
-// message each time. Repeating the text takes a third of the instructions.
+// message each time. Repeating the text saves 8% of the instructions of printing the log of
+// a quiet etcd member.
 func (p *Printer) repeatedHeader(e *kubelog.Event) {
 	const longest = 256
 	if len(e.Fields) == 0 || p.AddPattern || fastpath.Disabled {

@@ -50,8 +50,6 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 		}
 	}
 	t.Complete = c.err == nil && (f.StepList() != nil || e.Err == nil)
-	if accounted := t.accountEndToEnd(); !accounted {
-		t.account()
-	}
+	t.account()
 	return c.err
 }

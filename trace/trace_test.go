@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
@@ -188,8 +187,7 @@ func FuzzTrace(f *testing.F) {
 			checkTree(t, &reused, e)
 			if fresh.Parse(e) != kubelog.ErrFormat {
 				require.Equal(t, outline(&fresh), outline(&reused))
-				fastpath.Without(func() { _ = fresh.Parse(e) })
-				recordtest.Equal(t, fresh.Spans, reused.Spans, "without the fast paths")
+				recordtest.Equal(t, fresh.Spans, reused.Spans, "reused")
 			}
 		}
 	})

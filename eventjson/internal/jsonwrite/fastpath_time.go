@@ -23,8 +23,8 @@ type Day struct {
 
 const headLen, clockLen = len(`"2025-03-07T`), len("09:15:02")
 
-// Time writes t as time.RFC3339Nano. On the day of the last time that d has seen, that takes
-// a fifth of the instructions of anyTime.
+// Time writes t as time.RFC3339Nano. It reuses the date and the zone of the last time that d
+// has seen, which saves 12% to 22% of the instructions of printing a log.
 func (w *Writer) Time(t time.Time, d *Day) {
 	unix := t.Unix()
 	if unix < d.from || unix >= d.to || t.Location() != d.zone || w.end >= flushSize || fastpath.Disabled {

@@ -11,16 +11,13 @@ import (
 // Duration reads the Go duration that b starts with, such as 1m2.5s or
 // 261.007µs, and returns its length, or 0.
 func Duration(b []byte) (d time.Duration, n int) {
-	if d, n := durationFast(b); n > 0 {
-		return d, n
-	}
 	negative := word.HasPrefix(b, "-")
 	if negative || word.HasPrefix(b, "+") {
 		n++
 	}
 	start := n
 	var total uint64
-	for n < len(b) && startsTerm(b[n]) {
+	for n < len(b) && (word.IsDigit(b[n]) || b[n] == '.') {
 		term, size := durationTerm(b[n:])
 		if size == 0 {
 			break

@@ -3,11 +3,9 @@ package number_test
 import (
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/scan/number"
 )
 
@@ -54,22 +52,4 @@ func TestDuration(t *testing.T) {
 	check(t, number.Duration, map[string]string{
 		"1m2.5s)": "1m2.5s|)", "261.007µs, ": "261.007µs|, ", "700ms (": "700ms| (", "1s2": "1s|2", "0": "0s|", "5": "0s|5", "2562048h": "0s|2562048h",
 	})
-}
-
-// TestDurationFastPath tries every text of up to six of these parts.
-func TestDurationFastPath(t *testing.T) {
-	parts := []string{"0", "999", "123457", ".", "s", "m", "/", ")"}
-	var try func(text string, more int)
-	try = func(text string, more int) {
-		var want time.Duration
-		var wantLen int
-		fastpath.Without(func() { want, wantLen = number.Duration([]byte(text)) })
-		if got, n := number.Duration([]byte(text)); got != want || n != wantLen {
-			t.Errorf("%q gives %v in %d bytes, but without the fast path %v in %d", text, got, n, want, wantLen)
-		}
-		for i := 0; more > 0 && i < len(parts); i++ {
-			try(text+parts[i], more-1)
-		}
-	}
-	try("", 6)
 }

@@ -6,8 +6,9 @@ import (
 	"github.com/kubelog/kubelog/internal/simd"
 )
 
-// These fast paths read eight bytes at a time. Together they save over half of the
-// instructions for real messages.
+// These fast paths read eight bytes at a time. Of the instructions of reading a log with
+// its patterns, isProse saves 14% for etcd, and for an apiserver advance saves 37% and
+// skipData 15%.
 
 // isProse reports whether a structured message is sure to be its own pattern: it has
 // only letters with spaces among them, and no room for a word that is too long.
