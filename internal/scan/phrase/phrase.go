@@ -19,18 +19,21 @@ const bucketBits = 10
 // A Table holds any number of phrases, each with a value. Nearly all texts start with
 // none of them, which one look at their first bytes shows. The zero value is empty.
 type Table[T any] struct {
-	buckets [1 << bucketBits]*entry[T] // each is a list, with the newest entry first
+	// Each bucket is a list of entries, with the newest first. A link is an index in
+	// entries plus one, so that 0 ends a list.
+	buckets [1 << bucketBits]int32
+	entries []entry[T]
 }
 
 type entry[T any] struct {
 	phrase string
 	value  T
-	next   *entry[T]
+	next   int32
 }
 
 // NewTable returns a Table in which a phrase is found before the shorter ones that it starts with.
 func NewTable[T any](phrases map[string]T) *Table[T] {
-	t := new(Table[T])
+	t := &Table[T]{entries: make([]entry[T], 0, len(phrases))}
 	for _, phrase := range slices.Sorted(maps.Keys(phrases)) {
 		t.Add(phrase, phrases[phrase])
 	}
@@ -44,16 +47,15 @@ func (t *Table[T]) Add(phrase string, value T) {
 		panic(fmt.Sprintf("phrase: %q is shorter than %d bytes", phrase, MinLen))
 	}
 	first := &t.buckets[hash([]byte(phrase))]
-	*first = &entry[T]{phrase, value, *first}
+	t.entries = append(t.entries, entry[T]{phrase, value, *first})
+	*first = int32(len(t.entries))
 }
 
 // Phrases returns all phrases of t.
 func (t *Table[T]) Phrases() []string {
 	var phrases []string
-	for _, e := range &t.buckets {
-		for ; e != nil; e = e.next {
-			phrases = append(phrases, e.phrase)
-		}
+	for _, e := range t.entries {
+		phrases = append(phrases, e.phrase)
 	}
 	return phrases
 }
@@ -61,7 +63,9 @@ func (t *Table[T]) Phrases() []string {
 // Match returns the value of the first phrase that text starts with, and that phrase's
 // length, which is 0 if there is none.
 func (t *Table[T]) Match(text []byte) (value T, n int) {
-	for e := t.bucket(text); e != nil; e = e.next {
+	for link := t.bucket(text); link != 0; {
+		e := &t.entries[link-1]
+		link = e.next
 		if startsWith(text, e.phrase) {
 			return e.value, len(e.phrase)
 		}
@@ -72,7 +76,9 @@ func (t *Table[T]) Match(text []byte) (value T, n int) {
 // All yields the value of each phrase that text starts with.
 func (t *Table[T]) All(text []byte) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		for e := t.bucket(text); e != nil; e = e.next {
+		for link := t.bucket(text); link != 0; {
+			e := &t.entries[link-1]
+			link = e.next
 			if startsWith(text, e.phrase) && !yield(e.value) {
 				return
 			}
@@ -80,9 +86,9 @@ func (t *Table[T]) All(text []byte) iter.Seq[T] {
 	}
 }
 
-func (t *Table[T]) bucket(text []byte) *entry[T] {
+func (t *Table[T]) bucket(text []byte) int32 {
 	if len(text) < MinLen {
-		return nil
+		return 0
 	}
 	return t.buckets[hash(text)]
 }
