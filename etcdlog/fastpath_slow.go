@@ -6,6 +6,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/scan/number"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // etcd always logs the same fields in the same order, so these fast paths take each
@@ -18,9 +19,12 @@ import (
 // parseFast is Parse for zap's line.
 func (s *SlowApply) parseFast(e *kubelog.Event) bool {
 	f := e.Fields
-	if string(e.Message) != "apply request took too long" || fastpath.Disabled || len(f) < 5 ||
-		string(f[0].Key) != "took" || string(f[1].Key) != "expected-duration" || string(f[2].Key) != "prefix" ||
-		string(f[3].Key) != "request" || string(f[4].Key) != "response" {
+	if string(e.Message) != "apply request took too long" || fastpath.Disabled || len(f) < 5 {
+		return false
+	}
+	hasTimes := string(f[0].Key) == "took" && string(f[1].Key) == "expected-duration"
+	hasTexts := string(f[2].Key) == "prefix" && string(f[3].Key) == "request" && string(f[4].Key) == "response"
+	if !hasTimes || !hasTexts {
 		return false
 	}
 	switch {
@@ -52,10 +56,14 @@ func (s *SlowApply) parseFast(e *kubelog.Event) bool {
 // parseFast is Parse for zap's line about a range or a txn.
 func (s *RequestStats) parseFast(e *kubelog.Event) bool {
 	f := e.Fields
-	if string(e.Message) != "request stats" || fastpath.Disabled || len(f) != 9 ||
-		string(f[0].Key) != "start time" || string(f[1].Key) != "time spent" || string(f[2].Key) != "remote" ||
-		string(f[3].Key) != "response type" || string(f[4].Key) != "request count" || string(f[5].Key) != "request size" ||
-		string(f[6].Key) != "response count" || string(f[7].Key) != "response size" || string(f[8].Key) != "request content" {
+	if string(e.Message) != "request stats" || fastpath.Disabled || len(f) != 9 {
+		return false
+	}
+	hasCall := string(f[0].Key) == "start time" && string(f[1].Key) == "time spent" &&
+		string(f[2].Key) == "remote" && string(f[3].Key) == "response type"
+	hasRequest := string(f[4].Key) == "request count" && string(f[5].Key) == "request size" && string(f[8].Key) == "request content"
+	hasResponse := string(f[6].Key) == "response count" && string(f[7].Key) == "response size"
+	if !hasCall || !hasRequest || !hasResponse {
 		return false
 	}
 	start, lacks, ok := s.starts.ReadAll(f[0].Value.Text())
@@ -70,7 +78,7 @@ func (s *RequestStats) parseFast(e *kubelog.Event) bool {
 	s.Response.Count = count(f[6].Value.Text())
 	s.Response.Size = count(f[7].Value.Text())
 	const service = "/etcdserverpb.KV"
-	if !ok || s.RequestSize|s.Response.Count|s.Response.Size < 0 || len(s.Method) < len(service) || string(s.Method[:len(service)]) != service {
+	if !ok || s.RequestSize|s.Response.Count|s.Response.Size < 0 || !word.HasPrefix(s.Method, service) {
 		return false
 	}
 	s.Request.reset()

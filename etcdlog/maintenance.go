@@ -94,7 +94,7 @@ var defragWordings = newWordings(map[string]stage{
 // Parse fills in d from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (d *Defrag) Parse(e *kubelog.Event) error {
 	w, n := defragWordings.Match(e.Message)
-	if n == 0 || !w.inText && !endsLine(e.Message, n) {
+	if n == 0 || !w.accepts(e.Message, n) {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, nil)
@@ -163,7 +163,7 @@ var snapshotWordings = newWordings(map[string]SnapshotAction{
 // Parse fills in s from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (s *Snapshot) Parse(e *kubelog.Event) error {
 	w, n := snapshotWordings.Match(e.Message)
-	if n == 0 || !w.inText && !endsLine(e.Message, n) {
+	if n == 0 || !w.accepts(e.Message, n) {
 		return kubelog.ErrFormat
 	}
 	c := textAfter(e, n)

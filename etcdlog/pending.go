@@ -101,11 +101,12 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *place) {
 //
 //go:noinline
 func lastWithin(places []place, from, to int64) int {
-	i := len(places) - 1
-	for i >= 0 && (!places[i].wantsStats || places[i].from < from || places[i].from > to || places[i].to > to) {
-		i--
+	for i := len(places) - 1; i >= 0; i-- {
+		if p := &places[i]; p.wantsStats && from <= p.from && p.from <= to && p.to <= to {
+			return i
+		}
 	}
-	return i
+	return -1
 }
 
 // firstAround returns the places from the first whose times are around from and to.
@@ -144,12 +145,16 @@ func (j *Joiner) requestAround(a *pending) (best *place) {
 type fit struct{ grade, distance int64 }
 
 func (f fit) less(g fit) bool {
-	return f.grade < g.grade || f.grade == g.grade && f.distance < g.distance
+	if f.grade != g.grade {
+		return f.grade < g.grade
+	}
+	return f.distance < g.distance
 }
 
 func (p *place) fit(a *pending) (f fit, ok bool) {
+	isReadOnlyTxn := a.Request.Op == OpTxn && a.Request.ID == 0
 	switch after := p.to - a.End.UnixMicro(); {
-	case a.Request.Op == OpRange || a.Request.Op == OpTxn && a.Request.ID == 0:
+	case a.Request.Op == OpRange || isReadOnlyTxn:
 		// A read's apply line times nearly all of it.
 		return fit{0, int64((p.Took - a.Took).Abs())}, true
 	case a.Request.Op != OpTxn || len(p.Request.Key.Raw) > 0:
@@ -174,7 +179,8 @@ func (p *pending) ownWork() (sum time.Duration) {
 
 // mayBe reports whether nothing that is known of r differs from other.
 func (r *Request) mayBe(other *Request) bool {
-	if r.Op != other.Op || r.Revision != other.Revision && r.Revision != 0 && other.Revision != 0 {
+	bothHaveRevisions := r.Revision != 0 && other.Revision != 0
+	if r.Op != other.Op || (bothHaveRevisions && r.Revision != other.Revision) {
 		return false
 	}
 	if len(r.Key.Raw) == 0 || len(other.Key.Raw) == 0 {

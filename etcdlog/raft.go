@@ -199,7 +199,8 @@ func (r *Raft) readConfiguration(c *cursor.Cursor) {
 	}
 	var buf [16]byte
 	voters, own := c.Rest[:word.Index(c.Rest, 0, ')')], strconv.AppendUint(buf[:0], uint64(r.Member), 16)
-	hex := bytes.ContainsAny(voters, "abcdef") || len(own) > 8 && bytes.Contains(voters, own)
+	hasOwnHexID := len(own) > 8 && bytes.Contains(voters, own)
+	hex := hasOwnHexID || bytes.ContainsAny(voters, "abcdef")
 	r.Voters = readIDs(c, "voters", hex, r.Voters)
 	if c.Past("learners=(") {
 		r.Learners = readIDs(c, "learners", hex, r.Learners)

@@ -159,7 +159,7 @@ func (s *RequestStats) Parse(e *kubelog.Event) error {
 	if s.parseFast(e) {
 		return nil
 	}
-	if inText, n := statsWordings.Match(e.Message); n == 0 || !inText && !endsLine(e.Message, n) {
+	if inText, n := statsWordings.Match(e.Message); n == 0 || (!inText && !endsLine(e.Message, n)) {
 		return kubelog.ErrFormat
 	}
 	return s.parse(e)

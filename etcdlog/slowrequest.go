@@ -54,7 +54,7 @@ type Step struct {
 func (r *SlowRequest) Line() int64 {
 	var first int64
 	for _, line := range [...]int64{r.ApplyLine, r.TraceLine, r.StatsLine} {
-		if first == 0 || line != 0 && line < first {
+		if first == 0 || (line != 0 && line < first) {
 			first = line
 		}
 	}

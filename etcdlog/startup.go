@@ -69,9 +69,7 @@ func (s *Startup) Parse(e *kubelog.Event) error {
 	c := textAfter(e, n)
 	switch {
 	case w.inText:
-		// These could be anybody's words.
-		if w.action == StartupNamed && e.Format != FormatCapnslog && e.Origin.Program != "etcd" ||
-			(w.action == StartupCreated || w.action == StartupRestarted) && !bytes.Contains(c.Rest, []byte(" in cluster ")) {
+		if !isEtcdStartup(w.action, e, c.Rest) {
 			return kubelog.ErrFormat
 		}
 		*s = Startup{Action: w.action}
@@ -89,6 +87,18 @@ func (s *Startup) Parse(e *kubelog.Event) error {
 		s.Cluster = memberID(c.Optional("cluster-id"))
 	}
 	return c.Err
+}
+
+// isEtcdStartup reports whether etcd wrote a line whose first words could be any program's.
+// rest is what follows those words.
+func isEtcdStartup(action StartupAction, e *kubelog.Event, rest []byte) bool {
+	switch action {
+	case StartupNamed:
+		return e.Format == FormatCapnslog || e.Origin.Program == "etcd"
+	case StartupCreated, StartupRestarted:
+		return bytes.Contains(rest, []byte(" in cluster "))
+	}
+	return true
 }
 
 func (s *Startup) readText(c *cursor.Cursor) {

@@ -28,6 +28,10 @@ type wording[A ~string] struct {
 	inText bool
 }
 
+// accepts reports whether w, which is the first n bytes of message, words that message. A
+// message of zap's has nothing after its wording.
+func (w wording[A]) accepts(message []byte, n int) bool { return w.inText || endsLine(message, n) }
+
 // newWordings returns the table of the messages of zap and of capnslog.
 func newWordings[A ~string](zap, capnslog map[string]A) *phrase.Table[wording[A]] {
 	all := map[string]wording[A]{}

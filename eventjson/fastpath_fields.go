@@ -45,9 +45,14 @@ func loggedMembers(record []byte, fields kubelog.Fields) (members []byte, n int)
 		}
 		colon := at + len(key) + len(`""`)
 		end := colon + len(":") + len(value) + 2*quotes
-		if end >= len(record) || simd.Distance(record, key) != at+1 || simd.Distance(record, value) != colon+1+quotes ||
-			text.Byte(colon) != ':' || text.Byte(end) != ',' && text.Byte(end) != '}' || quotes == 1 && text.Byte(end-1) != '"' {
-			break
+		if end >= len(record) || simd.Distance(record, key) != at+1 || simd.Distance(record, value) != colon+1+quotes {
+			break // the field is no view of this part of the record
+		}
+		if text.Byte(colon) != ':' || (quotes == 1 && text.Byte(end-1) != '"') {
+			break // the key or the string has been shortened
+		}
+		if next := text.Byte(end); next != ',' && next != '}' {
+			break // another value has been shortened
 		}
 		at = end + len(",")
 	}

@@ -24,8 +24,9 @@ func (p *Printer) repeatedHeader(e *kubelog.Event) {
 		return
 	}
 	h := &p.headers[uint(e.Caller.Line+len(e.Caller.File))%uint(len(p.headers))]
-	if h.line == e.Caller.Line && h.level == e.Level && h.thread == e.Thread && len(h.json) > 0 &&
-		e.Message.Equal(h.message) && e.Caller.File.Equal(h.file) && e.Logger.Equal(h.logger) && h.format == e.Format {
+	sameCall := h.line == e.Caller.Line && e.Caller.File.Equal(h.file) && e.Message.Equal(h.message)
+	sameWriter := h.thread == e.Thread && e.Logger.Equal(h.logger) && h.format == e.Format
+	if len(h.json) > 0 && sameCall && sameWriter && h.level == e.Level {
 		p.json.Repeat(h.json)
 		return
 	}

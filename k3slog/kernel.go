@@ -60,7 +60,7 @@ var (
 func (o *OOMKill) Parse(e *kubelog.Event) error {
 	message := kernelMessage(e)
 	scope, n := oomWordings.Match(message)
-	if n == 0 || scope == "" && !bytes.Contains(message, []byte(" total-vm:")) {
+	if n == 0 || (scope == "" && !bytes.Contains(message, []byte(" total-vm:"))) {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, message[n:])

@@ -106,7 +106,8 @@ func fieldsStart(b []byte) int {
 		}
 		rest := word.SkipSpaces(b[i+n:])
 		pairs := pairsLen(rest)
-		if pairs == len(rest) || pairs > 0 && len(b)-len(rest) >= fieldsColumn {
+		padded := len(b)-len(rest) >= fieldsColumn
+		if pairs == len(rest) || (pairs > 0 && padded) {
 			return i + n
 		}
 		i = len(b) - len(rest) + pairs

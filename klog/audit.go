@@ -82,7 +82,7 @@ type AuditLatency struct {
 // authentication, or has a bad timeout, ends at AuditResponseStarted.
 func (a *Audit) Done() bool {
 	if a.Stage == AuditResponseStarted {
-		return a.Status == 401 || a.Status == 400 && !a.LongRunning
+		return a.Status == 401 || (a.Status == 400 && !a.LongRunning)
 	}
 	return a.Stage == AuditResponseComplete || a.Stage == AuditPanic
 }

@@ -104,8 +104,8 @@ func (r *auditReader) value() kubelog.Value {
 
 // add leaves out a value that is damaged: half of a name or of a status would mislead.
 func (r *auditReader) add(key []byte, v kubelog.Value) {
-	cut := r.scan.Problem != "" || r.scan.Pos == len(r.scan.Src) && v.Kind() == kubelog.KindNumber
-	if !cut && !r.overflow {
+	mayLackDigits := r.scan.Pos == len(r.scan.Src) && v.Kind() == kubelog.KindNumber
+	if r.scan.Problem == "" && !mayLackDigits && !r.overflow {
 		r.overflow = !r.scratch.Add(key, v)
 	}
 }
@@ -123,8 +123,13 @@ func isFlattened(key []byte) bool {
 }
 
 func isTypeName(key []byte, v kubelog.Value) bool {
-	return string(key) == "kind" && string(v.Text()) == "Event" ||
-		string(key) == "apiVersion" && word.HasPrefix(v.Text(), "audit.k8s.io/")
+	switch string(key) {
+	case "kind":
+		return string(v.Text()) == "Event"
+	case "apiVersion":
+		return word.HasPrefix(v.Text(), "audit.k8s.io/")
+	}
+	return false
 }
 
 // setAuditEvent fills in e from its fields.

@@ -64,8 +64,11 @@ func (d *Decoder) frame(line []byte) kubelog.Frame {
 // startsNoBlock reports whether a line with a header, whose caller is in the usual
 // column, is neither from trace.go nor ends as the first line of a block does.
 func startsNoBlock(line []byte) bool {
-	return len(line) > usualCaller+5 && line[usualCaller-1] == ' ' && string(line[usualCaller:usualCaller+4]) != "trac" &&
-		line[len(line)-1] != ':' && line[len(line)-1] != '<'
+	if len(line) <= usualCaller+5 || line[usualCaller-1] != ' ' {
+		return false
+	}
+	last := line[len(line)-1]
+	return string(line[usualCaller:usualCaller+4]) != "trac" && last != ':' && last != '<'
 }
 
 func (d *Decoder) frameHeader(line []byte) kubelog.Frame {

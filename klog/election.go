@@ -80,7 +80,8 @@ func (l *LeaderElection) Parse(e *kubelog.Event) error {
 	message := cursor.Message(e)
 	w, n := electionWordings.Match(message)
 	// The kubelet says "Failed to update lease" of its heartbeat, which is no lock.
-	if n == 0 || w.rest == restFields && e.Fields.Get("lock").Kind() == kubelog.KindMissing {
+	isHeartbeat := w.rest == restFields && e.Fields.Get("lock").Kind() == kubelog.KindMissing
+	if n == 0 || isHeartbeat {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, message[n:])

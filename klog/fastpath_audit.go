@@ -11,8 +11,12 @@ import (
 // Audit. If it gives up, the slow path sets all of a again.
 func (a *Audit) parseFast(e *kubelog.Event) bool {
 	f := e.Fields
-	if fastpath.Disabled || len(f) < 6 || string(f[0].Key) != "level" || string(f[1].Key) != "auditID" || string(f[2].Key) != "stage" ||
-		string(f[3].Key) != "requestURI" || string(f[4].Key) != "verb" || string(f[5].Key) != "user.username" {
+	if fastpath.Disabled || len(f) < 6 {
+		return false
+	}
+	hasEvent := string(f[0].Key) == "level" && string(f[1].Key) == "auditID" && string(f[2].Key) == "stage"
+	hasRequest := string(f[3].Key) == "requestURI" && string(f[4].Key) == "verb" && string(f[5].Key) == "user.username"
+	if !hasEvent || !hasRequest {
 		return false
 	}
 	a.raw = e.Raw
@@ -51,7 +55,8 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 
 	start, _, hasStart := a.dates.ReadAll(w.takeLong("requestReceivedTimestamp").Text())
 	end, _, hasEnd := a.dates.ReadAll(w.take("stageTimestamp").Text())
-	if !hasStart || !hasEnd || len(a.ID) == 0 || a.Status == 0 && code != &missingValue {
+	badStatus := a.Status == 0 && code != &missingValue
+	if !hasStart || !hasEnd || len(a.ID) == 0 || badStatus {
 		return false
 	}
 	a.Start = start

@@ -55,7 +55,10 @@ func (c *auditCursor) read(s *decode.Scratch, record []byte) bool {
 		c.addString(keyEnd)
 	}
 	s.Fields = s.Fields[:c.added]
-	usual := c.at == len(c.record) || c.skip(`,"annotations":{`) && c.addAnnotations()
+	usual := c.at == len(c.record)
+	if c.skip(`,"annotations":{`) {
+		usual = c.addAnnotations()
+	}
 	c.fields = s.Fields
 	return usual
 }

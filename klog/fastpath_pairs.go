@@ -81,6 +81,9 @@ func endOfKey(b []byte, start, i int) int {
 	return i
 }
 
+// keyFollows reports whether b has a space and a key at b[i].
+func keyFollows(b []byte, i int) bool { return b[i] == ' ' && endOfKey(b, i+1, i+1) > i+1 }
+
 // otherValue reads the value at b[at], which is no plain string, into v. It returns where
 // that ends, or 0 if it is for the slow path.
 func otherValue(s *decode.Scratch, b []byte, marks simd.Marks, at int, v *kubelog.Value) int {
@@ -89,7 +92,7 @@ func otherValue(s *decode.Scratch, b []byte, marks simd.Marks, at int, v *kubelo
 			*v = kubelog.StringValue(text)
 			return end
 		}
-	} else if end := at + jsonscan.Scalar(b[at:]); end > at && (end == len(b) || b[end] == ' ' && endOfKey(b, end+1, end+1) > end+1) {
+	} else if end := at + jsonscan.Scalar(b[at:]); end > at && (end == len(b) || keyFollows(b, end)) {
 		*v = kubelog.JSONValue(b[at:end]) // but "1 of 2" is one value
 		return end
 	}

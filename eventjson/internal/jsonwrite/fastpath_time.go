@@ -27,7 +27,8 @@ const headLen, clockLen = len(`"2025-03-07T`), len("09:15:02")
 // has seen, which saves 12% to 22% of the instructions of printing a log.
 func (w *Writer) Time(t time.Time, d *Day) {
 	unix := t.Unix()
-	if unix < d.from || unix >= d.to || t.Location() != d.zone || w.end >= flushSize || fastpath.Disabled {
+	sameDay := d.from <= unix && unix < d.to && t.Location() == d.zone
+	if !sameDay || w.end >= flushSize || fastpath.Disabled {
 		d.learn(t, w.anyTime(t))
 		return
 	}

@@ -85,10 +85,18 @@ func Message(b []byte) kubelog.Text {
 
 // Bare returns an unquoted value: JSON if it is that, and otherwise a string.
 func Bare(b []byte) kubelog.Value {
-	if len(b) > 0 && (jsonscan.Scalar(b) == len(b) || (b[0] == '{' || b[0] == '[') && jsonscan.Valid(b)) {
+	if len(b) > 0 && isJSON(b) {
 		return kubelog.JSONValue(b)
 	}
 	return kubelog.StringValue(b)
+}
+
+// isJSON reports whether b, which is not empty, is a JSON value other than a string.
+func isJSON(b []byte) bool {
+	if b[0] == '{' || b[0] == '[' {
+		return jsonscan.Valid(b)
+	}
+	return jsonscan.Scalar(b) == len(b)
 }
 
 // BadField returns the error for a value of e that is missing or makes no sense.

@@ -49,7 +49,7 @@ func copyUnescaped(out, text simd.View, marks simd.Marks, from, size int) (n, en
 			for ; from < end; from++ {
 				out.Put(from+shift, text.Byte(from))
 			}
-			if end == size || end+1 == size && text.Byte(end) != '"' {
+			if end == size || (end+1 == size && text.Byte(end) != '"') {
 				return 0, 0
 			}
 		}

@@ -29,10 +29,12 @@ func Valid(b []byte) bool {
 	return s.Problem == ""
 }
 
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
+
 // Peek skips white space and returns the next byte, or 0 if there is none.
 func (s *Scanner) Peek() byte {
 	for ; s.Pos < len(s.Src); s.Pos++ {
-		if c := s.Src[s.Pos]; c > ' ' || c != ' ' && c != '\t' && c != '\r' && c != '\n' {
+		if c := s.Src[s.Pos]; c > ' ' || !isSpace(c) {
 			return c
 		}
 	}

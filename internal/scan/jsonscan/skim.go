@@ -5,7 +5,7 @@ import "github.com/kubelog/kubelog/internal/simd"
 // Skim is Raw for a value that may be huge. Of an object or an array it checks only
 // that the brackets close, at any depth.
 func (s *Scanner) Skim() []byte {
-	if c := s.Peek(); s.Problem != "" || c != '{' && c != '[' {
+	if c := s.Peek(); s.Problem != "" || (c != '{' && c != '[') {
 		return s.Raw()
 	}
 	start := s.Pos

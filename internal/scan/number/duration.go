@@ -69,7 +69,10 @@ func isDecimal(b []byte) bool {
 		n += 1 + digits.Span(b[n+1:])
 	}
 	exponent := b[n:]
-	return n > 0 && (len(exponent) == 0 || word.HasShape(exponent, "e-0") && len(exponent) <= 4 && digits.Span(exponent[2:]) == len(exponent)-2)
+	if n == 0 || len(exponent) == 0 {
+		return n > 0
+	}
+	return word.HasShape(exponent, "e-0") && len(exponent) <= len("e-00") && word.IsDigit(exponent[len(exponent)-1])
 }
 
 // durationTerm reads one number with its unit, as nanoseconds. Overflow gives

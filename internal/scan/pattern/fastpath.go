@@ -91,8 +91,8 @@ func (m *masker) advance(i int) bool {
 				s = camel
 			}
 		}
-		if end < size && (line.Byte(end) != ' ' || line.Byte(end+1) <= ' ') || i > m.limit ||
-			(r >= kind || s == camel || m.nameMayFollow) && m.mayBeSpecial(s, r, end) {
+		endsToken := end >= size || (line.Byte(end) == ' ' && line.Byte(end+1) > ' ')
+		if !endsToken || i > m.limit || m.mayBeSpecial(s, r, end) {
 			m.current.scanAfterWord(m.line, i, end, s, r)
 			return true
 		}
@@ -114,10 +114,15 @@ func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 // mayBeSpecial reports whether a rule may be about a word that ends at end. It must say
 // yes wherever masker.isName would, and for every word that makes another a name.
 func (m *masker) mayBeSpecial(s shape, r role, end int) bool {
-	if m.nameMayFollow && (m.previous.shape != camel || end < len(m.line) && m.line[end+1]|0x20 == 'v') {
+	switch {
+	case m.nameMayFollow && m.previous.shape != camel:
 		return true
+	case m.nameMayFollow && end < len(m.line) && m.line[end+1]|0x20 == 'v': // a version may be next
+		return true
+	case r == kind, s == camel:
+		return m.previous.role.isPreposition()
 	}
-	return r > kind || (r == kind || s == camel) && m.previous.role.isPreposition()
+	return r > kind
 }
 
 // scanAfterWord is scan for a token that starts with the word line[start:end]. The

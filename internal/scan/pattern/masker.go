@@ -43,7 +43,7 @@ func (m *masker) appendAll(dst []byte) []byte {
 			return m.appendWildcard(dst, m.previous.end)
 		}
 
-		if t.shape == value || m.style == Printf && m.isName() {
+		if t.shape == value || (m.style == Printf && m.isName()) {
 			dst = m.appendValue(dst)
 		} else {
 			m.keep()
@@ -82,7 +82,8 @@ func (m *masker) next() (t token) {
 // leaveToken makes the current token the previous one.
 func (m *masker) leaveToken() {
 	t := &m.current
-	m.nameMayFollow = t.stop == 0 && (t.shape == camel || t.role == kind && m.previous.role.isPreposition())
+	introducesName := t.role == kind && m.previous.role.isPreposition() // as "in namespace" does
+	m.nameMayFollow = t.stop == 0 && (t.shape == camel || introducesName)
 	m.previous = neighbour{end: t.end, shape: t.shape}
 	if t.stop == 0 {
 		m.previous.role = t.role

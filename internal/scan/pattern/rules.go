@@ -65,7 +65,7 @@ func (m *masker) startsDetails() bool {
 	case m.style == Structured:
 		return false
 	}
-	return m.clauseWords >= statement || m.clauseWords > 1 && m.current.role == failed
+	return m.clauseWords >= statement || (m.clauseWords > 1 && m.current.role == failed)
 }
 
 // endsInSubject reports whether the few words between the current token, which is

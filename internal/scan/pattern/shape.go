@@ -43,7 +43,8 @@ func classesOf(text []byte) (all class) {
 
 // groupShape tells the words that an author put in brackets from data.
 func groupShape(text []byte) shape {
-	if text[0] != '(' && text[0] != '[' || len(text) < len("[ab]") || len(text) > maxAside {
+	bracketed := text[0] == '(' || text[0] == '['
+	if !bracketed || len(text) < len("[ab]") || len(text) > maxAside {
 		return value
 	}
 	inside := classesOf(text[1 : len(text)-1])

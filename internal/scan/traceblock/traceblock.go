@@ -69,7 +69,11 @@ type Header struct {
 // returns the items after it.
 func (h *Header) Parse(text []byte) (rest []byte, ok bool) {
 	first, whole, rest := Item(text)
-	return rest, h.parse(first) || len(whole) > len(first) && h.parse(whole)
+	ok = h.parse(first)
+	if !ok && len(whole) > len(first) {
+		ok = h.parse(whole)
+	}
+	return rest, ok
 }
 
 // StartYear is a shortcut to the year in which a block of the first layout started,
