@@ -13,11 +13,11 @@ import (
 const (
 	// joinWindow is how long after its first line a request waits for its others.
 	joinWindow = 5 * time.Second
-	maxHeld    = 2048
+	maxQueued  = 2048
 	maxSteps   = 32
-	// burst is how many requests must be due before a Joiner that holds more yields any. In a
+	// minBatch is how many requests must be due before a Joiner that holds more yields any. In a
 	// run, their code stays in the processor's cache, which saves whyslow 4% of its time.
-	burst = 24
+	minBatch = 24
 	// defaultSlow is etcd's default threshold for traces and slow applies.
 	defaultSlow = 100 * time.Millisecond
 )
@@ -44,16 +44,16 @@ const (
 // is full it yields the oldest as it is. It is not safe for concurrent use.
 // Get one from [NewJoiner].
 type Joiner struct {
-	emit func(*SlowRequest)
-	held []place // in the order of their first lines, from held[head]
-	head int
-	free []*pending
+	emit  func(*SlowRequest)
+	queue []queueEntry // in the order of their first lines, from queue[head]
+	head  int
+	free  []*pending
 
 	apply SlowApply
 	stats RequestStats
 
-	request Request       // that of a trace,
-	dates   stamp.ISOMemo // and its start
+	request Request       // of the trace at hand
+	dates   stamp.ISOMemo // for the starts of traces
 
 	keyNames *intern.Table
 }
@@ -75,7 +75,7 @@ func NewJoiner(emit func(*SlowRequest)) *Joiner {
 // It returns [kubelog.ErrFormat] if e is not about a slow request. With any other
 // error a value in e is bad, and the line counts with what could be read.
 func (j *Joiner) Add(e *kubelog.Event) error {
-	j.yieldOver(e)
+	j.yieldComplete(e)
 	// The read loop serves all reads at once, and is no request itself.
 	if _, operation, ok := cursor.EtcdTrace(e); ok && string(operation) != "linearizableReadLoop" {
 		return j.addTrace(e, operation)
@@ -90,12 +90,12 @@ func (j *Joiner) Add(e *kubelog.Event) error {
 	return kubelog.ErrFormat
 }
 
-// yieldOver yields the requests that e shows to be complete, unless a burst is still gathering.
-func (j *Joiner) yieldOver(e *kubelog.Event) {
-	if len(j.held)-j.head > burst && j.held[j.head+burst].isRecentAt(e) {
+// yieldComplete yields the requests that e shows to be complete, unless a batch is still gathering.
+func (j *Joiner) yieldComplete(e *kubelog.Event) {
+	if len(j.queue)-j.head > minBatch && j.queue[j.head+minBatch].isRecentAt(e) {
 		return
 	}
-	for j.head < len(j.held) && j.held[j.head].isOverAt(e) {
+	for j.head < len(j.queue) && j.queue[j.head].isCompleteAt(e) {
 		j.yield()
 	}
 }
@@ -103,7 +103,7 @@ func (j *Joiner) yieldOver(e *kubelog.Event) {
 // Flush yields all requests that are held. Call it at the end of the input, and
 // when a log that you follow has been quiet for a while.
 func (j *Joiner) Flush() {
-	for j.head < len(j.held) {
+	for j.head < len(j.queue) {
 		j.yield()
 	}
 }
@@ -111,7 +111,7 @@ func (j *Joiner) Flush() {
 // addApply only holds the line. Which request it belongs to shows once the
 // traces and stats of all that waited together are in.
 func (j *Joiner) addApply(e *kubelog.Event) {
-	a, p := &j.apply, j.hold(e)
+	a, p := &j.apply, j.enqueue(e)
 	p.ApplyLine = lineOf(e)
 	p.ApplyTook = a.Took
 	p.Response = a.Response
@@ -127,7 +127,7 @@ func (j *Joiner) addApply(e *kubelog.Event) {
 func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 	c := cursor.At(e, nil)
 	r := &j.request
-	p := j.hold(e)
+	p := j.enqueue(e)
 	p.TraceLine = lineOf(e)
 	var f cursor.EtcdTraceFields
 	f.Find(e.Fields)
@@ -136,7 +136,7 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 		start = c.Field("start").Time() // for its error
 	}
 	p.setTime(start, c.Value("duration", f.Duration.Text()).Duration())
-	j.held[len(j.held)-1].offer()
+	j.queue[len(j.queue)-1].makeSearchable()
 	r.reset()
 	r.setOperation(operation)
 	var key []byte
@@ -188,25 +188,25 @@ func (j *Joiner) addStats(e *kubelog.Event) bool {
 	s := &j.stats
 	at := j.traceOf(s, e)
 	if at == nil {
-		if e.Level == kubelog.LevelDebug && s.Took < defaultSlow { // there, every call is logged
+		if e.Level == kubelog.LevelDebug && s.Took < defaultSlow { // At this level every call is logged.
 			return false
 		}
-		j.hold(e).Response.Count = s.Response.Count
-		at = &j.held[len(j.held)-1]
+		j.enqueue(e).Response.Count = s.Response.Count
+		at = &j.queue[len(j.queue)-1]
 	}
 	p := at.pending
 	p.StatsLine = lineOf(e)
 	p.Response.Size = s.Response.Size
-	if p.TraceLine == 0 || s.Request.Op != OpCompaction { // of which the stats say nothing
+	if p.TraceLine == 0 || s.Request.Op != OpCompaction { // The stats of a compaction lack its request.
 		p.buf = p.Request.copyFrom(&s.Request, p.buf[:0])
 	}
 	p.Remote = keepText(&p.buf, s.Remote)
 	p.setTime(s.Start, s.Took)
-	at.offer()
+	at.makeSearchable()
 	return true
 }
 
-// lineOf returns what a SlowRequest says of e's line, which is never 0.
+// lineOf returns e's line number, or -1 if it has none. In a SlowRequest, 0 means no such line.
 func lineOf(e *kubelog.Event) int64 {
 	if e.Line == 0 {
 		return -1
@@ -214,13 +214,13 @@ func lineOf(e *kubelog.Event) int64 {
 	return e.Line
 }
 
-// hold returns a new request at the end of the queue.
-func (j *Joiner) hold(e *kubelog.Event) *pending {
-	if len(j.held)-j.head == maxHeld {
+// enqueue returns a new request at the end of the queue.
+func (j *Joiner) enqueue(e *kubelog.Event) *pending {
+	if len(j.queue)-j.head == maxQueued {
 		j.yield()
 	}
-	if j.head > len(j.held)/2 {
-		j.held = j.held[:copy(j.held, j.held[j.head:])]
+	if j.head > len(j.queue)/2 {
+		j.queue = j.queue[:copy(j.queue, j.queue[j.head:])]
 		j.head = 0
 	}
 	var p *pending
@@ -231,19 +231,19 @@ func (j *Joiner) hold(e *kubelog.Event) *pending {
 		p = new(pending)
 	}
 	steps, buf := p.Steps, p.buf
-	*p = pending{} // in place, where a literal with values would be built aside
+	*p = pending{} // A literal with values would be built elsewhere and then copied.
 	p.Origin = e.Origin
 	p.Steps = steps[:0]
 	p.format = e.Format
 	p.logged = e.Time.UnixMicro()
 	p.buf = buf[:0]
-	j.held = append(j.held, place{from: never, pending: p})
+	j.queue = append(j.queue, queueEntry{from: unsearchable, pending: p})
 	return p
 }
 
 // yield emits the oldest request.
 func (j *Joiner) yield() {
-	p := j.held[j.head].pending
+	p := j.queue[j.head].pending
 	j.head++
 	j.free = append(j.free, p)
 	if p.taken {
@@ -251,8 +251,8 @@ func (j *Joiner) yield() {
 	}
 	if p.ApplyLine != 0 {
 		if rest := j.requestAround(p); rest != nil {
-			p.absorb(rest.pending)
-			rest.from = never
+			p.merge(rest.pending)
+			rest.from = unsearchable
 		}
 	}
 	j.parseKey(&p.Request)

@@ -106,7 +106,7 @@ func (p *Peer) Parse(e *kubelog.Event) error {
 	case PeerRejected:
 		p.Remote = c.Text("remote-addr")
 	default:
-		// Of a message that it received and dropped, etcd calls the addressee remote.
+		// When etcd drops a message that it has received, "remote" names the addressee.
 		p.Peer = memberID(c.Field("remote-peer-id"))
 		if w.action == PeerDropped && p.Peer == p.Member {
 			p.Peer = memberID(c.Field("from"))

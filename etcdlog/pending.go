@@ -14,9 +14,9 @@ const (
 	windowMicros = int64(joinWindow / time.Microsecond)
 	// slack allows for versions that print times to the millisecond.
 	slack = 1100
-	// wakeUp is how long after the apply of a write its trace may end, if nothing
+	// maxWakeUpDelay is how long after the apply of a write its trace may end, if nothing
 	// else ties the two together.
-	wakeUp = 50_000
+	maxWakeUpDelay = 50_000
 )
 
 // A pending request waits for more lines. It is an apply, or else a trace, stats
@@ -38,19 +38,20 @@ func (p *pending) setTime(start time.Time, took time.Duration) {
 	}
 }
 
-// A place is an entry of the Joiner's queue. It has what the searches look at first, so that
-// they need to touch few of the requests.
-type place struct {
+// A queueEntry is a request in the Joiner's queue. It repeats what the searches look at first,
+// so that they need to touch few of the requests.
+type queueEntry struct {
 	from, to   int64 // Start and End, or zero
 	wantsStats bool  // it is a trace alone
 	*pending
 }
 
-// never is the from of a place that no search may find: an apply, or what one has taken.
-const never = math.MaxInt64
+// unsearchable is the value of from that hides an entry from the searches. An apply has it,
+// and so have a trace and stats that were merged into an apply.
+const unsearchable = math.MaxInt64
 
-// offer lets the searches find a trace or stats, by the times that it has now.
-func (p *place) offer() {
+// makeSearchable lets the searches find a trace or stats, by the times that it has now.
+func (p *queueEntry) makeSearchable() {
 	p.wantsStats = p.StatsLine == 0
 	p.from = 0
 	p.to = 0
@@ -60,9 +61,9 @@ func (p *place) offer() {
 	}
 }
 
-// isOverAt reports whether e shows that p will get no more lines. Only the same
+// isCompleteAt reports whether e shows that p will get no more lines. Only the same
 // logger's clock can tell: another's may be hours off.
-func (p *pending) isOverAt(e *kubelog.Event) bool {
+func (p *pending) isCompleteAt(e *kubelog.Event) bool {
 	return !p.isRecentAt(e) && !e.Time.IsZero() && e.Format == p.format && e.Origin.Equal(&p.Origin)
 }
 
@@ -72,12 +73,12 @@ func (p *pending) isRecentAt(e *kubelog.Event) bool {
 }
 
 // traceOf returns the trace that s covers best, or nil.
-func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *place) {
+func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *queueEntry) {
 	from, to := s.Start.UnixMicro(), s.Start.Add(s.Took).UnixMicro()
 	var least int64
-	held := j.held[j.head:]
-	for i := lastWithin(held, from-slack, to+slack); i >= 0; i = lastWithin(held[:i], from-slack, to+slack) {
-		p := &held[i]
+	queue := j.queue[j.head:]
+	for i := lastWithin(queue, from-slack, to+slack); i >= 0; i = lastWithin(queue[:i], from-slack, to+slack) {
+		p := &queue[i]
 		if p.logged < from-windowMicros {
 			continue
 		}
@@ -89,7 +90,7 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *place) {
 		// A trace starts microseconds after its call, but the call can end much
 		// later, as it waits for its turn to log. Ends only break ties.
 		cost := max(late, -8*late)*1024 + min((s.Took-p.Took).Abs().Microseconds()/16, 1023)
-		if (best == nil || cost <= least) && p.Request.mayBe(&s.Request) && p.Origin.Equal(&e.Origin) {
+		if (best == nil || cost <= least) && p.Request.agreesWith(&s.Request) && p.Origin.Equal(&e.Origin) {
 			best, least = p, cost
 		}
 	}
@@ -100,70 +101,70 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *place) {
 // from and to, or -1. As a function of its own, the loop keeps to registers.
 //
 //go:noinline
-func lastWithin(places []place, from, to int64) int {
-	for i := len(places) - 1; i >= 0; i-- {
-		if p := &places[i]; p.wantsStats && from <= p.from && p.from <= to && p.to <= to {
+func lastWithin(entries []queueEntry, from, to int64) int {
+	for i := len(entries) - 1; i >= 0; i-- {
+		if p := &entries[i]; p.wantsStats && from <= p.from && p.from <= to && p.to <= to {
 			return i
 		}
 	}
 	return -1
 }
 
-// firstAround returns the places from the first whose times are around from and to.
+// firstAround returns the rest of entries, starting at the first whose times enclose from and to.
 //
 //go:noinline
-func firstAround(places []place, from, to int64) []place {
-	for i := range places {
-		if places[i].from <= from && places[i].to >= to {
-			return places[i:]
+func firstAround(entries []queueEntry, from, to int64) []queueEntry {
+	for i := range entries {
+		if entries[i].from <= from && entries[i].to >= to {
+			return entries[i:]
 		}
 	}
 	return nil
 }
 
 // requestAround returns the trace and stats of the request that a applied, or nil.
-func (j *Joiner) requestAround(a *pending) (best *place) {
+func (j *Joiner) requestAround(a *pending) (best *queueEntry) {
 	if a.Start.IsZero() {
 		return nil
 	}
-	var least fit
+	var least score
 	from, to := a.Start.UnixMicro()+slack, a.End.UnixMicro()-slack
-	for rest := firstAround(j.held[j.head:], from, to); len(rest) > 0; rest = firstAround(rest[1:], from, to) {
+	for rest := firstAround(j.queue[j.head:], from, to); len(rest) > 0; rest = firstAround(rest[1:], from, to) {
 		p := &rest[0]
-		if p.logged > a.logged+windowMicros || !p.Request.mayBe(&a.Request) || !p.Origin.Equal(&a.Origin) {
+		if p.logged > a.logged+windowMicros || !p.Request.agreesWith(&a.Request) || !p.Origin.Equal(&a.Origin) {
 			continue
 		}
-		if f, ok := p.fit(a); ok && (best == nil || f.less(least)) {
-			best, least = p, f
+		if s, ok := p.scoreFor(a); ok && (best == nil || s.less(least)) {
+			best, least = p, s
 		}
 	}
 	return best
 }
 
-// A fit says how likely it is that an apply belongs to a request that covers it.
+// A score says how likely it is that an apply belongs to a request that covers it.
 // Less is better, and grade counts first.
-type fit struct{ grade, distance int64 }
+type score struct{ grade, distance int64 }
 
-func (f fit) less(g fit) bool {
-	if f.grade != g.grade {
-		return f.grade < g.grade
+func (s score) less(other score) bool {
+	if s.grade != other.grade {
+		return s.grade < other.grade
 	}
-	return f.distance < g.distance
+	return s.distance < other.distance
 }
 
-func (p *place) fit(a *pending) (f fit, ok bool) {
+func (p *queueEntry) scoreFor(a *pending) (s score, ok bool) {
 	isReadOnlyTxn := a.Request.Op == OpTxn && a.Request.ID == 0
 	switch after := p.to - a.End.UnixMicro(); {
 	case a.Request.Op == OpRange || isReadOnlyTxn:
 		// A read's apply line times nearly all of it.
-		return fit{0, int64((p.Took - a.Took).Abs())}, true
+		return score{0, int64((p.Took - a.Took).Abs())}, true
 	case a.Request.Op != OpTxn || len(p.Request.Key.Raw) > 0:
-		return fit{0, after}, true
+		return score{0, after}, true
 	case p.ownWork() > a.Took/2:
-		return fit{1, int64((p.ownWork() - a.Took).Abs())}, true
+		return score{1, int64((p.ownWork() - a.Took).Abs())}, true
 	default:
 		// All txns that waited behind a slow one cover it, and have later revisions.
-		return fit{2, p.Revision}, after < wakeUp
+		return score{2, p.Revision}, after < maxWakeUpDelay
 	}
 }
 
@@ -177,8 +178,8 @@ func (p *pending) ownWork() (sum time.Duration) {
 	return sum
 }
 
-// mayBe reports whether nothing that is known of r differs from other.
-func (r *Request) mayBe(other *Request) bool {
+// agreesWith reports whether nothing that is known of r differs from other.
+func (r *Request) agreesWith(other *Request) bool {
 	bothHaveRevisions := r.Revision != 0 && other.Revision != 0
 	if r.Op != other.Op || (bothHaveRevisions && r.Revision != other.Revision) {
 		return false
@@ -208,9 +209,9 @@ func sameKey(a, b []byte) bool {
 	return len(a) == len(b)
 }
 
-// absorb adds what rest, a trace or stats or both, says to p, which is an apply.
+// merge adds what rest, a trace or stats or both, says to p, which is an apply.
 // rest stays in the queue, so its text outlasts the call to emit.
-func (p *pending) absorb(rest *pending) {
+func (p *pending) merge(rest *pending) {
 	rest.taken = true
 	p.TraceLine = rest.TraceLine
 	p.StatsLine = rest.StatsLine

@@ -181,7 +181,7 @@ func (p *requestReader) close() {
 	}
 }
 
-// field takes what r has a place for, and reports whether that made sense.
+// field stores a value if the Request has a field for it, and reports whether the value made sense.
 func (p *requestReader) field(r *Request) (ok bool) {
 	switch name := p.Name; {
 	case string(name) == "key":
@@ -204,13 +204,13 @@ func (p *requestReader) field(r *Request) (ok bool) {
 		r.ValueSize = int64(len(value))
 		return ok
 	case p.firstKey:
-		return p.besideKey(r)
+		return p.firstKeyField(r)
 	}
 	return true
 }
 
-// besideKey reads a field of the compare or operation that has the first key.
-func (p *requestReader) besideKey(r *Request) bool {
+// firstKeyField reads a field of the compare or operation that has the first key.
+func (p *requestReader) firstKeyField(r *Request) bool {
 	ok := true
 	switch string(p.Name) {
 	case "range_end":

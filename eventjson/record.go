@@ -18,17 +18,17 @@ func (p *Printer) record(e *kubelog.Event) {
 	p.json.Close('}')
 }
 
-// A keying says what the keys of some Attrs are.
-type keying uint8
+// A keyStyle says what the keys of some Attrs are.
+type keyStyle uint8
 
 const (
-	ownKeys    keying = iota // a record's, which are constants
-	loggedKeys               // a group's, which can be any text, or empty
-	noKeys                   // as in a list
+	ownKeys    keyStyle = iota // a record's, which are constants
+	loggedKeys                 // a group's, which can be any text, or empty
+	noKeys                     // as in a list
 )
 
 // attrs writes the members of a record or a group, or the elements of a list.
-func (p *Printer) attrs(parent kubelog.Attrs, keys keying) {
+func (p *Printer) attrs(parent kubelog.Attrs, keys keyStyle) {
 	j := &p.json
 	start := len(p.attrStack)
 	p.attrStack = parent.AppendAttrs(p.attrStack)

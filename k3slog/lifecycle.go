@@ -140,7 +140,7 @@ func (l *Lifecycle) readStart(e *kubelog.Event, c *cursor.Cursor) bool {
 	default:
 		l.Version = c.Text("version")
 	}
-	// Of these words, only the place in the source tells who wrote them.
+	// Several programs log these words, and only the caller tells which one did.
 	fromManager := word.HasSuffix(e.Caller.File, "controllermanager.go")
 	switch l.Program {
 	case controllerManager:

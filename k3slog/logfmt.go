@@ -22,7 +22,7 @@ func (d *Decoder) decodeLogfmt(record []byte, e *kubelog.Event) error {
 	var placed [sniff.RoleLogger + 1]bool
 	kept := d.scratch.Fields[:0]
 	for _, f := range d.scratch.Fields {
-		if role := sniff.RoleOf(f.Key); !placed[role] && place(e, role, f.Value) {
+		if role := sniff.RoleOf(f.Key); !placed[role] && setPart(e, role, f.Value) {
 			placed[role] = true
 		} else {
 			kept = append(kept, f)
@@ -32,11 +32,11 @@ func (d *Decoder) decodeLogfmt(record []byte, e *kubelog.Event) error {
 	return err
 }
 
-func place(e *kubelog.Event, role sniff.Role, v kubelog.Value) bool {
+func setPart(e *kubelog.Event, role sniff.Role, v kubelog.Value) bool {
 	text := v.Text()
 	switch role {
 	case sniff.RoleTime:
-		return placeTime(e, text)
+		return setTime(e, text)
 	case sniff.RoleLevel:
 		e.Level = logfmtLevel(text)
 		return e.Level != kubelog.LevelUnknown
@@ -55,7 +55,7 @@ func place(e *kubelog.Event, role sniff.Role, v kubelog.Value) bool {
 	return true
 }
 
-func placeTime(e *kubelog.Event, text []byte) bool {
+func setTime(e *kubelog.Event, text []byte) bool {
 	t, lacks, n := stamp.Loose(text)
 	if n == 0 || n < len(text) || lacks == stamp.NoTime {
 		return false

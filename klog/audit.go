@@ -193,7 +193,7 @@ func (a *Audit) setTimes(e *kubelog.Event, v *auditValues) error {
 	return nil
 }
 
-// setLatency looks among some of the fields of e.
+// setLatency sets a.Latency from fields, which are some of those of e.
 func (a *Audit) setLatency(e *kubelog.Event, fields kubelog.Fields) (err error) {
 	a.Latency = a.Latency[:0]
 	for i := range fields {

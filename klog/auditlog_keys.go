@@ -101,12 +101,12 @@ func auditKeyAfter(previous auditKey, name []byte) auditKey {
 // auditValues finds the values among an event's fields by their key.
 type auditValues struct {
 	fields kubelog.Fields
-	// positions has that of the last field with each key, counted from 1, or 0. For an
-	// annotation, an auditCursor may leave 0 or an earlier one.
+	// positions has, for each key, the position of its last field, counted from 1, or else 0.
+	// For an annotation, an auditCursor may leave 0 or an earlier position.
 	positions [auditKeys]uint16
 }
 
-// find makes v those of fields.
+// find notes where each key is among fields.
 func (v *auditValues) find(fields kubelog.Fields) {
 	fields = fields[:min(len(fields), math.MaxUint16)]
 	*v = auditValues{fields: fields}

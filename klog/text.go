@@ -78,7 +78,7 @@ func damagedHeader(record []byte, at int, problem string, e *kubelog.Event) erro
 	return decode.Damage(problem, at)
 }
 
-// decodeMessage reads what more there is in e.Message, which is record[at:].
+// decodeMessage reads the pairs or the Trace header, if any, in e.Message, which is record[at:].
 func (d *Decoder) decodeMessage(record []byte, at int, e *kubelog.Event) error {
 	switch {
 	case word.HasPrefix(e.Message, `"`):

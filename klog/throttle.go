@@ -29,7 +29,7 @@ type Throttle struct {
 	Reason kubelog.Text
 }
 
-// The value says whether the wording is the structured one.
+// throttleWordings says of each wording whether it is the structured one.
 var throttleWordings = phrase.NewTable(map[string]bool{
 	"Waited before sending request": true,
 	"Waited for ":                   false,

@@ -22,7 +22,7 @@ type WebhookFailure struct {
 	Error    kubelog.Text
 }
 
-// The value is FailOpen.
+// webhookWordings gives FailOpen for each wording.
 var webhookWordings = phrase.NewTable(map[string]bool{
 	"Failed calling webhook, failing open":   true,
 	"Failed calling webhook, failing closed": false,

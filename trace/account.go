@@ -49,14 +49,14 @@ func (t *Trace) account() {
 }
 
 const (
-	// searched is how many spans each way leafEnd looks at, which keeps a block of
+	// maxSearched is how many spans each way leafEnd looks at, which keeps a block of
 	// nothing but such traces linear.
-	searched = 64
+	maxSearched = 64
 	// rounding is what two times that are printed in milliseconds can be off by.
 	rounding = 2 * time.Millisecond
-	// threshold is how long a nested trace must take to be printed, unless the
+	// printThreshold is how long a nested trace must take to be printed, unless the
 	// verbosity is 4 or more.
-	threshold = 500 * time.Millisecond
+	printThreshold = 500 * time.Millisecond
 )
 
 // leafEnd estimates the end of the nested trace i, which printed no children.
@@ -64,8 +64,8 @@ const (
 // a trace around it began or ended.
 func (t *Trace) leafEnd(i int, verbose bool) time.Time {
 	s := &t.Spans[i]
-	length, shortest := s.Duration, threshold
-	if verbose || s.Duration < threshold {
+	length, shortest := s.Duration, printThreshold
+	if verbose || s.Duration < printThreshold {
 		shortest = 0
 	}
 	// A step can seem to begin too early: it counts from the end of the trace that
@@ -75,14 +75,14 @@ func (t *Trace) leafEnd(i int, verbose bool) time.Time {
 			length = min(length, max(since, 0))
 		}
 	}
-	for j := i - 1; j > max(0, i-searched); j-- {
+	for j := i - 1; j > max(0, i-maxSearched); j-- {
 		// Traces of the same name are webhooks that were called side by side.
 		if step := &t.Spans[j]; step.Kind == KindStep && step.Start.Sub(s.Start) <= rounding && !t.Spans[step.Parent].Name.Equal(s.Name) {
 			cut(step.Start.Add(step.Duration), max(shortest, 3*rounding))
 		}
 	}
 	depth := s.Depth
-	for j := i + 1; j < min(len(t.Spans), i+searched); j++ {
+	for j := i + 1; j < min(len(t.Spans), i+maxSearched); j++ {
 		next := &t.Spans[j]
 		depth = min(depth, next.Depth)
 		if next.Kind == KindStep && next.Depth == depth {
@@ -105,7 +105,7 @@ func (t *Trace) verbose() bool {
 	return false
 }
 
-// accountUntimed serves a trace that has lost its start. Then only the steps of
+// accountUntimed is account for a trace without a start. Then only the steps of
 // the innermost traces are sure not to overlap.
 func (t *Trace) accountUntimed() {
 	left := max(t.Spans[0].Duration, 0)

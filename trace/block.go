@@ -47,7 +47,7 @@ func (t *Trace) parseBlock(e *kubelog.Event) error {
 		var line, whole []byte
 		line, whole, text = traceblock.Item(text)
 		if !b.item(line) && (len(whole) == len(line) || !b.item(whole)) {
-			t.scratch.bad(e, "step", line)
+			t.scratch.badField(e, "step", line)
 		}
 	}
 	return b.finish()
@@ -69,13 +69,13 @@ func (t *Trace) parseUnnumbered(e *kubelog.Event) error {
 	started := header[name+len(" (started "):]
 	b.wall, _ = stamp.GoString(started)
 	if b.wall.IsZero() {
-		t.scratch.bad(e, "started", started)
+		t.scratch.badField(e, "started", started)
 	}
 	root.Start = b.wall
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimRight(line, " \t\n")
-		if !b.flat(line) {
-			t.scratch.bad(e, "step", line)
+		if !b.flatItem(line) {
+			t.scratch.badField(e, "step", line)
 		}
 	}
 	if last := &t.Spans[len(t.Spans)-1]; !b.ended && !b.wall.IsZero() {
@@ -98,7 +98,7 @@ func (b *block) header(text []byte) []byte {
 	if !ok {
 		line, _, _ := traceblock.Item(text)
 		b.title(root, line)
-		b.scratch.bad(b.event, "total time", line[max(0, len(line)-80):])
+		b.scratch.badField(b.event, "total time", line[max(0, len(line)-80):])
 		return rest
 	}
 	b.title(root, h.Title)
@@ -127,17 +127,17 @@ func (b *block) item(line []byte) bool {
 	text = traceblock.TrimRight(word.SkipSpaces(text))
 	switch {
 	case word.HasPrefix(text, `---"`):
-		return b.dashed(KindStep, text[len("---"):])
+		return b.dashedItem(KindStep, text[len("---"):])
 	case word.HasPrefix(text, `["`):
-		return b.dashed(KindNested, text[len("["):])
+		return b.dashedItem(KindNested, text[len("["):])
 	default:
-		return b.flat(text)
+		return b.flatItem(text)
 	}
 }
 
-// dashed reads `"name" FIELDS 600ms (09:15:03.040)]]` from the right, since the
+// dashedItem reads `"name" FIELDS 600ms (09:15:03.040)]]` from the right, since the
 // fields can hold anything.
-func (b *block) dashed(kind Kind, text []byte) bool {
+func (b *block) dashedItem(kind Kind, text []byte) bool {
 	const tail = len(" (09:15:03.040)")
 	closed := len(text) - len(bytes.TrimRight(text, "]"))
 	text = text[:len(text)-closed]
@@ -157,7 +157,7 @@ func (b *block) dashed(kind Kind, text []byte) bool {
 	}
 	b.title(s, text[:space])
 	s.Duration = took
-	b.place(s, clock)
+	b.setStart(s, clock)
 	if kind == KindNested {
 		b.parent = len(b.Spans) - 1
 	}
@@ -167,9 +167,9 @@ func (b *block) dashed(kind Kind, text []byte) bool {
 	return true
 }
 
-// place sets when s started. A step's clock time is its end, and a nested
+// setStart sets when s started. A step's clock time is its end, and a nested
 // trace's is its start.
-func (b *block) place(s *Span, clock time.Duration) {
+func (b *block) setStart(s *Span, clock time.Duration) {
 	root := &b.Spans[0]
 	if b.wall.IsZero() {
 		return
@@ -208,8 +208,8 @@ func (b *block) instant(clock time.Duration, expected time.Time) time.Time {
 	return root.Start.Add(since)
 }
 
-// flat reads "[since the start] [since the last step] name FIELDS", and END.
-func (b *block) flat(text []byte) bool {
+// flatItem reads "[since the start] [since the last step] name FIELDS", and END.
+func (b *block) flatItem(text []byte) bool {
 	var times [2]time.Duration
 	for i := range times {
 		var n int

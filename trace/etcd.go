@@ -24,11 +24,11 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 	total, n := number.FieldDuration(f.Duration.Text())
 	root.Duration = total
 	if n == 0 {
-		c.bad(e, "duration", f.Duration.Text())
+		c.badField(e, "duration", f.Duration.Text())
 	}
 	root.Start, ok = f.StartTime(&c.dates)
 	if !ok {
-		c.bad(e, "start", f.Start.Text())
+		c.badField(e, "start", f.Start.Text())
 	}
 
 	at := root.Start
@@ -42,7 +42,7 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 		s.Duration = took
 		c.bracedFields(s, fields)
 		if !ok {
-			c.bad(e, "steps", step)
+			c.badField(e, "steps", step)
 		}
 		if !at.IsZero() {
 			s.Start = at

@@ -186,7 +186,7 @@ func (s *scratch) fail(err error) {
 	}
 }
 
-func (s *scratch) bad(e *kubelog.Event, field string, text []byte) {
+func (s *scratch) badField(e *kubelog.Event, field string, text []byte) {
 	if s.err == nil {
 		s.err = decode.BadField(e, field, text)
 	}

@@ -16,7 +16,7 @@ func (w *Writer) Int(n int64) {
 	u, out := uint64(n), w.room()
 	switch {
 	case u >= 1e16, w.end >= flushSize, fastpath.Disabled:
-		w.anyInt(n)
+		w.slowInt(n)
 	case u < 10:
 		w.put('0'+byte(u), ',')
 	case u < 1e8:

@@ -11,7 +11,7 @@ func (w *Writer) quote(text []byte, after byte) {
 	start := int(w.end) + len(`"`)
 	end := start + len(text)
 	if end >= flushSize || !simd.CanOverrun(text) || fastpath.Disabled {
-		w.spill()
+		w.flushIfFull()
 		w.Raw(`"`)
 		w.quoteRest(text, after)
 		return

@@ -29,7 +29,7 @@ func (w *Writer) Time(t time.Time, d *Day) {
 	unix := t.Unix()
 	sameDay := d.from <= unix && unix < d.to && t.Location() == d.zone
 	if !sameDay || w.end >= flushSize || fastpath.Disabled {
-		d.learn(t, w.anyTime(t))
+		d.learn(t, w.slowTime(t))
 		return
 	}
 	out := w.room()

@@ -6,7 +6,7 @@ import (
 	"github.com/kubelog/kubelog/internal/simd"
 )
 
-// What has to be escaped in a string, besides all that is no printable ASCII.
+// quoteStops holds the printable ASCII characters that must be escaped in a string.
 const quoteStops = simd.Stops('"' | '\\'<<8)
 
 // Key writes any text as a key.
@@ -24,9 +24,9 @@ func (w *Writer) Word(s string) { w.quoteWord(s, ',') }
 // quoteRest writes the rest of a string, and then the byte after.
 func (w *Writer) quoteRest(text []byte, after byte) {
 	for len(text) > 0 {
-		text = w.takePrintable(text, quoteStops)
+		text = w.writePrintable(text, quoteStops)
 		if len(text) > 0 {
-			text = w.takeCharacter(text)
+			text = w.writeCharacter(text)
 		}
 	}
 	w.put('"', after)
@@ -35,30 +35,30 @@ func (w *Writer) quoteRest(text []byte, after byte) {
 // JSON writes what is JSON already, but may hold white space and any bytes in its strings.
 func (w *Writer) JSON(json []byte) {
 	for len(json) > 0 {
-		json = w.takePrintable(json, 0)
+		json = w.writePrintable(json, 0)
 		switch {
 		case len(json) == 0, ' ' <= json[0] && json[0] <= '~':
 		case json[0] < ' ':
 			json = json[1:]
 		default:
-			json = w.takeCharacter(json)
+			json = w.writeCharacter(json)
 		}
 	}
 	w.Raw(",")
 }
 
-// takePrintable writes some of the start of text, as simd.CopyPrintable does, and returns the rest.
-func (w *Writer) takePrintable(text []byte, stops simd.Stops) []byte {
-	w.spill()
+// writePrintable writes some of the start of text, as simd.CopyPrintable does, and returns the rest.
+func (w *Writer) writePrintable(text []byte, stops simd.Stops) []byte {
+	w.flushIfFull()
 	part := text[:min(len(text), flushSize-int(w.end))]
 	n := simd.CopyPrintable(w.buf[w.end:], part, stops)
 	w.advance(n)
 	return text[n:]
 }
 
-// takeCharacter writes the first character of text so that neither a JSON parser nor a
+// writeCharacter writes the first character of text so that neither a JSON parser nor a
 // terminal acts on it, and returns the rest.
-func (w *Writer) takeCharacter(text []byte) []byte {
+func (w *Writer) writeCharacter(text []byte) []byte {
 	const hex = "0123456789abcdef"
 	if text[0] == '"' || text[0] == '\\' {
 		w.put('\\', text[0])

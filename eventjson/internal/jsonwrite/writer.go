@@ -47,8 +47,8 @@ func (w *Writer) Flush() error {
 	return w.err
 }
 
-// spill flushes if enough has gathered. Something more must be written before Close.
-func (w *Writer) spill() {
+// flushIfFull flushes if enough has gathered. Something more must be written before Close.
+func (w *Writer) flushIfFull() {
 	if w.end >= flushSize {
 		_ = w.Flush() // the error is kept
 	}
@@ -87,7 +87,7 @@ func (w *Writer) Close(bracket byte) {
 	if w.buf[w.end-1] == ',' {
 		w.end--
 	}
-	w.spill()
+	w.flushIfFull()
 	w.put(bracket, ',')
 }
 
@@ -112,7 +112,7 @@ func (w *Writer) ExtendString(separator byte, n int64) {
 
 // Bool writes true or false.
 func (w *Writer) Bool(b bool) {
-	w.spill()
+	w.flushIfFull()
 	if b {
 		w.Raw("true,")
 	} else {
@@ -122,21 +122,21 @@ func (w *Writer) Bool(b bool) {
 
 // Uint writes n.
 func (w *Writer) Uint(n uint64) {
-	w.spill()
+	w.flushIfFull()
 	w.advance(len(strconv.AppendUint(w.room()[:0], n, 10)))
 	w.Raw(",")
 }
 
-// anyInt is the slow path of Int.
-func (w *Writer) anyInt(n int64) {
-	w.spill()
+// slowInt is the slow path of Int.
+func (w *Writer) slowInt(n int64) {
+	w.flushIfFull()
 	w.advance(len(strconv.AppendInt(w.room()[:0], n, 10)))
 	w.Raw(",")
 }
 
-// anyTime is the slow path of Time. It returns what it wrote.
-func (w *Writer) anyTime(t time.Time) []byte {
-	w.spill()
+// slowTime is the slow path of Time. It returns what it wrote.
+func (w *Writer) slowTime(t time.Time) []byte {
+	w.flushIfFull()
 	start := w.end
 	w.Raw(`"`)
 	w.advance(len(t.AppendFormat(w.room()[:0], time.RFC3339Nano)))

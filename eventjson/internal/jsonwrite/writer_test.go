@@ -106,11 +106,11 @@ func FuzzFastPaths(f *testing.F) {
 		var fast, slow Writer
 		var d Day
 		fast.Int(sec)
-		slow.anyInt(sec)
+		slow.slowInt(sec)
 		for _, zone := range []*time.Location{time.UTC, berlin, time.FixedZone("", int(east))} {
 			for _, at := range []time.Time{time.Unix(sec, 0), time.Unix(sec+int64(later), nsec)} {
 				fast.Time(at.In(zone), &d)
-				slow.anyTime(at.In(zone))
+				slow.slowTime(at.In(zone))
 			}
 		}
 		require.Equal(t, gathered(&slow), gathered(&fast))

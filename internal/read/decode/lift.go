@@ -29,7 +29,7 @@ func (s *Scratch) Lift(e *kubelog.Event, keys Keys) {
 	for i := range fields {
 		f := &fields[i]
 		key := keyOf(f.Key) & keys
-		placed := key != 0 && place(e, key, f.Value)
+		placed := key != 0 && setPart(e, key, f.Value)
 		if !placed {
 			fields[kept] = *f
 			kept++
@@ -65,8 +65,8 @@ func keyOf(name []byte) Keys {
 	return 0
 }
 
-// place sets the part of e that key names, and reports whether v made sense there.
-func place(e *kubelog.Event, key Keys, v kubelog.Value) bool {
+// setPart sets the part of e that key names, and reports whether v made sense there.
+func setPart(e *kubelog.Event, key Keys, v kubelog.Value) bool {
 	switch text := v.Text(); key {
 	case KeyMsg:
 		e.Message = Message(text)

@@ -47,7 +47,7 @@ func (s *Scanner) Open(bracket byte) bool {
 		return s.fail("JSON lacks an opening bracket")
 	}
 	s.Pos++
-	if s.Peek() == closer(bracket) {
+	if s.Peek() == closingBracket(bracket) {
 		s.Pos++
 		return false
 	}
@@ -64,14 +64,14 @@ func (s *Scanner) More(bracket byte) bool {
 	case ',':
 		s.Pos++
 		return true
-	case closer(bracket):
+	case closingBracket(bracket):
 		s.Pos++
 		return false
 	}
 	return s.fail("JSON lacks a comma or a closing bracket")
 }
 
-func closer(bracket byte) byte { return bracket + '}' - '{' }
+func closingBracket(bracket byte) byte { return bracket + '}' - '{' }
 
 // Key reads a member's name as String does, and its colon.
 func (s *Scanner) Key(buf *[]byte) (key []byte, ok bool) {

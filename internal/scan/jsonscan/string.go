@@ -61,12 +61,12 @@ func (s *Scanner) escaped(start, i int, buf *[]byte) []byte {
 	return out[kept:len(out):len(out)]
 }
 
-var simple = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+var simpleEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
 // unescape decodes the escape that b starts with, and returns its length, or 0.
 func unescape(b []byte) (r rune, n int) {
-	if len(b) >= 2 && simple[b[1]] != 0 {
-		return rune(simple[b[1]]), 2
+	if len(b) >= 2 && simpleEscapes[b[1]] != 0 {
+		return rune(simpleEscapes[b[1]]), 2
 	}
 	r, ok := codeUnit(b)
 	if !ok {

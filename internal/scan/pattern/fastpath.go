@@ -74,7 +74,7 @@ func (m *masker) advance(i int) bool {
 			r = shortRole(w & ((notWord ^ (notWord - 1)) >> 8))
 		} else {
 			end += 8 + word.FirstNonZero(notLower(line.at(i+8)))
-			if known.mayHaveLong(byte(w), end-i) {
+			if roles.mayHaveLong(byte(w), end-i) {
 				r = roleOf(m.line[i:end])
 			}
 		}
@@ -137,7 +137,7 @@ func (t *token) scanAfterWord(line []byte, start, end int, s shape, r role) {
 	case next == ' ':
 		t.end = end
 		t.stop = 0
-	case classes[next]&(stopper|dot) != 0 && (end+1 == len(line) || text.Byte(end+1) == ' '):
+	case classes[next]&(punctuation|dot) != 0 && (end+1 == len(line) || text.Byte(end+1) == ' '):
 		t.end = end + 1
 		t.stop = next
 	default:

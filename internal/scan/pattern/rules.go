@@ -2,16 +2,16 @@ package pattern
 
 import "github.com/kubelog/kubelog/internal/scan/word"
 
-// statement is how many words it takes to say what happened. Fewer, such as
+// minStatementWords is how many words it takes to say what happened. Fewer, such as
 // "etcdserver:" or "Shutting down", need what follows to mean something.
-const statement = 3
+const minStatementWords = 3
 
 // isName reports whether the current token is a name that is spelled like a word.
 func (m *masker) isName() bool {
 	t := &m.current
 	switch t.shape {
 	case plain:
-		if t.role == datum {
+		if t.role == literal {
 			return true
 		}
 		if !m.nameMayFollow || t.role != other || classes[t.text[0]] != lower {
@@ -22,7 +22,7 @@ func (m *masker) isName() bool {
 		}
 		return m.endsPhrase() // "in namespace default"
 	case camel:
-		return m.words >= statement && m.previous.role.isPreposition() // "worker of ConfigObserver"
+		return m.words >= minStatementWords && m.previous.role.isPreposition() // "worker of ConfigObserver"
 	case compound:
 		return m.compoundIsName()
 	case tag:
@@ -37,8 +37,8 @@ func (m *masker) compoundIsName() bool {
 	case m.previous.role == kind:
 		return true
 	case m.previous.role.isPreposition():
-		return m.words >= statement || m.endsPhrase()
-	case m.words >= statement && m.previous.shape != aside:
+		return m.words >= minStatementWords || m.endsPhrase()
+	case m.words >= minStatementWords && m.previous.shape != aside:
 		return m.endsPhrase()
 	}
 	return m.current.stop == 0 && m.next().role.followsNoun()
@@ -61,11 +61,11 @@ func (m *masker) startsDetails() bool {
 		// The details were empty, or are on the next line.
 		return m.words > 0
 	case m.masked:
-		return m.words >= statement-1
+		return m.words >= minStatementWords-1
 	case m.style == Structured:
 		return false
 	}
-	return m.clauseWords >= statement || (m.clauseWords > 1 && m.current.role == failed)
+	return m.clauseWords >= minStatementWords || (m.clauseWords > 1 && m.current.role == failed)
 }
 
 // endsInSubject reports whether the few words between the current token, which is
@@ -74,7 +74,7 @@ func (m *masker) startsDetails() bool {
 // name, and is returned.
 func (m *masker) endsInSubject() (noun string, ok bool) {
 	const maxWords = 3
-	if m.words <= statement || m.previous.role == waiting {
+	if m.words <= minStatementWords || m.previous.role == waiting {
 		return "", false
 	}
 	t := m.next()

@@ -7,7 +7,7 @@ func (t *token) classifyWord() {
 	text := t.text
 	inner := classesOf(text[1:])
 	switch all := classes[text[0]] | inner; {
-	case all&(symbol|opener|stopper) != 0:
+	case all&(symbol|opener|punctuation) != 0:
 	case all&^(letter|apostrophe) == 0:
 		if inner&upper != 0 && all&lower != 0 {
 			t.shape = camel

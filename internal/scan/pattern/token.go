@@ -38,9 +38,9 @@ const (
 	underscore
 	dot
 	apostrophe
-	stopper // , : ; ! ?
-	symbol  // the rest, which no word has
-	opener  // " ` ( [ {
+	punctuation // , : ; ! ?
+	symbol      // the rest, which no word has
+	opener      // " ` ( [ {
 	space
 
 	letter = lower | upper
@@ -55,7 +55,7 @@ var classes = func() (table [256]class) {
 	}
 	for class, members := range map[class]string{
 		lower: word.Lower, upper: word.Upper, digit: word.Digits, hyphen: "-", underscore: "_", dot: ".",
-		apostrophe: "'", stopper: ",:;!?", opener: "\"`([{", space: " \t\r",
+		apostrophe: "'", punctuation: ",:;!?", opener: "\"`([{", space: " \t\r",
 	} {
 		for _, c := range []byte(members) {
 			table[c] = class
@@ -101,7 +101,7 @@ func (t *token) scanName(line []byte, start, i int) {
 	}
 	t.setValue(line, start, tokenEnd(line, start, i))
 	switch text, n := t.text, i-start; {
-	case n < len(text) && classes[text[n]]&(symbol|opener|stopper) != 0:
+	case n < len(text) && classes[text[n]]&(symbol|opener|punctuation) != 0:
 		t.label = labelLen(text, n)
 	case len(text) > maxWord:
 	case n == len(text) || text[n] != '.':
@@ -115,7 +115,7 @@ func (t *token) scanName(line []byte, start, i int) {
 func (t *token) setValue(line []byte, start, end int) {
 	n := end
 	t.stop = 0
-	for n > start && end-n < maxStop && classes[line[n-1]]&(stopper|dot) != 0 {
+	for n > start && end-n < maxStop && classes[line[n-1]]&(punctuation|dot) != 0 {
 		t.stop = line[end-1]
 		n--
 	}
@@ -158,7 +158,7 @@ func groupEnd(line []byte, i int) int {
 		return quoteEnd(line, i)
 	}
 	for depth := 0; i < len(line); i++ {
-		if nesting[line[i]] {
+		if nestingBytes[line[i]] {
 			switch line[i] {
 			case '"':
 				i = quoteEnd(line, i) - 1
@@ -175,7 +175,7 @@ func groupEnd(line []byte, i int) int {
 	return len(line)
 }
 
-var nesting = word.NewClass(`"([{}])`)
+var nestingBytes = word.NewClass(`"([{}])`)
 
 func quoteEnd(line []byte, start int) int {
 	quote := line[start]

@@ -8,7 +8,7 @@ type role uint8
 const (
 	other       role = iota
 	preposition      // a name may follow
-	joiner           // any other small word that ends a noun phrase
+	connective       // any other small word that ends a noun phrase
 	article
 	waiting // what follows its "for" is a condition, and no name
 	failed
@@ -17,23 +17,23 @@ const (
 
 	kind    // a kind of thing that has a name
 	subject // "for", the preposition that a statement's subject follows
-	datum   // a value, though it is spelled like a word
+	literal // a value, though it is spelled like a word
 )
 
 func (r role) isPreposition() bool { return r == preposition || r == subject }
 
-func (r role) followsNoun() bool { return r.isPreposition() || r == joiner || r == failed }
+func (r role) followsNoun() bool { return r.isPreposition() || r == connective || r == failed }
 
 // vocabulary has single words of English and of Kubernetes, and no message.
 var vocabulary = [...]string{
 	preposition: "from of in on at by with via into",
-	joiner:      "to and or but as is are was were has have does did not will because after before since due that which when while",
+	connective:  "to and or but as is are was were has have does did not will because after before since due that which when while",
 	article:     "a an the this its all any no",
 	kind:        "namespace node pod container service deployment job volume secret configmap lease lock user host member plugin resource cacher controller",
 	waiting:     "wait waits waited waiting Wait Waited Waiting",
 	failed:      "failed",
 	subject:     "for",
-	datum: "true false Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec " +
+	literal: "true false Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec " +
 		// The core group's resources have no dots to give them away.
 		"configmaps limitranges persistentvolumeclaims persistentvolumes podtemplates " +
 		"replicationcontrollers resourcequotas serviceaccounts",
@@ -57,7 +57,7 @@ type entry struct {
 	role role
 }
 
-var known = newDictionary()
+var roles = newDictionary()
 
 func newDictionary() dictionary {
 	var d dictionary
@@ -73,14 +73,14 @@ func newDictionary() dictionary {
 		}
 	}
 	const golden = 0x9e3779b97f4a7c15
-	for d.multiplier = golden; !d.place(short); {
+	for d.multiplier = golden; !d.fillSlots(short); {
 		d.multiplier += 2 * golden % (1 << 64)
 	}
 	return d
 }
 
-// place reports whether d's multiplier gives each of the words a slot of its own.
-func (d *dictionary) place(words []uint64) bool {
+// fillSlots reports whether d's multiplier gives each of the words a slot of its own.
+func (d *dictionary) fillSlots(words []uint64) bool {
 	clear(d.short[:])
 	for _, w := range words {
 		slot := d.slot(w << 8 >> 8)
@@ -109,7 +109,7 @@ func pack(w []byte) (packed uint64) {
 }
 
 func shortRole(packed uint64) role {
-	found := *known.slot(packed)
+	found := *roles.slot(packed)
 	if found<<8>>8 != packed {
 		found = 0
 	}
@@ -121,7 +121,7 @@ func roleOf(w []byte) role {
 	if len(w) < 8 {
 		return shortRole(pack(w))
 	}
-	for _, e := range known.long[len(w)] {
+	for _, e := range roles.long[len(w)] {
 		if e.word[0] == w[0] && e.word == string(w) {
 			return e.role
 		}

@@ -72,7 +72,7 @@ func Skip(b []byte) int {
 	return 0
 }
 
-var simple = [256]byte{
+var simpleEscapes = [256]byte{
 	'"': '"', '\'': '\'', '\\': '\\',
 	'a': '\a', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t', 'v': '\v',
 }
@@ -83,8 +83,8 @@ func appendEscape(out, b []byte) ([]byte, int) {
 		return out, 0
 	}
 	switch c := b[1]; {
-	case simple[c] != 0:
-		return append(out, simple[c]), 2
+	case simpleEscapes[c] != 0:
+		return append(out, simpleEscapes[c]), 2
 	case c == 'x':
 		if v, ok := hex(b, 2); ok {
 			return append(out, byte(v)), 4
