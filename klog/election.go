@@ -79,9 +79,11 @@ var electionWordings = phrase.NewTable(map[string]electionWording{
 func (l *LeaderElection) Parse(e *kubelog.Event) error {
 	message := cursor.Message(e)
 	w, n := electionWordings.Match(message)
+	if n == 0 {
+		return kubelog.ErrFormat
+	}
 	// The kubelet says "Failed to update lease" of its heartbeat, which is no lock.
-	isHeartbeat := w.rest == restFields && e.Fields.Get("lock").Kind() == kubelog.KindMissing
-	if n == 0 || isHeartbeat {
+	if w.rest == restFields && e.Fields.Get("lock").Kind() == kubelog.KindMissing {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, message[n:])
