@@ -54,6 +54,7 @@
 // # Beyond one reading
 //
 // [Reader.Checkpoint] and [Reader.Resume] stop and go on, in another process too.
+// [Reader.Survey] tells a log from other files, and [Reader.Cut] shares one among goroutines.
 // An [Assembler] is the same machine for lines that are pushed to it, and a
 // [Decoder] of your own adds a format that then works in every envelope.
 //

@@ -213,3 +213,29 @@ func ExampleRedactor() {
 	}
 	// Output: cannot reach postgres://k3s:[redacted]@db/k3s [token=[redacted] attempt=2]
 }
+
+func ExampleReader_Survey() {
+	r := k3slog.NewReader(nil, nil)
+	for _, text := range []string{
+		`{"level":"warn","ts":"2025-03-07T09:15:02.120+0100","caller":"wal/wal.go:805","msg":"slow fdatasync"}`,
+		"apiVersion: v1\nstatus:\n  message: |\n    E0307 09:15:02.120000       1 main.go:7] its last words\n",
+	} {
+		plan, err := r.Survey(strings.NewReader(text))
+		switch {
+		case err != nil:
+			log.Fatal(err)
+		case plan.NotALog != "":
+			fmt.Println("skipped:", plan.NotALog)
+		default:
+			fmt.Println("a log from", plan.First.Format(time.RFC3339))
+			r.ResetWithPlan(strings.NewReader(text), &plan)
+			for r.Scan() {
+				fmt.Println(r.Event().Message)
+			}
+		}
+	}
+	// Output:
+	// a log from 2025-03-07T09:15:02+01:00
+	// slow fdatasync
+	// skipped: JSON or YAML, and no log
+}

@@ -16,7 +16,7 @@ const envelopeRoom = 4 << 10
 // settles the year and the zone. Every line that is not blank belongs to exactly
 // one event, unless it is a list of several.
 //
-// The input is UTF-8, or UTF-16 as Windows saves it; lines end in "\n" or "\r\n".
+// The input is UTF-8, or UTF-16 with a byte order mark. Its lines end in "\n", "\r\n" or "\r".
 // It may also be an export, such as a JSON array or CSV, and it may be newest first.
 // A Reader does its own buffering, and is not safe for concurrent use.
 type Reader struct {

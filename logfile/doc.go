@@ -1,7 +1,7 @@
 // Package logfile reads logs where they lie: in files, folders, pipes and support
-// bundles, compressed or not. It reads every format that k3slog does.
+// bundles, compressed or not. By default it reads every format that k3slog does.
 //
-// [Find] looks at the start of every file, to tell logs from the rest. It learns from
+// [Find] surveys every file, to tell logs from the rest. It learns from
 // their paths who wrote them, and gives a year and a zone to those that carry none.
 // The [Set] that it returns can be read in three ways, as often as needed:
 //

@@ -148,6 +148,32 @@ func TestNewestFirstWithASenderForEachLine(t *testing.T) {
 	}
 }
 
+func TestWhatProvesALogNewestFirst(t *testing.T) {
+	// Each line has the seconds on its envelope, and those of its record.
+	for name, c := range map[string]struct {
+		received, own []int
+		want          bool
+	}{
+		"a clock that is set back once":            {[]int{3, 2, 2, 2}, []int{3, 2, 2, 2}, false},
+		"two falls":                                {[]int{3, 2, 1}, []int{3, 2, 1}, true},
+		"a rise outweighs three falls":             {[]int{9, 8, 7, 6, 9}, []int{0, 0, 0, 0, 0}, false},
+		"but not four":                             {[]int{9, 8, 7, 6, 5, 9}, []int{0, 0, 0, 0, 0, 0}, true},
+		"whole minutes":                            {[]int{0, 0, 0}, []int{3, 2, 1}, true},
+		"whole minutes, and one late record":       {[]int{0, 0, 0}, []int{3, 2, 2}, false},
+		"whole minutes, of which two are seen":     {[]int{1, 0, 0}, []int{3, 2, 1}, true},
+		"late records in a log that goes on":       {[]int{0, 1, 2, 2, 2, 2}, []int{0, 1, 5, 4, 3, 2}, false},
+		"an instant that the viewer left as it is": {[]int{9, 9, 9, 9, 9, 9, 9, 9, 8, 7}, []int{1, 2, 3, 4, 5, 6, 7, 8, 0, 0}, true},
+	} {
+		var log string
+		for i := range c.received {
+			log += fmt.Sprintf("Mar  7 09:15:%02d a k3s[1]: I0307 09:15:%02d.000000       1 a.go:7] m\n", c.received[i], c.own[i])
+		}
+		r := k3slog.NewReader(strings.NewReader(log), nil)
+		require.True(t, r.Scan())
+		assert.Equal(t, c.want, r.NewestFirst(), name)
+	}
+}
+
 func TestLongDumpNewestFirst(t *testing.T) {
 	dump := "panic: boom" + strings.Repeat("\n\ngoroutine 7 [running]:\nmain.f()\n\t/a.go:7 +0x1d", 1000)
 	events := read(t, reversed(ticking(syslogFile.carry(dump, "node-a"))), in2024())
