@@ -58,18 +58,16 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // convert prints logs to their ends.
 func (c *command) convert(ctx context.Context) {
-	stopProgress := func() {}
 	if !cli.IsTerminal(c.Stdout) { // there, the events show the progress
-		stopProgress = c.ShowProgress()
+		stopProgress := c.ShowProgress()
+		defer stopProgress()
 	}
-	defer stopProgress()
 	logs := c.Find(ctx)
 	if logs == nil {
 		return
 	}
 	defer logs.Close()
 	err := logs.Print(ctx, c.Stdout, c.newPrinter)
-	stopProgress()
 	c.noteSkipped(logs.Skipped)
 	if ctx.Err() == nil {
 		c.Fail(err)

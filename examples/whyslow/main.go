@@ -64,7 +64,6 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 	}
 	defer logs.Close()
 	if err := c.CheckNotAnInput(*html, logs); err != nil {
-		stopProgress()
 		c.Fail(err)
 		return c.Status
 	}

@@ -43,11 +43,13 @@ type Command struct {
 	about  string
 	window window
 	logs   atomic.Pointer[logfile.Set] // for the progress bar
+
+	stopProgress func()
 }
 
 // New returns a Command with the flags -year, -zone, -since and -until. about opens its help.
 func New(name, about string, stdin io.Reader, stdout, stderr io.Writer) *Command {
-	c := &Command{Flags: flag.NewFlagSet(name, flag.ContinueOnError), Stdout: stdout, Stderr: stderr, about: about}
+	c := &Command{Flags: flag.NewFlagSet(name, flag.ContinueOnError), Stdout: stdout, Stderr: stderr, about: about, stopProgress: func() {}}
 	c.Options.Stdin = stdin
 	c.excludeOutput()
 	c.Flags.SetOutput(io.Discard)
@@ -141,5 +143,6 @@ func (c *Command) Fail(errs ...error) {
 
 // Note writes a line to standard error.
 func (c *Command) Note(format string, args ...any) {
+	c.stopProgress()
 	fmt.Fprintf(c.Stderr, "%s: %s\n", c.Flags.Name(), Printable(fmt.Sprintf(format, args...)))
 }

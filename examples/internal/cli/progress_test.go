@@ -6,13 +6,14 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/cheggaaa/pb/v3"
 	"github.com/stretchr/testify/assert"
 )
 
-func TestOnlyLongWorkShowsProgressAndThenErasesIt(t *testing.T) {
+func TestOnlyLongWorkShowsProgress(t *testing.T) {
 	for work, want := range map[time.Duration]string{
 		100 * time.Millisecond: "",
-		650 * time.Millisecond: "\rreading |\rreading /\r         \r",
+		650 * time.Millisecond: "reading |reading /",
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var out bytes.Buffer
@@ -24,9 +25,7 @@ func TestOnlyLongWorkShowsProgressAndThenErasesIt(t *testing.T) {
 	}
 }
 
-func TestProgressLine(t *testing.T) {
-	assert.Equal(t, "reading  0% [                              ]", progressLine(0, 200, 0))
-	assert.Equal(t, "reading 50% [===============               ]", progressLine(100, 200, 0))
-	assert.Equal(t, "reading 99% [============================= ]", progressLine(300, 200, 0))
-	assert.Equal(t, "reading -", progressLine(300, 0, 6))
+func TestProgressBar(t *testing.T) {
+	bar := pb.New(200).SetTemplateString(progressBar).SetWidth(24).SetCurrent(100)
+	assert.Equal(t, "reading 50% [=====     ]", bar.String())
 }
