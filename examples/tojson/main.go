@@ -25,7 +25,7 @@ import (
 const about = "Prints the events of Kubernetes control-plane logs as JSON, one object per line.\nSeveral logs are merged by time."
 
 func main() {
-	cli.LimitMemory()
+	cli.LimitMemory(200)
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

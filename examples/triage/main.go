@@ -24,7 +24,7 @@ import (
 const about = "Prints the kinds of warnings and errors in logs, most frequent first."
 
 func main() {
-	cli.LimitMemory()
+	cli.LimitMemory(200)
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -28,15 +28,13 @@ func main() {
 }
 
 // tuneCollector has the garbage collector wait, as nearly all that is allocated is kept and
-// collecting it early is a fifth of the work for nothing, but not past 160 MiB. GOGC and
-// GOMEMLIMIT override it.
+// collecting it early is a fifth of the work for nothing, but not past the limit of
+// its memory. GOGC overrides it.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(1600)
 	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(160 << 20)
-	}
+	cli.LimitMemory(160)
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {

@@ -7,8 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
-	"runtime/debug"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -23,14 +21,6 @@ const (
 	StatusFailed = 1 // an input could not be read, or the output not written
 	StatusUsage  = 2
 )
-
-// LimitMemory has the garbage collector work harder from 200 MiB on, where it
-// would otherwise let the heap double. GOMEMLIMIT overrides it.
-func LimitMemory() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(200 << 20)
-	}
-}
 
 // A Command is one run of a program. Add its own flags to Flags, and call Parse.
 type Command struct {
