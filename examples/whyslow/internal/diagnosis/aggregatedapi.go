@@ -57,7 +57,7 @@ func (c *cluster) wasNeverUp(run fact.Facts) bool {
 	if checks := failedChecks(run); len(checks) > 0 {
 		first = checks[0].Start
 	}
-	return len(c.Of(fact.Started).Between(first.Add(-firstCheck), first).Where(isOfServer)) > 0
+	return len(c.serverStarts.Between(first.Add(-firstCheck), first)) > 0
 }
 
 func failedChecks(run fact.Facts) fact.Facts {
@@ -66,8 +66,9 @@ func failedChecks(run fact.Facts) fact.Facts {
 
 // neverUp returns the groups that stayed so for minutes, and that nobody called.
 func (c *cluster) neverUp() (groups []string) {
+	failed := fact.GroupBy(c.Of(fact.RequestFailed), subject)
 	for _, run := range c.runsOf(fact.APIUnavailable) {
-		called := len(c.Of(fact.RequestFailed).Having(subject, run[0].Subject)) > 0
+		called := len(failed[run[0].Subject]) > 0
 		if c.wasNeverUp(run) && !called && run.Period().Length() >= fact.APIUnavailable.Traits().Once.Lasts {
 			groups = append(groups, run[0].Subject)
 		}

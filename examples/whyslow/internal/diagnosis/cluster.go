@@ -10,43 +10,86 @@ import (
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
 )
 
-// A cluster is a timeline, and what its logs cover.
+// A cluster is a timeline, and what its logs cover. The rules run for each episode, so what
+// they need to know of all logs is worked out here, once.
 type cluster struct {
 	*timeline.Timeline
 	roles      fact.Role       // of which there is a log
-	etcd       []*fact.Process // in the order of their first lines
-	logged     []string        // the members of which there is a log
-	size       int             // members of etcd, with a log or without
 	isExcerpt  bool            // see excerpt.go
-	loops      []fact.Facts    // the exits of each program that keeps ending
+	dialsKine  bool            // the apiserver has an address of kine
 	aggregated map[string]bool // the API groups that other servers serve
+
+	size         int            // members of etcd, with a log or without
+	logged       []string       // the members of which there is a log, sorted
+	unlogged     string         // the other members, as in "cp-2 and cp-3"
+	membersNamed map[string]int // how many of the Members have each name
+	// The processes of etcd, by the time that their logs reach and by the time that they served.
+	reach, serving *periodIndex[*fact.Process]
+	elections      map[string]fact.Facts // by the member that logged them
+
+	serverStarts, serverStops fact.Facts
+	serverExits               fact.Facts
+	serverCrashes             fact.Facts // the exits that are symptoms
+	loops                     []*crashLoop
+	loopsByPeriod             *periodIndex[*crashLoop]
 }
 
 func newCluster(t *timeline.Timeline) *cluster {
-	c := &cluster{Timeline: t, loops: crashLoops(t.Exits), aggregated: aggregatedGroups(t), isExcerpt: isExcerpt(t)}
+	c := &cluster{
+		Timeline: t, isExcerpt: isExcerpt(t), dialsKine: slices.ContainsFunc(t.Endpoints, isKine), aggregated: aggregatedGroups(t),
+		elections:    fact.GroupBy(t.Of(fact.LeaderElected), member),
+		serverStarts: t.Of(fact.Started).Where(isOfServer),
+		serverStops:  t.Of(fact.Stopped).Where(isOfServer),
+		serverExits:  t.Exits.Where(isOfServer),
+		loops:        crashLoops(t.Exits),
+	}
+	c.serverCrashes = c.serverExits.Where(func(f *fact.Fact) bool { return f.Kind.Traits().Symptom })
+	c.loopsByPeriod = newPeriodIndex(c.loops, func(l *crashLoop) fact.Period { return l.period })
 	for _, p := range t.Processes {
 		c.roles |= p.Roles
+	}
+	c.findMembers()
+	return c
+}
+
+// findMembers works out which members etcd has, and what their logs cover.
+func (c *cluster) findMembers() {
+	var etcd []*fact.Process
+	for _, p := range c.Processes {
 		if p.Is(fact.Etcd) {
-			c.etcd = append(c.etcd, p)
+			etcd = append(etcd, p)
 			c.logged = append(c.logged, p.Member)
 		}
 	}
-	slices.SortStableFunc(c.etcd, func(p, q *fact.Process) int { return p.Start.Compare(q.Start) })
 	slices.Sort(c.logged)
 	c.logged = slices.Compact(c.logged)
+	c.reach = newPeriodIndex(etcd, func(p *fact.Process) fact.Period { return fact.Period{Start: p.Start, End: p.End.Add(longestSilence)} })
+	c.serving = newPeriodIndex(etcd, func(p *fact.Process) fact.Period { return p.Serving })
+
+	c.membersNamed = map[string]int{}
+	var unlogged []string
+	for id := range c.Members {
+		name := c.MemberName(id)
+		c.membersNamed[name]++
+		if _, isLogged := slices.BinarySearch(c.logged, name); !isLogged {
+			unlogged = append(unlogged, name)
+		}
+	}
+	slices.Sort(unlogged)
+	c.unlogged = strings.Join(unlogged, " and ")
+
 	// Logs that never say whose they are may be several of one member.
-	c.size = len(t.Members)
+	c.size = len(c.Members)
 	if c.size == 0 {
 		c.size = len(c.logged)
 	}
-	return c
 }
 
 func (c *cluster) has(roles fact.Role) bool { return c.roles&roles != 0 }
 
 // usesKine reports whether there is no etcd to ask about.
 func (c *cluster) usesKine() bool {
-	return !c.has(fact.Etcd) && (c.has(fact.Kine|fact.K3s) || slices.ContainsFunc(c.Endpoints, isKine))
+	return !c.has(fact.Etcd) && (c.has(fact.Kine|fact.K3s) || c.dialsKine)
 }
 
 func isKine(address string) bool { return strings.Contains(address, "kine") }
@@ -57,13 +100,11 @@ const longestSilence = 6 * time.Minute
 
 // witnessesOf returns the members whose logs reach a period.
 func (c *cluster) witnessesOf(period fact.Period) (members []string) {
-	for _, p := range c.etcd {
-		reach := fact.Period{Start: p.Start, End: p.End.Add(longestSilence)}
-		if reach.Meets(period) && !slices.Contains(members, p.Member) {
-			members = append(members, p.Member)
-		}
+	for _, p := range c.reach.meeting(period) {
+		members = append(members, p.Member)
 	}
-	return members
+	slices.Sort(members)
+	return slices.Compact(members)
 }
 
 // missingStore names the logs of etcd or kine that do not reach a period, if any.
@@ -74,28 +115,24 @@ func (c *cluster) missingStore(period fact.Period) string {
 		return ""
 	case c.usesKine():
 		return "kine's log"
-	case len(c.etcd) == 0:
+	case !c.has(fact.Etcd):
 		return "etcd's log"
 	case len(witnesses) == 0:
 		return "etcd's log for that time (if it is here, check -zone and -year)"
 	case len(witnesses) >= len(c.Members):
 		return ""
 	}
-	var absent []string
-	for id := range c.Members {
-		if name := c.MemberName(id); !slices.Contains(witnesses, name) {
-			absent = append(absent, name)
-		}
+	known := 0
+	for _, name := range witnesses {
+		known += c.membersNamed[name]
 	}
-	if len(absent)+len(witnesses) > len(c.Members) { // a log that was given does not say which it is
+	switch {
+	case len(witnesses) > known: // a log that was given does not say which it is
 		return "the logs of etcd's other members"
-	}
-	absent = slices.DeleteFunc(absent, func(name string) bool { return slices.Contains(c.logged, name) })
-	if len(absent) == 0 {
+	case c.unlogged == "":
 		return "what the other members logged at that time (their logs here do not reach it)"
 	}
-	slices.Sort(absent)
-	return "the log of etcd member " + strings.Join(absent, " and ")
+	return "the log of etcd member " + c.unlogged
 }
 
 // missing names the first of the logs in needs that is not here.

@@ -85,10 +85,10 @@ func slowMember(s scene) (f *Finding, cpu bool) {
 // seesLittle reports whether a member logs far fewer slow requests than each of the
 // others. Requests are spread evenly, but one that is paused misses those that arrive meanwhile.
 func (s scene) seesLittle(name string) bool {
-	requests, witnesses := s.during(fact.EtcdRequest), s.witnesses()
-	own := requests.Having(member, name).Count()
+	requests, witnesses := fact.GroupBy(s.during(fact.EtcdRequest), member), s.witnesses()
+	own := requests[name].Count()
 	return len(witnesses) > 1 && !slices.ContainsFunc(witnesses, func(other string) bool {
-		return other != name && 2*requests.Having(member, other).Count() <= 3*own
+		return other != name && 2*requests[other].Count() <= 3*own
 	})
 }
 

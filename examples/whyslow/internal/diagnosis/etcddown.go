@@ -61,10 +61,7 @@ func portsClosed(s scene) *Finding {
 	if s.Start.Sub(dials.Period().End) >= spellGap || s.areStale(dials) {
 		return nil
 	}
-	most := 0
-	for _, f := range dials {
-		most = max(most, len(dials.Between(f.Start, f.Start.Add(atOnce)).Values(subject)))
-	}
+	most := mostSubjectsWithin(dials, atOnce)
 	f := &Finding{
 		Confidence: Likely, When: dials.Period(),
 		Summary:  "etcd was down: the apiserver could not connect to it, or to too few members for a quorum.",
@@ -83,6 +80,24 @@ func portsClosed(s scene) *Finding {
 	return f
 }
 
+// mostSubjectsWithin returns how many different subjects the facts have in any span of that length.
+func mostSubjectsWithin(facts fact.Facts, span time.Duration) (most int) {
+	facts = facts.Where(func(f *fact.Fact) bool { return f.Subject != "" })
+	counts, first := map[string]int{}, 0
+	for _, f := range facts {
+		counts[f.Subject]++
+		for ; f.Start.Sub(facts[first].Start) > span; first++ {
+			old := facts[first].Subject
+			counts[old]--
+			if counts[old] == 0 {
+				delete(counts, old)
+			}
+		}
+		most = max(most, len(counts))
+	}
+	return most
+}
+
 // untilHarm is how soon the want of etcd shows: an apiserver that starts gives up after 20 s.
 const untilHarm = 30 * time.Second
 
@@ -92,8 +107,8 @@ func (s scene) areStale(dials fact.Facts) bool {
 	const redial = 3 * time.Minute // gRPC dials again within two
 	before := fact.Period{Start: s.Start.Add(-redial), End: s.Start.Add(-untilHarm)}
 	harm := s.Facts.Within(before).Of(fact.EtcdFailure, fact.StorageFailed, fact.LeaseTimeout, fact.Fatal)
-	closed := s.Of(fact.DialFailed).Within(before).Values(subject)
-	isNew := func(f *fact.Fact) bool { return !slices.Contains(closed, f.Subject) }
+	closed := fact.GroupBy(s.Of(fact.DialFailed).Within(before), subject)
+	isNew := func(f *fact.Fact) bool { return len(closed[f.Subject]) == 0 }
 	return len(harm) == 0 && !slices.ContainsFunc(dials, isNew)
 }
 

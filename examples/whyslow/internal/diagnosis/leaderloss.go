@@ -63,7 +63,7 @@ func restartedLeader(s scene) *Finding {
 	}
 	for _, start := range s.Of(fact.Restarted).Between(s.Start, s.End.Add(electionTime)) {
 		name := member(start)
-		before := s.Of(fact.LeaderElected).Between(time.Time{}, s.Start).Having(member, name)
+		before := s.elections[name].Between(time.Time{}, s.Start)
 		if len(before) > 0 && before[len(before)-1].Subject == name {
 			return &Finding{
 				Confidence: Likely, Culprit: name,

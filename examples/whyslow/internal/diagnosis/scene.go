@@ -62,11 +62,11 @@ const backOff = 20 * time.Second
 // livedThrough reports whether a member still logged at t or later, without a restart.
 func (s scene) livedThrough(name string, t time.Time) bool {
 	restarts := s.Of(fact.Started).Between(t, t.Add(backOff)).Having(member, name)
-	return slices.ContainsFunc(s.etcd, func(p *fact.Process) bool {
+	return slices.ContainsFunc(s.serving.meeting(fact.Period{Start: t, End: t.Add(backOff)}), func(p *fact.Process) bool {
 		if len(restarts) > 0 && !p.Serving.Start.Before(restarts[0].Start) {
 			return false // the new process, in this log or a rotated one
 		}
-		return p.Member == name && !p.Serving.End.Before(t) && p.Serving.Start.Before(t.Add(backOff))
+		return p.Member == name && p.Serving.Start.Before(t.Add(backOff))
 	})
 }
 

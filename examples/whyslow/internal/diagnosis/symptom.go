@@ -1,7 +1,6 @@
 package diagnosis
 
 import (
-	"slices"
 	"time"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -26,7 +25,10 @@ func (c *cluster) findSymptoms() (tracks [fact.Tracks]fact.Facts) {
 
 // persistent returns the facts that are symptoms only because they go on.
 func (c *cluster) persistent() map[*fact.Fact]bool {
-	runs := slices.Clone(c.loops)
+	var runs []fact.Facts
+	for _, loop := range c.loops {
+		runs = append(runs, loop.exits)
+	}
 	for kind := range fact.Kinds {
 		for _, run := range c.runsOf(kind) {
 			if c.persists(run) {
@@ -52,11 +54,7 @@ func (c *cluster) runsOf(kind fact.Kind) (runs []fact.Facts) {
 	case !once.PerSubject:
 		return c.Of(kind).Runs(once.Gap)
 	}
-	bySubject := map[string]fact.Facts{}
-	for _, f := range c.Of(kind) {
-		bySubject[f.Subject] = append(bySubject[f.Subject], f)
-	}
-	for _, facts := range bySubject {
+	for _, facts := range fact.GroupBy(c.Of(kind), subject) {
 		runs = append(runs, facts.Runs(once.Gap)...)
 	}
 	return runs

@@ -12,13 +12,14 @@ import (
 // It leaves out echoes, and what went as planned and slowed nothing.
 func (c *cluster) sift(tracks [fact.Tracks][]*Episode) (kept []*Episode) {
 	var hiccups [][]*Episode
+	outages := indexOutages(tracks[fact.MainTrack])
 	for _, episodes := range tracks {
 		for _, spell := range neighbours(episodes, areClose) {
 			planned := c.isPlanned(spell)
 			minor := planned || !c.isExcerpt && !isSerious(spell)
 			for _, e := range spell {
 				e.Minor = minor
-				if (!planned || e.Worst.Took > 0) && !isEcho(e, tracks[fact.MainTrack]) {
+				if (!planned || e.Worst.Took > 0) && !isEcho(e, outages) {
 					kept = append(kept, e)
 				}
 			}
@@ -101,15 +102,21 @@ func (c *cluster) isChronic(hiccups [][]*Episode) bool {
 	return len(hiccups) >= least && int(covered/compactions) < len(hiccups) || drawnOut && covered < time.Hour
 }
 
+// indexOutages finds the episodes in which many requests failed, by the time that they affect.
+func indexOutages(episodes []*Episode) *periodIndex[*Episode] {
+	outages := slices.DeleteFunc(slices.Clone(episodes), func(e *Episode) bool { return e.Failures <= fewFailures || e.Cause == Webhook })
+	return newPeriodIndex(outages, func(e *Episode) fact.Period { return e.Widened(aftermath) })
+}
+
 // isEcho reports whether e, on a side track, is only an effect of an outage: then
 // webhooks and backends fail, peers are lost, and errors of all kinds are logged.
-func isEcho(e *Episode, outages []*Episode) bool {
+func isEcho(e *Episode, outages *periodIndex[*Episode]) bool {
 	const recovery = 5 * time.Minute
 	if e.track == fact.MainTrack || e.track == fact.CertificateTrack || e.track == fact.ClockTrack {
 		return false
 	}
-	return slices.ContainsFunc(outages, func(outage *Episode) bool {
-		return outage.Failures > fewFailures && outage.Cause != Webhook && outage.Widened(aftermath).Holds(e.Start) && e.End.Sub(outage.End) < recovery
+	return slices.ContainsFunc(outages.meeting(fact.Period{Start: e.Start, End: e.Start}), func(outage *Episode) bool {
+		return e.End.Sub(outage.End) < recovery
 	})
 }
 
@@ -130,7 +137,8 @@ func (c *cluster) comesWithStop(f *fact.Fact) bool {
 		reconnect = 2 * time.Second // for a call to go to another member, with gRPC's back-off
 	)
 	handovers := c.Of(fact.Handover).Between(f.Start.Add(-spellGap), f.End.Add(time.Second))
-	stops := fact.Join(handovers, c.Of(fact.Stopped).Between(f.Start.Add(-away), f.End.Add(time.Second)).Where(isOfServer))
+	stops := c.serverStops.Between(f.Start.Add(-away), f.End.Add(time.Second))
+	stops = fact.Join(handovers[max(len(handovers)-1, 0):], stops[max(len(stops)-1, 0):]) // only the last counts
 	switch traits := f.Kind.Traits(); {
 	case len(stops) == 0, f.Reason == fact.TimedOut, f.Webhook != "", f.Kind == fact.Rejected:
 		return false
@@ -148,16 +156,17 @@ func (c *cluster) comesWithStart(f *fact.Fact, spell fact.Period) bool {
 		boot = time.Minute      // by which a controller can be up before the apiserver
 		pods = 2 * time.Minute  // in which the pods behind webhooks come up
 	)
-	started := func(from, to time.Time) bool { return len(c.Of(fact.Started).Between(from, to).Where(isOfServer)) > 0 }
+	started := func(from, to time.Time) bool { return len(c.serverStarts.Between(from, to)) > 0 }
 	switch {
 	case f.Kind == fact.WebhookFailed:
 		return f.Reason == fact.Unavailable && started(spell.End.Add(-pods), spell.Start)
 	case f.Kind == fact.ClientFailed:
 		// A client that has just started too does not miss the server: the whole node is booting.
-		booting := f.End.Sub(f.Process.Started) < boot
-		missed := slices.ContainsFunc(c.Exits.Within(spell.Widened(boot)), func(exit *fact.Fact) bool {
-			return isOfServer(exit) && (!booting || exit.Kind.Traits().Symptom)
-		})
+		exits := c.serverExits
+		if f.End.Sub(f.Process.Started) < boot {
+			exits = c.serverCrashes
+		}
+		missed := len(exits.Within(spell.Widened(boot))) > 0
 		since := f.End.Add(-rush)
 		if f.Process.Is(fact.K3s) { // whose start is that of the server too
 			since = f.End.Add(-boot)

@@ -56,6 +56,16 @@ func (fs Facts) Having(by func(*Fact) string, value string) Facts {
 	return fs.Where(func(f *Fact) bool { return by(f) == value })
 }
 
+// GroupBy returns the facts under the value that by gives for each.
+func GroupBy[K comparable](fs Facts, by func(*Fact) K) map[K]Facts {
+	groups := map[K]Facts{}
+	for _, f := range fs {
+		key := by(f)
+		groups[key] = append(groups[key], f)
+	}
+	return groups
+}
+
 // Count returns how many things the facts stand for.
 func (fs Facts) Count() (n int) {
 	for _, f := range fs {

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -123,11 +122,9 @@ func (m pageMaker) logs() (logs []page.Log) {
 // notesWithPaths spells out the logs that the notes, to fit a terminal, call by number.
 func (m pageMaker) notesWithPaths() []string {
 	notes := slices.Clone(m.Notes)
-	for _, l := range m.timeline.Logs {
-		for i, note := range notes {
-			if rest, ok := strings.CutPrefix(note, m.logName(l.Source)+" "); ok {
-				notes[i] = page.ShortPath(m.timeline.Short(l.Source)) + " " + rest
-			}
+	for i, note := range notes {
+		if source, rest, found := m.names.cut(note); found {
+			notes[i] = page.ShortPath(m.timeline.Short(source)) + rest
 		}
 	}
 	return notes

@@ -40,8 +40,8 @@ type Report struct {
 
 	timeline  *timeline.Timeline
 	diagnosis *diagnosis.Diagnosis
-	names     map[string]string // see logName
-	zone      *time.Location    // in which people are shown times
+	names     logNames
+	zone      *time.Location // in which people are shown times
 }
 
 type finding struct {
@@ -113,7 +113,7 @@ func New(t *timeline.Timeline, d *diagnosis.Diagnosis, skipped int) *Report {
 		Next: d.Checks(), Logs: len(t.Logs), Skipped: skipped,
 		Events: t.Events, Damaged: t.Damaged, Duplicates: t.Duplicates, SlowRequests: t.Etcd.Count,
 		Layers: layers(t), Load: loadOf(&t.Load),
-		timeline: t, diagnosis: d, zone: zoneOf(t), names: map[string]string{},
+		timeline: t, diagnosis: d, zone: zoneOf(t), names: newLogNames(t),
 	}
 	r.finding = r.findingOf(&d.Finding)
 	if d.Cause == diagnosis.None {

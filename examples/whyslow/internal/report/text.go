@@ -76,7 +76,7 @@ func (r *Report) WriteText(w io.Writer, screen Screen) error {
 // cite writes where a line is.
 func (t text) cite(source string, line int64) string {
 	t.cited[source] = true
-	return fmt.Sprintf("%s:%d", t.logName(source), line)
+	return fmt.Sprintf("%s:%d", t.names.of(source), line)
 }
 
 func (t text) evidenceRows(all []evidence) (rows [][]string) {
@@ -253,12 +253,16 @@ func (t text) loopRows() (rows [][]string) {
 // logRows says what the logs of the control plane cover. It comes last, as it has to
 // spell out the paths of those that were cited by number.
 func (t text) logRows() (rows [][]string) {
+	for _, note := range t.Notes {
+		if source, _, found := t.names.cut(note); found {
+			t.cited[source] = true
+		}
+	}
 	shown := 0
 	for _, l := range t.timeline.Logs {
-		name, path := t.logName(l.Source), t.timeline.Short(l.Source)
+		name, path := t.names.of(l.Source), t.timeline.Short(l.Source)
 		matters := l.Roles&fact.ControlPlane != 0 || len(t.timeline.Logs) == 1
-		inNote := slices.ContainsFunc(t.Notes, func(note string) bool { return strings.HasPrefix(note, name+" ") })
-		if !t.cited[l.Source] && !inNote && (!matters || shown >= shownLogs) {
+		if !t.cited[l.Source] && (!matters || shown >= shownLogs) {
 			continue
 		}
 		shown++

@@ -3,11 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -170,23 +168,4 @@ func toll(e *diagnosis.Episode) string {
 		return describe(e.Worst)
 	}
 	return strings.Join(parts, "; ")
-}
-
-// logName returns a name for a log that fits beside a sentence: its path, or else the
-// name of its file if no other has that, or else its program and its number.
-func (r *Report) logName(source string) string {
-	const longest = 36
-	if name, known := r.names[source]; known {
-		return name
-	}
-	logs, name := r.timeline.Logs, r.timeline.Short(source)
-	if utf8.RuneCountInString(name) > longest {
-		name = filepath.Base(source)
-		namesake := slices.ContainsFunc(logs, func(l *timeline.Log) bool { return l.Source != source && filepath.Base(l.Source) == name })
-		if i := slices.IndexFunc(logs, func(l *timeline.Log) bool { return l.Source == source }); i >= 0 && (namesake || utf8.RuneCountInString(name) > longest) {
-			name = fmt.Sprintf("%s#%d", cmp.Or(logs[i].Roles.Program(), "log"), i+1)
-		}
-	}
-	r.names[source] = name
-	return name
 }

@@ -1,7 +1,7 @@
 package timeline
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"time"
 
@@ -24,21 +24,31 @@ func (t *Timeline) align() {
 	isGuessed := func(f *fact.Fact) bool { return f.GuessedZone }
 	etcd := t.Facts.Of(fact.EtcdRequest)
 	served := t.Facts.Of(fact.TracedRequest, fact.LeaseTimeout, fact.Abandoned, fact.StorageFailed)
-	guessed := map[string]fact.Facts{}
-	for _, f := range served.Where(isGuessed) {
-		guessed[f.Process.Source] = append(guessed[f.Process.Source], f)
-	}
-	if len(guessed) > 0 {
-		known := append(t.Facts.Of(fact.AuditedRequest, fact.RequestFailed).Where(func(f *fact.Fact) bool { return !f.GuessedZone }), etcd...).Ends()
-		for _, source := range slices.Sorted(maps.Keys(guessed)) {
-			// The controllers beside an apiserver have its zone, and no requests to show that.
-			t.move(bestShift(guessed[source].Ends(), known), func(p *fact.Process) bool {
-				return p.Source == source || len(guessed) == 1 && p.Is(fact.Controllers)
-			})
+	guessed := fact.GroupBy(served.Where(isGuessed), func(f *fact.Fact) string { return f.Process.Source })
+	known := append(t.Facts.Of(fact.AuditedRequest, fact.RequestFailed).Where(func(f *fact.Fact) bool { return !f.GuessedZone }), etcd...).Ends()
+	shifts := map[string]time.Duration{}
+	var ofControllers time.Duration
+	for source, requests := range guessed {
+		shifts[source] = bestShift(requests.Ends(), known)
+		if len(guessed) == 1 { // The controllers beside an apiserver have its zone, and no requests to show that.
+			ofControllers = shifts[source]
 		}
 	}
+	moved := map[Move]bool{}
+	t.move(moved, func(p *fact.Process) time.Duration {
+		if p.Is(fact.Controllers) {
+			return cmp.Or(shifts[p.Source], ofControllers)
+		}
+		return shifts[p.Source]
+	})
 	// Or it is etcd that has no zone, and the apiserver that has one.
-	t.move(bestShift(etcd.Where(isGuessed).Ends(), served.Ends()), func(p *fact.Process) bool { return p.Is(fact.Etcd) })
+	ofEtcd := bestShift(etcd.Where(isGuessed).Ends(), served.Ends())
+	t.move(moved, func(p *fact.Process) time.Duration {
+		if p.Is(fact.Etcd) {
+			return ofEtcd
+		}
+		return 0
+	})
 }
 
 // bestShift returns the quarter hours to add to ends for them to meet others. It is
@@ -65,11 +75,9 @@ func bestShift(ends, others []time.Time) (best time.Duration) {
 	return best
 }
 
-func (t *Timeline) move(by time.Duration, moves func(*fact.Process) bool) {
-	if by == 0 {
-		return
-	}
-	shift := func(times ...*time.Time) {
+// move adds the shift of each process to its times whose zone was guessed. listed is the set of t.Moved.
+func (t *Timeline) move(listed map[Move]bool, shiftOf func(*fact.Process) time.Duration) {
+	shift := func(by time.Duration, times ...*time.Time) {
 		for _, at := range times {
 			if !at.IsZero() {
 				*at = at.Add(by)
@@ -77,16 +85,18 @@ func (t *Timeline) move(by time.Duration, moves func(*fact.Process) bool) {
 		}
 	}
 	for _, f := range t.Facts {
-		if f.GuessedZone && moves(f.Process) {
-			shift(&f.Start, &f.End)
+		if f.GuessedZone {
+			shift(shiftOf(f.Process), &f.Start, &f.End)
 		}
 	}
 	for _, p := range t.Processes {
-		if !p.GuessedZone || !moves(p) {
+		m := Move{p.Source, shiftOf(p)}
+		if !p.GuessedZone || m.By == 0 {
 			continue
 		}
-		shift(&p.Start, &p.End, &p.Started, &p.Serving.Start, &p.Serving.End)
-		if m := (Move{p.Source, by}); !slices.Contains(t.Moved, m) {
+		shift(m.By, &p.Start, &p.End, &p.Started, &p.Serving.Start, &p.Serving.End)
+		if !listed[m] {
+			listed[m] = true
 			t.Moved = append(t.Moved, m)
 		}
 	}

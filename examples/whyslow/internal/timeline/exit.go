@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -16,22 +17,59 @@ func (t *Timeline) findExits() {
 			f.Subject = f.Process.Name
 		}
 	}
-	starts := t.Of(fact.Started).Where(func(f *fact.Fact) bool { return !f.Process.Started.IsZero() })
-	var exits fact.Facts
-	for _, report := range t.Exits {
-		switch i := sameExit(exits, report, starts); {
-		case i < 0:
-			exits = append(exits, report)
-		case report.Kind == fact.OOMKilled || exits[i].Op == byOnlooker && exits[i].Kind != fact.OOMKilled && report.Op != byOnlooker:
-			exits[i] = report // it knows better
-		}
-	}
-	slices.SortFunc(exits, (*fact.Fact).Compare)
-	restarts := t.restarts(starts, exits)
+	groupOf := exitGrouping(t.Exits)
+	starts := fact.GroupBy(t.Of(fact.Started).Where(func(f *fact.Fact) bool { return !f.Process.Started.IsZero() }), groupOf)
+	exits := fact.GroupBy(t.Exits, groupOf)
 	t.Facts = slices.DeleteFunc(t.Facts, func(f *fact.Fact) bool {
 		return f.Kind.Traits().Class == fact.Exit && f.Subject != fact.Kubelet.Program()
 	})
-	t.Facts = slices.Concat(t.Facts, exits, restarts)
+	for group, reports := range exits {
+		exits[group] = distinctExits(reports, starts[group])
+		t.Facts = append(t.Facts, exits[group]...)
+	}
+	runs := runsByInstance(t.Processes)
+	for group := range starts {
+		t.Facts = append(t.Facts, restarts(starts[group], exits[group], runs)...)
+	}
+}
+
+// An instance is one program in one place.
+type instance struct{ name, place string }
+
+func instanceOf(p *fact.Process) instance { return instance{p.Name, cmp.Or(p.Member, p.Place)} }
+
+// exitGrouping returns a key that two starts or exits share if they may be of the same instance.
+// The key has no place if the kernel or systemd reports on the program, as they know none.
+func exitGrouping(exits fact.Facts) func(*fact.Fact) instance {
+	watched := exits.Where(func(f *fact.Fact) bool { return f.Op == byOnlooker }).Values(func(f *fact.Fact) string { return f.Subject })
+	return func(f *fact.Fact) instance {
+		if slices.Contains(watched, f.Subject) {
+			return instance{name: f.Subject}
+		}
+		return instanceOf(f.Process)
+	}
+}
+
+// distinctExits returns the best report of each exit.
+func distinctExits(reports, starts fact.Facts) (exits fact.Facts) {
+	for _, report := range reports {
+		switch i := sameExit(exits, report, starts); {
+		case i < 0:
+			exits = append(exits, report)
+		case knowsBetter(report, exits[i]):
+			exits[i] = report
+		}
+	}
+	return fact.Join(exits)
+}
+
+// knowsBetter reports whether report says more of an exit than an earlier one does. The OOM
+// killer knows best, and then the program itself.
+func knowsBetter(report, earlier *fact.Fact) bool {
+	if report.Kind == fact.OOMKilled {
+		return true
+	}
+	return earlier.Kind != fact.OOMKilled && earlier.Op == byOnlooker && report.Op != byOnlooker
 }
 
 // sameExit returns the index of the exit that report tells of again, or -1.
@@ -65,26 +103,36 @@ func sameInstance(f, g *fact.Fact) bool {
 	if f.Op == byOnlooker || g.Op == byOnlooker {
 		return f.Subject == g.Subject && (p.Host == q.Host || p.Host == "" || q.Host == "")
 	}
-	return p.Name == q.Name && cmp.Or(p.Member, p.Place) == cmp.Or(q.Member, q.Place)
+	return instanceOf(p) == instanceOf(q)
+}
+
+// runsByInstance returns the processes that have times, the last to end first.
+func runsByInstance(processes []*fact.Process) map[instance][]*fact.Process {
+	runs := map[instance][]*fact.Process{}
+	for _, p := range slices.SortedStableFunc(slices.Values(processes), func(p, q *fact.Process) int { return q.End.Compare(p.End) }) {
+		if !p.End.IsZero() {
+			runs[instanceOf(p)] = append(runs[instanceOf(p)], p)
+		}
+	}
+	return runs
+}
+
+// runBefore returns the last of runs to end before a start, or nil.
+func runBefore(start *fact.Fact, runs []*fact.Process) *fact.Process {
+	// The lines before the one that tells of a start are counted to the run before.
+	ended := sort.Search(len(runs), func(i int) bool { return !runs[i].End.After(start.End.Add(time.Second)) })
+	for _, p := range runs[ended:] {
+		if p != start.Process {
+			return p
+		}
+	}
+	return nil
 }
 
 // restarts returns a fact for each start that follows a run with no exit.
-func (t *Timeline) restarts(starts, exits fact.Facts) (restarts fact.Facts) {
-	type instance struct{ name, place string }
-	runs := map[instance][]*fact.Process{}
-	instanceOf := func(p *fact.Process) instance { return instance{p.Name, cmp.Or(p.Member, p.Place)} }
-	for _, p := range t.Processes {
-		runs[instanceOf(p)] = append(runs[instanceOf(p)], p)
-	}
+func restarts(starts, exits fact.Facts, runs map[instance][]*fact.Process) (restarts fact.Facts) {
 	for _, start := range starts {
-		var before *fact.Process
-		for _, p := range runs[instanceOf(start.Process)] {
-			// The lines before the one that tells of a start are counted to the run before.
-			ended := p != start.Process && !p.End.IsZero() && !p.End.After(start.End.Add(time.Second))
-			if ended && (before == nil || p.End.After(before.End)) {
-				before = p
-			}
-		}
+		before := runBefore(start, runs[instanceOf(start.Process)])
 		if before == nil || !start.Process.Is(fact.ControlPlane) {
 			continue
 		}

@@ -112,9 +112,9 @@ func withoutEnding(name string) string {
 func (c *collection) nameMembers() {
 	c.names = map[etcdlog.MemberID]string{}
 	etcd := slices.DeleteFunc(slices.Clone(c.runs), func(r *run) bool { return !r.Is(fact.Etcd) })
-	ids := map[string][]etcdlog.MemberID{}
+	ids := map[string][]etcdlog.MemberID{} // two show that a place has several
 	for _, r := range etcd {
-		if r.ID != 0 && !slices.Contains(ids[r.Place], r.ID) {
+		if r.ID != 0 && len(ids[r.Place]) < 2 && !slices.Contains(ids[r.Place], r.ID) {
 			ids[r.Place] = append(ids[r.Place], r.ID)
 		}
 	}

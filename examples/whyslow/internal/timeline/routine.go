@@ -60,6 +60,7 @@ func (t *Timeline) dropRoutine(removed map[etcdlog.MemberID]bool) {
 	for _, f := range t.Of(fact.Stopped) {
 		stopped[f.Process] = f.End
 	}
+	closed := fact.GroupBy(t.Of(fact.PeerClosed), func(f *fact.Fact) *fact.Process { return f.Process })
 	isComingOrGoing := func(f *fact.Fact) bool {
 		join, didJoin := joined[f.Process]
 		stop, didStop := stopped[f.Process]
@@ -69,7 +70,7 @@ func (t *Timeline) dropRoutine(removed map[etcdlog.MemberID]bool) {
 		switch f.Kind {
 		case fact.LeaderLost, fact.Campaign, fact.SteppedDown, fact.VoteRefused:
 			handedOver := len(t.Of(fact.Handover).Between(f.End.Add(-handover), f.End.Add(handover))) > 0
-			return handedOver || isComingOrGoing(f) || removed[f.Peer] || t.leftAfterElection(f)
+			return handedOver || isComingOrGoing(f) || removed[f.Peer] || t.leftAfterElection(f, closed[f.Process])
 		case fact.PeerClosed, fact.PeerSilent, fact.PeerInactive, fact.NoQuorum:
 			return isComingOrGoing(f) || removed[f.Peer]
 		}
@@ -79,14 +80,13 @@ func (t *Timeline) dropRoutine(removed map[etcdlog.MemberID]bool) {
 
 // leftAfterElection reports whether a lost leader closed its connections only after the
 // next was elected. That is a handover as a third member sees it: a dead leader's close first.
-func (t *Timeline) leftAfterElection(lost *fact.Fact) bool {
+// closed has the connections that this member saw close.
+func (t *Timeline) leftAfterElection(lost *fact.Fact, closed fact.Facts) bool {
 	const shutdown = 3 * time.Second
 	if lost.Kind != fact.LeaderLost || lost.End.Nanosecond() == 0 {
 		return false
 	}
-	closed := t.Of(fact.PeerClosed).Between(lost.End.Add(-shutdown), lost.End.Add(shutdown)).Where(func(f *fact.Fact) bool {
-		return f.Peer == lost.Peer && f.Process == lost.Process
-	})
+	closed = closed.Between(lost.End.Add(-shutdown), lost.End.Add(shutdown)).Where(func(f *fact.Fact) bool { return f.Peer == lost.Peer })
 	elected := t.Of(fact.LeaderElected).Between(lost.End, lost.End.Add(fact.Together))
 	troubled := t.Of(fact.LateHeartbeat).Between(lost.End.Add(-shutdown), lost.End.Add(shutdown))
 	return len(closed) > 0 && closed[0].End.After(lost.End) && len(elected) > 0 && len(troubled) == 0
