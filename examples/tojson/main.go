@@ -32,7 +32,6 @@ func main() {
 // A command is one run of tojson.
 type command struct {
 	*cli.Command
-	listSkipped bool
 	withPattern bool
 	redacts     bool
 }
@@ -41,7 +40,6 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	c := command{Command: cli.New("tojson", about, stdin, stdout, stderr)}
 	following := c.Flags.Bool("f", false, "follow files as they grow and rotate, until interrupted")
 	c.Flags.StringVar(&c.Options.StateFile, "state", "", "with -f, keep the place in this `file`, and go on from there the next time")
-	c.Flags.BoolVar(&c.listSkipped, "skipped", false, "say which files are not logs, and why")
 	c.Flags.BoolVar(&c.withPattern, "pattern", false, "add each message's pattern, with <*> for what varies")
 	c.Flags.BoolVar(&c.redacts, "redact", false, "put [redacted] in place of stored values, passwords, tokens and keys")
 	switch {
@@ -68,19 +66,11 @@ func (c *command) convert(ctx context.Context) {
 	}
 	defer logs.Close()
 	err := logs.Print(ctx, c.Stdout, c.newPrinter)
-	c.noteSkipped(logs.Skipped)
+	for _, line := range c.Skipped(logs).Lines() {
+		c.Note("%s", line)
+	}
 	if ctx.Err() == nil {
 		c.Fail(err)
-	}
-}
-
-func (c *command) noteSkipped(skipped []logfile.Skip) {
-	if c.listSkipped {
-		for _, skip := range skipped {
-			c.Note("skipped %s: %s", skip.Name, skip.Reason)
-		}
-	} else if len(skipped) > 0 {
-		c.Note("files skipped because they are not logs: %d (-skipped lists them)", len(skipped))
 	}
 }
 

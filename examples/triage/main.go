@@ -51,7 +51,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if len(basePaths) > 0 {
 		// With a part of the base missing, old kinds would pass for new.
 		var err error
-		base, err = countBase(ctx, basePaths, c.Options, level)
+		base, err = countBase(ctx, c, basePaths, level)
 		if err != nil {
 			c.Fail(err)
 			return c.Status
@@ -66,6 +66,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	defer logs.Close()
 	found, err := count(ctx, logs, level)
+	found.Skipped = c.Skipped(logs)
 	stopProgress()
 
 	r := newReport(found, base, level)
@@ -79,7 +80,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 // countBase reads all of a good run, whatever -since and -until say.
-func countBase(ctx context.Context, paths []string, options logfile.Options, level kubelog.Level) (*tally, error) {
+func countBase(ctx context.Context, c *cli.Command, paths []string, level kubelog.Level) (*tally, error) {
+	options := c.Options
 	options.Since = time.Time{}
 	options.Until = time.Time{}
 	logs, err := logfile.Find(ctx, paths, &options)
@@ -88,6 +90,7 @@ func countBase(ctx context.Context, paths []string, options logfile.Options, lev
 	}
 	defer logs.Close()
 	base, err := count(ctx, logs, level)
+	base.Skipped = c.Skipped(logs)
 	if err == nil && base.Events == 0 {
 		err = errors.New("the base has no events to compare with")
 	}

@@ -211,3 +211,17 @@ func TestNoOutputHasASecret(t *testing.T) {
 		assert.Contains(t, outputs.String(), "[redacted]", shape)
 	}
 }
+
+func TestSkippedFiles(t *testing.T) {
+	files := map[string]string{"etcd.log": twoLogs["etcd.log"], "notes.txt": "hello\n"}
+	for args, want := range map[string]string{
+		".":                "\nFiles skipped because they are not logs: 1 (-skipped lists them).\n",
+		"-skipped .":       "\nSkipped notes.txt: ",
+		"-base . etcd.log": "\nIn the base, files skipped because they are not logs: 1",
+		"-json .":          `"skipped": 1,`,
+		"-json -skipped .": `"source": "notes.txt",`,
+	} {
+		stdout, _, _ := triage(t, files, "", strings.Fields(args)...)
+		assert.Contains(t, stdout, want, args)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/logfile"
 )
 
@@ -51,6 +52,7 @@ type tally struct {
 	Forgotten int64           `json:"forgotten,omitzero"`
 	Assumed   kubelog.Assumed `json:"assumed,omitzero"`
 	period
+	cli.Skipped
 
 	kinds map[string]*kind // by pattern
 }

@@ -41,7 +41,6 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 	c := cli.New("whyslow", about, stdin, stdout, stderr)
 	asJSON := c.Flags.Bool("json", false, "print the report as one JSON object")
 	html := c.Flags.String("html", "", "also write the timeline to `file`, as a self-contained page")
-	listSkipped := c.Flags.Bool("skipped", false, "list the files that were passed over, and why")
 	if !c.Parse(args) {
 		return c.Status
 	}
@@ -69,10 +68,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 	stopProgress()
 	c.Fail(err)
 
-	r := report.New(t, diagnosis.Diagnose(t), len(logs.Skipped))
-	if *listSkipped {
-		r.ListSkipped(logs.Skipped)
-	}
+	r := report.New(t, diagnosis.Diagnose(t), c.Skipped(logs))
 	if *asJSON {
 		c.Fail(r.WriteJSON(stdout))
 	} else {

@@ -30,14 +30,15 @@ type Command struct {
 	Stdout, Stderr io.Writer
 	Status         int
 
-	about  string
-	window window
-	logs   atomic.Pointer[logfile.Set] // for the progress bar
+	about       string
+	window      window
+	listSkipped bool
+	logs        atomic.Pointer[logfile.Set] // for the progress bar
 
 	stopProgress func()
 }
 
-// New returns a Command with the flags -year, -zone, -since and -until. about opens its help.
+// New returns a Command with the flags -year, -zone, -since, -until and -skipped. about opens its help.
 func New(name, about string, stdin io.Reader, stdout, stderr io.Writer) *Command {
 	c := &Command{Flags: flag.NewFlagSet(name, flag.ContinueOnError), Stdout: stdout, Stderr: stderr, about: about, stopProgress: func() {}}
 	c.Options.Stdin = stdin
@@ -47,6 +48,7 @@ func New(name, about string, stdin io.Reader, stdout, stderr io.Writer) *Command
 	c.Flags.Func("zone", "the `zone` of logs that carry none: a name such as Europe/Berlin, or ±HH:MM", c.setZone)
 	c.Flags.Func("since", "only events from this `time` on: 2025-03-07T09:15:00Z, 2025-03-07, 09:15, or -2h before the logs' end", c.window.since.set)
 	c.Flags.Func("until", "only events before this `time`, written as for -since", c.window.until.set)
+	c.Flags.BoolVar(&c.listSkipped, "skipped", false, "say which files are not logs, and why")
 	return c
 }
 

@@ -17,6 +17,9 @@ func (c *Command) Find(ctx context.Context) *logfile.Set {
 		return nil
 	}
 	c.logs.Store(logs)
+	if len(logs.Logs) == 0 {
+		c.Note("no log found: %s", whyNoLog(logs.Skipped))
+	}
 	var covered span
 	if c.window.needsLogs(c.Options.Location != nil) {
 		covered.start, covered.end, err = logs.TimeRange(ctx)

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
-	"github.com/kubelog/kubelog/logfile"
 )
 
 // A Report is all that whyslow has to say, but for its episodes, which can be too
@@ -30,13 +30,13 @@ type Report struct {
 
 	Assumed kubelog.Assumed `json:"assumed,omitzero"`
 
-	Layers       []layer     `json:"layers,omitempty"`
-	Load         *load       `json:"load,omitempty"`
-	Errors       []errorKind `json:"errors,omitempty"`
-	Repeats      []repeat    `json:"repeats,omitempty"`
-	Exits        []exit      `json:"exits,omitempty"`
-	Coverage     []coverage  `json:"coverage,omitempty"`
-	SkippedFiles []skip      `json:"skipped_files,omitempty"`
+	Layers       []layer           `json:"layers,omitempty"`
+	Load         *load             `json:"load,omitempty"`
+	Errors       []errorKind       `json:"errors,omitempty"`
+	Repeats      []repeat          `json:"repeats,omitempty"`
+	Exits        []exit            `json:"exits,omitempty"`
+	Coverage     []coverage        `json:"coverage,omitempty"`
+	SkippedFiles []cli.SkippedFile `json:"skipped_files,omitempty"`
 
 	timeline  *timeline.Timeline
 	diagnosis *diagnosis.Diagnosis
@@ -102,15 +102,10 @@ type coverage struct {
 	Assumed kubelog.Assumed `json:"assumed,omitzero"`
 }
 
-type skip struct {
-	Source string `json:"source"`
-	Why    string `json:"why"`
-}
-
-// New returns the report of d, which is of t. skipped is how many files were no logs.
-func New(t *timeline.Timeline, d *diagnosis.Diagnosis, skipped int) *Report {
+// New returns the report of d, which is of t.
+func New(t *timeline.Timeline, d *diagnosis.Diagnosis, skipped cli.Skipped) *Report {
 	r := &Report{
-		Next: d.Checks(), Logs: len(t.Logs), Skipped: skipped,
+		Next: d.Checks(), Logs: len(t.Logs), Skipped: skipped.Count, SkippedFiles: skipped.Files,
 		Events: t.Events, Damaged: t.Damaged, Duplicates: t.Duplicates, SlowRequests: t.Etcd.Count,
 		Layers: layers(t), Load: loadOf(&t.Load),
 		timeline: t, diagnosis: d, zone: zoneOf(t), names: newLogNames(t),
@@ -135,13 +130,6 @@ func New(t *timeline.Timeline, d *diagnosis.Diagnosis, skipped int) *Report {
 		r.Assumed |= l.Assumed
 	}
 	return r
-}
-
-// ListSkipped adds the files that were passed over, and why.
-func (r *Report) ListSkipped(files []logfile.Skip) {
-	for _, f := range files {
-		r.SkippedFiles = append(r.SkippedFiles, skip{f.Name, f.Reason})
-	}
 }
 
 func (r *Report) findingOf(f *diagnosis.Finding) finding {
