@@ -18,9 +18,17 @@ import (
 // apiserver traces one.
 const SlowRequest = 500 * time.Millisecond
 
+// A requestScanner reads what the apiserver logs of each request, in its audit log or its
+// HTTP lines. Only a request that was slow or failed becomes a fact.
+type requestScanner struct {
+	*recorder
+	load    loadCounter // all requests in the audit log
+	audited Layer       // the slow ones among them
+}
+
 // countRequest adds the last event of each request to the load, and reports whether it has more
 // to tell. Nearly all have not, and redacting them would nearly triple the time for an audit log.
-func (s *scanner) countRequest(e *kubelog.Event) (hasFacts bool) {
+func (s *requestScanner) countRequest(e *kubelog.Event) (hasFacts bool) {
 	if s.run.isBystander() { // an aggregated server has an audit log too
 		return false
 	}
@@ -30,7 +38,7 @@ func (s *scanner) countRequest(e *kubelog.Event) (hasFacts bool) {
 	if !a.Done() || a.LongRunning {
 		return false
 	}
-	s.load.count(s, e, a)
+	s.load.count(s.tools, e, a)
 	s.run.trail.pulse.beat(&s.run.Process, cmp.Or(a.Start, e.Time), e.Line)
 	return showsStart(a) || wentBadly(e, a)
 }
@@ -50,7 +58,7 @@ func wentBadly(e *kubelog.Event, a *klog.Audit) bool {
 }
 
 // auditEvent takes a request for which countRequest has found that it has facts.
-func (s *scanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
+func (s *requestScanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
 	if showsStart(a) {
 		s.note(e, fact.Fact{Kind: fact.Started})
 	}
@@ -91,7 +99,7 @@ func hasFailedOpen(e *kubelog.Event) bool {
 }
 
 // httpLine takes the line that the apiserver logs for each request at -v=3.
-func (s *scanner) httpLine(e *kubelog.Event, r *klog.HTTPRequest) {
+func (s *requestScanner) httpLine(e *kubelog.Event, r *klog.HTTPRequest) {
 	if r.Took < SlowRequest && r.Status < http.StatusInternalServerError && r.Status != http.StatusTooManyRequests ||
 		r.Hijacked || isLongRunning(r.Verb, r.URI, r.Object.Subresource) {
 		return
@@ -109,7 +117,7 @@ func (s *scanner) httpLine(e *kubelog.Event, r *klog.HTTPRequest) {
 }
 
 // served keeps a request that was slow or failed, and reports whether it was a client's.
-func (s *scanner) served(e *kubelog.Event, f *fact.Fact, uri []byte, status int, err []byte) bool {
+func (s *requestScanner) served(e *kubelog.Event, f *fact.Fact, uri []byte, status int, err []byte) bool {
 	path := before(uri, "?")
 	f.Object = s.word(path)
 	f.Subject = s.groupOf(path)
@@ -140,7 +148,7 @@ func (s *scanner) served(e *kubelog.Event, f *fact.Fact, uri []byte, status int,
 }
 
 // statusReason keeps the message only if it is etcd's: others can quote the request.
-func (s *scanner) statusReason(status int, err []byte) (fact.Reason, string) {
+func (s *requestScanner) statusReason(status int, err []byte) (fact.Reason, string) {
 	text := fmt.Sprintf("status %d", status)
 	switch {
 	case containsAny(err, "etcdserver: "):
@@ -154,7 +162,7 @@ func (s *scanner) statusReason(status int, err []byte) (fact.Reason, string) {
 }
 
 // auditedWebhooks finds the webhooks that a write called, as far as the audit log names them.
-func (s *scanner) auditedWebhooks(e *kubelog.Event, a *klog.Audit, f *fact.Fact) {
+func (s *requestScanner) auditedWebhooks(e *kubelog.Event, a *klog.Audit, f *fact.Fact) {
 	failure := fact.Fact{Kind: fact.WebhookFailed, Error: "it failed open"}
 	mutating := 0
 	for i := range e.Fields {

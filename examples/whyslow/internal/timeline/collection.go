@@ -90,13 +90,13 @@ func (c *collection) include(s *scanner) {
 	c.Events += s.events
 	c.Damaged += s.damaged
 	c.Duplicates += s.duplicates
-	maps.Copy(c.Members, s.members)
-	maps.Copy(c.removed, s.removed)
-	c.Etcd.include(&s.etcd)
-	c.API.include(&s.api)
-	c.Audited.include(&s.audited)
-	c.SQL.include(&s.sql)
-	c.Load.include(&s.load)
+	maps.Copy(c.Members, s.etcd.members)
+	maps.Copy(c.removed, s.etcd.removed)
+	c.Etcd.include(&s.etcd.slow)
+	c.API.include(&s.traces.api)
+	c.Audited.include(&s.requests.audited)
+	c.SQL.include(&s.machine.sql)
+	c.Load.include(&s.requests.load)
 	c.repeats = longestRepeats(append(c.repeats, s.loops.finish()...), maxRepeats)
 	for who, t := range s.trails {
 		c.includeSketch(who, &t.sketch)

@@ -20,7 +20,7 @@ const (
 )
 
 // detail returns that of a fact which e alone reports.
-func (s *scanner) detail(e *kubelog.Event, f *fact.Fact) *fact.Detail {
+func (s *recorder) detail(e *kubelog.Event, f *fact.Fact) *fact.Detail {
 	d := &fact.Detail{Records: []fact.Record{{Line: e.Line, Text: clip(e.Raw, maxRaw)}}}
 	if f.Kind == fact.TracedRequest {
 		d.Spans = s.waterfall(&s.trace)
@@ -39,7 +39,7 @@ func (s *scanner) detail(e *kubelog.Event, f *fact.Fact) *fact.Detail {
 
 // waterfall names a webhook's bar for the webhook, and gives it the time of its steps,
 // which say no more than that the call ended.
-func (s *scanner) waterfall(t *trace.Trace) (spans []fact.Span) {
+func (s *textCache) waterfall(t *trace.Trace) (spans []fact.Span) {
 	for _, span := range t.Spans[:min(len(t.Spans), maxSpans)] {
 		bar := fact.Span{Name: s.word(span.Name), Depth: span.Depth, Took: span.Duration, Own: span.Own}
 		if !span.Start.IsZero() {
@@ -58,18 +58,20 @@ func (s *scanner) waterfall(t *trace.Trace) (spans []fact.Span) {
 	return spans
 }
 
-// hold keeps a line until the joiner yields its request.
-func (s *scanner) hold(e *kubelog.Event) { s.held[e.Line] = clip(e.Raw, maxRaw/4) }
+// heldLines has lines by their numbers, until the joiner yields their request.
+type heldLines map[int64]string
+
+func (held heldLines) add(e *kubelog.Event) { held[e.Line] = clip(e.Raw, maxRaw/4) }
 
 // release returns the lines of r that were held.
-func (s *scanner) release(r *etcdlog.SlowRequest) (records []fact.Record) {
-	if len(s.held) == 0 {
+func (held heldLines) release(r *etcdlog.SlowRequest) (records []fact.Record) {
+	if len(held) == 0 {
 		return nil
 	}
 	for _, line := range slices.Sorted(slices.Values([]int64{r.ApplyLine, r.TraceLine, r.StatsLine})) {
-		if raw, ok := s.held[line]; ok {
+		if raw, ok := held[line]; ok {
 			records = append(records, fact.Record{Line: line, Text: raw})
-			delete(s.held, line)
+			delete(held, line)
 		}
 	}
 	return records

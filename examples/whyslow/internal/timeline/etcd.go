@@ -9,14 +9,19 @@ import (
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
-// etcdRecord takes the record at hand if it is one of etcd's server.
-func (s *scanner) etcdRecord(e *kubelog.Event) (taken bool) {
+// An etcdScanner finds the facts in the records of etcd's server. A run that has written one
+// has the role of etcd from then on.
+type etcdScanner struct {
+	*recorder
+	slow             Layer
+	held             heldLines                 // if details are kept
+	members, removed map[etcdlog.MemberID]bool // at most maxMembers each
+}
+
+// read takes the record at hand if it is one of etcd's server.
+func (s *etcdScanner) read(e *kubelog.Event) {
 	if r, ok := s.record.(*etcdlog.Startup); ok && r.Action == etcdlog.StartupBegan {
 		s.start(e, fact.Etcd)
-	}
-	switch s.record.(type) {
-	case nil, *etcdlog.ClientRetry:
-		return false
 	}
 	before := s.run.Roles
 	s.run.Roles |= fact.Etcd // so that its facts count, whatever it is called
@@ -50,15 +55,14 @@ func (s *scanner) etcdRecord(e *kubelog.Event) (taken bool) {
 	case *etcdlog.Compaction, *etcdlog.Snapshot:
 	default:
 		s.run.Roles = before
-		return false
+		return
 	}
 	s.run.serves(e.Time)
-	return true
 }
 
 const alarmIsOn = "the NOSPACE alarm is on"
 
-func (s *scanner) alarm(e *kubelog.Event, r *etcdlog.Alarm) {
+func (s *etcdScanner) alarm(e *kubelog.Event, r *etcdlog.Alarm) {
 	switch {
 	case r.Action == etcdlog.AlarmDisarmed:
 	case r.Kind == etcdlog.AlarmNoSpace:
@@ -69,7 +73,7 @@ func (s *scanner) alarm(e *kubelog.Event, r *etcdlog.Alarm) {
 }
 
 // dataFault passes over what etcd only warns of: it then falls back on an older snapshot.
-func (s *scanner) dataFault(e *kubelog.Event, r *etcdlog.DataFault) {
+func (s *etcdScanner) dataFault(e *kubelog.Event, r *etcdlog.DataFault) {
 	invalid := r.Action == etcdlog.DataOpenFailed && containsAny(r.Error, "invalid database", "checksum", "crc mismatch", "file not found", "file size too small")
 	switch {
 	case s.failedForSpace(e, r.Error):
@@ -80,7 +84,7 @@ func (s *scanner) dataFault(e *kubelog.Event, r *etcdlog.DataFault) {
 	}
 }
 
-func (s *scanner) readIndex(e *kubelog.Event, r *etcdlog.SlowReadIndex) {
+func (s *etcdScanner) readIndex(e *kubelog.Event, r *etcdlog.SlowReadIndex) {
 	if r.Action == etcdlog.ReadIndexOutOfDate {
 		s.run.reads.stale(e.Time)
 	} else {
@@ -95,7 +99,7 @@ const (
 )
 
 // etcdRequest takes a slow request, once the joiner has all its lines.
-func (s *scanner) etcdRequest(r *etcdlog.SlowRequest) {
+func (s *etcdScanner) etcdRequest(r *etcdlog.SlowRequest) {
 	from := s.run
 	if !r.Origin.Equal(&s.origin) {
 		from = s.runOf(r.Origin)
@@ -111,11 +115,11 @@ func (s *scanner) etcdRequest(r *etcdlog.SlowRequest) {
 	many := r.Response.Count >= bulkKeys && r.Request.Limit == 0 && !r.Request.CountOnly
 	f.Bulk = len(r.Request.RangeEnd) > 0 && (f.Bytes >= bulkBytes || many)
 	for _, step := range r.Steps {
-		s.etcd.Steps.add(step.Name, step.Took)
+		s.slow.Steps.add(step.Name, step.Took)
 	}
-	lines := s.release(r)
+	lines := s.held.release(r)
 	s.keep(&f, func() *fact.Detail { return requestDetail(r, lines) })
-	s.etcd.count(&f)
+	s.slow.count(&f)
 }
 
 // etcdWait tells where a request was held up. The member's own work takes

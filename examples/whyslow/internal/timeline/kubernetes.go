@@ -19,8 +19,12 @@ const (
 	Compaction  = "compaction" // a SQLFailed
 )
 
-// kubernetesRecord takes the record at hand if it is of the apiserver or of its clients.
-func (s *scanner) kubernetesRecord(e *kubelog.Event) (taken bool) {
+// A kubernetesScanner finds the failures that the apiserver and its clients log. It keeps
+// nothing from one record to the next.
+type kubernetesScanner struct{ *recorder }
+
+// read takes the record at hand if it is of such a failure.
+func (s *kubernetesScanner) read(e *kubelog.Event) {
 	switch r := s.record.(type) {
 	case *etcdlog.ClientRetry:
 		// Calls that their caller cancelled, or that asked for a compacted revision, are routine.
@@ -50,8 +54,6 @@ func (s *scanner) kubernetesRecord(e *kubelog.Event) (taken bool) {
 		s.clientFailed(e, r.Error)
 	case *klog.WatchFailure:
 		s.watchFailure(e, r)
-	case *klog.HTTPRequest:
-		s.httpLine(e, r)
 	case *k3slog.HealthCheck:
 		s.healthCheck(e, r)
 	case *k3slog.TLSFailure:
@@ -60,34 +62,18 @@ func (s *scanner) kubernetesRecord(e *kubelog.Event) (taken bool) {
 		if r.Action == k3slog.TLSOutgoing || atEtcd || r.ErrorKind() == kubelog.ErrorCertExpired {
 			s.handshakeFailed(e, r.Error)
 		}
-	default:
-		return false
 	}
-	return true
 }
 
 // storageError passes over what is the client's own doing, or routine.
-func (s *scanner) storageError(e *kubelog.Event, r *klog.StorageError) {
+func (s *kubernetesScanner) storageError(e *kubelog.Event, r *klog.StorageError) {
 	kind := r.ErrorKind()
 	if kind != kubelog.ErrorCanceled && kind != kubelog.ErrorTooLarge && !containsAny(r.Error, "compacted", "lease not found", "future revision") {
 		s.storageFailed(e, fact.StorageFailed, r.Error)
 	}
 }
 
-func (s *scanner) storageFailed(e *kubelog.Event, kind fact.Kind, err []byte) {
-	if !s.run.Is(fact.Etcd | fact.Controllers | fact.Kubelet | fact.RKE2) {
-		s.run.seemsTo(fact.APIServer)
-	}
-	switch {
-	case kubelog.ErrorKindOf(err) == kubelog.ErrorTooLarge, s.failedForSpace(e, err):
-	case containsAny(err, "corrupt cluster"):
-		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.gist(err)})
-	default:
-		s.note(e, fact.Fact{Kind: kind, Reason: reasonOf(err), Error: s.gist(err)})
-	}
-}
-
-func (s *scanner) timeout(e *kubelog.Event, r *klog.Timeout) {
+func (s *kubernetesScanner) timeout(e *kubelog.Event, r *klog.Timeout) {
 	s.run.seemsTo(fact.APIServer)
 	switch r.Action {
 	case klog.TimeoutAborted, klog.TimeoutHandlerEnded:
@@ -110,17 +96,8 @@ func (s *scanner) timeout(e *kubelog.Event, r *klog.Timeout) {
 	}
 }
 
-// groupOf returns the API group in a path, also in one for discovery.
-func (s *scanner) groupOf(uri []byte) string {
-	rest, ok := bytes.CutPrefix(uri, []byte("/apis/"))
-	if !ok {
-		return ""
-	}
-	return s.word(before(rest, "/?"))
-}
-
 // healthCheck passes over the apiserver's checks of itself, which fail at every start.
-func (s *scanner) healthCheck(e *kubelog.Event, r *k3slog.HealthCheck) {
+func (s *kubernetesScanner) healthCheck(e *kubelog.Event, r *k3slog.HealthCheck) {
 	ofEtcd := slices.ContainsFunc(r.Checks, func(name kubelog.Text) bool { return startsWith(name, "etcd") })
 	switch {
 	case bytes.HasSuffix(r.Error, []byte("no leader")):
@@ -131,7 +108,7 @@ func (s *scanner) healthCheck(e *kubelog.Event, r *k3slog.HealthCheck) {
 	}
 }
 
-func (s *scanner) dialFailure(e *kubelog.Event, r *klog.DialFailure) {
+func (s *kubernetesScanner) dialFailure(e *kubelog.Event, r *klog.DialFailure) {
 	if containsAny(r.Remote, ".sock") && !containsAny(r.Remote, "kine") { // of a plugin
 		return
 	}
@@ -159,13 +136,7 @@ func (s *scanner) dialFailure(e *kubelog.Event, r *klog.DialFailure) {
 	s.note(e, f)
 }
 
-func (s *scanner) handshakeFailed(e *kubelog.Event, err []byte) {
-	if reasonOf(err) == fact.Untrusted {
-		s.note(e, fact.Fact{Kind: fact.BadCertificate, Reason: fact.Untrusted, Error: s.gist(err)})
-	}
-}
-
-func (s *scanner) apiUnavailable(e *kubelog.Event, r *klog.APIUnavailable) {
+func (s *kubernetesScanner) apiUnavailable(e *kubelog.Event, r *klog.APIUnavailable) {
 	group := s.word([]byte(r.Group))
 	ownTrouble := IsBuiltIn(group) || containsAny(r.Error, "Operation cannot be fulfilled", "etcdserver: ")
 	// A server that has no OpenAPI document, or a bad one, has still answered.
@@ -186,19 +157,7 @@ func IsBuiltIn(group string) bool {
 	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && !strings.HasSuffix(group, "metrics.k8s.io")
 }
 
-// clientFailed takes a call to the apiserver that got no answer. A refusal by the
-// authorizer, a conflict and the like are answers.
-func (s *scanner) clientFailed(e *kubelog.Event, err []byte) {
-	switch reason := reasonOf(err); {
-	case containsAny(err, "etcdserver: "):
-		s.storageFailed(e, fact.StorageFailed, err)
-	case reason == fact.OtherReason, reason == fact.Unavailable, containsAny(err, "is forbidden", "failed calling webhook", "metrics.k8s.io"):
-	default:
-		s.note(e, fact.Fact{Kind: fact.ClientFailed, Reason: reason, Error: s.gist(err)})
-	}
-}
-
-func (s *scanner) watchFailure(e *kubelog.Event, r *klog.WatchFailure) {
+func (s *kubernetesScanner) watchFailure(e *kubelog.Event, r *klog.WatchFailure) {
 	switch {
 	case r.ErrorKind() == kubelog.ErrorNoLeader:
 		s.run.seemsTo(fact.APIServer)

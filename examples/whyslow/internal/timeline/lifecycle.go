@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -12,9 +11,12 @@ import (
 	"github.com/kubelog/kubelog/klog"
 )
 
-// lifecycle takes e if it tells of a start or an end. One end can be told by many lines,
-// of which findExits keeps one.
-func (s *scanner) lifecycle(e *kubelog.Event) {
+// A lifecycleScanner finds the starts and ends of programs. It notes every line that tells
+// of an end, and findExits later keeps one for each.
+type lifecycleScanner struct{ *recorder }
+
+// read takes e if it tells of a start or an end.
+func (s *lifecycleScanner) read(e *kubelog.Event) {
 	switch r := s.record.(type) {
 	case *k3slog.Lifecycle:
 		s.lifecycleStep(e, r)
@@ -31,7 +33,7 @@ func (s *scanner) lifecycle(e *kubelog.Event) {
 
 // untypedStep takes the lines that come before a version is logged, which a program that
 // fails at once never gets to, and the signs of an orderly end at the default verbosity.
-func (s *scanner) untypedStep(e *kubelog.Event) {
+func (s *lifecycleScanner) untypedStep(e *kubelog.Event) {
 	switch {
 	case startsWith(e.Message, "Generated self-signed cert in-memory", "external host was not specified"):
 		if !s.run.Is(fact.K3s) {
@@ -49,7 +51,7 @@ func (s *scanner) untypedStep(e *kubelog.Event) {
 	}
 }
 
-func (s *scanner) lifecycleStep(e *kubelog.Event, r *k3slog.Lifecycle) {
+func (s *lifecycleScanner) lifecycleStep(e *kubelog.Event, r *k3slog.Lifecycle) {
 	switch r.Action {
 	case k3slog.LifecycleStarted:
 		s.start(e, s.roleThatStarts(e, r))
@@ -66,7 +68,7 @@ func (s *scanner) lifecycleStep(e *kubelog.Event, r *k3slog.Lifecycle) {
 	}
 }
 
-func (s *scanner) roleThatStarts(e *kubelog.Event, r *k3slog.Lifecycle) fact.Role {
+func (s *lifecycleScanner) roleThatStarts(e *kubelog.Event, r *k3slog.Lifecycle) fact.Role {
 	switch {
 	case s.run.bystander && r.Program != fact.K3s.Program():
 		return 0
@@ -82,7 +84,7 @@ func (s *scanner) roleThatStarts(e *kubelog.Event, r *k3slog.Lifecycle) fact.Rol
 
 // lastWords takes the cause of a crash, if it is one with storage. etcd passes many
 // up to one fatal line, and bbolt panics in many words when a page makes no sense.
-func (s *scanner) lastWords(e *kubelog.Event, err []byte) {
+func (s *lifecycleScanner) lastWords(e *kubelog.Event, err []byte) {
 	const topOfStack = 1024
 	inBolt := e.Format == k3slog.FormatGoPanic && containsAny(e.Raw[:min(len(e.Raw), topOfStack)], "/bbolt.", "/bolt.") && !containsAny(err, "memory")
 	switch {
@@ -94,7 +96,7 @@ func (s *scanner) lastWords(e *kubelog.Event, err []byte) {
 	}
 }
 
-func (s *scanner) crash(e *kubelog.Event) {
+func (s *lifecycleScanner) crash(e *kubelog.Event) {
 	kind := fact.Fatal
 	if e.Level == kubelog.LevelPanic {
 		kind = fact.Panic
@@ -106,7 +108,7 @@ func (s *scanner) crash(e *kubelog.Event) {
 // byOnlooker is the Op of a fact that the kernel or systemd reports of another program.
 const byOnlooker = "onlooker"
 
-func (s *scanner) unitEnded(e *kubelog.Event, r *k3slog.Lifecycle) {
+func (s *lifecycleScanner) unitEnded(e *kubelog.Event, r *k3slog.Lifecycle) {
 	role := roleOfUnit(r.Program)
 	if role&fact.ControlPlane == 0 {
 		return
@@ -124,7 +126,7 @@ func (s *scanner) unitEnded(e *kubelog.Event, r *k3slog.Lifecycle) {
 
 // election takes a controller's hold on its lease. Operators have leases too, and lose
 // them with no harm to the cluster.
-func (s *scanner) election(e *kubelog.Event, r *klog.LeaderElection) {
+func (s *lifecycleScanner) election(e *kubelog.Event, r *klog.LeaderElection) {
 	if namespace, name, _ := bytes.Cut(r.Lock, []byte("/")); string(namespace) == "kube-system" && !s.run.bystander {
 		if role := programNamed(string(name)); role.Program() == string(name) {
 			s.run.Roles |= role & fact.Controllers
@@ -138,30 +140,4 @@ func (s *scanner) election(e *kubelog.Event, r *klog.LeaderElection) {
 	default:
 		s.clientFailed(e, r.Error)
 	}
-}
-
-// start notes that a program starts, which has a role if e tells.
-func (s *scanner) start(e *kubelog.Event, role fact.Role) {
-	const (
-		preamble = 10 * time.Second // of flags and warnings, before the line that tells
-		together = time.Minute      // in which k3s and its like start all their parts
-	)
-	r := s.run
-	inOrder := !e.Time.Before(r.End.Add(-time.Second)) // or two logs were put end to end
-	sameStart := r.opening && role != 0
-	anotherPart := role != 0 && role != fact.K3s && (r.Is(fact.K3s) || r.Roles != 0 && !r.Is(role) && e.Time.Sub(r.Started) < together)
-	if inOrder && (sameStart || anotherPart) {
-		r.opening = false
-		r.Roles |= role
-		return
-	}
-	isNew := r.Started.IsZero() && !r.noted && r.Serving.End.IsZero() && (r.firstRecord.IsZero() || inOrder && e.Time.Sub(r.firstRecord) < preamble)
-	if !isNew && len(s.runs) < 2*maxRuns {
-		s.joiner.Flush() // what it holds is of the run before
-		r = s.begin(r.Origin)
-		s.run = r
-	}
-	r.Roles |= role
-	r.Started = e.Time
-	s.note(e, fact.Fact{Kind: fact.Started})
 }

@@ -8,9 +8,15 @@ import (
 	"github.com/kubelog/kubelog/k3slog"
 )
 
-// machineRecord takes the record at hand if it is of what lies below Kubernetes and is
-// not etcd: kine, or the kernel.
-func (s *scanner) machineRecord(e *kubelog.Event) (taken bool) {
+// A machineScanner finds the facts of what lies below Kubernetes and is not etcd: kine, and
+// the kernel.
+type machineScanner struct {
+	*recorder
+	sql Layer
+}
+
+// read takes the record at hand if it is of one of those.
+func (s *machineScanner) read(e *kubelog.Event) {
 	switch r := s.record.(type) {
 	case *k3slog.SlowSQL:
 		s.run.Roles |= fact.Kine
@@ -30,37 +36,5 @@ func (s *scanner) machineRecord(e *kubelog.Event) (taken bool) {
 		}
 	case *k3slog.DiskError:
 		s.note(e, fact.Fact{Kind: fact.DiskError, Subject: s.word([]byte(r.Device)), Op: byOnlooker})
-	default:
-		return false
 	}
-	return true
-}
-
-// sqlFailed passes over the errors that are kine's way of saying no.
-func (s *scanner) sqlFailed(e *kubelog.Event, op string, err []byte) {
-	s.run.Roles |= fact.Kine
-	routine := kubelog.ErrorKindOf(err) == kubelog.ErrorCanceled || containsAny(err, "compacted", "future revision", "duplicate key", "key exists")
-	if !routine && !s.failedForSpace(e, err) {
-		s.note(e, fact.Fact{Kind: fact.SQLFailed, Op: op, Reason: reasonOf(err), Error: s.word(err)})
-	}
-}
-
-// failedForSpace takes e if err is for a full disk or a full database, in any program.
-func (s *scanner) failedForSpace(e *kubelog.Event, err []byte) (taken bool) {
-	switch kubelog.ErrorKindOf(err) {
-	case kubelog.ErrorQuota:
-		s.note(e, fact.Fact{Kind: fact.NoSpace, Write: true, Error: "etcdserver: mvcc: database space exceeded"})
-	case kubelog.ErrorDiskFull:
-		if containsAny(e.Raw, "inotify", "cgroup") { // the kernel has the same words for other limits
-			return false
-		}
-		why := s.sentence(e)
-		if _, quotesRequest := s.record.(*k3slog.SQLError); quotesRequest {
-			why = s.word(err)
-		}
-		s.note(e, fact.Fact{Kind: fact.DiskFull, Error: why})
-	default:
-		return false
-	}
-	return true
 }

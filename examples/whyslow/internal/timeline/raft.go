@@ -12,7 +12,7 @@ import (
 // maxMembers is far more than a cluster has, even over years.
 const maxMembers = 64
 
-func (s *scanner) startupStep(e *kubelog.Event, r *etcdlog.Startup) {
+func (s *etcdScanner) startupStep(e *kubelog.Event, r *etcdlog.Startup) {
 	if len(r.Name) > 0 {
 		s.run.name = s.word(r.Name)
 	}
@@ -24,20 +24,20 @@ func (s *scanner) startupStep(e *kubelog.Event, r *etcdlog.Startup) {
 }
 
 // meet notes that the run at hand is the member id, if that is not 0.
-func (s *scanner) meet(id etcdlog.MemberID) {
+func (s *etcdScanner) meet(id etcdlog.MemberID) {
 	if id != 0 {
 		s.run.ID = id
 		s.hearOf(id)
 	}
 }
 
-func (s *scanner) hearOf(id etcdlog.MemberID) {
+func (s *etcdScanner) hearOf(id etcdlog.MemberID) {
 	if id != 0 && len(s.members) < maxMembers {
 		s.members[id] = true
 	}
 }
 
-func (s *scanner) raftStep(e *kubelog.Event, r *etcdlog.Raft) {
+func (s *etcdScanner) raftStep(e *kubelog.Event, r *etcdlog.Raft) {
 	s.meet(r.Member)
 	s.hearOf(r.Leader)
 	switch r.Action {
@@ -59,7 +59,7 @@ func (s *scanner) raftStep(e *kubelog.Event, r *etcdlog.Raft) {
 	}
 }
 
-func (s *scanner) peerNews(e *kubelog.Event, r *etcdlog.Peer) {
+func (s *etcdScanner) peerNews(e *kubelog.Event, r *etcdlog.Peer) {
 	s.meet(r.Member)
 	s.hearOf(r.Peer)
 	switch r.Action {
@@ -82,7 +82,7 @@ func (s *scanner) peerNews(e *kubelog.Event, r *etcdlog.Peer) {
 
 // peerFailed tells a dead process from a dead link. A host that is up closes the
 // connections of the first, and only silence can be the network's doing.
-func (s *scanner) peerFailed(e *kubelog.Event, r *etcdlog.Peer) {
+func (s *etcdScanner) peerFailed(e *kubelog.Event, r *etcdlog.Peer) {
 	f := fact.Fact{Kind: fact.PeerSilent, Peer: r.Peer, Reason: reasonOf(r.Error), Error: s.gist(r.Error)}
 	switch {
 	case f.Reason == fact.Untrusted:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/logfile"
 )
 
 // A run is a process as one scanner sees it. Those of one process in several parts of
@@ -75,8 +76,12 @@ type trail struct {
 	inCopy    bool
 }
 
-// senders holds those of one part of a log.
+// senders sorts the events of one part of a log into runs. An origin has one latest run, and
+// all runs of a sender share its trail.
 type senders struct {
+	part   *logfile.Part
+	copies map[sender][]fact.Period // what other logs have too
+
 	run    *run           // of the event at hand
 	origin kubelog.Origin // of the event before
 	runs   []*run
@@ -88,14 +93,14 @@ type senders struct {
 const maxRuns = 1024
 
 // turnTo makes the run that wrote e the one at hand.
-func (s *scanner) turnTo(e *kubelog.Event) {
+func (s *senders) turnTo(e *kubelog.Event) {
 	if s.run == nil || !e.Origin.Equal(&s.origin) {
 		s.origin = e.Origin
 		s.run = s.runOf(e.Origin)
 	}
 }
 
-func (s *scanner) runOf(o kubelog.Origin) *run {
+func (s *senders) runOf(o kubelog.Origin) *run {
 	o.Stream = ""
 	if r := s.latest[o]; r != nil {
 		return r
@@ -113,7 +118,7 @@ func (s *scanner) runOf(o kubelog.Origin) *run {
 }
 
 // begin returns a new run.
-func (s *scanner) begin(o kubelog.Origin) *run {
+func (s *senders) begin(o kubelog.Origin) *run {
 	if s.latest == nil {
 		s.latest = map[kubelog.Origin]*run{}
 		s.trails = map[sender]*trail{}
@@ -121,7 +126,7 @@ func (s *scanner) begin(o kubelog.Origin) *run {
 	who := senderOf(o)
 	t := s.trails[who]
 	if t == nil {
-		t = &trail{copies: s.all.left[who]}
+		t = &trail{copies: s.copies[who]}
 		t.named, t.bystander = roleByName(o)
 		s.trails[who] = t
 	}

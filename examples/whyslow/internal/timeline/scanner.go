@@ -1,8 +1,6 @@
 package timeline
 
 import (
-	"time"
-
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -12,33 +10,26 @@ import (
 	"github.com/kubelog/kubelog/trace"
 )
 
-// A scanner turns the events of one part of a log into facts.
+// A scanner turns the events of one part of a log into facts. It counts each event, and hands
+// it to the scanner for its topic. All of those share its recorder.
 type scanner struct {
-	all  *collection // of which it uses only the stores, and what never changes
-	part *logfile.Part
+	recorder
 
 	events, damaged, duplicates int64
 	assumed                     kubelog.Assumed // for any event
-	etcd, api, audited, sql     Layer
-	load                        loadCounter
 	loops                       loopFinder
-	members, removed            map[etcdlog.MemberID]bool
-	senders
 
-	*tools
-	record kubelog.Record   // of the event at hand; may be nil
-	held   map[int64]string // the lines that the joiner holds, if details are kept
-
-	flood [fact.Kinds]fact.Fact // the latest of each kind that floods, not yet in their store
-
-	latestTime time.Time // of the last event with a header
+	etcd       etcdScanner
+	traces     traceScanner
+	requests   requestScanner
+	kubernetes kubernetesScanner
+	machine    machineScanner
+	lifecycle  lifecycleScanner
 }
 
 // tools is what a scanner leaves to that of a later part: it has grown, and has learned
 // names, but changes no result.
 type tools struct {
-	user *scanner
-
 	redactor kubelog.Redactor
 	records  k3slog.Records
 	audit    klog.Audit
@@ -46,28 +37,32 @@ type tools struct {
 	key      etcdlog.Key
 	object   klog.Object
 	joiner   *etcdlog.Joiner
+	joinsFor *etcdScanner // which gets the joiner's requests
 
-	batch   []fact.Fact // not yet in the store of rare facts
-	words   map[string]string
-	scratch []byte
+	batch []fact.Fact // not yet in the store of rare facts
+	textCache
 }
 
 func newTools() *tools {
-	t := &tools{words: map[string]string{}}
-	t.joiner = etcdlog.NewJoiner(func(r *etcdlog.SlowRequest) { t.user.etcdRequest(r) })
+	t := &tools{textCache: textCache{words: map[string]string{}}}
+	t.joiner = etcdlog.NewJoiner(func(r *etcdlog.SlowRequest) { t.joinsFor.etcdRequest(r) })
 	return t
 }
 
 func newScanner(c *collection, part *logfile.Part) *scanner {
-	s := &scanner{
-		all: c, part: part, held: map[int64]string{},
-		members: map[etcdlog.MemberID]bool{}, removed: map[etcdlog.MemberID]bool{},
-	}
+	s := &scanner{recorder: recorder{all: c, senders: senders{part: part, copies: c.left}}}
 	s.tools, _ = c.spareTools.Get().(*tools)
 	if s.tools == nil {
 		s.tools = newTools()
 	}
-	s.user = s
+	r := &s.recorder
+	s.etcd = etcdScanner{recorder: r, held: heldLines{}, members: map[etcdlog.MemberID]bool{}, removed: map[etcdlog.MemberID]bool{}}
+	s.traces = traceScanner{recorder: r}
+	s.requests = requestScanner{recorder: r}
+	s.kubernetes = kubernetesScanner{r}
+	s.machine = machineScanner{recorder: r}
+	s.lifecycle = lifecycleScanner{r}
+	s.joinsFor = &s.etcd
 	s.loops.keepsLines = c.details
 	return s
 }
@@ -86,7 +81,7 @@ func (s *scanner) event(e *kubelog.Event) {
 	}
 	mayHaveFacts := true
 	if e.Format == klog.FormatAudit {
-		mayHaveFacts = s.countRequest(e)
+		mayHaveFacts = s.requests.countRequest(e)
 	}
 	if mayHaveFacts {
 		// Events are redacted here and not on the way out, because the part of an error that a
@@ -104,97 +99,44 @@ func (s *scanner) read(e *kubelog.Event) {
 	if e.Format == klog.FormatAudit {
 		_ = s.audit.Parse(e)
 		s.record = &s.audit
-		s.auditEvent(e, &s.audit)
+		s.requests.auditEvent(e, &s.audit)
 		return
 	}
 	s.record = nil
 	if s.joiner.Add(e) != kubelog.ErrFormat { // it comes back in etcdRequest
 		s.run.serves(e.Time)
 		if s.all.details {
-			s.hold(e)
+			s.etcd.held.add(e)
 		}
 		return
 	}
 	s.record, _ = s.records.Parse(e)
 	s.run.learnRole(e)
 	if startsWith(e.Message, "Trace") && s.trace.Parse(e) != kubelog.ErrFormat {
-		s.tracedRequest(e, &s.trace)
+		s.traces.tracedRequest(e, &s.trace)
 		return
 	}
-	if !s.etcdRecord(e) && !s.kubernetesRecord(e) && !s.machineRecord(e) && s.record == nil {
+	switch r := s.record.(type) {
+	case nil:
 		s.untypedLine(e)
+	case *klog.HTTPRequest:
+		s.requests.httpLine(e, r)
+	default: // each passes over the records of the others
+		s.etcd.read(e)
+		s.kubernetes.read(e)
+		s.machine.read(e)
 	}
-	s.lifecycle(e)
+	s.lifecycle.read(e)
 	if !s.run.isBystander() {
 		s.loops.see(e, s.record)
-	}
-}
-
-// note keeps a fact that e reports, which ended when e was logged.
-func (s *scanner) note(e *kubelog.Event, f fact.Fact) {
-	if s.run.isBystander() {
-		return
-	}
-	s.run.noted = true
-	f.Process = &s.run.Process
-	f.Line = e.Line
-	f.End = e.Time
-	if f.End.IsZero() { // as in a panic
-		f.End = s.run.End
-	}
-	// A journal's times may be cut to whole seconds, while the program's own are not.
-	if f.Op == byOnlooker && s.latestTime.Truncate(time.Second).Equal(f.End) {
-		f.End = s.latestTime
-	}
-	f.GuessedZone = guessesZone(e)
-	s.keep(&f, func() *fact.Detail { return s.detail(e, &f) })
-}
-
-// keep completes f from its End and its Took, and stores a copy.
-func (s *scanner) keep(f *fact.Fact, detail func() *fact.Detail) {
-	f.Count = 1
-	f.Took = fact.Plausible(f.Took)
-	f.Total = f.Took
-	if !f.End.IsZero() {
-		f.Start = f.End.Add(-f.Took)
-	}
-	floods, latest := f.Kind.Traits().Floods, &s.flood[f.Kind]
-	if floods && latest.Count > 0 && likenessOf(f, time.Second) == likenessOf(latest, time.Second) {
-		latest.Absorb(f)
-		return
-	}
-	if s.all.details && s.all.kept.wants(f) {
-		f.Detail = detail()
-		s.all.kept.add(f)
-	}
-	if floods {
-		s.storeFlood(f.Kind)
-		*latest = *f
-		return
-	}
-	const batchSize = 64 // so that the cores seldom wait for the store
-	s.batch = append(s.batch, *f)
-	if len(s.batch) == batchSize {
-		s.all.rare.add(s.batch)
-		s.batch = s.batch[:0]
-	}
-}
-
-func (s *scanner) storeFlood(k fact.Kind) {
-	if s.flood[k].Count > 0 {
-		s.all.floods.add(s.flood[k : k+1])
 	}
 }
 
 // finish stores what is still held, and gives up the tools.
 func (s *scanner) finish() {
 	s.joiner.Flush()
-	s.all.rare.add(s.batch)
-	for k := range fact.Kinds {
-		s.storeFlood(k)
-	}
-	s.batch = s.batch[:0]
-	s.user = nil
+	s.flush()
+	s.joinsFor = nil
 	s.all.spareTools.Put(s.tools)
 	s.tools = nil
 }

@@ -11,8 +11,14 @@ import (
 // maxText is as much of a key, a name or an error as a fact keeps.
 const maxText = 160
 
+// A textCache makes lasting strings of the text of events. Text that recurs shares one string.
+type textCache struct {
+	words   map[string]string
+	scratch []byte
+}
+
 // word returns a lasting copy of text that is likely to recur.
-func (s *scanner) word(text []byte) string {
+func (s *textCache) word(text []byte) string {
 	const maxWords = 4096
 	if len(text) == 0 {
 		return ""
@@ -80,7 +86,7 @@ func errorOf(e *kubelog.Event) []byte {
 }
 
 // sentence returns the first line of e's message, with its error.
-func (s *scanner) sentence(e *kubelog.Event) string {
+func (s *textCache) sentence(e *kubelog.Event) string {
 	line, err := before(e.Message, "\n"), before(errorOf(e), "\n")
 	if len(err) == 0 {
 		return s.word(line)
@@ -89,8 +95,17 @@ func (s *scanner) sentence(e *kubelog.Event) string {
 	return s.word(s.scratch)
 }
 
+// groupOf returns the API group in a path, also in one for discovery.
+func (s *textCache) groupOf(uri []byte) string {
+	rest, ok := bytes.CutPrefix(uri, []byte("/apis/"))
+	if !ok {
+		return ""
+	}
+	return s.word(before(rest, "/?"))
+}
+
 // gist returns the part of a wrapped error that says what went wrong.
-func (s *scanner) gist(err []byte) string {
+func (s *textCache) gist(err []byte) string {
 	err = before(err, "\n")
 	err, _ = bytes.CutSuffix(err, []byte(", falling back to slow path"))
 	for _, telling := range [...]string{"x509: ", "tls: ", "etcdserver: "} {

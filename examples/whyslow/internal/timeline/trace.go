@@ -10,9 +10,16 @@ import (
 	"github.com/kubelog/kubelog/trace"
 )
 
+// A traceScanner finds the slow requests in the apiserver's traces. Its Layer also counts
+// those that are slow by nature, and so are no facts.
+type traceScanner struct {
+	*recorder
+	api Layer
+}
+
 // tracedRequest takes a trace, if it is of an API request. Before Kubernetes 1.26, a
 // handler, its storage call and its webhooks each print their own.
-func (s *scanner) tracedRequest(e *kubelog.Event, t *trace.Trace) {
+func (s *traceScanner) tracedRequest(e *kubelog.Event, t *trace.Trace) {
 	root := &t.Spans[0]
 	if !isRequest(root) {
 		return
@@ -61,7 +68,7 @@ func isRequest(root *trace.Span) bool {
 
 // isMeantToLast reports whether the trace is of a stream, such as a pod's log. That of a
 // WatchList ends with the objects that are there at first, so it is a list.
-func (s *scanner) isMeantToLast(root *trace.Span) bool {
+func (s *traceScanner) isMeantToLast(root *trace.Span) bool {
 	url := root.Fields.Get("url").Text()
 	if len(url) == 0 {
 		_, url, _ = bytes.Cut(root.Name, []byte(" "))
@@ -80,7 +87,7 @@ func longestWait(spent *[fact.Waits]time.Duration) (longest fact.Wait) {
 }
 
 // nameObject prefers the storage key, which is the same for every way to an object.
-func (s *scanner) nameObject(f *fact.Fact, t *trace.Trace) {
+func (s *traceScanner) nameObject(f *fact.Fact, t *trace.Trace) {
 	root := &t.Spans[0]
 	if !isWebhook(root) {
 		f.Resource = s.word(root.Fields.Get("resource").Text())

@@ -2,7 +2,6 @@ package timeline
 
 import (
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
@@ -23,20 +22,4 @@ func (s *scanner) untypedLine(e *kubelog.Event) {
 	case e.Level == kubelog.LevelError:
 		s.strangeError(e)
 	}
-}
-
-// strangeError keeps an error that says nothing to whyslow, by its pattern.
-func (s *scanner) strangeError(e *kubelog.Event) {
-	if s.run.isBystander() {
-		return
-	}
-	s.scratch = e.AppendPattern(s.scratch[:0])
-	f := fact.Fact{Kind: fact.StrangeError, Subject: s.word(s.scratch)}
-	if f.Subject == "" {
-		f.Subject = "an error without a message"
-	}
-	if s.run.Is(fact.Controllers|fact.Kubelet|fact.RKE2) || s.run.Is(fact.K3s) && e.Format != etcdlog.FormatZap {
-		f.Kind = fact.OtherError
-	}
-	s.note(e, f)
 }
