@@ -85,6 +85,8 @@ func (p *place) beats(q *place) bool {
 		return q.time.IsZero()
 	case !p.time.Equal(q.time):
 		return p.time.Before(q.time)
+	case p.Source != q.Source:
+		return p.Source < q.Source
 	}
-	return p.Source < q.Source || p.Source == q.Source && p.Line < q.Line
+	return p.Line < q.Line
 }

@@ -86,7 +86,9 @@ func (c *Command) Parse(args []string) bool {
 			return false
 		}
 		rest := c.Flags.Args()
-		if taken := len(args) - len(rest); len(rest) == 0 || taken > 0 && args[taken-1] == "--" {
+		taken := len(args) - len(rest)
+		flagsEnded := taken > 0 && args[taken-1] == "--"
+		if len(rest) == 0 || flagsEnded {
 			c.Paths = append(c.Paths, rest...)
 			break
 		}

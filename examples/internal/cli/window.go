@@ -89,7 +89,7 @@ type window struct{ since, until bound }
 // needsLogs reports whether resolve looks at its argument, beyond a given zone.
 func (w window) needsLogs(zoneGiven bool) bool {
 	needs := func(b bound) bool {
-		return b.kind == timeOfDay || b.kind == beforeEnd || b.kind == wallClock && !zoneGiven
+		return b.kind == timeOfDay || b.kind == beforeEnd || (b.kind == wallClock && !zoneGiven)
 	}
 	return needs(w.since) || needs(w.until)
 }

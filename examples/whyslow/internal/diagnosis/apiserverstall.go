@@ -63,16 +63,18 @@ func starvedAPIServer(s scene) *Finding {
 	}
 	own := small.Waiting(fact.WaitOwnWork)
 	etcdIsWell := s.missingEtcd() == "" && !s.usesKine() && 4*s.EtcdRequests < small.Count() && len(s.during(fact.LateHeartbeat)) == 0
+	mostlyOwnWork := 2*own.Total() > s.requests.Total()
+	eachAtItsPace := small.Moments() > pauseMoments && areStaggered(small)
 	f := &Finding{
 		Confidence: Possible,
 		Summary:    "The time went in the apiserver itself, which was probably short of CPU.",
 		Evidence:   cite(own, small.Waiting(fact.WaitUnknown, fact.WaitEtcd)),
 	}
 	switch {
-	case etcdIsWell && (2*own.Total() > s.requests.Total() || small.Moments() > pauseMoments && areStaggered(small)):
+	case etcdIsWell && (mostlyOwnWork || eachAtItsPace):
 		f.Confidence = Likely
 		f.Also = []Cause{Stall}
-	case 2*own.Total() <= s.requests.Total():
+	case !mostlyOwnWork:
 		return nil
 	}
 	return f

@@ -43,7 +43,8 @@ func (s scene) beginsWith(refusals fact.Facts) bool {
 	const several = 3
 	cannotJoin := len(s.symptoms.Of(fact.NoQuorum, fact.Campaign, fact.Fatal)) > 0
 	slowMember := len(s.during(fact.EtcdRequest))+len(s.during(fact.SlowSync)) > 0 && !cannotJoin
-	if len(refusals) == 0 || refusals.Count() < several && !s.isExcerpt || slowMember {
+	tooFew := refusals.Count() < several && !s.isExcerpt
+	if len(refusals) == 0 || tooFew || slowMember {
 		return false
 	}
 	first := refusals[0]

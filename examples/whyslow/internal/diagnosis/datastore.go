@@ -37,7 +37,8 @@ func slowDatabase(s scene) *Finding {
 func deadKine(s scene) *Finding {
 	refused := s.around(fact.DialFailed).Where(func(f *fact.Fact) bool { return isKine(f.Subject) })
 	waited, failed := s.waitedForEtcd(), s.storageFailures()
-	if !s.usesKine() || len(refused)+len(failed) == 0 && 2*waited.Total() <= s.requests.Total() {
+	blamesStorage := len(refused)+len(failed) > 0 || 2*waited.Total() > s.requests.Total()
+	if !s.usesKine() || !blamesStorage {
 		return nil
 	}
 	return &Finding{

@@ -65,7 +65,8 @@ func slowMember(s scene) (f *Finding, cpu bool) {
 	if name == "" {
 		name, _ = slices.Concat(store, nowhere).Most(member)
 	}
-	cpu = 10*nowhere.Count() > requests.Count() || len(late) > 0 && s.seesLittle(name)
+	lostBetweenSteps := 10*nowhere.Count() > requests.Count()
+	cpu = lostBetweenSteps || (len(late) > 0 && s.seesLittle(name))
 	guess, other := "disk", Stall
 	if cpu {
 		guess, other = "CPU", Disk
@@ -109,6 +110,7 @@ func slowStorage(s scene) *Finding {
 // are of several clients, and leases are among them.
 func (s scene) auditBlamesStorage() bool {
 	audited := s.requests.Of(fact.AuditedRequest, fact.RequestFailed).Waiting(fact.WaitUnknown, fact.WaitEtcd)
-	return len(s.witnesses()) == 0 && !s.usesKine() && len(audited.Values(client)) > 1 &&
-		len(audited.Having(resource, "leases")) > 0 && len(s.blamingTheLeader()) == 0
+	noLogToAsk := len(s.witnesses()) == 0 && !s.usesKine()
+	ofAllKinds := len(audited.Values(client)) > 1 && len(audited.Having(resource, "leases")) > 0
+	return noLogToAsk && ofAllKinds && len(s.blamingTheLeader()) == 0
 }

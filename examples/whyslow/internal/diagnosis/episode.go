@@ -55,8 +55,7 @@ func tollOf(symptoms fact.Facts) Toll {
 	t := Toll{Harm: symptoms.Harm(), Worst: symptoms[0]}
 	var counts [fact.Kinds]int
 	for _, f := range symptoms {
-		// Every member logs a write that the quota refused, and only its client fails.
-		if f.Kind.Traits().Class == fact.Failure && f.Kind.Traits().Weight >= time.Second || f.Kind == fact.NoSpace && f.Write {
+		if provesFailure(f) {
 			t.Failures = max(t.Failures, counts[f.Kind]+f.Count)
 		}
 		counts[f.Kind] += f.Count
@@ -68,6 +67,14 @@ func tollOf(symptoms fact.Facts) Toll {
 	t.APIRequests = counts[fact.TracedRequest] + counts[fact.AuditedRequest]
 	t.Statements = counts[fact.SQL]
 	return t
+}
+
+// provesFailure reports whether f stands for a request that failed.
+func provesFailure(f *fact.Fact) bool {
+	if f.Kind == fact.NoSpace { // Every member logs a write that the quota refused, and only its client fails.
+		return f.Write
+	}
+	return f.Kind.Traits().Class == fact.Failure && f.Kind.Traits().Weight >= time.Second
 }
 
 func isWorse(f, g *fact.Fact) bool {
@@ -153,7 +160,8 @@ func symptomsOf(episodes []*Episode) (symptoms fact.Facts) {
 // Spells returns the episodes with those of one cause and in quick succession as one.
 func Spells(episodes []*Episode) (spells []*Episode) {
 	alike := func(a, b *Episode) bool {
-		return a.Cause == b.Cause && a.Minor == b.Minor && (areClose(a, b) || a.Cause == CrashLoop && a.Culprit == b.Culprit && b.Start.Sub(a.End) < loopGap)
+		inOneLoop := a.Cause == CrashLoop && a.Culprit == b.Culprit && b.Start.Sub(a.End) < loopGap
+		return a.Cause == b.Cause && a.Minor == b.Minor && (areClose(a, b) || inOneLoop)
 	}
 	for _, run := range neighbours(episodes, alike) {
 		spell := *slices.MaxFunc(run, byClarity)

@@ -106,8 +106,9 @@ func slowPeers(s scene) *Finding {
 		return nil
 	}
 	requests := s.during(fact.EtcdRequest)
-	waits := requests.Where(func(f *fact.Fact) bool { // capnslog has no steps, and logs only reads that waited
-		return f.Error == "" && (f.Wait == fact.WaitRaft || f.Wait == fact.WaitUnknown && f.Op == "range")
+	waits := requests.Where(func(f *fact.Fact) bool {
+		readWithoutSteps := f.Wait == fact.WaitUnknown && f.Op == "range" // capnslog logs only reads that waited
+		return f.Error == "" && (f.Wait == fact.WaitRaft || readWithoutSteps)
 	})
 	local := requests.Waiting(fact.WaitStore, fact.WaitNowhere).Moments() + 2*s.during(fact.LateHeartbeat).Moments()
 	moments, enough := waits.Moments(), 5

@@ -34,7 +34,8 @@ func flood(s scene) *Finding {
 	expensive := slow.Where(func(f *fact.Fact) bool { return f.Bulk || f.Wait == fact.WaitWebhook })
 	fast := float64(theirs.Count()) >= perSecond*theirs.Period().Length().Seconds()
 	paused := len(slow) > 0 && slow.Moments() <= pauseMoments && len(s.requests.Having(resource, "leases")) > 0
-	if paused || !fast && (2*expensive.Count() > slow.Count() || hotObject(s) != nil) {
+	slowForOtherReasons := !fast && (2*expensive.Count() > slow.Count() || hotObject(s) != nil)
+	if paused || slowForOtherReasons {
 		return nil
 	}
 	confidence := Certain

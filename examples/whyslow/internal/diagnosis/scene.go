@@ -24,7 +24,8 @@ func newScene(c *cluster, e *Episode) scene {
 	return scene{
 		cluster: c, Episode: e,
 		requests: e.symptoms.Where(func(f *fact.Fact) bool {
-			return f.Kind == fact.TracedRequest || f.Kind == fact.AuditedRequest || f.Kind == fact.RequestFailed && f.Took >= timeline.SlowRequest
+			failedSlowly := f.Kind == fact.RequestFailed && f.Took >= timeline.SlowRequest
+			return f.Kind == fact.TracedRequest || f.Kind == fact.AuditedRequest || failedSlowly
 		}),
 		failures: e.symptoms.Where(func(f *fact.Fact) bool { return f.Kind.Traits().Class == fact.Failure }),
 	}

@@ -86,7 +86,9 @@ func silentEtcd(s scene) *Finding {
 	failed := s.failures.Of(fact.EtcdFailure, fact.StorageFailed).For(fact.TimedOut)
 	timeouts := s.failures.Of(fact.LeaseTimeout)
 	unnoticed := waited.Count() + max(failed.Count(), timeouts.Count())
-	if unnoticed == 0 || 2*waited.Total() < s.requests.Total() || 2*etcd.Count() >= unnoticed || s.missingEtcd() != "" || s.usesKine() {
+	mostlyWaited := 2*waited.Total() >= s.requests.Total()
+	etcdWasSilent := 2*etcd.Count() < unnoticed && s.missingEtcd() == "" && !s.usesKine()
+	if !mostlyWaited || !etcdWasSilent {
 		return nil
 	}
 	// In a larger cluster, the frozen member is the one with requests in hand when it

@@ -11,9 +11,9 @@ func (c *cluster) findSymptoms() (tracks [fact.Tracks]fact.Facts) {
 	persistent, traced := c.persistent(), c.traced()
 	for _, f := range c.Facts {
 		traits := f.Kind.Traits()
-		isSymptom := traits.Symptom && traits.Once.Gap == 0 || persistent[f]
+		countsAtOnce := traits.Symptom && traits.Once.Gap == 0
 		switch {
-		case !isSymptom:
+		case !countsAtOnce && !persistent[f]:
 		case c.isAggregated(f):
 			tracks[fact.AggregatedTrack] = append(tracks[fact.AggregatedTrack], f)
 		case f.Kind != fact.AuditedRequest || !traced(f):
@@ -63,7 +63,9 @@ func (c *cluster) runsOf(kind fact.Kind) (runs []fact.Facts) {
 func (c *cluster) persists(run fact.Facts) bool {
 	once := run[0].Kind.Traits().Once
 	lasts := run.Moments() >= once.Moments && run.Period().Length() >= once.Lasts
-	lasts = lasts || c.isExcerpt && !run[0].Kind.Traits().Everyday
+	if c.isExcerpt && !run[0].Kind.Traits().Everyday {
+		lasts = true // An excerpt cannot show for how long.
+	}
 	if run[0].Kind == fact.APIUnavailable {
 		fills := run[0].Process.Started.IsZero() && fillsItsLog(run)
 		return !c.wasNeverUp(run) && (lasts || fills || failsItsChecks(run))

@@ -16,7 +16,7 @@ func (c *cluster) sift(tracks [fact.Tracks][]*Episode) (kept []*Episode) {
 	for _, episodes := range tracks {
 		for _, spell := range neighbours(episodes, areClose) {
 			planned := c.isPlanned(spell)
-			minor := planned || !c.isExcerpt && !isSerious(spell)
+			minor := planned || (!c.isExcerpt && !isSerious(spell))
 			for _, e := range spell {
 				e.Minor = minor
 				if (!planned || e.Worst.Took > 0) && !isEcho(e, outages) {
@@ -80,7 +80,8 @@ func isSerious(episodes []*Episode) bool {
 
 // isNeverRoutine reports whether e is trouble, however short.
 func (e *Episode) isNeverRoutine() bool {
-	if e.Confidence >= Likely && (rowOf(e.Cause).grave || e.Cause == ExpensiveReads && e.symptoms.Count() > fewLateCalls) {
+	manyLargeLists := e.Cause == ExpensiveReads && e.symptoms.Count() > fewLateCalls
+	if e.Confidence >= Likely && (rowOf(e.Cause).grave || manyLargeLists) {
 		return true
 	}
 	return slices.ContainsFunc(e.symptoms, func(f *fact.Fact) bool {
@@ -99,7 +100,8 @@ func (c *cluster) isChronic(hiccups [][]*Episode) bool {
 	const least, compactions = 5, 4 * time.Minute
 	covered := c.covered().Length()
 	drawnOut := slices.ContainsFunc(slices.Concat(hiccups...), func(e *Episode) bool { return e.Length() >= objectTime && e.EtcdRequests > fewRequests })
-	return len(hiccups) >= least && int(covered/compactions) < len(hiccups) || drawnOut && covered < time.Hour
+	frequent := len(hiccups) >= least && int(covered/compactions) < len(hiccups)
+	return frequent || (drawnOut && covered < time.Hour)
 }
 
 // indexOutages finds the episodes in which many requests failed, by the time that they affect.
@@ -144,8 +146,10 @@ func (c *cluster) comesWithStop(f *fact.Fact) bool {
 		return false
 	case f.Took > 0:
 		return f.Took < reconnect && f.Start.Sub(stops[len(stops)-1].End) < spellGap
+	case traits.Class == fact.Event:
+		return traits.Track == fact.MainTrack
 	default:
-		return traits.Class == fact.Failure || traits.Class == fact.Event && traits.Track == fact.MainTrack || f.Kind == fact.LeaseLost
+		return traits.Class == fact.Failure || f.Kind == fact.LeaseLost
 	}
 }
 
@@ -175,7 +179,7 @@ func (c *cluster) comesWithStart(f *fact.Fact, spell fact.Period) bool {
 	case f.Kind == fact.RequestFailed:
 		return f.Reason == fact.Unavailable && started(f.End.Add(-rush), f.End.Add(rush))
 	case f.Kind.Traits().Class == fact.Request || f.Kind == fact.LateHeartbeat:
-		mild := f.Took < hiccupTime || isAPIServersOwn(f) && f.Took < 2*objectTime
+		mild := f.Took < hiccupTime || (isAPIServersOwn(f) && f.Took < 2*objectTime)
 		return mild && spell.Length() < rush/2 && started(spell.End.Add(-rush), spell.End)
 	}
 	return false
@@ -187,5 +191,8 @@ func isOfServer(f *fact.Fact) bool {
 
 // isAPIServersOwn reports whether a request is one that the apiserver may have made itself.
 func isAPIServersOwn(f *fact.Fact) bool {
-	return f.Client == "" && f.Kind != fact.SQL || strings.HasPrefix(f.Client, "kube-apiserver/")
+	if f.Client == "" {
+		return f.Kind != fact.SQL
+	}
+	return strings.HasPrefix(f.Client, "kube-apiserver/")
 }

@@ -39,7 +39,9 @@ func (c *cluster) findings(episodes []*Episode) (findings []Finding) {
 func faults(episodes []*Episode) (all []*fault) {
 	proven := map[Cause]bool{}
 	for _, e := range episodes {
-		proven[e.Cause] = proven[e.Cause] || !e.Minor && e.Confidence >= Likely
+		if !e.Minor && e.Confidence >= Likely {
+			proven[e.Cause] = true
+		}
 	}
 	for _, e := range episodes {
 		if e.Minor {
@@ -47,7 +49,8 @@ func faults(episodes []*Episode) (all []*fault) {
 		}
 		cause := e.Cause
 		// Between a disk and a CPU, the guess goes to what another episode has proven.
-		if e.Confidence == Guessed && cause != Unknown && !proven[cause] && len(e.Also) > 0 && proven[e.Also[0]] {
+		isMereGuess := e.Confidence == Guessed && cause != Unknown && !proven[cause]
+		if isMereGuess && len(e.Also) > 0 && proven[e.Also[0]] {
 			cause = e.Also[0]
 		}
 		i := slices.IndexFunc(all, func(f *fault) bool { return f.cause == cause })

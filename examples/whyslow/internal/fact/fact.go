@@ -60,7 +60,7 @@ func (f *Fact) Absorb(g *Fact) {
 	count, total := f.Count+g.Count, Add(f.Total, g.Total)
 	start, end := Earlier(f.Start, g.Start), Later(f.End, g.End)
 	shareObject := f.Object == g.Object
-	if g.Took > f.Took || g.Took == f.Took && g.Line < f.Line {
+	if g.Took > f.Took || (g.Took == f.Took && g.Line < f.Line) {
 		*f = *g
 	}
 	f.Count = count

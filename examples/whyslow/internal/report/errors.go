@@ -23,12 +23,20 @@ type errorKind struct {
 // maxErrorKinds is how many are reported.
 const maxErrorKinds = 10
 
+func isError(f *fact.Fact) bool {
+	switch f.Kind {
+	case fact.StrangeError, fact.OtherError, fact.DialFailed:
+		return true
+	}
+	class := f.Kind.Traits().Class
+	return class == fact.Failure || class == fact.Fault
+}
+
 // errorKinds returns the commonest.
 func (r *Report) errorKinds() (kinds []errorKind) {
 	byPattern := map[string]fact.Facts{}
 	for _, f := range r.timeline.Facts {
-		class := f.Kind.Traits().Class
-		if class != fact.Failure && class != fact.Fault && f.Kind != fact.StrangeError && f.Kind != fact.OtherError && f.Kind != fact.DialFailed {
+		if !isError(f) {
 			continue
 		}
 		pattern := say(f, "a request")

@@ -52,9 +52,12 @@ func isWrite(a *klog.Audit) bool {
 	return a.Verb == "create" || a.Verb == "update" || a.Verb == "patch" || a.Verb == "delete"
 }
 
+func isFailure(status int) bool {
+	return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests
+}
+
 func wentBadly(e *kubelog.Event, a *klog.Audit) bool {
-	failed := a.Status >= http.StatusInternalServerError || a.Status == http.StatusTooManyRequests
-	return failed || a.Took >= SlowRequest || (isWrite(a) && hasFailedOpen(e))
+	return isFailure(a.Status) || a.Took >= SlowRequest || (isWrite(a) && hasFailedOpen(e))
 }
 
 // auditEvent takes a request for which countRequest has found that it has facts.
@@ -73,7 +76,8 @@ func (s *requestScanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
 	if write {
 		s.auditedWebhooks(e, a, &f)
 	}
-	if s.served(e, &f, a.URI, a.Status, a.Error) && a.Took >= SlowRequest {
+	ofClient := s.served(e, &f, a.URI, a.Status, a.Error)
+	if ofClient && a.Took >= SlowRequest {
 		s.audited.count(&f)
 		for _, part := range a.Latency {
 			if part.Name != "total" && part.Name != "response-write" { // which is within serializing
@@ -100,15 +104,16 @@ func hasFailedOpen(e *kubelog.Event) bool {
 
 // httpLine takes the line that the apiserver logs for each request at -v=3.
 func (s *requestScanner) httpLine(e *kubelog.Event, r *klog.HTTPRequest) {
-	if r.Took < SlowRequest && r.Status < http.StatusInternalServerError && r.Status != http.StatusTooManyRequests ||
-		r.Hijacked || isLongRunning(r.Verb, r.URI, r.Object.Subresource) {
+	wentWell := r.Took < SlowRequest && !isFailure(r.Status)
+	if wentWell || r.Hijacked || isLongRunning(r.Verb, r.URI, r.Object.Subresource) {
 		return
 	}
 	verb := strings.ToLower(s.word(r.Verb))
+	getsAll := verb == "get" && r.Object.Resource != "" && len(r.Object.Name) == 0
 	f := fact.Fact{
 		Took: r.Took, Op: verb, Resource: r.Object.Resource, Client: s.word(before(r.UserAgent, " ")),
 		Write: verb != "get" && verb != "list",
-		Bulk:  (verb == "list" || verb == "get" && r.Object.Resource != "" && len(r.Object.Name) == 0) && mayBeLarge(r.URI),
+		Bulk:  (verb == "list" || getsAll) && mayBeLarge(r.URI),
 	}
 	if r.Execution > 0 && r.Execution < r.Took/2 {
 		f.Wait = fact.WaitQueue
@@ -133,7 +138,8 @@ func (s *requestScanner) served(e *kubelog.Event, f *fact.Fact, uri []byte, stat
 		}
 		f.Kind = fact.Rejected
 	case status >= http.StatusInternalServerError && f.Wait != fact.WaitWebhook:
-		if s.failedForSpace(e, err) {
+		if isOutOfSpace(e, err) {
+			s.outOfSpace(e, err)
 			return true
 		}
 		f.Kind = fact.RequestFailed

@@ -141,10 +141,9 @@ func (s *sketch) copiedFrom(original *sketch) (period fact.Period, ok bool) {
 	return period, 10*same >= 9*compared && (same > chance || int64(same) == s.events)
 }
 
-// isCopy reports whether another log has e. One without a time goes with the one before.
-func (t *trail) isCopy(e *kubelog.Event) bool {
-	if len(t.copies) > 0 && !e.Time.IsZero() {
-		t.inCopy = slices.ContainsFunc(t.copies, func(p fact.Period) bool { return p.Holds(e.Time) })
+// advance sets inCopy for an event at some time. One without a time goes with the one before.
+func (t *trail) advance(at time.Time) {
+	if len(t.copies) > 0 && !at.IsZero() {
+		t.inCopy = slices.ContainsFunc(t.copies, func(p fact.Period) bool { return p.Holds(at) })
 	}
-	return t.inCopy
 }

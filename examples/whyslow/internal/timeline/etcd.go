@@ -76,7 +76,8 @@ func (s *etcdScanner) alarm(e *kubelog.Event, r *etcdlog.Alarm) {
 func (s *etcdScanner) dataFault(e *kubelog.Event, r *etcdlog.DataFault) {
 	invalid := r.Action == etcdlog.DataOpenFailed && containsAny(r.Error, "invalid database", "checksum", "crc mismatch", "file not found", "file size too small")
 	switch {
-	case s.failedForSpace(e, r.Error):
+	case isOutOfSpace(e, r.Error):
+		s.outOfSpace(e, r.Error)
 	case e.Level >= kubelog.LevelError && (r.Action == etcdlog.DataDamaged || invalid):
 		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.sentence(e)})
 	case e.Level == kubelog.LevelError:

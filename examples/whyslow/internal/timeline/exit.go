@@ -87,8 +87,8 @@ func sameExit(exits fact.Facts, report *fact.Fact, starts fact.Facts) int {
 			return sameInstance(start, report) && start.Process != exit.Process
 		})
 		// Without a start to go by, the same words again are the next exit.
-		again := report.Kind == exit.Kind && report.Op == exit.Op && report.Error == exit.Error && report.Error != "" && apart > time.Second
-		if restarted || again {
+		sameWords := report.Kind == exit.Kind && report.Op == exit.Op && report.Error == exit.Error && report.Error != ""
+		if restarted || (sameWords && apart > time.Second) {
 			return -1
 		}
 		return i

@@ -26,7 +26,9 @@ func (s *recorder) storageFailed(e *kubelog.Event, kind fact.Kind, err []byte) {
 		s.run.seemsTo(fact.APIServer)
 	}
 	switch {
-	case kubelog.ErrorKindOf(err) == kubelog.ErrorTooLarge, s.failedForSpace(e, err):
+	case kubelog.ErrorKindOf(err) == kubelog.ErrorTooLarge:
+	case isOutOfSpace(e, err):
+		s.outOfSpace(e, err)
 	case containsAny(err, "corrupt cluster"):
 		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.gist(err)})
 	default:
@@ -44,29 +46,35 @@ func (s *recorder) handshakeFailed(e *kubelog.Event, err []byte) {
 func (s *recorder) sqlFailed(e *kubelog.Event, op string, err []byte) {
 	s.run.Roles |= fact.Kine
 	routine := kubelog.ErrorKindOf(err) == kubelog.ErrorCanceled || containsAny(err, "compacted", "future revision", "duplicate key", "key exists")
-	if !routine && !s.failedForSpace(e, err) {
+	switch {
+	case routine:
+	case isOutOfSpace(e, err):
+		s.outOfSpace(e, err)
+	default:
 		s.note(e, fact.Fact{Kind: fact.SQLFailed, Op: op, Reason: reasonOf(err), Error: s.word(err)})
 	}
 }
 
-// failedForSpace takes e if err is for a full disk or a full database, in any program.
-func (s *recorder) failedForSpace(e *kubelog.Event, err []byte) (taken bool) {
-	switch kubelog.ErrorKindOf(err) {
-	case kubelog.ErrorQuota:
-		s.note(e, fact.Fact{Kind: fact.NoSpace, Write: true, Error: "etcdserver: mvcc: database space exceeded"})
-	case kubelog.ErrorDiskFull:
-		if containsAny(e.Raw, "inotify", "cgroup") { // the kernel has the same words for other limits
-			return false
-		}
-		why := s.sentence(e)
-		if _, quotesRequest := s.record.(*k3slog.SQLError); quotesRequest {
-			why = s.word(err)
-		}
-		s.note(e, fact.Fact{Kind: fact.DiskFull, Error: why})
-	default:
-		return false
+// isOutOfSpace reports whether err, which is in e, is for a full disk or a full database.
+func isOutOfSpace(e *kubelog.Event, err []byte) bool {
+	kind := kubelog.ErrorKindOf(err)
+	if kind == kubelog.ErrorDiskFull { // The kernel has the same words for other limits.
+		return !containsAny(e.Raw, "inotify", "cgroup")
 	}
-	return true
+	return kind == kubelog.ErrorQuota
+}
+
+// outOfSpace takes an error for which isOutOfSpace holds, in any program.
+func (s *recorder) outOfSpace(e *kubelog.Event, err []byte) {
+	if kubelog.ErrorKindOf(err) == kubelog.ErrorQuota {
+		s.note(e, fact.Fact{Kind: fact.NoSpace, Write: true, Error: "etcdserver: mvcc: database space exceeded"})
+		return
+	}
+	why := s.sentence(e)
+	if _, quotesRequest := s.record.(*k3slog.SQLError); quotesRequest {
+		why = s.word(err)
+	}
+	s.note(e, fact.Fact{Kind: fact.DiskFull, Error: why})
 }
 
 // strangeError keeps an error that says nothing to whyslow, by its pattern.
@@ -79,7 +87,8 @@ func (s *recorder) strangeError(e *kubelog.Event) {
 	if f.Subject == "" {
 		f.Subject = "an error without a message"
 	}
-	if s.run.Is(fact.Controllers|fact.Kubelet|fact.RKE2) || s.run.Is(fact.K3s) && e.Format != etcdlog.FormatZap {
+	inK3sOutsideEtcd := s.run.Is(fact.K3s) && e.Format != etcdlog.FormatZap
+	if inK3sOutsideEtcd || s.run.Is(fact.Controllers|fact.Kubelet|fact.RKE2) {
 		f.Kind = fact.OtherError
 	}
 	s.note(e, f)

@@ -154,7 +154,10 @@ func (s *kubernetesScanner) apiUnavailable(e *kubelog.Event, r *klog.APIUnavaila
 // IsBuiltIn reports whether the apiserver serves an API group itself. Of the groups under
 // k8s.io, only those for metrics are known to be served by others.
 func IsBuiltIn(group string) bool {
-	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") && !strings.HasSuffix(group, "metrics.k8s.io")
+	if strings.HasSuffix(group, ".k8s.io") {
+		return !strings.HasSuffix(group, "metrics.k8s.io")
+	}
+	return !strings.Contains(group, ".")
 }
 
 func (s *kubernetesScanner) watchFailure(e *kubelog.Event, r *klog.WatchFailure) {

@@ -88,7 +88,8 @@ func (s *lifecycleScanner) lastWords(e *kubelog.Event, err []byte) {
 	const topOfStack = 1024
 	inBolt := e.Format == k3slog.FormatGoPanic && containsAny(e.Raw[:min(len(e.Raw), topOfStack)], "/bbolt.", "/bolt.") && !containsAny(err, "memory")
 	switch {
-	case s.failedForSpace(e, err):
+	case isOutOfSpace(e, err):
+		s.outOfSpace(e, err)
 	case inBolt || startsWith(err, "wal: ", "walpb: ", "snap: "):
 		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.word(before(err, "\n"))})
 	case containsAny(err, "building kine", "creating storage endpoint"):
@@ -115,7 +116,7 @@ func (s *lifecycleScanner) unitEnded(e *kubelog.Event, r *k3slog.Lifecycle) {
 	}
 	f := fact.Fact{Kind: fact.Killed, Subject: role.Program(), Op: byOnlooker, Error: s.word(r.Signal)}
 	switch {
-	case f.Error == "TERM" || f.Error == "INT" || f.Error == "" && r.Status == 0:
+	case f.Error == "TERM", f.Error == "INT", f.Error == "" && r.Status == 0:
 		f.Kind = fact.Stopped
 	case f.Error == "":
 		f.Kind = fact.Fatal

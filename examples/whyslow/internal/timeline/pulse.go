@@ -62,7 +62,8 @@ func (b *beat) include(other beat) {
 	if other.count == 0 {
 		return
 	}
-	if b.count == 0 || other.first < b.first || other.first == b.first && other.line < b.line {
+	isEarlier := other.first < b.first || (other.first == b.first && other.line < b.line)
+	if b.count == 0 || isEarlier {
 		b.first = other.first
 		b.line = other.line
 	}

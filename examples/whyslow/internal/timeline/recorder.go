@@ -93,13 +93,16 @@ func (s *recorder) start(e *kubelog.Event, role fact.Role) {
 	r := s.run
 	inOrder := !e.Time.Before(r.End.Add(-time.Second)) // or two logs were put end to end
 	sameStart := r.opening && role != 0
-	anotherPart := role != 0 && role != fact.K3s && (r.Is(fact.K3s) || r.Roles != 0 && !r.Is(role) && e.Time.Sub(r.Started) < together)
+	othersJustStarted := r.Roles != 0 && !r.Is(role) && e.Time.Sub(r.Started) < together
+	anotherPart := role != 0 && role != fact.K3s && (r.Is(fact.K3s) || othersJustStarted)
 	if inOrder && (sameStart || anotherPart) {
 		r.opening = false
 		r.Roles |= role
 		return
 	}
-	isNew := r.Started.IsZero() && !r.noted && r.Serving.End.IsZero() && (r.firstRecord.IsZero() || inOrder && e.Time.Sub(r.firstRecord) < preamble)
+	hasDoneNothing := r.Started.IsZero() && !r.noted && r.Serving.End.IsZero()
+	inPreamble := inOrder && e.Time.Sub(r.firstRecord) < preamble
+	isNew := hasDoneNothing && (r.firstRecord.IsZero() || inPreamble)
 	if !isNew && len(s.runs) < 2*maxRuns {
 		s.joiner.Flush() // what it holds is of the run before
 		r = s.begin(r.Origin)

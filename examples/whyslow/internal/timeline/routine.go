@@ -64,7 +64,9 @@ func (t *Timeline) dropRoutine(removed map[etcdlog.MemberID]bool) {
 	isComingOrGoing := func(f *fact.Fact) bool {
 		join, didJoin := joined[f.Process]
 		stop, didStop := stopped[f.Process]
-		return didJoin && join.Sub(f.Process.Started) < timeToJoin && !f.End.After(join) || didStop && !f.End.Before(stop.Truncate(time.Second))
+		coming := didJoin && join.Sub(f.Process.Started) < timeToJoin && !f.End.After(join)
+		going := didStop && !f.End.Before(stop.Truncate(time.Second))
+		return coming || going
 	}
 	t.Facts = slices.DeleteFunc(t.Facts, func(f *fact.Fact) bool {
 		switch f.Kind {

@@ -73,7 +73,7 @@ type trail struct {
 	sketch    sketch
 	pulse     pulse
 	copies    []fact.Period
-	inCopy    bool
+	inCopy    bool // another log has the event at hand
 }
 
 // senders sorts the events of one part of a log into runs. An origin has one latest run, and

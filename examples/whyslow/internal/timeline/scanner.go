@@ -74,7 +74,8 @@ func (s *scanner) event(e *kubelog.Event) {
 		s.damaged++
 	}
 	s.turnTo(e)
-	if s.run.trail.isCopy(e) {
+	s.run.trail.advance(e.Time)
+	if s.run.trail.inCopy {
 		s.duplicates++
 		s.run.copied.Extend(e.Time)
 		return
@@ -103,7 +104,7 @@ func (s *scanner) read(e *kubelog.Event) {
 		return
 	}
 	s.record = nil
-	if s.joiner.Add(e) != kubelog.ErrFormat { // it comes back in etcdRequest
+	if err := s.joiner.Add(e); err != kubelog.ErrFormat { // it comes back in etcdRequest
 		s.run.serves(e.Time)
 		if s.all.details {
 			s.etcd.held.add(e)
@@ -112,9 +113,11 @@ func (s *scanner) read(e *kubelog.Event) {
 	}
 	s.record, _ = s.records.Parse(e)
 	s.run.learnRole(e)
-	if startsWith(e.Message, "Trace") && s.trace.Parse(e) != kubelog.ErrFormat {
-		s.traces.tracedRequest(e, &s.trace)
-		return
+	if startsWith(e.Message, "Trace") {
+		if err := s.trace.Parse(e); err != kubelog.ErrFormat {
+			s.traces.tracedRequest(e, &s.trace)
+			return
+		}
 	}
 	switch r := s.record.(type) {
 	case nil:

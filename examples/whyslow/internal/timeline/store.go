@@ -99,7 +99,7 @@ func (s *store) add(facts []fact.Fact) {
 }
 
 func (s *store) isFull() bool {
-	return len(s.facts) > s.limit || s.grain == 0 && len(s.facts) > s.apart
+	return len(s.facts) > s.limit || (s.grain == 0 && len(s.facts) > s.apart)
 }
 
 func (s *store) room() (f *fact.Fact) {

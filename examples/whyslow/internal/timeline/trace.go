@@ -172,8 +172,9 @@ func readsInBulk(t *trace.Trace) bool {
 	for i := range t.Spans {
 		span := &t.Spans[i]
 		limit, _ := span.Fields.Get("limit").Int64()
-		if 0 < limit && limit < smallPage || startsWith(span.Name, "List(recursive=false)") ||
-			isCacheWait(span) && span.Own > t.Spans[0].Duration/2 {
+		isSmallPage := 0 < limit && limit < smallPage
+		waitedForCache := isCacheWait(span) && span.Own > t.Spans[0].Duration/2
+		if isSmallPage || waitedForCache || startsWith(span.Name, "List(recursive=false)") {
 			return false
 		}
 	}

@@ -17,7 +17,10 @@ func (s *scanner) untypedLine(e *kubelog.Event) {
 		s.note(e, fact.Fact{Kind: fact.NoSpace, Error: alarmIsOn})
 	case containsAny(e.Message, "certificate is expired"): // the kubelet's own words
 		s.note(e, fact.Fact{Kind: fact.BadCertificate, Reason: fact.Untrusted, Error: "its own certificate has expired"})
-	case s.failedForSpace(e, errorOf(e)), s.failedForSpace(e, e.Message):
+	case isOutOfSpace(e, errorOf(e)):
+		s.outOfSpace(e, errorOf(e))
+	case isOutOfSpace(e, e.Message):
+		s.outOfSpace(e, e.Message)
 	case containsAny(e.Raw, "failed calling webhook"): // the echo of a WebhookFailure
 	case e.Level == kubelog.LevelError:
 		s.strangeError(e)
