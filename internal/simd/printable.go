@@ -42,8 +42,12 @@ func copyPrintableGo(dst, src []byte, stop1, stop2 byte) (n int) {
 			return n + word.FirstNonZero(found)
 		}
 	}
-	for ; n < len(src) && ' ' <= src[n] && src[n] <= '~' && src[n] != stop1 && src[n] != stop2; n++ {
-		dst[n] = src[n]
+	for ; n < len(src); n++ {
+		c := src[n]
+		if printable := ' ' <= c && c <= '~'; !printable || c == stop1 || c == stop2 {
+			break
+		}
+		dst[n] = c
 	}
 	return n
 }

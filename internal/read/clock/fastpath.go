@@ -94,8 +94,10 @@ func (c *Clock) SettleAlike(w *Writer, own, received *time.Time, lacks *stamp.La
 		return false
 	}
 	s, wall := &w.shifts[*lacks&(stamp.NoYear|stamp.NoZone)], own.Unix()
-	if uint64(wall-s.from) >= s.span || s.version != c.version || position >= s.until ||
-		carrier.Lacks != s.carrierLacks || own.Location() != s.own.from {
+	if expired := uint64(wall-s.from) >= s.span || s.version != c.version || position >= s.until; expired {
+		return false
+	}
+	if writtenAlike := carrier.Lacks == s.carrierLacks && own.Location() == s.own.from; !writtenAlike {
 		return false
 	}
 	unix := wall + s.own.seconds

@@ -24,9 +24,10 @@ func (c *Clock) WantsEvidence(w *Writer, written Times, position int64) bool {
 		return false
 	case w.jumped(written.Own):
 		return true
-	default:
-		return !w.lookedAhead && (needsYear && !w.evidence.year.past.known || needsZone && !w.evidence.zone.past.known)
 	}
+	yearUnknown := needsYear && !w.evidence.year.past.known
+	zoneUnknown := needsZone && !w.evidence.zone.past.known
+	return !w.lookedAhead && (yearUnknown || zoneUnknown)
 }
 
 // jumped reports whether own is about an hour or more from the last time of its kind.

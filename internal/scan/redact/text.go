@@ -117,7 +117,8 @@ func (t text) lineEnd(at int) int {
 
 // endsLine reports whether a line or a message ends at offset at. In zap's console, a tab ends one.
 func (t text) endsLine(at int) bool {
-	return at == len(t) || t.has(at, "\r") || t.has(at, "\t") || t.lineBreakAt(at) > 0 || t.quoteAt(at) != nil
+	endsMessage := t.has(at, "\t") || t.quoteAt(at) != nil
+	return endsMessage || at == len(t) || t.has(at, "\r") || t.lineBreakAt(at) > 0
 }
 
 // messageEnd returns where the line or the message that has offset at ends. A quote within a word

@@ -23,7 +23,7 @@ func civil(year, month, day int) (days int64, ok bool) {
 	y := uint32(year)
 	leapDays := (y+3)/4 - (y+99)/100 + (y+399)/400
 	days = yearZero/Day + int64(y)*365 + int64(leapDays) + int64(daysBefore[month]) + int64(day-1)
-	if y%4 != 0 || y%100 == 0 && y%400 != 0 {
+	if !isLeap(y) {
 		if month > 2 {
 			days--
 		}
@@ -31,6 +31,8 @@ func civil(year, month, day int) (days int64, ok bool) {
 	}
 	return days, true
 }
+
+func isLeap(year uint32) bool { return year%4 == 0 && (year%100 != 0 || year%400 == 0) }
 
 // InYear returns the wall clock t in another year, and whether it exists
 // there: 29 February may not.
@@ -68,7 +70,7 @@ func NearestYear(t, ref time.Time) time.Time {
 	best, gap := t, int64(-1)
 	year := ref.Year()
 	// Past the neighbouring years, only 29 February is still looking.
-	for away := 0; away <= 1 || gap < 0 && away <= 8; away++ {
+	for away := 0; away <= 1 || (gap < 0 && away <= 8); away++ {
 		for y := year - away; y <= year+away; y += max(2*away, 1) {
 			moved, ok := InYear(t, y)
 			d := moved.Unix() - ref.Unix()

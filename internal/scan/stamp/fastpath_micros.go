@@ -13,7 +13,7 @@ import (
 //	2025-03-07T09:15:02.000431Z
 func (m *ISOMemo) ReadAll(b []byte) (t time.Time, lacks Lacks, ok bool) {
 	const size = len("2025-03-07T09:15:02.000431Z")
-	if !fastpath.Disabled && len(b) == size && b[size-1] == 'Z' && word.At(b, 0) == m.head && word.At(b, 3) == m.tail && m.tail != 0 {
+	if !fastpath.Disabled && len(b) == size && b[size-1] == 'Z' && m.knowsDate(word.At(b, 0), word.At(b, 3)) {
 		sec := Seconds(word.At(b, len("2025-03-07T")))
 		if nsec, ok := Micros(word.At(b, len("2025-03-07T09:15:0"))); ok && sec < Day {
 			return time.Unix(m.midnight+sec, nsec).UTC(), 0, true

@@ -105,8 +105,11 @@ func mayBeLoose(b []byte) bool {
 		return false
 	case b[n] == ':':
 		return word.HasShape(b[n:], ":00:00")
+	case !dateSigns[b[n]]:
+		return b[n] >= 0x80 // as in 2025年
 	}
-	return b[n] >= 0x80 || dateSigns[b[n]] && (word.IsDigit(b[n+1]) || b[n+1] == ' ' || monthNamed(b[n+1:][:letters.Span(b[n+1:])]) > 0)
+	rest := b[n+1:]
+	return word.IsDigit(rest[0]) || rest[0] == ' ' || monthNamed(rest[:letters.Span(rest)]) > 0
 }
 
 // clockLen returns the length of a clock with seconds, and of a date before it that
@@ -122,7 +125,8 @@ func clockLen(b []byte) int {
 		start += len(" ")
 	}
 	_, _, n := viewerClock(b[start:])
-	if !word.HasShape(b[start:], "0:00:00") && !word.HasShape(b[start:], "00:00:00") || n == 0 || word.HasShape(b[start+n:], "0") {
+	hasSeconds := word.HasShape(b[start:], "0:00:00") || word.HasShape(b[start:], "00:00:00")
+	if !hasSeconds || n == 0 || word.HasShape(b[start+n:], "0") {
 		return 0
 	}
 	return start + n
@@ -132,7 +136,8 @@ func clockLen(b []byte) int {
 // years 2014 to 2033. One before a colon is grep's offset in a large file.
 func looseEpoch(b []byte) (t time.Time, n int) {
 	size := digits.Span(b)
-	if size < 10 || size%3 != 1 || b[0] != '1' || b[1] < '4' || word.HasPrefix(b[size:], ":") {
+	hasSizeOfUnit := size >= 10 && size%3 == 1 // 10 digits for seconds, 13 for milliseconds
+	if !hasSizeOfUnit || b[0] != '1' || b[1] < '4' || word.HasPrefix(b[size:], ":") {
 		return time.Time{}, 0
 	}
 	return Epoch(b)
@@ -244,7 +249,8 @@ func zoneNameLen(b []byte) int {
 		return 0
 	}
 	n := 1 + capitals.Span(b[1:])
-	if string(b[:n]) == " UTC" || (n == len(" CET") || n == len(" CEST")) && b[n-1] == 'T' {
+	likeCET := (n == len(" CET") || n == len(" CEST")) && b[n-1] == 'T'
+	if likeCET || string(b[:n]) == " UTC" {
 		return n
 	}
 	return 0

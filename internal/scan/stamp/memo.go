@@ -24,11 +24,16 @@ type ISOMemo struct {
 // ISOLen is how many bytes ISOMemo.Read looks at.
 const ISOLen = len("2025-03-07T09:15:02.123456789") + 8
 
+// knowsDate reports whether the words "2025-03-" and "5-03-07T" are those that m was taught.
+func (m *ISOMemo) knowsDate(head, tail uint64) bool {
+	return head == m.head && tail == m.tail && tail != 0
+}
+
 // Read returns the time that b starts with and its length, or 0.
 func (m *ISOMemo) Read(b *[ISOLen]byte) (t time.Time, n int) {
 	sec, digits := Seconds(word.At(b[:], 11)), word.At(b[:], 20)
 	stop := word.NonDigits(digits)
-	if sec >= Day || word.At(b[:], 0) != m.head || word.At(b[:], 3) != m.tail || m.tail == 0 || b[19] != '.' || byte(stop) != 0 {
+	if sec >= Day || !m.knowsDate(word.At(b[:], 0), word.At(b[:], 3)) || b[19] != '.' || byte(stop) != 0 {
 		return time.Time{}, 0
 	}
 	nsec := int64(word.Decimal(digits&((stop&-stop)>>7-1))) * 10

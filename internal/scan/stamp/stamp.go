@@ -27,7 +27,7 @@ const (
 // ISO reads 2025-03-07T09:15:02.120+01:00. A space may stand for the T, the
 // fraction and the zone are optional, and so is the zone's colon.
 func ISO(b []byte) (t time.Time, lacks Lacks, n int) {
-	if len(b) < 19 || b[10] != 'T' && b[10] != ' ' {
+	if len(b) < 19 || (b[10] != 'T' && b[10] != ' ') {
 		return time.Time{}, 0, 0
 	}
 	sec, nsec, n := dateAndClock(b, '-')

@@ -56,8 +56,11 @@ func anyDate(b []byte) (month, day, n int) {
 // such letters.
 func monthLike(name []byte) bool {
 	for i, c := range name {
-		letter := c >= 0x80 || c|0x20-'a' < 26
-		if !letter && (c != '.' || i == 0) && (!word.IsDigit(c) || i > 1 || name[len(name)-1] < 0x80) {
+		switch {
+		case c >= 0x80, c|0x20-'a' < 26: // a letter
+		case c == '.' && i > 0: // as in janv.
+		case word.IsDigit(c) && i <= 1 && name[len(name)-1] >= 0x80: // as in 10月
+		default:
 			return false
 		}
 	}

@@ -44,6 +44,8 @@ type looseDate struct {
 	ordered, dotted     bool
 }
 
+var dateSeparators = word.NewClass("/.-")
+
 // viewerDate returns no rest if b does not start with a date.
 func viewerDate(b []byte) (d looseDate, rest []byte) {
 	if len(b) > 4 && b[3] == ' ' && englishMonth(b) > 0 {
@@ -58,7 +60,7 @@ func viewerDate(b []byte) (d looseDate, rest []byte) {
 	var separator byte
 	for i := range parts {
 		if i > 0 {
-			if len(b) == 0 || b[0] != '/' && b[0] != '.' && b[0] != '-' {
+			if len(b) == 0 || !dateSeparators[b[0]] {
 				return d, nil
 			}
 			separator, b = b[0], b[1:]
@@ -79,7 +81,8 @@ func viewerDate(b []byte) (d looseDate, rest []byte) {
 // american is set for AM and PM in capitals.
 func viewerClock(b []byte) (since time.Duration, american bool, n int) {
 	hour, n := number.Small(b)
-	if n == 0 || n > 2 || hour > 23 || !word.HasShape(b[n:], ":00") || two(b[n+1:]) > 59 {
+	isHour := 0 < n && n <= 2 && hour <= 23
+	if !isHour || !word.HasShape(b[n:], ":00") || two(b[n+1:]) > 59 {
 		return 0, false, 0
 	}
 	since = time.Duration(two(b[n+1:])) * time.Minute
@@ -101,7 +104,7 @@ func viewerClock(b []byte) (since time.Duration, american bool, n int) {
 	} else if word.HasPrefix(b[n:], "\u202f") { // as browsers print it
 		space = len("\u202f")
 	}
-	if half := b[n+space:]; len(half) >= 2 && hour <= 12 && half[1]|0x20 == 'm' && (half[0]|0x20 == 'a' || half[0]|0x20 == 'p') {
+	if half := b[n+space:]; hour <= 12 && startsAMOrPM(half) {
 		hour %= 12
 		if half[0]|0x20 == 'p' {
 			hour += 12
@@ -110,4 +113,8 @@ func viewerClock(b []byte) (since time.Duration, american bool, n int) {
 		n += space + len("AM")
 	}
 	return since + time.Duration(hour)*time.Hour, american, n
+}
+
+func startsAMOrPM(b []byte) bool {
+	return len(b) >= 2 && b[1]|0x20 == 'm' && (b[0]|0x20 == 'a' || b[0]|0x20 == 'p')
 }

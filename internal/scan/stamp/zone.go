@@ -70,7 +70,7 @@ func isRealOffset(east int64) bool {
 
 // offset reads +0100 or +01:00.
 func offset(b []byte) (east, n int) {
-	if len(b) < 5 || b[0] != '+' && b[0] != '-' {
+	if len(b) < 5 || (b[0] != '+' && b[0] != '-') {
 		return 0, 0
 	}
 	n = 5

@@ -126,7 +126,8 @@ func withGoSyslog(inner lineParser) lineParser {
 			return err
 		}
 		m := parsed.(*rfc3164.SyslogMessage)
-		if m.Timestamp == nil || m.Hostname == nil || m.Appname == nil || m.ProcID == nil || m.Message == nil {
+		hasSender := m.Hostname != nil && m.Appname != nil && m.ProcID != nil
+		if m.Timestamp == nil || !hasSender || m.Message == nil {
 			return errLine
 		}
 		r.Received = *m.Timestamp
