@@ -17,7 +17,7 @@ var aggregatedAPIChecks = []string{
 
 // failingBackend: the server of an API group fails its checks, or requests to it alone
 // are slow or fail. All of its track is of that kind.
-func failingBackend(s scene) *Finding {
+func failingBackend(s situation) *Finding {
 	group, own := s.symptoms.Most(subject)
 	f := &Finding{
 		Confidence: Likely, Culprit: group,

@@ -16,7 +16,7 @@ var apiServerStallChecks = []string{
 // frozenAPIServer: the audit log has a hole, and only the requests that were under way
 // when it began are slow. Clients that wait for a frozen etcd fall silent too, but one
 // by one, each with a request that was received.
-func frozenAPIServer(s scene) *Finding {
+func frozenAPIServer(s situation) *Finding {
 	holes := s.during(fact.Silence)
 	if len(holes) == 0 {
 		return nil
@@ -35,13 +35,13 @@ func frozenAPIServer(s scene) *Finding {
 
 // lateAPIServer: a controller gives up on a request, and the apiserver notices only later.
 // One that waits for etcd logs the timeout within milliseconds of its client.
-func lateAPIServer(s scene) *Finding {
+func lateAPIServer(s situation) *Finding {
 	const lag = 250 * time.Millisecond
 	gaveUp := s.failures.Of(fact.ClientFailed).For(fact.TimedOut)
 	if len(gaveUp) == 0 || !s.has(fact.APIServer) || len(s.requests) > fewRequests || s.EtcdRequests+s.Statements > fewRequests {
 		return nil
 	}
-	near := fact.Period{Start: s.Start.Add(-aftermath), End: s.End.Add(spellGap)}
+	near := fact.Period{Start: s.Start.Add(-aftermath), End: s.End.Add(seriesGap)}
 	noticed := fact.Join(s.Of(fact.LeaseTimeout).Within(near), s.Of(fact.Unanswered).Within(near), s.storageFailures())
 	if len(noticed) == 0 || noticed[0].Start.Sub(gaveUp[0].Start) < lag {
 		return nil
@@ -55,7 +55,7 @@ func lateAPIServer(s scene) *Finding {
 
 // starvedAPIServer: requests of all kinds are slow in the apiserver's own work, or each at
 // its own pace while etcd is well.
-func starvedAPIServer(s scene) *Finding {
+func starvedAPIServer(s situation) *Finding {
 	const least = 4
 	small := s.requests.Where(func(f *fact.Fact) bool { return !f.Bulk })
 	if small.Count() < least || len(small.Values(resource))+len(small.Values(client)) <= 2 {

@@ -35,9 +35,9 @@ const (
 	WriteContention Cause = "write-contention"
 )
 
-// A rule returns its finding, but for the Cause, if the scene shows it. Otherwise it
-// returns nil.
-type rule func(scene) *Finding
+// A rule returns a finding if the situation shows its cause, and otherwise nil. The caller
+// fills in the Cause.
+type rule func(situation) *Finding
 
 // A row is all that there is to a cause.
 type row struct {
@@ -47,9 +47,9 @@ type row struct {
 	needs  fact.Role    // the logs that would confirm it
 	// confined says that it slows nothing else, and so explains no episode beside its own.
 	confined bool
-	// grave says that a likely case of it is a fault, however little it cost.
-	grave  bool
-	checks []string // what would confirm it or rule it out, the most telling first
+	// alwaysSerious says that a likely case of it is a fault, however little it cost.
+	alwaysSerious bool
+	checks        []string // what would confirm it or rule it out, the most telling first
 }
 
 // causes are all tried on each episode. The surest finding explains it, and of those
@@ -66,12 +66,12 @@ var causes = []row{
 	{cause: Webhook, tracks: mainAnd(fact.WebhookTrack), rules: []rule{namedWebhook, unnamedWebhook}, confined: true, checks: webhookChecks},
 	{cause: Datastore, tracks: onMain, rules: []rule{slowDatabase, deadKine}, checks: datastoreChecks},
 	{cause: Disk, tracks: onMain, rules: []rule{slowSync, slowMemberDisk, slowStorage}, needs: fact.Etcd, checks: diskChecks},
-	{cause: EtcdDown, tracks: onMain, rules: []rule{quorumGone, portsClosed, onlyMemberEnded, noLeader}, needs: fact.Etcd, grave: true, checks: etcdDownChecks},
+	{cause: EtcdDown, tracks: onMain, rules: []rule{quorumGone, portsClosed, onlyMemberEnded, noLeader}, needs: fact.Etcd, alwaysSerious: true, checks: etcdDownChecks},
 	{cause: CrashLoop, tracks: onMain, rules: []rule{keepsEnding}, checks: crashLoopChecks},
-	{cause: LeaderLoss, tracks: onMain, rules: []rule{deadLeader, restartedLeader, blamedLeader}, needs: fact.Etcd, grave: true, checks: leaderLossChecks},
-	{cause: Network, tracks: mainAnd(fact.PeerTrack), rules: []rule{lostPeer, cutOffMember, slowPeers}, needs: fact.Etcd, grave: true, checks: networkChecks},
+	{cause: LeaderLoss, tracks: onMain, rules: []rule{deadLeader, restartedLeader, blamedLeader}, needs: fact.Etcd, alwaysSerious: true, checks: leaderLossChecks},
+	{cause: Network, tracks: mainAnd(fact.PeerTrack), rules: []rule{lostPeer, cutOffMember, slowPeers}, needs: fact.Etcd, alwaysSerious: true, checks: networkChecks},
 	{cause: Overload, tracks: onMain, rules: []rule{flood}, checks: overloadChecks},
-	{cause: WriteContention, tracks: onMain, rules: []rule{hotObject}, needs: fact.APIServer, grave: true, checks: writeContentionChecks},
+	{cause: WriteContention, tracks: onMain, rules: []rule{hotObject}, needs: fact.APIServer, alwaysSerious: true, checks: writeContentionChecks},
 	{cause: ExpensiveReads, tracks: onMain, rules: []rule{bulkReads}, needs: fact.APIServer, checks: expensiveReadsChecks},
 	{cause: APIServerStall, tracks: onMain, rules: []rule{frozenAPIServer, lateAPIServer, starvedAPIServer}, needs: fact.Audit, checks: apiServerStallChecks},
 	{cause: Stall, tracks: onMain, rules: []rule{defragmentation, pausedLeader, silentEtcd, slowMemberCPU, pausedStorage}, needs: fact.Etcd, checks: stallChecks},
@@ -90,8 +90,8 @@ func rowOf(cause Cause) row {
 	return row{}
 }
 
-// explain returns the finding for a scene.
-func explain(s scene) Finding {
+// explain returns the finding for a situation.
+func explain(s situation) Finding {
 	var best *Finding
 	for i := range causes {
 		f := causes[i].try(s)
@@ -108,7 +108,7 @@ func explain(s scene) Finding {
 	return *best
 }
 
-func (r *row) try(s scene) *Finding {
+func (r *row) try(s situation) *Finding {
 	if !slices.Contains(r.tracks, s.track) {
 		return nil
 	}

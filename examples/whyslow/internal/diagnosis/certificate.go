@@ -15,7 +15,7 @@ var certificateChecks = []string{
 // refusedCertificate: handshakes keep failing on a certificate. Some stray client's may
 // do so for months, so they explain other trouble only if that names them, or begins
 // with them.
-func refusedCertificate(s scene) *Finding {
+func refusedCertificate(s situation) *Finding {
 	servers, clients := s.during(fact.BadCertificate), s.during(fact.BadClient)
 	if s.track == fact.MainTrack {
 		servers, clients = s.around(fact.BadCertificate), s.around(fact.BadClient)
@@ -39,7 +39,7 @@ func refusedCertificate(s scene) *Finding {
 
 // beginsWith reports whether the episode is of failures that set in with the refusals,
 // and not of a member that is slow.
-func (s scene) beginsWith(refusals fact.Facts) bool {
+func (s situation) beginsWith(refusals fact.Facts) bool {
 	const several = 3
 	cannotJoin := len(s.symptoms.Of(fact.NoQuorum, fact.Campaign, fact.Fatal)) > 0
 	slowMember := len(s.during(fact.EtcdRequest))+len(s.during(fact.SlowSync)) > 0 && !cannotJoin

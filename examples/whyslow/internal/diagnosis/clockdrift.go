@@ -7,7 +7,7 @@ var clockDriftChecks = []string{
 }
 
 // driftingClock: probes that come back quickly keep finding a peer's clock off.
-func driftingClock(s scene) *Finding {
+func driftingClock(s situation) *Finding {
 	return &Finding{
 		Confidence: Certain,
 		Summary:    fmt.Sprintf("The clocks of etcd members %s and %s disagree.", member(s.symptoms[0]), s.symptoms[0].Subject),

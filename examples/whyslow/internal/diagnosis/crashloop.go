@@ -56,7 +56,7 @@ func instanceOf(exit *fact.Fact) string {
 
 // keepsEnding: the episode has an exit of a loop, or is of clients that find nobody there
 // while a server loops. Of several programs that loop, the others need the lowest.
-func keepsEnding(s scene) *Finding {
+func keepsEnding(s situation) *Finding {
 	loop := s.loop()
 	if loop == nil {
 		return nil
@@ -80,7 +80,7 @@ func keepsEnding(s scene) *Finding {
 }
 
 // loop returns the crash loop that the episode belongs to, if any.
-func (s scene) loop() *crashLoop {
+func (s situation) loop() *crashLoop {
 	nobodyThere := len(s.failures.For(fact.Refused, fact.Closed))+len(s.symptoms.Of(fact.LeaderLost, fact.LeaseLost)) > 0
 	loops := slices.DeleteFunc(s.loopsByPeriod.meeting(s.Widened(backOff)), func(l *crashLoop) bool {
 		if !isOfServer(l.exits[0]) { // which hurts no request
@@ -97,7 +97,7 @@ func (s scene) loop() *crashLoop {
 	})
 }
 
-func (s scene) etcdKeepsEnding() bool {
+func (s situation) etcdKeepsEnding() bool {
 	loop := s.loop()
 	return loop != nil && loop.program() == fact.Etcd.Program()
 }

@@ -13,7 +13,7 @@ var dataDamageChecks = []string{
 }
 
 // damagedFiles: etcd says that its files are corrupt or missing.
-func damagedFiles(s scene) *Finding {
+func damagedFiles(s situation) *Finding {
 	damage := s.during(fact.DataDamage)
 	if len(damage) == 0 {
 		return nil

@@ -13,7 +13,7 @@ var datastoreChecks = []string{
 }
 
 // slowDatabase: kine times its statements from a second, and logs those that fail.
-func slowDatabase(s scene) *Finding {
+func slowDatabase(s situation) *Finding {
 	slow, failed := s.during(fact.SQL), s.during(fact.SQLFailed)
 	if len(slow)+len(failed) == 0 {
 		return nil
@@ -34,7 +34,7 @@ func slowDatabase(s scene) *Finding {
 
 // deadKine: the apiserver waits for kine or cannot reach it. Statements of under a
 // second, which kine does not log, add up.
-func deadKine(s scene) *Finding {
+func deadKine(s situation) *Finding {
 	refused := s.around(fact.DialFailed).Where(func(f *fact.Fact) bool { return isKine(f.Subject) })
 	waited, failed := s.waitedForEtcd(), s.storageFailures()
 	blamesStorage := len(refused)+len(failed) > 0 || 2*waited.Total() > s.requests.Total()

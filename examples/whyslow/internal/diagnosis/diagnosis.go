@@ -2,7 +2,7 @@
 // this order:
 //
 //  1. Did anyone suffer, and when? symptom.go picks the facts that are harm,
-//     episode.go groups them, and trifle.go sets aside what any cluster has.
+//     episode.go groups them, and minor.go sets aside what any cluster has.
 //  2. What could the logs have shown? cluster.go knows who wrote them and what they cover.
 //  3. Why? cause.go has a row for each cause, and each cause has a file of its name.
 //
@@ -81,9 +81,9 @@ func Diagnose(t *timeline.Timeline) *Diagnosis {
 			e.explain(c)
 		}
 	}
-	spread(tracks[fact.MainTrack])
+	shareCauses(tracks[fact.MainTrack])
 
-	d := &Diagnosis{Episodes: c.sift(tracks)}
+	d := &Diagnosis{Episodes: c.markMinor(tracks)}
 	findings := c.findings(d.Episodes)
 	d.Finding = findings[0]
 	d.Others = findings[1:]

@@ -14,7 +14,7 @@ var diskChecks = []string{
 
 // slowSync: etcd timed a sync of its log at over a second. Just one can also be a
 // pause that fell within the sync.
-func slowSync(s scene) *Finding {
+func slowSync(s situation) *Finding {
 	all := s.during(fact.SlowSync)
 	if len(all) == 0 || len(s.defragmentations()) > 0 {
 		return nil
@@ -43,7 +43,7 @@ func slowSync(s scene) *Finding {
 }
 
 // slowMemberDisk is slowMember, where nothing hints at the CPU.
-func slowMemberDisk(s scene) *Finding {
+func slowMemberDisk(s situation) *Finding {
 	f, cpu := slowMember(s)
 	if cpu {
 		return nil
@@ -55,7 +55,7 @@ func slowMemberDisk(s scene) *Finding {
 // logged, and a member that is short of CPU waits in the same steps. The hints of that
 // are time lost between steps, where etcd does no I/O, and a leader that notices less
 // than its followers.
-func slowMember(s scene) (f *Finding, cpu bool) {
+func slowMember(s situation) (f *Finding, cpu bool) {
 	requests, late := s.during(fact.EtcdRequest), s.during(fact.LateHeartbeat)
 	if len(requests)+len(late) == 0 || s.unloggedLeaderWasDeposed() {
 		return nil, false
@@ -85,7 +85,7 @@ func slowMember(s scene) (f *Finding, cpu bool) {
 
 // seesLittle reports whether a member logs far fewer slow requests than each of the
 // others. Requests are spread evenly, but one that is paused misses those that arrive meanwhile.
-func (s scene) seesLittle(name string) bool {
+func (s situation) seesLittle(name string) bool {
 	requests, witnesses := fact.GroupBy(s.during(fact.EtcdRequest), member), s.witnesses()
 	own := requests[name].Count()
 	return len(witnesses) > 1 && !slices.ContainsFunc(witnesses, func(other string) bool {
@@ -94,7 +94,7 @@ func (s scene) seesLittle(name string) bool {
 }
 
 // slowStorage: by the audit log alone, writes of all kinds are slow, wave after wave.
-func slowStorage(s scene) *Finding {
+func slowStorage(s situation) *Finding {
 	if !s.auditBlamesStorage() || s.requests.Moments() <= pauseMoments {
 		return nil
 	}
@@ -108,7 +108,7 @@ func slowStorage(s scene) *Finding {
 // auditBlamesStorage reports whether there is no log of etcd to ask, as on a managed
 // cluster, and the slow requests have nothing in common but that they need it: they
 // are of several clients, and leases are among them.
-func (s scene) auditBlamesStorage() bool {
+func (s situation) auditBlamesStorage() bool {
 	audited := s.requests.Of(fact.AuditedRequest, fact.RequestFailed).Waiting(fact.WaitUnknown, fact.WaitEtcd)
 	noLogToAsk := len(s.witnesses()) == 0 && !s.usesKine()
 	ofAllKinds := len(audited.Values(client)) > 1 && len(audited.Having(resource, "leases")) > 0

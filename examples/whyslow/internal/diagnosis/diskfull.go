@@ -12,7 +12,7 @@ var diskFullChecks = []string{
 }
 
 // fullDisk: a write found no space on its device. That is not etcd's quota.
-func fullDisk(s scene) *Finding {
+func fullDisk(s situation) *Finding {
 	full := s.during(fact.DiskFull)
 	if len(full) == 0 {
 		return nil

@@ -85,7 +85,7 @@ func isWorse(f, g *fact.Fact) bool {
 }
 
 func (e *Episode) explain(c *cluster) {
-	e.Finding = explain(newScene(c, e))
+	e.Finding = explain(newSituation(c, e))
 	e.Extend(e.When.Start)
 	e.When = e.Period
 }
@@ -93,13 +93,13 @@ func (e *Episode) explain(c *cluster) {
 // How far apart episodes can be, and still be taken for one fault.
 const (
 	// A fault that goes on leaves its mark only now and then.
-	spellGap = 10 * time.Second
+	seriesGap = 10 * time.Second
 	// Within aftermath, whatever is slow is slow for the fault beside it.
 	aftermath = 3 * time.Second
 )
 
-// spread lets an episode that shows little take the cause of a clearer one beside it.
-func spread(episodes []*Episode) {
+// shareCauses lets an episode that shows little take the cause of a clearer one beside it.
+func shareCauses(episodes []*Episode) {
 	backward := slices.Clone(episodes)
 	slices.Reverse(backward)
 	for _, direction := range [][]*Episode{episodes, backward} {
@@ -127,24 +127,24 @@ func (e *Episode) follows(clear *Episode) bool {
 	case e.Confidence >= min(Likely, clear.Confidence):
 		return false
 	case e.Cause == Unknown || e.Cause == clear.Cause || slices.Contains(e.Also, clear.Cause):
-		return gap < spellGap
+		return gap < seriesGap
 	}
 	return gap < aftermath
 }
 
-func areClose(a, b *Episode) bool { return b.Start.Sub(a.End) < spellGap }
+func areClose(a, b *Episode) bool { return b.Start.Sub(a.End) < seriesGap }
 
-// neighbours splits episodes wherever one is not together with the next.
-func neighbours(episodes []*Episode, together func(a, b *Episode) bool) (spells [][]*Episode) {
+// splitSeries splits episodes into series, in which each is together with the next.
+func splitSeries(episodes []*Episode, together func(a, b *Episode) bool) (all [][]*Episode) {
 	for len(episodes) > 0 {
 		n := 1
 		for n < len(episodes) && together(episodes[n-1], episodes[n]) {
 			n++
 		}
-		spells = append(spells, episodes[:n])
+		all = append(all, episodes[:n])
 		episodes = episodes[n:]
 	}
-	return spells
+	return all
 }
 
 func symptomsOf(episodes []*Episode) (symptoms fact.Facts) {
@@ -157,21 +157,21 @@ func symptomsOf(episodes []*Episode) (symptoms fact.Facts) {
 	return symptoms
 }
 
-// Spells returns the episodes with those of one cause and in quick succession as one.
-func Spells(episodes []*Episode) (spells []*Episode) {
+// Merged returns the episodes with those of one cause and in quick succession as one.
+func Merged(episodes []*Episode) (all []*Episode) {
 	alike := func(a, b *Episode) bool {
 		inOneLoop := a.Cause == CrashLoop && a.Culprit == b.Culprit && b.Start.Sub(a.End) < loopGap
 		return a.Cause == b.Cause && a.Minor == b.Minor && (areClose(a, b) || inOneLoop)
 	}
-	for _, run := range neighbours(episodes, alike) {
-		spell := *slices.MaxFunc(run, byClarity)
-		spell.Toll = tollOf(symptomsOf(run))
+	for _, run := range splitSeries(episodes, alike) {
+		merged := *slices.MaxFunc(run, byClarity)
+		merged.Toll = tollOf(symptomsOf(run))
 		for _, e := range run {
-			spell.Include(e.Period)
+			merged.Include(e.Period)
 		}
-		spells = append(spells, &spell)
+		all = append(all, &merged)
 	}
-	return spells
+	return all
 }
 
 func byClarity(a, b *Episode) int {

@@ -19,7 +19,7 @@ func leavesQuorum(size, gone int) bool { return size-gone > size/2 }
 
 // quorumGone: a member cannot lead or find a leader, and too many of its peers are dead.
 // A host that is up refuses connections for a dead process, which no network does.
-func quorumGone(s scene) *Finding {
+func quorumGone(s situation) *Finding {
 	name, alone := s.symptoms.Of(fact.SteppedDown, fact.Campaign, fact.NoQuorum).Most(member)
 	if len(alone) == 0 || s.etcdKeepsEnding() {
 		return nil
@@ -40,25 +40,25 @@ func quorumGone(s scene) *Finding {
 }
 
 // staysLeaderless reports whether a member found no leader in the first election of the episode.
-func (s scene) staysLeaderless(name string) bool {
+func (s situation) staysLeaderless(name string) bool {
 	first := s.symptoms.Of(fact.SteppedDown, fact.Campaign, fact.NoQuorum).Having(member, name)[0].End
 	return len(s.Of(fact.LeaderElected).Between(first, first.Add(electionTime)).Having(member, name)) == 0
 }
 
 // portsClosed: the apiserver cannot connect to most members at once. A rolling restart
 // closes one at a time.
-func portsClosed(s scene) *Finding {
+func portsClosed(s situation) *Finding {
 	const atOnce = 3 * time.Second
 	harm := len(s.failures) + len(s.symptoms.Of(fact.Fatal).Where(isOfServer)) + len(s.symptoms.Of(fact.DialFailed))
 	if harm == 0 || s.usesKine() || s.etcdKeepsEnding() {
 		return nil
 	}
-	runs := s.Of(fact.DialFailed).Between(s.Start.Add(-untilHarm), s.End).Runs(spellGap)
+	runs := s.Of(fact.DialFailed).Between(s.Start.Add(-untilHarm), s.End).Runs(seriesGap)
 	if len(runs) == 0 {
 		return nil
 	}
 	dials := runs[len(runs)-1]
-	if s.Start.Sub(dials.Period().End) >= spellGap || s.areStale(dials) {
+	if s.Start.Sub(dials.Period().End) >= seriesGap || s.areStale(dials) {
 		return nil
 	}
 	most := mostSubjectsWithin(dials, atOnce)
@@ -103,7 +103,7 @@ const untilHarm = 30 * time.Second
 
 // areStale reports whether all these addresses were closed in the minutes before too, with
 // no harm. The apiserver then has others, which its log does not name.
-func (s scene) areStale(dials fact.Facts) bool {
+func (s situation) areStale(dials fact.Facts) bool {
 	const redial = 3 * time.Minute // gRPC dials again within two
 	before := fact.Period{Start: s.Start.Add(-redial), End: s.Start.Add(-untilHarm)}
 	harm := s.Facts.Within(before).Of(fact.EtcdFailure, fact.StorageFailed, fact.LeaseTimeout, fact.Fatal)
@@ -113,7 +113,7 @@ func (s scene) areStale(dials fact.Facts) bool {
 }
 
 // onlyMemberEnded: requests fail while the only member is away.
-func onlyMemberEnded(s scene) *Finding {
+func onlyMemberEnded(s situation) *Finding {
 	exits := s.Exits.Within(s.Widened(backOff)).Having(subject, fact.Etcd.Program())
 	if s.size > 1 || len(exits) == 0 || len(s.failures)+len(s.requests) == 0 || s.etcdKeepsEnding() {
 		return nil
@@ -136,7 +136,7 @@ func onlyMemberEnded(s scene) *Finding {
 }
 
 // noLeader: etcd says that it has no leader, and not why.
-func noLeader(s scene) *Finding {
+func noLeader(s situation) *Finding {
 	unjoined, watches := s.symptoms.Of(fact.NoQuorum), s.symptoms.Of(fact.NoLeader)
 	failed := s.failures.For(fact.Leaderless).Where(func(f *fact.Fact) bool { return f.Kind != fact.NoLeader })
 	if len(unjoined)+len(watches) == 0 && failed.Moments() <= fewFailures {

@@ -15,7 +15,7 @@ var expensiveReadsChecks = []string{
 
 // bulkReads: large lists take the time themselves, whether etcd serves them or
 // the watch cache. A list that only waited, along with everything else, is a victim.
-func bulkReads(s scene) *Finding {
+func bulkReads(s situation) *Finding {
 	isBulk := func(f *fact.Fact) bool { return f.Bulk && f.Wait != fact.WaitRaft }
 	api, etcd := s.requests, s.during(fact.EtcdRequest)
 	lists, ranges := api.Where(isBulk), etcd.Where(isBulk)

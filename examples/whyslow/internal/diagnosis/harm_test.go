@@ -22,7 +22,7 @@ func TestWhatAnyClusterHas(t *testing.T) {
 	check(t, "pauses in a hiccup", "a api", sides{3: "none", 4: "disk"}, func(n float64) story {
 		return all(every(n, 0, 5, "a", raftWait), every(n, 0, 5, "a", raftWait))
 	})
-	check(t, "pauses that are one spell", "a api", sides{10.2: "disk", 10.3: "none"}, func(step float64) story {
+	check(t, "pauses that are one series", "a api", sides{10.2: "disk", 10.3: "none"}, func(step float64) story {
 		return every(4, 0, step, "a", raftWait)
 	})
 	check(t, "requests under a second", "a api", sides{3: "none", 4: "disk"}, func(n float64) story {
@@ -313,10 +313,10 @@ func TestTheSlowestEpisodeIsAlwaysShown(t *testing.T) {
 
 func TestSpells(t *testing.T) {
 	for step, want := range map[float64]int{11.9: 1, 12: 3} {
-		assert.Len(t, Spells(Diagnose(every(3, 0, step, "a", longSync).in("a")).Episodes), want)
+		assert.Len(t, Merged(Diagnose(every(3, 0, step, "a", longSync).in("a")).Episodes), want)
 	}
 	crashes := every(3, 0, 300, "sched", kind(fact.Fatal))
-	assert.Len(t, Spells(Diagnose(all(crashes, every(3, 1200, 300, "sched", kind(fact.Fatal))).in("sched")).Episodes), 2)
+	assert.Len(t, Merged(Diagnose(all(crashes, every(3, 1200, 300, "sched", kind(fact.Fatal))).in("sched")).Episodes), 2)
 }
 
 func TestMissingLogs(t *testing.T) {

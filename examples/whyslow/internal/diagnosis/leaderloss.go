@@ -19,7 +19,7 @@ const electionTime = 3 * time.Second
 // deadLeader: an election alone proves nothing. The leader has died if it logs no
 // more, and its peers saw its connections close or it started anew. If it only fell
 // silent, its host or its network may have gone instead.
-func deadLeader(s scene) *Finding {
+func deadLeader(s situation) *Finding {
 	lost := s.around(fact.LeaderLost).Between(s.Start.Add(-electionTime), s.End)
 	if len(lost) == 0 {
 		return nil
@@ -46,7 +46,7 @@ func deadLeader(s scene) *Finding {
 // brokenConnections returns how the connections to a lost leader ended. Those of a dead
 // process close before the election, whose time may be cut to whole seconds. Silence
 // breaks one after 5 s, which tells the two apart where a line gives no reason.
-func (s scene) brokenConnections(lost *fact.Fact) (closed, silent fact.Facts) {
+func (s situation) brokenConnections(lost *fact.Fact) (closed, silent fact.Facts) {
 	early := func(f *fact.Fact) bool { return f.End.Before(lost.End.Add(time.Second)) }
 	late := func(f *fact.Fact) bool { return !early(f) }
 	inactive := s.around(fact.PeerInactive).Having(subject, lost.Subject)
@@ -57,7 +57,7 @@ func (s scene) brokenConnections(lost *fact.Fact) (closed, silent fact.Facts) {
 
 // restartedLeader is deadLeader where no other member is there to tell: one that
 // was leading starts anew in the midst of the trouble.
-func restartedLeader(s scene) *Finding {
+func restartedLeader(s situation) *Finding {
 	if len(s.during(fact.LeaderLost)) > 0 {
 		return nil
 	}
@@ -76,7 +76,7 @@ func restartedLeader(s scene) *Finding {
 }
 
 // blamedLeader: by the audit log alone, requests fail, and etcd says that it is for its leader.
-func blamedLeader(s scene) *Finding {
+func blamedLeader(s situation) *Finding {
 	failed := s.blamingTheLeader().Of(fact.RequestFailed)
 	if len(failed) == 0 || len(s.witnesses()) > 0 || s.has(fact.APIServer) {
 		return nil
@@ -89,7 +89,7 @@ func blamedLeader(s scene) *Finding {
 }
 
 // blamingTheLeader returns the failures in which etcd speaks of its leader.
-func (s scene) blamingTheLeader() fact.Facts {
+func (s situation) blamingTheLeader() fact.Facts {
 	return s.failures.Where(func(f *fact.Fact) bool {
 		return f.Reason == fact.Leaderless || f.Reason == fact.LeaderChanged || strings.Contains(f.Error, "leader failure")
 	})

@@ -15,7 +15,7 @@ var memoryChecks = []string{
 
 // outOfMemory: the kernel killed a program of the control plane. What fails for want of
 // it until it is back has the same cause.
-func outOfMemory(s scene) *Finding {
+func outOfMemory(s situation) *Finding {
 	const absence = time.Minute
 	kills := s.during(fact.OOMKilled)
 	if len(kills) == 0 && len(s.failures.For(fact.Refused, fact.Closed)) > 0 {
@@ -33,7 +33,7 @@ func outOfMemory(s scene) *Finding {
 }
 
 // noMoreMemory: Go's runtime asked for memory, and the kernel had none to give.
-func noMoreMemory(s scene) *Finding {
+func noMoreMemory(s situation) *Finding {
 	program, crashes := s.symptoms.Of(fact.Fatal, fact.Panic).Where(func(f *fact.Fact) bool {
 		return strings.Contains(f.Error, "out of memory") || strings.Contains(f.Error, "cannot allocate memory")
 	}).Most(subject)

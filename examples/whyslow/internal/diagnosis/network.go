@@ -14,7 +14,7 @@ var networkChecks = []string{
 }
 
 // lostPeer: a member gives no answer for long, while the others go on without it.
-func lostPeer(s scene) *Finding {
+func lostPeer(s situation) *Finding {
 	name, silent := s.symptoms.Of(fact.PeerSilent).Most(subject)
 	if len(silent) == 0 {
 		return nil
@@ -29,18 +29,18 @@ func lostPeer(s scene) *Finding {
 // cutOffMember: a member that cannot hear the others runs well enough to say so.
 // As leader it steps down; as follower it calls elections that nobody joins, while
 // the others keep their leader.
-func cutOffMember(s scene) *Finding {
-	const hopeless = 3 // a split vote takes two rounds
+func cutOffMember(s situation) *Finding {
+	const failedElections = 3 // a split vote takes two rounds
 	steppedDown := s.during(fact.SteppedDown)
 	campaigns, refused := s.around(fact.Campaign), s.around(fact.VoteRefused)
 	name, _ := campaigns.Most(member)
 	switch absent, refusals := refused.Most(subject); {
 	case len(steppedDown) > 0:
 		name = member(steppedDown[0])
-	case s.campaignsAlone(name) >= hopeless:
+	case s.campaignsAlone(name) >= failedElections:
 	case s.lostAlone() != "" && len(s.during(fact.LateHeartbeat)) == 0:
 		name = s.lostAlone()
-	case refusals.Count() >= 2*hopeless && !slices.Contains(s.witnesses(), absent):
+	case refusals.Count() >= 2*failedElections && !slices.Contains(s.witnesses(), absent):
 		name = absent
 	default:
 		return nil
@@ -60,7 +60,7 @@ func cutOffMember(s scene) *Finding {
 
 // campaignsAlone counts the elections that a member called before any other missed
 // the leader, if some are in this episode.
-func (s scene) campaignsAlone(name string) int {
+func (s situation) campaignsAlone(name string) int {
 	if len(s.during(fact.Campaign).Having(member, name)) == 0 {
 		return 0
 	}
@@ -74,7 +74,7 @@ func (s scene) campaignsAlone(name string) int {
 }
 
 // lostAlone returns the member that lost its leader while another follower kept it.
-func (s scene) lostAlone() string {
+func (s situation) lostAlone() string {
 	if len(s.during(fact.LeaderLost)) == 0 {
 		return ""
 	}
@@ -92,7 +92,7 @@ func (s scene) lostAlone() string {
 
 // electsNobody reports whether no member won an election for several rounds after t.
 // Those that can hear each other need one or two, so the fault is not with one member.
-func (s scene) electsNobody(t time.Time) bool {
+func (s situation) electsNobody(t time.Time) bool {
 	const rounds = 5 * time.Second
 	elected := s.Of(fact.LeaderElected).Between(t.Add(-electionTime), t.Add(rounds))
 	return len(elected) == 0 && s.End.After(t.Add(rounds)) && s.missingEtcd() == ""
@@ -101,7 +101,7 @@ func (s scene) electsNobody(t time.Time) bool {
 // slowPeers: request after request waits for raft and is then served, yet no member
 // is slow in its own work, and the leader's heartbeats leave on time. A slow disk or
 // CPU would show in both.
-func slowPeers(s scene) *Finding {
+func slowPeers(s situation) *Finding {
 	if s.size < 2 {
 		return nil
 	}

@@ -15,7 +15,7 @@ var overloadChecks = []string{
 // flood: one client's cheap requests are rejected or queued by the hundred. A busy client
 // that is served at once leaves no symptom. When storage stops, queues fill too, but with
 // requests that wait long and are let go together.
-func flood(s scene) *Finding {
+func flood(s situation) *Finding {
 	const (
 		least     = 50 // the length of one of Priority and Fairness's queues
 		perSecond = 50 // more than a client can have of requests that are expensive

@@ -9,7 +9,7 @@ var quotaChecks = []string{
 
 // fullDatabase: over its quota, etcd refuses all writes. 3.6 logs nothing about that,
 // but its clients do. A defragmentation beside the alarm is an attempt at a cure.
-func fullDatabase(s scene) *Finding {
+func fullDatabase(s situation) *Finding {
 	full := s.during(fact.NoSpace)
 	if len(full) == 0 && len(s.around(fact.Defrag)) > 0 {
 		full = s.around(fact.NoSpace)

@@ -18,7 +18,7 @@ var stallChecks = []string{
 const pauseMoments = 3
 
 // defragmentation: a member serves nothing while it rewrites its database.
-func defragmentation(s scene) *Finding {
+func defragmentation(s situation) *Finding {
 	rewrites := s.defragmentations()
 	if len(rewrites) == 0 {
 		return nil
@@ -31,8 +31,8 @@ func defragmentation(s scene) *Finding {
 	}
 }
 
-// defragmentations returns those that cover half of the episode.
-func (s scene) defragmentations() fact.Facts {
+// defragmentations returns the defragmentations that cover half of the episode.
+func (s situation) defragmentations() fact.Facts {
 	return s.around(fact.Defrag).Where(func(f *fact.Fact) bool {
 		return f.Start.Before(s.End) && f.End.After(s.Start) && 2*f.Took >= s.Length()
 	})
@@ -41,7 +41,7 @@ func (s scene) defragmentations() fact.Facts {
 // pausedLeader: the leader's heartbeats are late, or it is voted out without having
 // died, and all that waited is let go at once. etcd's warning blames the disk, but
 // a disk is seldom slow for just a sync or two.
-func pausedLeader(s scene) *Finding {
+func pausedLeader(s situation) *Finding {
 	late, lost := s.during(fact.LateHeartbeat), s.during(fact.LeaderLost)
 	requests := s.during(fact.EtcdRequest)
 	name, _ := late.Most(member)
@@ -71,14 +71,14 @@ func pausedLeader(s scene) *Finding {
 }
 
 // unloggedLeaderWasDeposed reports whether the one log that could explain an election is not here.
-func (s scene) unloggedLeaderWasDeposed() bool {
+func (s situation) unloggedLeaderWasDeposed() bool {
 	lost := s.during(fact.LeaderLost)
 	return len(lost) > 0 && len(s.during(fact.LateHeartbeat)) == 0 && !slices.Contains(s.witnesses(), lost[0].Subject)
 }
 
 // silentEtcd: the apiserver waits for etcd, which logs next to nothing. etcd times
 // a request only once it has read it, so it misses all that arrive while it is frozen.
-func silentEtcd(s scene) *Finding {
+func silentEtcd(s situation) *Finding {
 	etcd, waited := s.during(fact.EtcdRequest), s.waitedForEtcd()
 	if s.has(fact.Audit) && len(s.requests.Values(resource)) > 1 && !areStaggered(s.requests) {
 		waited = s.requests.Waiting(fact.WaitEtcd, fact.WaitUnknown)
@@ -114,7 +114,7 @@ func silentEtcd(s scene) *Finding {
 }
 
 // slowMemberCPU is slowMember, with a hint at the CPU.
-func slowMemberCPU(s scene) *Finding {
+func slowMemberCPU(s situation) *Finding {
 	f, cpu := slowMember(s)
 	if !cpu {
 		return nil
@@ -123,7 +123,7 @@ func slowMemberCPU(s scene) *Finding {
 }
 
 // pausedStorage: by the audit log alone, requests of all kinds arrive, wait, and are let go at once.
-func pausedStorage(s scene) *Finding {
+func pausedStorage(s situation) *Finding {
 	if !s.auditBlamesStorage() {
 		return nil
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // unexplained says where the trail ends, and which log would take it further.
-func unexplained(s scene) Finding {
+func unexplained(s situation) Finding {
 	f := Finding{Cause: Unknown, Missing: s.missing(fact.Etcd|fact.APIServer|fact.Audit, s.Period)}
 	waited, failed := s.waitedForEtcd(), s.storageFailures()
 	unanswered := s.failures.Of(fact.ClientFailed)

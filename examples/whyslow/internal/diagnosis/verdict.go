@@ -35,7 +35,7 @@ func (c *cluster) findings(episodes []*Episode) (findings []Finding) {
 	return findings
 }
 
-// faults returns those that the episodes show, the worst first.
+// faults returns the faults that the episodes show, the worst first.
 func faults(episodes []*Episode) (all []*fault) {
 	proven := map[Cause]bool{}
 	for _, e := range episodes {
@@ -65,8 +65,8 @@ func faults(episodes []*Episode) (all []*fault) {
 	return all
 }
 
-// weight is the harm, but for what is unexplained. That is as a rule more of the same
-// at a time that some log does not cover, so it leads only if it is far more.
+// weight is the harm, of which unexplained harm counts only in part. It is usually the same
+// fault at a time that some log does not cover, so it leads only if it is far greater.
 func (f *fault) weight() time.Duration {
 	const far = 4
 	if f.cause == Unknown {
@@ -75,7 +75,7 @@ func (f *fault) weight() time.Duration {
 	return f.harm
 }
 
-// finding returns that of the fault's clearest episode, with the worst lines of them all.
+// finding returns the finding of the fault's clearest episode, with the worst lines of them all.
 func (c *cluster) finding(f *fault) Finding {
 	found := slices.MaxFunc(f.episodes, byClarity).Finding
 	if found.Missing == "" {
@@ -96,7 +96,7 @@ func (c *cluster) finding(f *fault) Finding {
 
 // allClear returns the finding for logs that show no trouble. It takes logs that
 // could have shown some.
-func (c *cluster) allClear(trifles bool) Finding {
+func (c *cluster) allClear(hasMinorEpisodes bool) Finding {
 	if !c.has(fact.Servers) {
 		return Finding{
 			Cause: Unknown, Missing: "the logs of etcd and kube-apiserver",
@@ -111,7 +111,7 @@ func (c *cluster) allClear(trifles bool) Finding {
 		}
 	}
 	f := Finding{Cause: None, Confidence: Likely, Summary: "Nothing was slow, and no request failed.", When: c.covered()}
-	if trifles {
+	if hasMinorEpisodes {
 		f.Summary = "Nothing was wrong beyond a hiccup, or the work of stopping and starting."
 	}
 	f.Missing = c.missing(fact.Etcd|fact.APIServer, f.When)

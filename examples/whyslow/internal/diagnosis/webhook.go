@@ -16,7 +16,7 @@ var webhookChecks = []string{
 // namedWebhook: calls to a webhook fail, or take much of the time. Three tenths are
 // enough, because one call is also logged as its request's timeout, and before 1.26 in
 // the traces of the handler and of storage.
-func namedWebhook(s scene) *Finding {
+func namedWebhook(s situation) *Finding {
 	failed, waited := s.failures.Of(fact.WebhookHung, fact.WebhookFailed), s.requests.Waiting(fact.WaitWebhook)
 	if len(failed)+len(waited) == 0 || failed.Harm()+waited.Harm() < s.Harm/10*3 {
 		return nil
@@ -41,7 +41,7 @@ func webhook(f *fact.Fact) string { return f.Webhook }
 // unnamedWebhook: by an audit log without annotations, only writes are slow, each by
 // about the same time and on its own. Were it storage, the leases that are renewed all
 // the time would be slow too, and requests would be let go together.
-func unnamedWebhook(s scene) *Finding {
+func unnamedWebhook(s situation) *Finding {
 	const least = 3
 	near := s.Of(fact.AuditedRequest).Within(s.Widened(aftermath))
 	if len(s.requests) == 0 || near.Moments() < least || len(s.during(fact.EtcdRequest))+len(s.during(fact.SQL)) > 0 {

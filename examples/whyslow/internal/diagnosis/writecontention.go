@@ -14,7 +14,7 @@ var writeContentionChecks = []string{
 // hotObject: an update that loses the race for its object starts again, so with
 // many writers each goes to etcd many times. When etcd is slow there are such
 // retries too, but then requests for all other objects are slow as well.
-func hotObject(s scene) *Finding {
+func hotObject(s situation) *Finding {
 	const (
 		retries = 3  // by the traces, which show them
 		rivals  = 3  // by the audit log: writes that are under way at once

@@ -73,7 +73,7 @@ func (p *Point) order() int64 {
 	return p.End.UnixMilli()
 }
 
-// Number returns that of a point which something refers to, or -1 for nil.
+// Number returns the number of a point that something refers to, or -1 for nil.
 func (x *index) Number(p *Point) int {
 	if p == nil {
 		return -1

@@ -32,7 +32,7 @@ func isError(f *fact.Fact) bool {
 	return class == fact.Failure || class == fact.Fault
 }
 
-// errorKinds returns the commonest.
+// errorKinds returns the commonest kinds of errors.
 func (r *Report) errorKinds() (kinds []errorKind) {
 	byPattern := map[string]fact.Facts{}
 	for _, f := range r.timeline.Facts {

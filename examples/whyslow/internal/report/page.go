@@ -89,12 +89,12 @@ func clientShares(all []share) (shares []page.Share) {
 	return shares
 }
 
-// episodes returns them as the screen joins them, the most harmful first.
+// episodes returns the episodes as the screen joins them, the most harmful first.
 func (m pageMaker) episodes() []page.Episode {
-	spells := diagnosis.Spells(m.diagnosis.Episodes)
-	slices.SortStableFunc(spells, func(a, b *diagnosis.Episode) int { return cmp.Compare(b.Harm, a.Harm) })
+	merged := diagnosis.Merged(m.diagnosis.Episodes)
+	slices.SortStableFunc(merged, func(a, b *diagnosis.Episode) int { return cmp.Compare(b.Harm, a.Harm) })
 	var serious, minor []page.Episode
-	for _, e := range spells {
+	for _, e := range merged {
 		episode := page.Episode{Start: e.Start, End: e.End, Cause: string(e.Cause), Minor: e.Minor, Toll: toll(e), Worst: m.point(e.Worst)}
 		if e.Minor {
 			minor = append(minor, episode)

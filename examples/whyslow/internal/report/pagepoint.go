@@ -69,7 +69,7 @@ func classOf(f *fact.Fact) page.Class {
 	return otherClasses[class]
 }
 
-// detailOf returns nil if the timeline had no room for f's.
+// detailOf returns nil if the timeline had no room for f's Detail.
 func detailOf(f *fact.Fact) *page.Detail {
 	if f.Detail == nil || len(f.Detail.Records) == 0 {
 		return nil

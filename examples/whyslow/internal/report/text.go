@@ -86,13 +86,13 @@ func (t text) evidenceRows(all []evidence) (rows [][]string) {
 	return rows
 }
 
-// A diary is rows in time order, with a heading for each day.
-type diary struct {
+// datedRows are rows in time order, with a heading for each day.
+type datedRows struct {
 	rows [][]string
 	day  string
 }
 
-func (d *diary) add(at time.Time, cells ...string) {
+func (d *datedRows) add(at time.Time, cells ...string) {
 	clock := "no time"
 	if !at.IsZero() {
 		clock = at.Format("15:04:05.0")
@@ -105,11 +105,11 @@ func (d *diary) add(at time.Time, cells ...string) {
 }
 
 func (t text) episodeRows() [][]string {
-	var d diary
-	spells := diagnosis.Spells(t.diagnosis.Episodes)
-	shown := slices.DeleteFunc(slices.Clone(spells), func(e *diagnosis.Episode) bool { return e.Minor })
+	var d datedRows
+	merged := diagnosis.Merged(t.diagnosis.Episodes)
+	shown := slices.DeleteFunc(slices.Clone(merged), func(e *diagnosis.Episode) bool { return e.Minor })
 	if len(shown) == 0 {
-		shown = spells
+		shown = merged
 	}
 	shown = diagnosis.Worst(shown, shownEpisodes)
 	for _, e := range shown {
@@ -119,7 +119,7 @@ func (t text) episodeRows() [][]string {
 		}
 		d.add(t.local(e.Start), brief(e.Length()), cause, toll(e))
 	}
-	if more := len(spells) - len(shown); more > 0 {
+	if more := len(merged) - len(shown); more > 0 {
 		d.rows = append(d.rows, []string{fmt.Sprintf("and %s; -json and -html have them all", plural(more, "lesser one"))})
 	}
 	return d.rows
@@ -128,19 +128,19 @@ func (t text) episodeRows() [][]string {
 // exitRows shows the first of each program's exits of one kind, and the planned ones only
 // as far as there is room.
 func (t text) exitRows() [][]string {
-	type likeness struct {
+	type exitKind struct {
 		kind           fact.Kind
 		program, place string
 	}
-	key := func(f *fact.Fact) likeness { return likeness{f.Kind, f.Subject, f.Process.Place} }
-	alike := map[likeness]fact.Facts{}
+	key := func(f *fact.Fact) exitKind { return exitKind{f.Kind, f.Subject, f.Process.Place} }
+	alike := map[exitKind]fact.Facts{}
 	for _, f := range t.timeline.Exits {
 		alike[key(f)] = append(alike[key(f)], f)
 	}
 	firsts := t.timeline.Exits.Where(func(f *fact.Fact) bool { return alike[key(f)][0] == f })
 	shown := slices.Concat(firsts.Where(func(f *fact.Fact) bool { return f.Kind != fact.Stopped }), firsts.Of(fact.Stopped))
 
-	var d diary
+	var d datedRows
 	rest := len(t.timeline.Exits)
 	for _, f := range fact.Join(shown[:min(len(shown), shownExits)]) {
 		same := alike[key(f)]

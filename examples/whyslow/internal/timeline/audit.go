@@ -39,7 +39,7 @@ func (s *requestScanner) countRequest(e *kubelog.Event) (hasFacts bool) {
 		return false
 	}
 	s.load.count(s.tools, e, a)
-	s.run.trail.pulse.beat(&s.run.Process, cmp.Or(a.Start, e.Time), e.Line)
+	s.run.sender.arrivals.add(&s.run.Process, cmp.Or(a.Start, e.Time), e.Line)
 	return showsStart(a) || wentBadly(e, a)
 }
 
@@ -70,7 +70,7 @@ func (s *requestScanner) auditEvent(e *kubelog.Event, a *klog.Audit) {
 	}
 	write := isWrite(a)
 	f := fact.Fact{
-		Took: a.Took, Op: a.Verb, Resource: a.Object.Resource, Client: s.word(before(a.UserAgent, " ")), User: s.word(a.User), Write: write,
+		Took: a.Took, Op: a.Verb, Resource: a.Object.Resource, Client: s.intern(before(a.UserAgent, " ")), User: s.intern(a.User), Write: write,
 		Bulk: a.Verb == "list" && mayBeLarge(a.URI), Wait: auditWait(a), Line: e.Line, End: e.Time,
 	}
 	if write {
@@ -108,10 +108,10 @@ func (s *requestScanner) httpLine(e *kubelog.Event, r *klog.HTTPRequest) {
 	if wentWell || r.Hijacked || isLongRunning(r.Verb, r.URI, r.Object.Subresource) {
 		return
 	}
-	verb := strings.ToLower(s.word(r.Verb))
+	verb := strings.ToLower(s.intern(r.Verb))
 	getsAll := verb == "get" && r.Object.Resource != "" && len(r.Object.Name) == 0
 	f := fact.Fact{
-		Took: r.Took, Op: verb, Resource: r.Object.Resource, Client: s.word(before(r.UserAgent, " ")),
+		Took: r.Took, Op: verb, Resource: r.Object.Resource, Client: s.intern(before(r.UserAgent, " ")),
 		Write: verb != "get" && verb != "list",
 		Bulk:  (verb == "list" || getsAll) && mayBeLarge(r.URI),
 	}
@@ -124,7 +124,7 @@ func (s *requestScanner) httpLine(e *kubelog.Event, r *klog.HTTPRequest) {
 // served keeps a request that was slow or failed, and reports whether it was a client's.
 func (s *requestScanner) served(e *kubelog.Event, f *fact.Fact, uri []byte, status int, err []byte) bool {
 	path := before(uri, "?")
-	f.Object = s.word(path)
+	f.Object = s.intern(path)
 	f.Subject = s.groupOf(path)
 	switch {
 	case startsWith(path, "/readyz", "/livez", "/healthz"):
@@ -158,7 +158,7 @@ func (s *requestScanner) statusReason(status int, err []byte) (fact.Reason, stri
 	text := fmt.Sprintf("status %d", status)
 	switch {
 	case containsAny(err, "etcdserver: "):
-		return reasonOf(err), s.gist(err)
+		return reasonOf(err), s.rootCause(err)
 	case status == http.StatusServiceUnavailable:
 		return fact.Unavailable, text
 	case status == http.StatusGatewayTimeout && !containsAny(err, "Too large resource version", "context canceled"):
@@ -176,10 +176,10 @@ func (s *requestScanner) auditedWebhooks(e *kubelog.Event, a *klog.Audit, f *fac
 		switch {
 		case len(key) < shortestWebhookKey:
 		case startsWith(key, failedOpenKey):
-			failure.Webhook = s.word(value.Text())
+			failure.Webhook = s.intern(value.Text())
 		case startsWith(key, "mutation.webhook.") && a.LatencyOf("validating-webhook") <= a.LatencyOf("mutating-webhook"):
 			_, name, _ := bytes.Cut(value.Text(), []byte(`"webhook":"`))
-			f.Webhook = s.word(before(name, `"`))
+			f.Webhook = s.intern(before(name, `"`))
 			mutating++
 		}
 	}
@@ -187,9 +187,9 @@ func (s *requestScanner) auditedWebhooks(e *kubelog.Event, a *klog.Audit, f *fac
 		f.Webhook = ""
 	}
 	if _, name, failed := bytes.Cut(a.Error, []byte(`failed calling webhook "`)); failed {
-		failure.Webhook = s.word(before(name, `"`))
+		failure.Webhook = s.intern(before(name, `"`))
 		failure.Reason = reasonOf(a.Error)
-		failure.Error = s.gist(a.Error)
+		failure.Error = s.rootCause(a.Error)
 	}
 	if failure.Webhook != "" {
 		f.Webhook = failure.Webhook

@@ -29,8 +29,8 @@ type collection struct {
 	runs     []*run
 	removed  map[etcdlog.MemberID]bool
 	sketches map[sender]*sketch
-	pulses   map[sender]*pulse
-	pages    int // of all pulses
+	arrivals map[sender]*arrivalCounter
+	pages    int // of all the arrivalCounters
 	repeats  []repeat
 	merged   map[*fact.Process]*fact.Process // the first part of each process that has several
 }
@@ -51,7 +51,7 @@ func newCollection(logs []*logfile.Log, details bool, left map[sender][]fact.Per
 		logs:     map[*logfile.Log]*Log{},
 		removed:  map[etcdlog.MemberID]bool{},
 		sketches: map[sender]*sketch{},
-		pulses:   map[sender]*pulse{},
+		arrivals: map[sender]*arrivalCounter{},
 	}
 	for _, l := range logs {
 		c.logs[l] = &Log{Source: l.Name}
@@ -98,9 +98,9 @@ func (c *collection) include(s *scanner) {
 	c.SQL.include(&s.machine.sql)
 	c.Load.include(&s.requests.load)
 	c.repeats = longestRepeats(append(c.repeats, s.loops.finish()...), maxRepeats)
-	for who, t := range s.trails {
+	for who, t := range s.states {
 		c.includeSketch(who, &t.sketch)
-		c.includePulse(who, &t.pulse)
+		c.includeArrivals(who, &t.arrivals)
 	}
 }
 

@@ -19,7 +19,7 @@ const (
 	maxSpans   = 128
 )
 
-// detail returns that of a fact which e alone reports.
+// detail returns the Detail of a fact that is reported by the one event e.
 func (s *recorder) detail(e *kubelog.Event, f *fact.Fact) *fact.Detail {
 	d := &fact.Detail{Records: []fact.Record{{Line: e.Line, Text: clip(e.Raw, maxRaw)}}}
 	if f.Kind == fact.TracedRequest {
@@ -41,14 +41,14 @@ func (s *recorder) detail(e *kubelog.Event, f *fact.Fact) *fact.Detail {
 // which say no more than that the call ended.
 func (s *textCache) waterfall(t *trace.Trace) (spans []fact.Span) {
 	for _, span := range t.Spans[:min(len(t.Spans), maxSpans)] {
-		bar := fact.Span{Name: s.word(span.Name), Depth: span.Depth, Took: span.Duration, Own: span.Own}
+		bar := fact.Span{Name: s.intern(span.Name), Depth: span.Depth, Took: span.Duration, Own: span.Own}
 		if !span.Start.IsZero() {
 			bar.Offset = span.Start.Sub(t.Spans[0].Start)
 			bar.Took = span.End.Sub(span.Start)
 		}
 		switch {
 		case isWebhook(&span):
-			bar.Name += " " + s.word(span.Fields.Get("webhook").Text())
+			bar.Name += " " + s.intern(span.Fields.Get("webhook").Text())
 		case span.Kind == trace.KindStep && isWebhook(&t.Spans[span.Parent]):
 			spans[span.Parent].Own += bar.Own
 			bar.Own = 0

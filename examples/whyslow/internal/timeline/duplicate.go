@@ -15,24 +15,25 @@ import (
 // log. Whether an event is in it depends on the event alone, so two logs with the same
 // lines have the same sample of them.
 type sketch struct {
-	marks []mark
-	// Once the sample has been thinned, it has just the events whose lot is below limit.
+	fingerprints []fingerprint
+	// Once the sample has been thinned, it has just the events whose rank is below limit.
 	thinned bool
 	limit   uint64
 	events  int64
 	fact.Period
 }
 
-// A mark stands for one event.
-type mark struct {
-	lot, hash uint64
-	at        time.Time
+// A fingerprint stands for one event.
+type fingerprint struct {
+	rank uint64 // looks random, and decides whether the event is in the sample
+	hash uint64 // of its text
+	at   time.Time
 }
 
 // sketchSize lets an overlap of a few hundredths of a log be found.
 const sketchSize = 128
 
-var markSeed = maphash.MakeSeed()
+var fingerprintSeed = maphash.MakeSeed()
 
 func (s *sketch) add(e *kubelog.Event) {
 	if e.Time.IsZero() {
@@ -41,21 +42,21 @@ func (s *sketch) add(e *kubelog.Event) {
 	s.events++
 	s.Extend(e.Time)
 	// A wrong guess at the zone moves a time by whole quarters of an hour.
-	lot := scramble(uint64(e.Time.UnixMicro()%(15*time.Minute).Microseconds()) ^ uint64(e.Caller.Line)<<32)
-	if s.thinned && lot >= s.limit {
+	rank := scramble(uint64(e.Time.UnixMicro()%(15*time.Minute).Microseconds()) ^ uint64(e.Caller.Line)<<32)
+	if s.thinned && rank >= s.limit {
 		return
 	}
-	const telling = 512 // bytes, which carriers that cut long lines leave alone
-	s.marks = append(s.marks, mark{lot, maphash.Bytes(markSeed, before(e.Raw[:min(len(e.Raw), telling)], "\n")), e.Time})
-	if len(s.marks) >= 2*sketchSize {
+	const telling = 512 // bytes, which shippers that cut long lines leave alone
+	s.fingerprints = append(s.fingerprints, fingerprint{rank, maphash.Bytes(fingerprintSeed, before(e.Raw[:min(len(e.Raw), telling)], "\n")), e.Time})
+	if len(s.fingerprints) >= 2*sketchSize {
 		s.thin()
 	}
 }
 
 func (s *sketch) thin() {
-	if len(s.marks) > sketchSize {
-		slices.SortFunc(s.marks, func(a, b mark) int { return cmp.Compare(a.lot, b.lot) })
-		s.lower(s.marks[sketchSize].lot)
+	if len(s.fingerprints) > sketchSize {
+		slices.SortFunc(s.fingerprints, func(a, b fingerprint) int { return cmp.Compare(a.rank, b.rank) })
+		s.lower(s.fingerprints[sketchSize].rank)
 	}
 }
 
@@ -64,7 +65,7 @@ func (s *sketch) lower(limit uint64) {
 		s.thinned = true
 		s.limit = limit
 	}
-	s.marks = slices.DeleteFunc(s.marks, func(m mark) bool { return m.lot >= s.limit })
+	s.fingerprints = slices.DeleteFunc(s.fingerprints, func(m fingerprint) bool { return m.rank >= s.limit })
 }
 
 func (c *collection) includeSketch(who sender, part *sketch) {
@@ -76,7 +77,7 @@ func (c *collection) includeSketch(who sender, part *sketch) {
 		whole = new(sketch)
 		c.sketches[who] = whole
 	}
-	whole.marks = append(whole.marks, part.marks...)
+	whole.fingerprints = append(whole.fingerprints, part.fingerprints...)
 	whole.events += part.events
 	whole.Include(part.Period)
 	for _, s := range []*sketch{part, whole} {
@@ -94,10 +95,10 @@ func (c *collection) copies() map[sender][]fact.Period {
 		return cmp.Or(cmp.Compare(c.sketches[b].events, c.sketches[a].events), cmp.Compare(a.source, b.source))
 	})
 	copies := map[sender][]fact.Period{}
-	holders := map[uint64][]sender{} // by the hash of a mark
+	holders := map[uint64][]sender{} // by the hash of a fingerprint
 	for _, who := range senders {
 		tried := map[sender]bool{}
-		for _, m := range c.sketches[who].marks {
+		for _, m := range c.sketches[who].fingerprints {
 			for _, other := range holders[m.hash] {
 				elsewhere := who.host != "" && other.host != "" && who.host != other.host
 				if tried[other] || other.source == who.source || elsewhere {
@@ -117,20 +118,21 @@ func (c *collection) copies() map[sender][]fact.Period {
 	return copies
 }
 
-// copiedFrom returns the period of original by the clock of s, and whether nine tenths
-// of what s has in it is in original too. The rest may have been cut or mangled on its way.
+// copiedFrom returns the period that original covers, by the clock of s. It reports whether
+// original has nine tenths of the events that s has in that period. The rest may have been cut
+// or mangled on its way.
 func (s *sketch) copiedFrom(original *sketch) (period fact.Period, ok bool) {
 	times := map[uint64]time.Time{}
-	for _, m := range original.marks {
+	for _, m := range original.fingerprints {
 		times[m.hash] = m.at
 	}
-	i := slices.IndexFunc(s.marks, func(m mark) bool { return !times[m.hash].IsZero() })
-	shift := s.marks[i].at.Sub(times[s.marks[i].hash])
+	i := slices.IndexFunc(s.fingerprints, func(m fingerprint) bool { return !times[m.hash].IsZero() })
+	shift := s.fingerprints[i].at.Sub(times[s.fingerprints[i].hash])
 	period = fact.Period{Start: original.Start.Add(shift), End: original.End.Add(shift)}
 
 	compared, same := 0, 0
-	for _, m := range s.marks {
-		if period.Holds(m.at) && (!original.thinned || m.lot < original.limit) {
+	for _, m := range s.fingerprints {
+		if period.Holds(m.at) && (!original.thinned || m.rank < original.limit) {
 			compared++
 			if !times[m.hash].IsZero() {
 				same++
@@ -142,7 +144,7 @@ func (s *sketch) copiedFrom(original *sketch) (period fact.Period, ok bool) {
 }
 
 // advance sets inCopy for an event at some time. One without a time goes with the one before.
-func (t *trail) advance(at time.Time) {
+func (t *senderState) advance(at time.Time) {
 	if len(t.copies) > 0 && !at.IsZero() {
 		t.inCopy = slices.ContainsFunc(t.copies, func(p fact.Period) bool { return p.Holds(at) })
 	}

@@ -29,7 +29,7 @@ func (s *etcdScanner) read(e *kubelog.Event) {
 	case *etcdlog.Raft:
 		s.raftStep(e, r)
 	case *etcdlog.Peer:
-		s.peerNews(e, r)
+		s.peerStep(e, r)
 	case *etcdlog.Startup:
 		s.startupStep(e, r)
 	case *etcdlog.SlowFdatasync:
@@ -109,8 +109,8 @@ func (s *etcdScanner) etcdRequest(r *etcdlog.SlowRequest) {
 	f := fact.Fact{
 		Kind: fact.EtcdRequest, Wait: etcdWait(r), End: r.End, Took: r.Took,
 		Process: &from.Process, Line: r.Line(), GuessedZone: from.GuessedZone,
-		Op: string(r.Request.Op), Resource: r.Request.Key.Resource, Object: s.word(r.Request.Key.Raw),
-		Error: s.word(r.Error), Bytes: r.Response.Size,
+		Op: string(r.Request.Op), Resource: r.Request.Key.Resource, Object: s.intern(r.Request.Key.Raw),
+		Error: s.intern(r.Error), Bytes: r.Response.Size,
 	}
 	// The count in request stats is of the keys that match, not of those read.
 	many := r.Response.Count >= bulkKeys && r.Request.Limit == 0 && !r.Request.CountOnly

@@ -17,28 +17,28 @@ func (s *recorder) clientFailed(e *kubelog.Event, err []byte) {
 		s.storageFailed(e, fact.StorageFailed, err)
 	case reason == fact.OtherReason, reason == fact.Unavailable, containsAny(err, "is forbidden", "failed calling webhook", "metrics.k8s.io"):
 	default:
-		s.note(e, fact.Fact{Kind: fact.ClientFailed, Reason: reason, Error: s.gist(err)})
+		s.note(e, fact.Fact{Kind: fact.ClientFailed, Reason: reason, Error: s.rootCause(err)})
 	}
 }
 
 func (s *recorder) storageFailed(e *kubelog.Event, kind fact.Kind, err []byte) {
 	if !s.run.Is(fact.Etcd | fact.Controllers | fact.Kubelet | fact.RKE2) {
-		s.run.seemsTo(fact.APIServer)
+		s.run.suggestRole(fact.APIServer)
 	}
 	switch {
 	case kubelog.ErrorKindOf(err) == kubelog.ErrorTooLarge:
 	case isOutOfSpace(e, err):
 		s.outOfSpace(e, err)
 	case containsAny(err, "corrupt cluster"):
-		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.gist(err)})
+		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.rootCause(err)})
 	default:
-		s.note(e, fact.Fact{Kind: kind, Reason: reasonOf(err), Error: s.gist(err)})
+		s.note(e, fact.Fact{Kind: kind, Reason: reasonOf(err), Error: s.rootCause(err)})
 	}
 }
 
 func (s *recorder) handshakeFailed(e *kubelog.Event, err []byte) {
 	if reasonOf(err) == fact.Untrusted {
-		s.note(e, fact.Fact{Kind: fact.BadCertificate, Reason: fact.Untrusted, Error: s.gist(err)})
+		s.note(e, fact.Fact{Kind: fact.BadCertificate, Reason: fact.Untrusted, Error: s.rootCause(err)})
 	}
 }
 
@@ -51,7 +51,7 @@ func (s *recorder) sqlFailed(e *kubelog.Event, op string, err []byte) {
 	case isOutOfSpace(e, err):
 		s.outOfSpace(e, err)
 	default:
-		s.note(e, fact.Fact{Kind: fact.SQLFailed, Op: op, Reason: reasonOf(err), Error: s.word(err)})
+		s.note(e, fact.Fact{Kind: fact.SQLFailed, Op: op, Reason: reasonOf(err), Error: s.intern(err)})
 	}
 }
 
@@ -72,7 +72,7 @@ func (s *recorder) outOfSpace(e *kubelog.Event, err []byte) {
 	}
 	why := s.sentence(e)
 	if _, quotesRequest := s.record.(*k3slog.SQLError); quotesRequest {
-		why = s.word(err)
+		why = s.intern(err)
 	}
 	s.note(e, fact.Fact{Kind: fact.DiskFull, Error: why})
 }
@@ -83,7 +83,7 @@ func (s *recorder) strangeError(e *kubelog.Event) {
 		return
 	}
 	s.scratch = e.AppendPattern(s.scratch[:0])
-	f := fact.Fact{Kind: fact.StrangeError, Subject: s.word(s.scratch)}
+	f := fact.Fact{Kind: fact.StrangeError, Subject: s.intern(s.scratch)}
 	if f.Subject == "" {
 		f.Subject = "an error without a message"
 	}

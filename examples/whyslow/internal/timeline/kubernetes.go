@@ -38,8 +38,8 @@ func (s *kubernetesScanner) read(e *kubelog.Event) {
 	case *klog.DialFailure:
 		s.dialFailure(e, r)
 	case *klog.WebhookFailure:
-		s.run.seemsTo(fact.APIServer)
-		f := fact.Fact{Kind: fact.WebhookFailed, Webhook: s.word(r.Webhook), Reason: reasonOf(r.Error), Error: s.gist(r.Error)}
+		s.run.suggestRole(fact.APIServer)
+		f := fact.Fact{Kind: fact.WebhookFailed, Webhook: s.intern(r.Webhook), Reason: reasonOf(r.Error), Error: s.rootCause(r.Error)}
 		if f.Reason == fact.TimedOut || r.ErrorKind() == kubelog.ErrorCanceled {
 			f.Kind = fact.WebhookHung
 		}
@@ -48,7 +48,7 @@ func (s *kubernetesScanner) read(e *kubelog.Event) {
 		s.apiUnavailable(e, r)
 	case *klog.AuthFailure:
 		if reasonOf(r.Error) == fact.Untrusted {
-			s.note(e, fact.Fact{Kind: fact.BadClient, Reason: fact.Untrusted, Error: s.gist(r.Error)})
+			s.note(e, fact.Fact{Kind: fact.BadClient, Reason: fact.Untrusted, Error: s.rootCause(r.Error)})
 		}
 	case *klog.RequestFailure:
 		s.clientFailed(e, r.Error)
@@ -74,13 +74,13 @@ func (s *kubernetesScanner) storageError(e *kubelog.Event, r *klog.StorageError)
 }
 
 func (s *kubernetesScanner) timeout(e *kubelog.Event, r *klog.Timeout) {
-	s.run.seemsTo(fact.APIServer)
+	s.run.suggestRole(fact.APIServer)
 	switch r.Action {
 	case klog.TimeoutAborted, klog.TimeoutHandlerEnded:
 		if isLongRunning(r.Verb, r.URI, r.Object.Subresource) {
 			return
 		}
-		f := fact.Fact{Kind: fact.Abandoned, Op: s.word(r.Verb), Resource: r.Object.Resource, Object: s.word(before(r.URI, "?")), Subject: s.groupOf(r.URI)}
+		f := fact.Fact{Kind: fact.Abandoned, Op: s.intern(r.Verb), Resource: r.Object.Resource, Object: s.intern(before(r.URI, "?")), Subject: s.groupOf(r.URI)}
 		if f.Resource == "leases" {
 			f.Kind = fact.LeaseTimeout
 		}
@@ -104,7 +104,7 @@ func (s *kubernetesScanner) healthCheck(e *kubelog.Event, r *k3slog.HealthCheck)
 		s.note(e, fact.Fact{Kind: fact.NoLeader, Reason: fact.Leaderless, Error: "a health check failed"})
 	case containsAny(r.Error, "not yet established"):
 	case ofEtcd || string(r.Endpoint) == "health":
-		s.note(e, fact.Fact{Kind: fact.StorageUnready, Error: cmp.Or(s.gist(r.Error), "the reason is withheld")})
+		s.note(e, fact.Fact{Kind: fact.StorageUnready, Error: cmp.Or(s.rootCause(r.Error), "the reason is withheld")})
 	}
 }
 
@@ -113,7 +113,7 @@ func (s *kubernetesScanner) dialFailure(e *kubelog.Event, r *klog.DialFailure) {
 		return
 	}
 	const maxEndpoints = 16
-	address := s.word(r.Remote)
+	address := s.intern(r.Remote)
 	if !slices.Contains(s.run.endpoints, address) && len(s.run.endpoints) < maxEndpoints {
 		s.run.endpoints = append(s.run.endpoints, address)
 		s.run.noted = true
@@ -130,21 +130,21 @@ func (s *kubernetesScanner) dialFailure(e *kubelog.Event, r *klog.DialFailure) {
 		return
 	}
 	if !s.run.Is(fact.Etcd|fact.Kubelet) && e.Format == klog.FormatText {
-		s.run.seemsTo(fact.APIServer)
+		s.run.suggestRole(fact.APIServer)
 	}
-	f.Error = s.gist(r.Error)
+	f.Error = s.rootCause(r.Error)
 	s.note(e, f)
 }
 
 func (s *kubernetesScanner) apiUnavailable(e *kubelog.Event, r *klog.APIUnavailable) {
-	group := s.word([]byte(r.Group))
+	group := s.intern([]byte(r.Group))
 	ownTrouble := IsBuiltIn(group) || containsAny(r.Error, "Operation cannot be fulfilled", "etcdserver: ")
 	// A server that has no OpenAPI document, or a bad one, has still answered.
 	answered := r.Action == klog.APIOpenAPIFailed && containsAny(r.Error, "resource not found", "does not exist", "ResponseCode: 40")
 	if ownTrouble || answered {
 		return
 	}
-	f := fact.Fact{Kind: fact.APIUnavailable, Subject: group, Error: s.gist(r.Error)}
+	f := fact.Fact{Kind: fact.APIUnavailable, Subject: group, Error: s.rootCause(r.Error)}
 	if r.Action == klog.APICheckFailed {
 		f.Op = FailedCheck
 	}
@@ -163,7 +163,7 @@ func IsBuiltIn(group string) bool {
 func (s *kubernetesScanner) watchFailure(e *kubelog.Event, r *klog.WatchFailure) {
 	switch {
 	case r.ErrorKind() == kubelog.ErrorNoLeader:
-		s.run.seemsTo(fact.APIServer)
+		s.run.suggestRole(fact.APIServer)
 		s.note(e, fact.Fact{Kind: fact.NoLeader, Reason: fact.Leaderless, Error: "a watch ended"})
 	case r.Action != klog.WatchEnded && r.Action != klog.WatchCacheFailed && !containsAny(r.Error, "etcdserver: ", "Too large resource version"):
 		s.clientFailed(e, r.Error)

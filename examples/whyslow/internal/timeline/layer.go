@@ -30,7 +30,7 @@ func (l *Layer) count(f *fact.Fact) {
 func (l *Layer) add(took time.Duration, line int64, end time.Time) {
 	l.Count++
 	l.Max = max(l.Max, took)
-	l.sample.add(draw{took, bits.LeadingZeros64(scramble(uint64(line + end.Unix())))})
+	l.sample.add(sampleEntry{took, bits.LeadingZeros64(scramble(uint64(line + end.Unix())))})
 }
 
 func (l *Layer) include(other *Layer) {
@@ -42,13 +42,13 @@ func (l *Layer) include(other *Layer) {
 	l.sample.include(&other.sample)
 }
 
-// Quantiles returns those of the requests' durations. There must be some.
+// Quantiles returns quantiles of the requests' durations. The Layer must have a request.
 func (l *Layer) Quantiles(qs ...float64) []time.Duration {
 	values := []float64{float64(l.Max)}
-	if len(l.sample.draws) > 0 {
+	if len(l.sample.entries) > 0 {
 		values = values[:0]
 	}
-	for _, d := range l.sample.draws {
+	for _, d := range l.sample.entries {
 		values = append(values, float64(d.took))
 	}
 	var found []time.Duration
@@ -58,19 +58,19 @@ func (l *Layer) Quantiles(qs ...float64) []time.Duration {
 	return found
 }
 
-// A sample holds all durations, or if they are too many those with the most luck.
+// A sample holds all durations, or if they are too many those of the highest ranks.
 // Unlike a reservoir, that is the same in every run.
 type sample struct {
-	draws     []draw
-	leastLuck int
+	entries []sampleEntry
+	minRank int
 }
 
-type draw struct {
+type sampleEntry struct {
 	took time.Duration
-	luck int // n or more for one in 2ⁿ
+	rank int // looks random: one entry in 2ⁿ has n or more
 }
 
-const maxDraws = 1 << 14
+const maxSampleSize = 1 << 14
 
 // scramble returns a number that looks random, and is the same in every run.
 func scramble(x uint64) uint64 {
@@ -79,28 +79,28 @@ func scramble(x uint64) uint64 {
 	return (x ^ x>>32) * golden
 }
 
-func (s *sample) add(d draw) {
-	if d.luck >= s.leastLuck {
-		if len(s.draws) == cap(s.draws) { // in fewer steps than append takes, which saves 2% on an audit log
-			s.draws = slices.Grow(s.draws, min(7*len(s.draws), maxDraws-len(s.draws))+1)
+func (s *sample) add(d sampleEntry) {
+	if d.rank >= s.minRank {
+		if len(s.entries) == cap(s.entries) { // in fewer steps than append takes, which saves 2% on an audit log
+			s.entries = slices.Grow(s.entries, min(7*len(s.entries), maxSampleSize-len(s.entries))+1)
 		}
-		s.draws = append(s.draws, d)
+		s.entries = append(s.entries, d)
 	}
-	for len(s.draws) > maxDraws {
-		s.demand(s.leastLuck + 1)
+	for len(s.entries) > maxSampleSize {
+		s.raiseMinRank(s.minRank + 1)
 	}
 }
 
-func (s *sample) demand(luck int) {
-	if luck > s.leastLuck {
-		s.leastLuck = luck
-		s.draws = slices.DeleteFunc(s.draws, func(d draw) bool { return d.luck < luck })
+func (s *sample) raiseMinRank(rank int) {
+	if rank > s.minRank {
+		s.minRank = rank
+		s.entries = slices.DeleteFunc(s.entries, func(d sampleEntry) bool { return d.rank < rank })
 	}
 }
 
 func (s *sample) include(other *sample) {
-	s.demand(other.leastLuck)
-	for _, d := range other.draws {
+	s.raiseMinRank(other.minRank)
+	for _, d := range other.entries {
 		s.add(d)
 	}
 }

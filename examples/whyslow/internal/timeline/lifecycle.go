@@ -61,7 +61,7 @@ func (s *lifecycleScanner) lifecycleStep(e *kubelog.Event, r *k3slog.Lifecycle) 
 		}
 		s.note(e, fact.Fact{Kind: fact.Stopped})
 	case k3slog.LifecycleFatal, k3slog.LifecyclePanic:
-		s.lastWords(e, r.Error)
+		s.crashCause(e, r.Error)
 		s.crash(e)
 	case k3slog.LifecycleEnded:
 		s.unitEnded(e, r)
@@ -82,18 +82,18 @@ func (s *lifecycleScanner) roleThatStarts(e *kubelog.Event, r *k3slog.Lifecycle)
 	return fact.APIServer
 }
 
-// lastWords takes the cause of a crash, if it is one with storage. etcd passes many
+// crashCause takes the cause of a crash, if it is one with storage. etcd passes many
 // up to one fatal line, and bbolt panics in many words when a page makes no sense.
-func (s *lifecycleScanner) lastWords(e *kubelog.Event, err []byte) {
+func (s *lifecycleScanner) crashCause(e *kubelog.Event, err []byte) {
 	const topOfStack = 1024
 	inBolt := e.Format == k3slog.FormatGoPanic && containsAny(e.Raw[:min(len(e.Raw), topOfStack)], "/bbolt.", "/bolt.") && !containsAny(err, "memory")
 	switch {
 	case isOutOfSpace(e, err):
 		s.outOfSpace(e, err)
 	case inBolt || startsWith(err, "wal: ", "walpb: ", "snap: "):
-		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.word(before(err, "\n"))})
+		s.note(e, fact.Fact{Kind: fact.DataDamage, Error: s.intern(before(err, "\n"))})
 	case containsAny(err, "building kine", "creating storage endpoint"):
-		s.sqlFailed(e, "", []byte(s.gist(err)))
+		s.sqlFailed(e, "", []byte(s.rootCause(err)))
 	}
 }
 
@@ -114,7 +114,7 @@ func (s *lifecycleScanner) unitEnded(e *kubelog.Event, r *k3slog.Lifecycle) {
 	if role&fact.ControlPlane == 0 {
 		return
 	}
-	f := fact.Fact{Kind: fact.Killed, Subject: role.Program(), Op: byOnlooker, Error: s.word(r.Signal)}
+	f := fact.Fact{Kind: fact.Killed, Subject: role.Program(), Op: byOnlooker, Error: s.intern(r.Signal)}
 	switch {
 	case f.Error == "TERM", f.Error == "INT", f.Error == "" && r.Status == 0:
 		f.Kind = fact.Stopped

@@ -176,7 +176,7 @@ func (lf *loopFinder) finish() []repeat {
 	return lf.ended
 }
 
-// longestRepeats returns the n longest.
+// longestRepeats returns the n repeats with the highest counts.
 func longestRepeats(repeats []repeat, n int) []repeat {
 	slices.SortFunc(repeats, func(a, b repeat) int {
 		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Source, b.Source), cmp.Compare(a.Line, b.Line))

@@ -20,7 +20,7 @@ func (s *machineScanner) read(e *kubelog.Event) {
 	switch r := s.record.(type) {
 	case *k3slog.SlowSQL:
 		s.run.Roles |= fact.Kine
-		f := fact.Fact{Kind: fact.SQL, Took: r.Took, Op: "SQL", Resource: r.Key.Resource, Object: s.word(r.Key.Raw), Line: e.Line, End: e.Time}
+		f := fact.Fact{Kind: fact.SQL, Took: r.Took, Op: "SQL", Resource: r.Key.Resource, Object: s.intern(r.Key.Raw), Line: e.Line, End: e.Time}
 		s.note(e, f)
 		s.sql.count(&f)
 	case *k3slog.SQLError:
@@ -35,6 +35,6 @@ func (s *machineScanner) read(e *kubelog.Event) {
 			s.note(e, fact.Fact{Kind: fact.OOMKilled, Subject: role.Program(), Op: byOnlooker, Error: fmt.Sprintf("it held %d MiB", r.RSS>>20)})
 		}
 	case *k3slog.DiskError:
-		s.note(e, fact.Fact{Kind: fact.DiskError, Subject: s.word([]byte(r.Device)), Op: byOnlooker})
+		s.note(e, fact.Fact{Kind: fact.DiskError, Subject: s.intern([]byte(r.Device)), Op: byOnlooker})
 	}
 }

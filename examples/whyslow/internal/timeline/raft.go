@@ -14,32 +14,32 @@ const maxMembers = 64
 
 func (s *etcdScanner) startupStep(e *kubelog.Event, r *etcdlog.Startup) {
 	if len(r.Name) > 0 {
-		s.run.name = s.word(r.Name)
+		s.run.name = s.intern(r.Name)
 	}
 	s.run.Cluster = cmp.Or(r.Cluster, s.run.Cluster)
-	s.meet(r.Member)
+	s.setMember(r.Member)
 	if r.Action == etcdlog.StartupPublishFailed && reasonOf(r.Error) == fact.TimedOut {
 		s.note(e, fact.Fact{Kind: fact.NoQuorum})
 	}
 }
 
-// meet notes that the run at hand is the member id, if that is not 0.
-func (s *etcdScanner) meet(id etcdlog.MemberID) {
+// setMember notes that the run at hand is the member id, if that is not 0.
+func (s *etcdScanner) setMember(id etcdlog.MemberID) {
 	if id != 0 {
 		s.run.ID = id
-		s.hearOf(id)
+		s.addMember(id)
 	}
 }
 
-func (s *etcdScanner) hearOf(id etcdlog.MemberID) {
+func (s *etcdScanner) addMember(id etcdlog.MemberID) {
 	if id != 0 && len(s.members) < maxMembers {
 		s.members[id] = true
 	}
 }
 
 func (s *etcdScanner) raftStep(e *kubelog.Event, r *etcdlog.Raft) {
-	s.meet(r.Member)
-	s.hearOf(r.Leader)
+	s.setMember(r.Member)
+	s.addMember(r.Leader)
 	switch r.Action {
 	case etcdlog.RaftLeaderElected:
 		s.note(e, fact.Fact{Kind: fact.LeaderElected, Peer: r.Leader})
@@ -59,9 +59,9 @@ func (s *etcdScanner) raftStep(e *kubelog.Event, r *etcdlog.Raft) {
 	}
 }
 
-func (s *etcdScanner) peerNews(e *kubelog.Event, r *etcdlog.Peer) {
-	s.meet(r.Member)
-	s.hearOf(r.Peer)
+func (s *etcdScanner) peerStep(e *kubelog.Event, r *etcdlog.Peer) {
+	s.setMember(r.Member)
+	s.addMember(r.Peer)
 	switch r.Action {
 	case etcdlog.PeerRemoved:
 		if len(s.removed) < maxMembers {
@@ -83,7 +83,7 @@ func (s *etcdScanner) peerNews(e *kubelog.Event, r *etcdlog.Peer) {
 // peerFailed tells a dead process from a dead link. A host that is up closes the
 // connections of the first, and only silence can be the network's doing.
 func (s *etcdScanner) peerFailed(e *kubelog.Event, r *etcdlog.Peer) {
-	f := fact.Fact{Kind: fact.PeerSilent, Peer: r.Peer, Reason: reasonOf(r.Error), Error: s.gist(r.Error)}
+	f := fact.Fact{Kind: fact.PeerSilent, Peer: r.Peer, Reason: reasonOf(r.Error), Error: s.rootCause(r.Error)}
 	switch {
 	case f.Reason == fact.Untrusted:
 		f.Kind = fact.BadCertificate

@@ -48,7 +48,7 @@ func (s *recorder) keep(f *fact.Fact, detail func() *fact.Detail) {
 		f.Start = f.End.Add(-f.Took)
 	}
 	floods, latest := f.Kind.Traits().Floods, &s.flood[f.Kind]
-	if floods && latest.Count > 0 && likenessOf(f, time.Second) == likenessOf(latest, time.Second) {
+	if floods && latest.Count > 0 && mergeKeyOf(f, time.Second) == mergeKeyOf(latest, time.Second) {
 		latest.Absorb(f)
 		return
 	}

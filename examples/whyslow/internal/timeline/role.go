@@ -108,18 +108,18 @@ func (r *run) learnFromFile(file []byte) {
 		"handler_proxy.go", "autoregister_controller.go":
 		r.Roles |= fact.APIServer
 	case "cacher.go", "genericapiserver.go", "apf_controller.go", "compact.go", "dispatcher.go", "writers.go", "status.go", "finisher.go":
-		r.seemsTo(fact.APIServer)
+		r.suggestRole(fact.APIServer)
 	case "controllermanager.go", "garbagecollector.go", "resource_quota_controller.go", "node_lifecycle_controller.go", "replica_set.go":
-		r.seemsTo(fact.ControllerManager)
+		r.suggestRole(fact.ControllerManager)
 	case "schedule_one.go":
-		r.seemsTo(fact.Scheduler)
+		r.suggestRole(fact.Scheduler)
 	case "kubelet.go", "kubelet_node_status.go", "pod_workers.go", "kuberuntime_manager.go":
 		r.Roles |= fact.Kubelet
 	}
 }
 
-// seemsTo notes a line that other programs from the same libraries write too.
-func (r *run) seemsTo(role fact.Role) {
+// suggestRole notes a line that other programs from the same libraries write too.
+func (r *run) suggestRole(role fact.Role) {
 	if !r.bystander && r.named&(fact.Controllers|fact.Kubelet) == 0 {
 		r.Roles |= role
 	}

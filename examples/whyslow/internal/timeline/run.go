@@ -12,14 +12,14 @@ import (
 // a log become one in identify.
 type run struct {
 	fact.Process
-	trail *trail
-	log   *Log
+	sender *senderState
+	log    *Log
 
 	series      string // the same for the rotated files of a log
 	part, order int    // its place in the log
 
 	named     fact.Role // by its container, its unit or its file
-	bystander bool      // by the same, it is no part of the control plane
+	bystander bool      // that name shows that it is no part of the control plane
 	// opening is set from the first line of a start to the one that names the version.
 	opening     bool
 	noted       bool // it has facts
@@ -47,7 +47,7 @@ func (r *run) saw(e *kubelog.Event, guessedZone bool) {
 	if r.firstRecord.IsZero() {
 		r.firstRecord = e.Time
 	}
-	r.trail.sketch.add(e)
+	r.sender.sketch.add(e)
 }
 
 // serves notes a line that only an etcd server writes.
@@ -66,18 +66,18 @@ func senderOf(o kubelog.Origin) sender {
 	return sender{o.Source, o.Host, o.Program, o.Pod, o.Container}
 }
 
-// A trail is what is kept of a sender across its runs.
-type trail struct {
+// A senderState is what is kept of a sender across its runs.
+type senderState struct {
 	named     fact.Role
 	bystander bool
 	sketch    sketch
-	pulse     pulse
+	arrivals  arrivalCounter
 	copies    []fact.Period
 	inCopy    bool // another log has the event at hand
 }
 
 // senders sorts the events of one part of a log into runs. An origin has one latest run, and
-// all runs of a sender share its trail.
+// all runs of a sender share its state.
 type senders struct {
 	part   *logfile.Part
 	copies map[sender][]fact.Period // what other logs have too
@@ -86,14 +86,14 @@ type senders struct {
 	origin kubelog.Origin // of the event before
 	runs   []*run
 	latest map[kubelog.Origin]*run
-	trails map[sender]*trail
+	states map[sender]*senderState
 }
 
 // maxRuns is for one part of a log. Beyond it, the runs of a sender are taken for one.
 const maxRuns = 1024
 
-// turnTo makes the run that wrote e the one at hand.
-func (s *senders) turnTo(e *kubelog.Event) {
+// selectRun makes the run that wrote e the one at hand.
+func (s *senders) selectRun(e *kubelog.Event) {
 	if s.run == nil || !e.Origin.Equal(&s.origin) {
 		s.origin = e.Origin
 		s.run = s.runOf(e.Origin)
@@ -121,17 +121,17 @@ func (s *senders) runOf(o kubelog.Origin) *run {
 func (s *senders) begin(o kubelog.Origin) *run {
 	if s.latest == nil {
 		s.latest = map[kubelog.Origin]*run{}
-		s.trails = map[sender]*trail{}
+		s.states = map[sender]*senderState{}
 	}
 	who := senderOf(o)
-	t := s.trails[who]
+	t := s.states[who]
 	if t == nil {
-		t = &trail{copies: s.copies[who]}
+		t = &senderState{copies: s.copies[who]}
 		t.named, t.bystander = roleByName(o)
-		s.trails[who] = t
+		s.states[who] = t
 	}
 	r := &run{
-		Process: fact.Process{Origin: o}, trail: t, named: t.named, bystander: t.bystander,
+		Process: fact.Process{Origin: o}, sender: t, named: t.named, bystander: t.bystander,
 		series: s.part.Log.Series, part: s.part.Index, order: len(s.runs),
 	}
 	s.runs = append(s.runs, r)

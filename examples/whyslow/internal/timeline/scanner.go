@@ -44,7 +44,7 @@ type tools struct {
 }
 
 func newTools() *tools {
-	t := &tools{textCache: textCache{words: map[string]string{}}}
+	t := &tools{textCache: textCache{interned: map[string]string{}}}
 	t.joiner = etcdlog.NewJoiner(func(r *etcdlog.SlowRequest) { t.joinsFor.etcdRequest(r) })
 	return t
 }
@@ -73,9 +73,9 @@ func (s *scanner) event(e *kubelog.Event) {
 	if e.Err != nil {
 		s.damaged++
 	}
-	s.turnTo(e)
-	s.run.trail.advance(e.Time)
-	if s.run.trail.inCopy {
+	s.selectRun(e)
+	s.run.sender.advance(e.Time)
+	if s.run.sender.inCopy {
 		s.duplicates++
 		s.run.copied.Extend(e.Time)
 		return

@@ -25,11 +25,11 @@ type store struct {
 	spare []fact.Fact // room for more, allocated in one piece
 	free  fact.Facts  // those that were absorbed, to be used again
 	grain time.Duration
-	alike map[likeness]*fact.Fact
+	alike map[mergeKey]*fact.Fact
 }
 
-// A likeness is what the rules need to tell facts apart.
-type likeness struct {
+// A mergeKey is what the rules need to tell facts apart.
+type mergeKey struct {
 	stretch         int64
 	process         *fact.Process
 	peer            etcdlog.MemberID
@@ -47,9 +47,9 @@ const (
 	lastGrain       = firstGrain << 26
 )
 
-// likenessOf takes a grain of a power of two seconds.
-func likenessOf(f *fact.Fact, grain time.Duration) likeness {
-	l := likeness{stretch: f.Start.Unix() >> bits.TrailingZeros64(uint64(grain/time.Second)), process: f.Process, peer: f.Peer}
+// mergeKeyOf takes a grain of a power of two seconds.
+func mergeKeyOf(f *fact.Fact, grain time.Duration) mergeKey {
+	l := mergeKey{stretch: f.Start.Unix() >> bits.TrailingZeros64(uint64(grain/time.Second)), process: f.Process, peer: f.Peer}
 	if grain < namelessGrain {
 		l.subject = handleOf(cmp.Or(f.Webhook, f.Subject))
 	}
@@ -81,7 +81,7 @@ func (s *store) add(facts []fact.Fact) {
 	for i := range facts {
 		f := &facts[i]
 		if s.grain != 0 {
-			if like := s.alike[likenessOf(f, s.grain)]; like != nil {
+			if like := s.alike[mergeKeyOf(f, s.grain)]; like != nil {
 				like.Absorb(f)
 				continue
 			}
@@ -90,7 +90,7 @@ func (s *store) add(facts []fact.Fact) {
 		*kept = *f
 		s.facts = append(s.facts, kept)
 		if s.grain != 0 {
-			s.alike[likenessOf(f, s.grain)] = kept
+			s.alike[mergeKeyOf(f, s.grain)] = kept
 		}
 		for s.isFull() && s.grain < lastGrain {
 			s.coarsen()
@@ -118,13 +118,13 @@ func (s *store) room() (f *fact.Fact) {
 
 func (s *store) coarsen() {
 	if s.grain == 0 {
-		s.alike = map[likeness]*fact.Fact{}
+		s.alike = map[mergeKey]*fact.Fact{}
 		s.free = make(fact.Facts, 0, len(s.facts))
 	}
 	clear(s.alike)
 	s.grain = max(4*s.grain, firstGrain)
 	s.facts = slices.DeleteFunc(s.facts, func(f *fact.Fact) bool {
-		key := likenessOf(f, s.grain)
+		key := mergeKeyOf(f, s.grain)
 		like := s.alike[key]
 		if like == nil {
 			s.alike[key] = f

@@ -77,13 +77,13 @@ func TestTheSlowestKeepTheirDetail(t *testing.T) {
 
 func TestQuantilesOfMoreThanFit(t *testing.T) {
 	var halves [2]Layer
-	for i, f := range requests(3 * maxDraws) {
+	for i, f := range requests(3 * maxSampleSize) {
 		halves[i%2].count(&f)
 	}
 	whole := &halves[0]
 	whole.include(&halves[1])
-	assert.Equal(t, 3*maxDraws, whole.Count)
-	assert.LessOrEqual(t, len(whole.sample.draws), maxDraws)
+	assert.Equal(t, 3*maxSampleSize, whole.Count)
+	assert.LessOrEqual(t, len(whole.sample.entries), maxSampleSize)
 	q := whole.Quantiles(0.5, 0.99)
 	assert.InEpsilon(t, 0.5, q[0].Seconds(), 0.03)
 	assert.InEpsilon(t, 0.99, q[1].Seconds(), 0.02)

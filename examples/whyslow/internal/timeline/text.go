@@ -13,24 +13,24 @@ const maxText = 160
 
 // A textCache makes lasting strings of the text of events. Text that recurs shares one string.
 type textCache struct {
-	words   map[string]string
-	scratch []byte
+	interned map[string]string
+	scratch  []byte
 }
 
-// word returns a lasting copy of text that is likely to recur.
-func (s *textCache) word(text []byte) string {
-	const maxWords = 4096
+// intern returns a lasting copy of text that is likely to recur.
+func (s *textCache) intern(text []byte) string {
+	const maxInterned = 4096
 	if len(text) == 0 {
 		return ""
 	}
-	if w, ok := s.words[string(text)]; ok {
+	if w, ok := s.interned[string(text)]; ok {
 		return w
 	}
 	w := clip(text, maxText)
-	if len(s.words) == maxWords {
-		clear(s.words)
+	if len(s.interned) == maxInterned {
+		clear(s.interned)
 	}
-	s.words[w] = w
+	s.interned[w] = w
 	return w
 }
 
@@ -89,10 +89,10 @@ func errorOf(e *kubelog.Event) []byte {
 func (s *textCache) sentence(e *kubelog.Event) string {
 	line, err := before(e.Message, "\n"), before(errorOf(e), "\n")
 	if len(err) == 0 {
-		return s.word(line)
+		return s.intern(line)
 	}
 	s.scratch = append(append(append(s.scratch[:0], line...), ": "...), err...)
-	return s.word(s.scratch)
+	return s.intern(s.scratch)
 }
 
 // groupOf returns the API group in a path, also in one for discovery.
@@ -101,17 +101,17 @@ func (s *textCache) groupOf(uri []byte) string {
 	if !ok {
 		return ""
 	}
-	return s.word(before(rest, "/?"))
+	return s.intern(before(rest, "/?"))
 }
 
-// gist returns the part of a wrapped error that says what went wrong.
-func (s *textCache) gist(err []byte) string {
+// rootCause returns the part of a wrapped error that says what went wrong.
+func (s *textCache) rootCause(err []byte) string {
 	err = before(err, "\n")
 	err, _ = bytes.CutSuffix(err, []byte(", falling back to slow path"))
 	for _, telling := range [...]string{"x509: ", "tls: ", "etcdserver: "} {
 		if i := lastIndex(err, telling); i >= 0 {
 			err, _, _ = bytes.Cut(err[i:], []byte(": current time"))
-			return s.word(bytes.TrimRight(err, `"])`))
+			return s.intern(bytes.TrimRight(err, `"])`))
 		}
 	}
 	if bytes.HasSuffix(err, []byte("error code: CANCEL")) {
@@ -125,7 +125,7 @@ func (s *textCache) gist(err []byte) string {
 	if bytes.IndexByte(err, '(') < 0 { // it was opened in the part that is gone
 		err = bytes.TrimRight(err, ")")
 	}
-	return s.word(bytes.Trim(err, `"`))
+	return s.intern(bytes.Trim(err, `"`))
 }
 
 // reasonOf returns why a call failed.

@@ -24,15 +24,15 @@ func (s *traceScanner) tracedRequest(e *kubelog.Event, t *trace.Trace) {
 	if !isRequest(root) {
 		return
 	}
-	s.run.seemsTo(fact.APIServer)
+	s.run.suggestRole(fact.APIServer)
 	if s.run.isBystander() || s.isMeantToLast(root) {
 		return
 	}
 	f := fact.Fact{
 		Kind: fact.TracedRequest, Took: root.Duration, Line: e.Line, End: e.Time,
-		Op: s.word(root.Name), Client: s.word(before(root.Fields.Get("user-agent").Text(), " ")),
+		Op: s.intern(root.Name), Client: s.intern(before(root.Fields.Get("user-agent").Text(), " ")),
 		Subject: s.groupOf(root.Fields.Get("url").Text()),
-		Webhook: s.word(slowestWebhook(t)), Bulk: readsInBulk(t), Retried: wasRetried(t),
+		Webhook: s.intern(slowestWebhook(t)), Bulk: readsInBulk(t), Retried: wasRetried(t),
 	}
 	s.nameObject(&f, t)
 
@@ -44,7 +44,7 @@ func (s *traceScanner) tracedRequest(e *kubelog.Event, t *trace.Trace) {
 			step = []byte("admission webhooks")
 		}
 		spent[wait] += span.Own
-		s.api.Steps.add(s.word(step), span.Own)
+		s.api.Steps.add(s.intern(step), span.Own)
 	}
 	f.Wait = longestWait(&spent)
 	s.api.count(&f)
@@ -90,16 +90,16 @@ func longestWait(spent *[fact.Waits]time.Duration) (longest fact.Wait) {
 func (s *traceScanner) nameObject(f *fact.Fact, t *trace.Trace) {
 	root := &t.Spans[0]
 	if !isWebhook(root) {
-		f.Resource = s.word(root.Fields.Get("resource").Text())
+		f.Resource = s.intern(root.Fields.Get("resource").Text())
 	}
 	for i := range t.Spans {
 		if s.key.ParseSpan(t.Spans[i].Name, t.Spans[i].Fields) == nil {
-			f.Object = s.word(s.key.Raw)
+			f.Object = s.intern(s.key.Raw)
 			f.Resource = cmp.Or(s.key.Resource, f.Resource)
 			return
 		}
 	}
-	f.Object = s.word(root.Fields.Get("url").Text())
+	f.Object = s.intern(root.Fields.Get("url").Text())
 }
 
 // slowestWebhook returns the name of the webhook that t waited for longest, if any.

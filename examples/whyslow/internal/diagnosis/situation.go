@@ -10,8 +10,8 @@ import (
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
 )
 
-// A scene is what a rule looks at: one episode, and what surrounds it.
-type scene struct {
+// A situation is what a rule looks at: one episode, and what surrounds it.
+type situation struct {
 	*cluster
 	*Episode
 	// requests are the apiserver's slow ones, each once, whether they failed or not.
@@ -20,8 +20,8 @@ type scene struct {
 	failures fact.Facts
 }
 
-func newScene(c *cluster, e *Episode) scene {
-	return scene{
+func newSituation(c *cluster, e *Episode) situation {
+	return situation{
 		cluster: c, Episode: e,
 		requests: e.symptoms.Where(func(f *fact.Fact) bool {
 			failedSlowly := f.Kind == fact.RequestFailed && f.Took >= timeline.SlowRequest
@@ -32,36 +32,36 @@ func newScene(c *cluster, e *Episode) scene {
 }
 
 // during returns the facts of a kind that start within the episode.
-func (s scene) during(k fact.Kind) fact.Facts { return s.Of(k).Within(s.Period) }
+func (s situation) during(k fact.Kind) fact.Facts { return s.Of(k).Within(s.Period) }
 
 // around also returns those that are a few election timeouts away.
-func (s scene) around(k fact.Kind) fact.Facts {
+func (s situation) around(k fact.Kind) fact.Facts {
 	const margin = 15 * time.Second
 	return s.Of(k).Within(s.Widened(margin))
 }
 
-// exits returns those within the episode, or so near that they belong to it.
-func (s scene) exits() fact.Facts { return s.Exits.Within(s.Widened(aftermath)) }
+// exits returns the exits within the episode, or so near that they belong to it.
+func (s situation) exits() fact.Facts { return s.Exits.Within(s.Widened(aftermath)) }
 
-// waitedForEtcd returns the requests that are known to have.
-func (s scene) waitedForEtcd() fact.Facts { return s.requests.Waiting(fact.WaitEtcd) }
+// waitedForEtcd returns the requests that are known to have waited for etcd.
+func (s situation) waitedForEtcd() fact.Facts { return s.requests.Waiting(fact.WaitEtcd) }
 
 // storageFailures returns the apiserver's calls to etcd that failed.
-func (s scene) storageFailures() fact.Facts {
+func (s situation) storageFailures() fact.Facts {
 	return s.failures.Of(fact.StorageFailed, fact.EtcdFailure)
 }
 
 // witnesses returns the members whose logs reach the episode.
-func (s scene) witnesses() []string { return s.witnessesOf(s.Period) }
+func (s situation) witnesses() []string { return s.witnessesOf(s.Period) }
 
 // missingEtcd names the logs of etcd that do not reach the episode, if any.
-func (s scene) missingEtcd() string { return s.missingStore(s.Period) }
+func (s situation) missingEtcd() string { return s.missingStore(s.Period) }
 
 // backOff is how long the kubelet or systemd waits before it restarts a program.
 const backOff = 20 * time.Second
 
 // livedThrough reports whether a member still logged at t or later, without a restart.
-func (s scene) livedThrough(name string, t time.Time) bool {
+func (s situation) livedThrough(name string, t time.Time) bool {
 	restarts := s.Of(fact.Started).Between(t, t.Add(backOff)).Having(member, name)
 	return slices.ContainsFunc(s.serving.meeting(fact.Period{Start: t, End: t.Add(backOff)}), func(p *fact.Process) bool {
 		if len(restarts) > 0 && !p.Serving.Start.Before(restarts[0].Start) {
@@ -73,7 +73,7 @@ func (s scene) livedThrough(name string, t time.Time) bool {
 
 // blame returns how a sentence calls a member, and the culprit. The only member of
 // a cluster is no more to blame than its cluster.
-func (s scene) blame(member string) (subject, culprit string) {
+func (s situation) blame(member string) (subject, culprit string) {
 	if s.size <= 1 || member == "" || member == timeline.Stdin {
 		return "etcd", ""
 	}

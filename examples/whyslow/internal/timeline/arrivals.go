@@ -9,20 +9,21 @@ import (
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
-// A pulse counts the requests that an apiserver received in each second, by its audit
-// log. It is kept in pages, so that a week takes 10 MB and a gap nothing.
-type pulse struct {
+// An arrivalCounter counts the requests that an apiserver received in each second, by its
+// audit log. It is kept in pages, so that a week takes 10 MB and a gap nothing.
+type arrivalCounter struct {
 	process *fact.Process
-	pages   map[int64]*pulsePage // by the first of their seconds
-	page    *pulsePage           // the one last used
+	pages   map[int64]*arrivalPage // by the first of their seconds
+	page    *arrivalPage           // the one last used
 }
 
-type pulsePage struct {
-	start int64
-	beats [pageSeconds]beat
+type arrivalPage struct {
+	start   int64
+	seconds [pageSeconds]arrivals
 }
 
-type beat struct {
+// arrivals sums up the requests of one second.
+type arrivals struct {
 	line        int64 // of the first request
 	count       int32
 	first, last int16 // in milliseconds
@@ -33,7 +34,7 @@ const (
 	maxPages    = 1 << 14 // of a log, and of all together: 24 days, or 32 MiB
 )
 
-func (p *pulse) beat(process *fact.Process, at time.Time, line int64) {
+func (p *arrivalCounter) add(process *fact.Process, at time.Time, line int64) {
 	second, milli := at.Unix(), int16(at.Nanosecond()/1e6)
 	if second <= 0 {
 		return
@@ -43,22 +44,22 @@ func (p *pulse) beat(process *fact.Process, at time.Time, line int64) {
 		p.page = p.pageAt(start)
 	}
 	if p.page != nil {
-		p.page.beats[second%pageSeconds].include(beat{line, 1, milli, milli})
+		p.page.seconds[second%pageSeconds].include(arrivals{line, 1, milli, milli})
 	}
 }
 
 // pageAt returns nil if there is no room for another.
-func (p *pulse) pageAt(start int64) *pulsePage {
+func (p *arrivalCounter) pageAt(start int64) *arrivalPage {
 	if p.pages == nil {
-		p.pages = map[int64]*pulsePage{}
+		p.pages = map[int64]*arrivalPage{}
 	}
 	if p.pages[start] == nil && len(p.pages) < maxPages {
-		p.pages[start] = &pulsePage{start: start}
+		p.pages[start] = &arrivalPage{start: start}
 	}
 	return p.pages[start]
 }
 
-func (b *beat) include(other beat) {
+func (b *arrivals) include(other arrivals) {
 	if other.count == 0 {
 		return
 	}
@@ -71,14 +72,14 @@ func (b *beat) include(other beat) {
 	b.count += other.count
 }
 
-func (c *collection) includePulse(who sender, part *pulse) {
+func (c *collection) includeArrivals(who sender, part *arrivalCounter) {
 	if part.process == nil {
 		return
 	}
-	whole := c.pulses[who]
+	whole := c.arrivals[who]
 	if whole == nil {
-		whole = &pulse{process: part.process}
-		c.pulses[who] = whole
+		whole = &arrivalCounter{process: part.process}
+		c.arrivals[who] = whole
 	}
 	for start, page := range part.pages {
 		if whole.pages[start] == nil {
@@ -88,23 +89,23 @@ func (c *collection) includePulse(who sender, part *pulse) {
 			c.pages++
 		}
 		sum := whole.pageAt(start)
-		for i, b := range page.beats {
-			sum.beats[i].include(b)
+		for i, b := range page.seconds {
+			sum.seconds[i].include(b)
 		}
 	}
 }
 
-func (p *pulse) at(second int64) beat {
+func (p *arrivalCounter) at(second int64) arrivals {
 	if page := p.pages[second-second%pageSeconds]; page != nil && second > 0 {
-		return page.beats[second%pageSeconds]
+		return page.seconds[second%pageSeconds]
 	}
-	return beat{}
+	return arrivals{}
 }
 
 // holes returns the times in which an apiserver took no requests. It was frozen then,
 // or else it was away and started again.
 func (c *collection) holes() (holes fact.Facts) {
-	if len(c.pulses) == 0 {
+	if len(c.arrivals) == 0 {
 		return nil
 	}
 	starts := fact.Join(c.Facts.Of(fact.Started)).Where(func(f *fact.Fact) bool { return f.Process.Is(fact.Audit | fact.APIServer | fact.K3s) })
@@ -113,7 +114,7 @@ func (c *collection) holes() (holes fact.Facts) {
 		return f.Kind == fact.RequestFailed && f.Reason == fact.TimedOut && f.Took < SlowRequest
 	}))
 	hasOwnLog := slices.ContainsFunc(c.Processes, func(p *fact.Process) bool { return p.Is(fact.APIServer | fact.K3s) })
-	for _, p := range c.pulses {
+	for _, p := range c.arrivals {
 		for gap := range p.gaps() {
 			const firstRequests = 5 * time.Second // to the one that tells of the start
 			switch started := len(starts.Between(gap.Start.Add(SlowRequest), gap.End.Add(firstRequests))) > 0; {
@@ -144,11 +145,11 @@ const (
 )
 
 // gaps yields the silences that are as long as holes.
-func (p *pulse) gaps() iter.Seq[*fact.Fact] {
+func (p *arrivalCounter) gaps() iter.Seq[*fact.Fact] {
 	return func(yield func(*fact.Fact) bool) {
 		var last time.Time
 		for _, start := range slices.Sorted(maps.Keys(p.pages)) {
-			for i, b := range p.pages[start].beats {
+			for i, b := range p.pages[start].seconds {
 				if b.count == 0 {
 					continue
 				}
@@ -167,7 +168,7 @@ func (p *pulse) gaps() iter.Seq[*fact.Fact] {
 
 // isHole reports whether a silence cannot be chance: around it requests came in every
 // second but for other holes, many were due within it, and they came in a burst after it.
-func (p *pulse) isHole(gap *fact.Fact, starts fact.Facts) bool {
+func (p *arrivalCounter) isHole(gap *fact.Fact, starts fact.Facts) bool {
 	const (
 		around = 60               // seconds on each side
 		steady = 4                // seconds before it, all with requests

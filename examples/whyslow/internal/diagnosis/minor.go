@@ -8,23 +8,23 @@ import (
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
-// sift returns the episodes of all tracks in time order, with the Minor ones marked.
+// markMinor returns the episodes of all tracks in time order, with the Minor ones marked.
 // It leaves out echoes, and what went as planned and slowed nothing.
-func (c *cluster) sift(tracks [fact.Tracks][]*Episode) (kept []*Episode) {
+func (c *cluster) markMinor(tracks [fact.Tracks][]*Episode) (kept []*Episode) {
 	var hiccups [][]*Episode
 	outages := indexOutages(tracks[fact.MainTrack])
 	for _, episodes := range tracks {
-		for _, spell := range neighbours(episodes, areClose) {
-			planned := c.isPlanned(spell)
-			minor := planned || (!c.isExcerpt && !isSerious(spell))
-			for _, e := range spell {
+		for _, series := range splitSeries(episodes, areClose) {
+			planned := c.isPlanned(series)
+			minor := planned || (!c.isExcerpt && !isSerious(series))
+			for _, e := range series {
 				e.Minor = minor
 				if (!planned || e.Worst.Took > 0) && !isEcho(e, outages) {
 					kept = append(kept, e)
 				}
 			}
-			if minor && !planned && tollOf(symptomsOf(spell)).EtcdRequests > 0 {
-				hiccups = append(hiccups, spell)
+			if minor && !planned && tollOf(symptomsOf(series)).EtcdRequests > 0 {
+				hiccups = append(hiccups, series)
 			}
 		}
 	}
@@ -81,7 +81,7 @@ func isSerious(episodes []*Episode) bool {
 // isNeverRoutine reports whether e is trouble, however short.
 func (e *Episode) isNeverRoutine() bool {
 	manyLargeLists := e.Cause == ExpensiveReads && e.symptoms.Count() > fewLateCalls
-	if e.Confidence >= Likely && (rowOf(e.Cause).grave || manyLargeLists) {
+	if e.Confidence >= Likely && (rowOf(e.Cause).alwaysSerious || manyLargeLists) {
 		return true
 	}
 	return slices.ContainsFunc(e.symptoms, func(f *fact.Fact) bool {
@@ -122,10 +122,10 @@ func isEcho(e *Episode, outages *periodIndex[*Episode]) bool {
 	})
 }
 
-// isPlanned reports whether all symptoms of a spell come with an orderly stop or a start.
-func (c *cluster) isPlanned(spell []*Episode) bool {
-	period := fact.Period{Start: spell[0].Start, End: spell[len(spell)-1].End}
-	return !slices.ContainsFunc(symptomsOf(spell), func(f *fact.Fact) bool {
+// isPlanned reports whether all symptoms of a series come with an orderly stop or a start.
+func (c *cluster) isPlanned(series []*Episode) bool {
+	period := fact.Period{Start: series[0].Start, End: series[len(series)-1].End}
+	return !slices.ContainsFunc(symptomsOf(series), func(f *fact.Fact) bool {
 		return !c.comesWithStop(f) && !c.comesWithStart(f, period)
 	})
 }
@@ -138,14 +138,14 @@ func (c *cluster) comesWithStop(f *fact.Fact) bool {
 		away      = 3 * time.Minute // the apiserver may drain for one, and start for another
 		reconnect = 2 * time.Second // for a call to go to another member, with gRPC's back-off
 	)
-	handovers := c.Of(fact.Handover).Between(f.Start.Add(-spellGap), f.End.Add(time.Second))
+	handovers := c.Of(fact.Handover).Between(f.Start.Add(-seriesGap), f.End.Add(time.Second))
 	stops := c.serverStops.Between(f.Start.Add(-away), f.End.Add(time.Second))
 	stops = fact.Join(handovers[max(len(handovers)-1, 0):], stops[max(len(stops)-1, 0):]) // only the last counts
 	switch traits := f.Kind.Traits(); {
 	case len(stops) == 0, f.Reason == fact.TimedOut, f.Webhook != "", f.Kind == fact.Rejected:
 		return false
 	case f.Took > 0:
-		return f.Took < reconnect && f.Start.Sub(stops[len(stops)-1].End) < spellGap
+		return f.Took < reconnect && f.Start.Sub(stops[len(stops)-1].End) < seriesGap
 	case traits.Class == fact.Event:
 		return traits.Track == fact.MainTrack
 	default:
@@ -153,8 +153,8 @@ func (c *cluster) comesWithStop(f *fact.Fact) bool {
 	}
 }
 
-// comesWithStart reports whether f, in a spell, belongs to the start of a server.
-func (c *cluster) comesWithStart(f *fact.Fact, spell fact.Period) bool {
+// comesWithStart reports whether f, in a series, belongs to the start of a server.
+func (c *cluster) comesWithStart(f *fact.Fact, series fact.Period) bool {
 	const (
 		rush = 10 * time.Second // in which the apiserver fills its caches
 		boot = time.Minute      // by which a controller can be up before the apiserver
@@ -163,14 +163,14 @@ func (c *cluster) comesWithStart(f *fact.Fact, spell fact.Period) bool {
 	started := func(from, to time.Time) bool { return len(c.serverStarts.Between(from, to)) > 0 }
 	switch {
 	case f.Kind == fact.WebhookFailed:
-		return f.Reason == fact.Unavailable && started(spell.End.Add(-pods), spell.Start)
+		return f.Reason == fact.Unavailable && started(series.End.Add(-pods), series.Start)
 	case f.Kind == fact.ClientFailed:
 		// A client that has just started too does not miss the server: the whole node is booting.
 		exits := c.serverExits
 		if f.End.Sub(f.Process.Started) < boot {
 			exits = c.serverCrashes
 		}
-		missed := len(exits.Within(spell.Widened(boot))) > 0
+		missed := len(exits.Within(series.Widened(boot))) > 0
 		since := f.End.Add(-rush)
 		if f.Process.Is(fact.K3s) { // whose start is that of the server too
 			since = f.End.Add(-boot)
@@ -180,7 +180,7 @@ func (c *cluster) comesWithStart(f *fact.Fact, spell fact.Period) bool {
 		return f.Reason == fact.Unavailable && started(f.End.Add(-rush), f.End.Add(rush))
 	case f.Kind.Traits().Class == fact.Request || f.Kind == fact.LateHeartbeat:
 		mild := f.Took < hiccupTime || (isAPIServersOwn(f) && f.Took < 2*objectTime)
-		return mild && spell.Length() < rush/2 && started(spell.End.Add(-rush), spell.End)
+		return mild && series.Length() < rush/2 && started(series.End.Add(-rush), series.End)
 	}
 	return false
 }
