@@ -185,7 +185,7 @@ func (c *Clock) Settle(w *Writer, written Times, position int64) Result {
 		times = times.reconciled(verdict.trusted)
 	}
 	if times.Carrier.Lacks == stamp.NoZone { // it could not take one from the record
-		times.Carrier = Moment{Time: c.findCarrierZone(w, &times, verdict, position)}
+		times.Carrier = Moment{Time: c.findEnvelopeZone(w, &times, verdict, position)}
 		steady = false
 	}
 

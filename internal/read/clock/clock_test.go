@@ -102,10 +102,10 @@ type record struct {
 // then jump, around New Year, a leap day or a change of daylight saving.
 func randomLog(rng *rand.Rand, berlin *time.Location) (log []record) {
 	type writer struct {
-		names        envelope.Names
-		zone, host   *time.Location
-		own, carrier stamp.Lacks
-		delay        int // the most, in seconds
+		names         envelope.Names
+		zone, host    *time.Location
+		own, received stamp.Lacks
+		delay         int // the most, in seconds
 	}
 	zones := []*time.Location{time.UTC, berlin, berlin, stamp.Zone(8 * 3600), stamp.Zone(-5 * 3600)}
 	lacks := []stamp.Lacks{0, wallOnly, wallOnly, stamp.NoZone, stamp.NoTime}
@@ -126,7 +126,7 @@ func randomLog(rng *rand.Rand, berlin *time.Location) (log []record) {
 		if rng.IntN(30) == 0 {
 			arrival = arrival.Add(time.Duration(rng.IntN(5)) * 15 * time.Minute)
 		}
-		log = append(log, record{w.names, Times{written(t.In(w.zone), w.own), written(arrival.In(w.host), w.carrier)}})
+		log = append(log, record{w.names, Times{written(t.In(w.zone), w.own), written(arrival.In(w.host), w.received)}})
 	}
 	return log
 }

@@ -9,17 +9,19 @@ import (
 
 // evidence is what the records of a Writer, a host or the whole input say about time.
 // A container's program and its host's syslog can be in different zones.
-type evidence struct{ year, zone, carrierZone trail }
+type evidence struct{ year, zone, envelopeZone factHistory }
 
-func (e *evidence) trails() [3]*trail { return [...]*trail{&e.year, &e.zone, &e.carrierZone} }
+func (e *evidence) histories() [3]*factHistory {
+	return [...]*factHistory{&e.year, &e.zone, &e.envelopeZone}
+}
 
 // scopes returns the evidence that bears on w, the most telling first.
 func (c *Clock) scopes(w *Writer) [3]*evidence {
 	return [...]*evidence{&w.evidence, &w.host.evidence, &c.file}
 }
 
-// A trail is the last fact of one kind, and the next ones that differ from each other.
-type trail struct {
+// A factHistory is the last fact of one kind, and the next ones that differ from each other.
+type factHistory struct {
 	past     fact
 	ahead    [3]foreseen // in order; those that are known come first
 	lastSeen int64       // the position of the last fact that was foreseen, kept or not
@@ -43,10 +45,10 @@ type foreseen struct {
 
 func (f fact) day() int64 { return stamp.Floor(f.quarter, stamp.Day) }
 
-// facts returns what the times of a record, as they are written, tell each of the trails of an
+// facts returns what the times of a record, as they are written, tell each of the histories of an
 // evidence. checked says whether the records after it have had a say in the verdict.
 func (t Times) facts(verdict gapVerdict, checked bool) (facts [3]fact) {
-	ownNeedsGap, carrierNeedsGap := t.Own.Lacks&stamp.NoZone != 0, t.Carrier.Lacks&stamp.NoZone != 0
+	ownNeedsGap, envelopeNeedsGap := t.Own.Lacks&stamp.NoZone != 0, t.Carrier.Lacks&stamp.NoZone != 0
 	sure := verdict.trusted && (checked || verdict.isFinal())
 	// A program's zone is worth guessing only if it has lasted. A host's has nothing else to go by.
 	t = t.reconciled(sure || verdict.lasting || (verdict.likely && !ownNeedsGap))
@@ -61,12 +63,12 @@ func (t Times) facts(verdict gapVerdict, checked bool) (facts [3]fact) {
 		_, east := m.Zone()
 		return fact{known: true, quarter: quarter, east: east, guessed: needsGap && !sure}
 	}
-	own, carrier := zone(t.Own, ownNeedsGap), zone(t.Carrier, carrierNeedsGap)
+	own, envelope := zone(t.Own, ownNeedsGap), zone(t.Carrier, envelopeNeedsGap)
 	if t.Carrier.Lacks == stamp.NoZone && !verdict.fits { // the program's zone is then only a guess at the host's
-		carrier = own
-		carrier.guessed = carrier.known
+		envelope = own
+		envelope.guessed = envelope.known
 	}
-	return [...]fact{{known: true, quarter: quarter}, own, carrier}
+	return [...]fact{{known: true, quarter: quarter}, own, envelope}
 }
 
 // learn takes the facts of a record that was written at about that time as evidence for the
@@ -84,20 +86,20 @@ func (c *Clock) learn(w *Writer, facts [3]fact, written time.Time) {
 	for _, scope := range c.scopes(w) {
 		c.learnYear(&scope.year, facts[0])
 		c.learnZone(&scope.zone, facts[1])
-		c.learnZone(&scope.carrierZone, facts[2])
+		c.learnZone(&scope.envelopeZone, facts[2])
 	}
 }
 
 // learnYear keeps the old fact if it is of the same day or the next: around midnight,
 // programs in different zones would otherwise replace each other's all the time.
-func (c *Clock) learnYear(t *trail, f fact) {
+func (c *Clock) learnYear(t *factHistory, f fact) {
 	if !t.past.known || distance(f.day(), t.past.day()) > stamp.Day {
 		t.past = f
 		c.version++
 	}
 }
 
-func (c *Clock) learnZone(t *trail, f fact) {
+func (c *Clock) learnZone(t *factHistory, f fact) {
 	switch {
 	case !f.known:
 	case f.guessed && t.past.known && !t.past.guessed: // a guess replaces no fact
@@ -111,7 +113,7 @@ func (c *Clock) learnZone(t *trail, f fact) {
 }
 
 // next returns the first fact ahead of position.
-func (t *trail) next(position int64) foreseen {
+func (t *factHistory) next(position int64) foreseen {
 	for _, f := range &t.ahead {
 		if f.known && f.position > position {
 			return f
@@ -120,14 +122,14 @@ func (t *trail) next(position int64) foreseen {
 	return foreseen{}
 }
 
-// any reports whether the trail has a fact for the record at position.
-func (t *trail) any(position int64) bool { return t.past.known || t.next(position).known }
+// any reports whether t has a fact for the record at position.
+func (t *factHistory) any(position int64) bool { return t.past.known || t.next(position).known }
 
 // nextFactAt returns the position of the first fact ahead that bears on w.
 func (c *Clock) nextFactAt(w *Writer, position int64) int64 {
 	at := int64(math.MaxInt64)
 	for _, scope := range c.scopes(w) {
-		for _, t := range scope.trails() {
+		for _, t := range scope.histories() {
 			if f := t.next(position); f.known {
 				at = min(at, f.position)
 			}

@@ -17,11 +17,11 @@ type shift struct {
 	from    int64  // the first wall clock that it holds for, in seconds,
 	span    uint64 // and how many
 
-	own, carrier move
-	carrierDay   int64 // the start of the one that it holds for: the next may be a leap day, which the year lacks
-	slack        int64 // how many seconds apart the two times may be, once they are moved
-	carrierLacks stamp.Lacks
-	assumed      stamp.Lacks
+	own, envelope move
+	envelopeDay   int64 // the start of the one that it holds for: the next may be a leap day, which the year lacks
+	slack         int64 // how many seconds apart the two times may be, once they are moved
+	envelopeLacks stamp.Lacks
+	assumed       stamp.Lacks
 }
 
 // A move takes a time as it was written to the time that was meant.
@@ -36,18 +36,18 @@ func moveBetween(written, meant time.Time) move {
 
 // keepShift keeps what Settle made of a record that has a time of its own.
 func (c *Clock) keepShift(w *Writer, written *Times, r *Result, verdict gapVerdict, position int64) {
-	own, carrier := written.Own, written.Carrier
-	if fastpath.Disabled || carrier.Lacks&stamp.NoMonth != 0 {
+	own, envelope := written.Own, written.Carrier
+	if fastpath.Disabled || envelope.Lacks&stamp.NoMonth != 0 {
 		return
 	}
-	if carrier.Lacks != stamp.NoTime && !isOnTime(r.Time, r.Received) {
+	if envelope.Lacks != stamp.NoTime && !isOnTime(r.Time, r.Received) {
 		return
 	}
 	s := &w.shifts[own.Lacks]
 	*s = shift{
 		version: c.version, until: math.MaxInt64, span: stamp.Quarter, slack: stamp.Transit,
-		own: moveBetween(own.Time, r.Time), carrier: moveBetween(carrier.Time, r.Received),
-		carrierDay: stamp.Floor(carrier.Unix(), stamp.Day), carrierLacks: carrier.Lacks, assumed: r.Assumed,
+		own: moveBetween(own.Time, r.Time), envelope: moveBetween(envelope.Time, r.Received),
+		envelopeDay: stamp.Floor(envelope.Unix(), stamp.Day), envelopeLacks: envelope.Lacks, assumed: r.Assumed,
 	}
 	switch {
 	case !c.opts.complete():
@@ -89,7 +89,7 @@ func (s *shift) limitByGap(h *gapHistory, g gap, verdict gapVerdict, wall, posit
 // SettleAlike is the fast path of WantsEvidence and Settle. If w, which may be nil or
 // forgotten, has just had a record like this one, it completes *own, sets *received, and
 // turns *lacks from what own lacked into what is assumed. Otherwise it changes nothing.
-func (c *Clock) SettleAlike(w *Writer, own, received *time.Time, lacks *stamp.Lacks, carrier *Moment, position int64) (settled bool) {
+func (c *Clock) SettleAlike(w *Writer, own, received *time.Time, lacks *stamp.Lacks, envelope *Moment, position int64) (settled bool) {
 	if w == nil {
 		return false
 	}
@@ -97,17 +97,17 @@ func (c *Clock) SettleAlike(w *Writer, own, received *time.Time, lacks *stamp.La
 	if expired := uint64(wall-s.from) >= s.span || s.version != c.version || position >= s.until; expired {
 		return false
 	}
-	if writtenAlike := carrier.Lacks == s.carrierLacks && own.Location() == s.own.from; !writtenAlike {
+	if writtenAlike := envelope.Lacks == s.envelopeLacks && own.Location() == s.own.from; !writtenAlike {
 		return false
 	}
 	unix := wall + s.own.seconds
-	if carrier.Lacks != stamp.NoTime {
-		written := carrier.Unix()
-		arrival := written + s.carrier.seconds
-		if uint64(arrival-unix+s.slack) > uint64(2*s.slack) || uint64(written-s.carrierDay) >= stamp.Day || carrier.Location() != s.carrier.from {
+	if envelope.Lacks != stamp.NoTime {
+		written := envelope.Unix()
+		arrival := written + s.envelope.seconds
+		if uint64(arrival-unix+s.slack) > uint64(2*s.slack) || uint64(written-s.envelopeDay) >= stamp.Day || envelope.Location() != s.envelope.from {
 			return false
 		}
-		*received = time.Unix(arrival, int64(carrier.Nanosecond())).In(s.carrier.to)
+		*received = time.Unix(arrival, int64(envelope.Nanosecond())).In(s.envelope.to)
 	}
 	if *lacks != 0 {
 		*own = time.Unix(unix, int64(own.Nanosecond())).In(s.own.to)

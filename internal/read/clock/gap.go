@@ -33,10 +33,10 @@ func gapOf(t *Times) (g gap, ok bool) {
 		return g, false
 	}
 	_, ownEast := t.Own.Zone()
-	_, carrierEast := t.Carrier.Zone()
+	_, envelopeEast := t.Carrier.Zone()
 	g.seconds = wrap(t.Own.Unix()-t.Carrier.Unix(), stamp.Day)
 	g.rounded = wrap(stamp.NearestQuarter(g.seconds), stamp.Day)
-	g.wallsApart = wrap(g.rounded+int64(ownEast-carrierEast), stamp.Day)
+	g.wallsApart = wrap(g.rounded+int64(ownEast-envelopeEast), stamp.Day)
 	inYearZero, _ := stamp.InYear(t.Own.UTC(), 0) // which has every day
 	g.written = inYearZero.Unix() - yearZero
 	return g, true

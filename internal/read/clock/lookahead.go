@@ -63,7 +63,7 @@ func (c *Clock) Foresee(w *Writer, written Times, position, current int64) {
 	}
 	c.version++
 	for _, scope := range c.scopes(w) {
-		for i, t := range scope.trails() {
+		for i, t := range scope.histories() {
 			if facts[i].known {
 				t.foresee(facts[i], position, current)
 			}
@@ -71,7 +71,7 @@ func (c *Clock) Foresee(w *Writer, written Times, position, current int64) {
 	}
 }
 
-func (t *trail) foresee(f fact, position, current int64) {
+func (t *factHistory) foresee(f fact, position, current int64) {
 	for t.ahead[0].known && t.ahead[0].position <= current {
 		t.dropFirstAhead()
 	}
@@ -92,7 +92,7 @@ func (f fact) differsFrom(other fact) bool {
 	return f.east != other.east || f.guessed != other.guessed || distance(f.quarter, other.quarter) > 30*stamp.Day
 }
 
-func (t *trail) dropFirstAhead() {
+func (t *factHistory) dropFirstAhead() {
 	copy(t.ahead[:], t.ahead[1:])
 	t.ahead[len(t.ahead)-1] = foreseen{}
 }
@@ -116,13 +116,13 @@ func (c *Clock) SkipTo(position int64) {
 }
 
 func (e *evidence) skipTo(position int64) {
-	for _, t := range e.trails() {
+	for _, t := range e.histories() {
 		past := t.past
 		for _, f := range &t.ahead {
 			if f.known && f.position < position && (!past.known || f.quarter >= past.quarter) {
 				past = f.fact
 			}
 		}
-		*t = trail{past: past}
+		*t = factHistory{past: past}
 	}
 }

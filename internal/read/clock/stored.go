@@ -76,7 +76,7 @@ func (c *calendar) code(to *codec.Codec) {
 }
 
 func (e *evidence) code(to *codec.Codec) {
-	for _, t := range e.trails() {
+	for _, t := range e.histories() {
 		t.past.code(to)
 		codec.Int(to, &t.lastSeen)
 		for i := range t.ahead {

@@ -24,7 +24,7 @@ func (t *Times) first() *Moment {
 	return &t.Own
 }
 
-// withMonth returns the carrier's time. If its month is in an unknown language, that comes
+// withMonth returns the envelope's time. If its month is in an unknown language, that comes
 // from the record's own time or else the latest.
 func (c *Clock) withMonth(t Times) Moment {
 	if t.Carrier.Lacks&stamp.NoMonth == 0 {

@@ -35,8 +35,8 @@ func (c *Clock) precedesGivenYear(year int) bool {
 	return year < c.opts.Year
 }
 
-// nearest returns wall in the year that puts it nearest to the trail's last or next fact.
-func (t *trail) nearest(wall time.Time, position int64) (best time.Time) {
+// nearest returns wall in the year that puts it nearest to t's last or next fact.
+func (t *factHistory) nearest(wall time.Time, position int64) (best time.Time) {
 	shortest := int64(-1)
 	for _, f := range [...]fact{t.past, t.next(position).fact} {
 		if !f.known {

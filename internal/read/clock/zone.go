@@ -67,9 +67,9 @@ func (c *Clock) orAssumed(zone zoned, wall time.Time, w *Writer) zoned {
 	return zoned{instant: assumed.instant, steady: zone.steady && assumed.steady}
 }
 
-// findCarrierZone returns the instant of an envelope that lacks a zone, around a record that
+// findEnvelopeZone returns the instant of an envelope that lacks a zone, around a record that
 // has one.
-func (c *Clock) findCarrierZone(w *Writer, times *Times, verdict gapVerdict, position int64) time.Time {
+func (c *Clock) findEnvelopeZone(w *Writer, times *Times, verdict gapVerdict, position int64) time.Time {
 	wall := times.Carrier.Time
 	if c.opts.Location != nil {
 		return inLocation(wall, c.opts.Location, w.last).instant
@@ -88,29 +88,29 @@ func (c *Clock) findCarrierZone(w *Writer, times *Times, verdict gapVerdict, pos
 // nothing, the result has no instant.
 func (c *Clock) zoneByEvidence(w *Writer, times *Times, m *Moment, verdict gapVerdict, position int64) zoned {
 	own := m == &times.Own
-	viaCarrier := own && times.Carrier.Lacks == stamp.NoZone && verdict.likely
+	viaEnvelope := own && times.Carrier.Lacks == stamp.NoZone && verdict.likely
 	sameClock := isOnTime(m.Time, times.Carrier.Time)
-	steady := true // a way that fails now may not, once the carrier's zone has changed
+	steady := true // a way that fails now may not, once the envelope's zone has changed
 	for i, scope := range c.scopes(w) {
 		if i > 0 && w.name.Program == envelope.MinikubeClient {
 			break
 		}
 		// Another program may be in another zone, and another logger in this one may
-		// always write UTC. Then the way through the carrier's zone is safer.
+		// always write UTC. Then the way through the envelope's zone is safer.
 		doubtful := i > 0 || sameClock || !scope.zone.any(position)
-		if viaCarrier && doubtful && scope.carrierZone.any(position) {
-			received := scope.carrierZone.zone(times.Carrier.Time, position, w.last)
+		if viaEnvelope && doubtful && scope.envelopeZone.any(position) {
+			received := scope.envelopeZone.zone(times.Carrier.Time, position, w.last)
 			steady = steady && received.steady
 			if east, ok := stamp.OffsetBetween(m.Time, received.instant); ok {
 				noDelay := verdict.trusted || sameClock || east == 0 // many containers are in UTC
 				return zoned{stamp.WithOffset(m.Time, east), received.found && noDelay, steady}
 			}
 		}
-		trails := [...]*trail{&scope.carrierZone, &scope.zone}
+		histories := [...]*factHistory{&scope.envelopeZone, &scope.zone}
 		if own {
-			trails[0], trails[1] = trails[1], trails[0]
+			histories[0], histories[1] = histories[1], histories[0]
 		}
-		for _, t := range trails {
+		for _, t := range histories {
 			if t.any(position) {
 				zone := t.zone(m.Time, position, w.last)
 				zone.steady = zone.steady && steady
@@ -125,7 +125,7 @@ func (c *Clock) zoneByEvidence(w *Writer, times *Times, m *Moment, verdict gapVe
 
 // zone finds the zone of a wall clock. Between two facts that disagree, it is the one
 // that fits the record in most snugly after its Writer's last.
-func (t *trail) zone(wall time.Time, position, last int64) zoned {
+func (t *factHistory) zone(wall time.Time, position, last int64) zoned {
 	in := func(f fact, steady bool) zoned { return zoned{stamp.WithOffset(wall, f.east), !f.guessed, steady} }
 	before, after := t.past, t.next(position)
 	switch {
