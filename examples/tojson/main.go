@@ -66,7 +66,7 @@ func (c *command) convert(ctx context.Context) {
 	}
 	defer logs.Close()
 	err := logs.Print(ctx, c.Stdout, c.newPrinter)
-	for _, line := range c.Skipped(logs).Lines() {
+	for _, line := range cli.DescribeSkipped(c.Skipped(logs)) {
 		c.Note("%s", line)
 	}
 	if ctx.Err() == nil {

@@ -58,11 +58,11 @@ func (r *report) caveats() (lines []string) {
 		lines = append(lines, fmt.Sprintf("Of those, %d new or much more frequent than in the base (%s over %v).",
 			len(r.Rows), plural(r.Base.Events, "event"), r.Base.length().Round(time.Second)))
 		addIf(r.Base.Forgotten > 0, "The base has too many kinds: one that is rare there may pass for new.")
-		for _, line := range r.Base.Skipped.Lines() {
+		for _, line := range cli.DescribeSkipped(r.Base.Skipped) {
 			lines = append(lines, "In the base, "+line+".")
 		}
 	}
-	for _, line := range r.Skipped.Lines() {
+	for _, line := range cli.DescribeSkipped(r.Skipped) {
 		lines = append(lines, strings.ToUpper(line[:1])+line[1:]+".")
 	}
 	addIf(r.Forgotten > 0, "Too many kinds: %s of rare ones were left out, and counts may be too low.", plural(r.Forgotten, "event"))

@@ -29,8 +29,8 @@ func (c *Command) Skipped(logs *logfile.Set) Skipped {
 	return s
 }
 
-// Lines returns a line for each of the Files, or else one with the Count unless that is 0.
-func (s Skipped) Lines() (lines []string) {
+// DescribeSkipped returns a line for each of the Files, or else one with the Count unless that is 0.
+func DescribeSkipped(s Skipped) (lines []string) {
 	if s.Count > len(s.Files) {
 		return []string{fmt.Sprintf("files skipped because they are not logs: %d (-skipped lists them)", s.Count)}
 	}
