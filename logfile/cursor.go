@@ -16,8 +16,8 @@ import (
 type cursor struct {
 	log    *Log
 	source source
-	reader *kubelog.Reader // nil once the log has ended
-	sorter *sorter         // or nil. It stands in for the reader of a log that is newest first
+	reader *reader // nil once the log has ended
+	sorter *sorter // or nil. It stands in for the reader of a log that is newest first
 	closer io.Closer
 	err    error
 
@@ -94,7 +94,7 @@ func (l *Log) open(ctx context.Context, p pace) *cursor {
 	}
 	c.source.text = text
 	c.closer = text
-	c.reader = l.newReader()
+	c.reader = l.takeReader()
 	c.reader.ResetWithPlan(&c.source, &l.plan)
 	if p.partSize > 0 && l.plan.CanCut && l.file.Seekable() {
 		c.cutter = &cutter{partSize: p.partSize, fileSize: l.Size}
@@ -103,8 +103,8 @@ func (l *Log) open(ctx context.Context, p pace) *cursor {
 	return c
 }
 
-// openSpan returns a cursor for one part of l. It takes over r, which has l's options.
-func (l *Log) openSpan(ctx context.Context, s span, r *kubelog.Reader) *cursor {
+// openSpan returns a cursor for one part of l.
+func (l *Log) openSpan(ctx context.Context, s span) *cursor {
 	c := l.newCursor(ctx, s)
 	text, err := l.file.OpenAt()
 	if err != nil {
@@ -113,8 +113,8 @@ func (l *Log) openSpan(ctx context.Context, s span, r *kubelog.Reader) *cursor {
 	}
 	c.source.text = io.NewSectionReader(text, 0, math.MaxInt64)
 	c.closer = text
-	c.reader = r
-	_ = r.Resume(&c.source, s.from) // the Reader ends with any error
+	c.reader = l.takeReader()
+	_ = c.reader.Resume(&c.source, s.from) // the Reader ends with any error
 	return c
 }
 
@@ -160,7 +160,7 @@ func (c *cursor) read() *kubelog.Event {
 		return nil
 	}
 	if !c.started && c.reader.NewestFirst() {
-		c.sorter = c.log.newSorter(c.source.ctx, c.reader)
+		c.sorter = c.log.newSorter(c.source.ctx, c.reader.Reader)
 		return c.sorter.next()
 	}
 	c.started = true
@@ -172,7 +172,13 @@ func (c *cursor) end() {
 	if c.sorter != nil {
 		c.err = c.sorter.err
 	}
+	c.releaseReader()
+}
+
+func (c *cursor) releaseReader() {
+	c.log.set.releaseReader(c.reader)
 	c.reader = nil
+	c.event = nil
 }
 
 // isInLastPart reports whether c will look for no further cut.
@@ -210,6 +216,7 @@ func (c *cursor) nextPart() bool {
 
 // close returns the error that ended the log, with its name, unless ctx did that.
 func (c *cursor) close() error {
+	c.releaseReader()
 	if c.closer != nil {
 		c.closer.Close() // it was only read
 	}

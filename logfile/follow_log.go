@@ -13,19 +13,8 @@ import (
 
 // followedLogs surveys and dates the texts that are followed, by the rules of a Set.
 type followedLogs struct {
-	set *Set // for its options
-
-	// All logs share one Reader, for as long as their options are alike.
-	reader    *kubelog.Reader
-	readerKey readerKey
-}
-
-// A readerKey is what tells the options of two logs apart, but for their names.
-type readerKey struct {
-	year      int
-	east      int // of a borrowed zone
-	borrowed  kubelog.Assumed
-	assumedAt time.Time
+	set    *Set    // for its options
+	reader *reader // of the last pass
 }
 
 // A followedLog is a Log that has no end.
@@ -99,17 +88,9 @@ func (f *followedLog) Name() string       { return f.log.Name }
 func (f *followedLog) Rename(name string) { f.log.setName(name) }
 
 func (f *followedLog) Reader() *kubelog.Reader {
-	l, all := f.log, f.all
-	key := readerKey{year: l.options.Year, borrowed: l.Borrowed, assumedAt: l.assumedAt}
-	if l.Borrowed&kubelog.AssumedZone != 0 {
-		_, key.east = time.Time{}.In(l.options.Location).Zone()
-	}
-	if all.reader == nil || key != all.readerKey {
-		all.reader = l.newReader()
-		all.readerKey = key
-	}
-	all.reader.SetSource(l.Name)
-	return all.reader
+	f.all.set.releaseReader(f.all.reader)
+	f.all.reader = f.log.takeReader()
+	return f.all.reader.Reader
 }
 
 func (f *followedLog) Accept(e *kubelog.Event) bool {

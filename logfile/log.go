@@ -51,11 +51,6 @@ func (s *Set) newLog(f *bundle.File) *Log {
 	return l
 }
 
-// newReader returns a Reader with l's options, and no source yet.
-func (l *Log) newReader() *kubelog.Reader {
-	return kubelog.NewReader(nil, l.set.opts.NewDecoder(), &l.options)
-}
-
 // setName sets all of l that comes from its path.
 func (l *Log) setName(name string) {
 	l.Name = name

@@ -53,15 +53,14 @@ const pipeSurveyed = 1 << 20
 
 // survey gives l the plan of its text, and outlines it by that.
 func (l *Log) survey(text io.Reader) error {
-	if l.set.surveyor == nil {
-		l.set.surveyor = l.newReader()
-	}
+	r := l.takeReader()
+	defer l.set.releaseReader(r)
 	head := &io.LimitedReader{R: text, N: pipeSurveyed}
 	if l.Pipe {
 		text = head
 	}
-	l.set.surveyor.SetSource(l.rotation.Series) // whose extension is not that of a rotation or a packing
-	plan, err := l.set.surveyor.Survey(text)
+	r.SetSource(l.rotation.Series) // whose extension is not that of a rotation or a packing
+	plan, err := r.Survey(text)
 	l.plan = plan
 	l.outline = outline{first: plan.First, last: plan.First, newestFirst: plan.NewestFirst, lacks: plan.Assumed}
 	if !plan.Last.IsZero() && head.N > 0 {
@@ -87,7 +86,8 @@ func (l *Log) measure(ctx context.Context) {
 		return
 	}
 	defer text.Close()
-	r := l.newReader()
+	r := l.takeReader()
+	defer l.set.releaseReader(r)
 	r.ResetWithPlan(bundle.Cancellable(ctx, text), &l.plan)
 	for r.Scan() {
 		l.newestFirst = r.NewestFirst()

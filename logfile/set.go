@@ -5,10 +5,10 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/logfile/internal/bundle"
 	"github.com/kubelog/kubelog/logfile/internal/pathname"
 )
@@ -23,11 +23,11 @@ type Set struct {
 	// Skipped lists the other files in the folders and bundles.
 	Skipped []Skip
 
-	opts       Options
-	workingDir string
-	walker     bundle.Walker
-	surveyor   *kubelog.Reader
-	errs       []error // of the files that Find could not read
+	opts         Options
+	workingDir   string
+	walker       bundle.Walker
+	spareReaders sync.Pool
+	errs         []error // of the files that Find could not read
 
 	done, total atomic.Int64
 }
@@ -88,7 +88,6 @@ func (s *Set) find(ctx context.Context, paths []string) {
 		return s.visit(f, text)
 	}
 	s.walker.Walk(ctx, paths)
-	s.surveyor = nil
 	settleCalendar(ctx, s.Logs, s.Logs)
 	for _, l := range s.Logs {
 		l.Size = l.file.Size

@@ -5,8 +5,6 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-
-	"github.com/kubelog/kubelog"
 )
 
 // A team is the workers that read the parts of some logs.
@@ -86,14 +84,8 @@ func (t *team) handOver(c *cursor, part *Part, work func()) {
 }
 
 func (t *team) help() {
-	var log *Log
-	var reader *kubelog.Reader // for that log
 	for h := range t.handedOver {
-		if h.part.Log != log {
-			log = h.part.Log
-			reader = log.newReader()
-		}
-		h.part.cursor = log.openSpan(t.ctx, h.span, reader)
+		h.part.cursor = h.part.Log.openSpan(t.ctx, h.span)
 		h.work()
 		t.close(h.part.cursor)
 	}

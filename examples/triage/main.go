@@ -30,7 +30,6 @@ func main() {
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	c := cli.New("triage", about, stdin, stdout, stderr)
-	c.Options.CountLines = true
 	asJSON := c.Flags.Bool("json", false, "print one JSON object")
 	var level kubelog.Level
 	c.Flags.TextVar(&level, "level", kubelog.LevelWarn, "the lowest `level` that counts: info, warn, error or fatal")

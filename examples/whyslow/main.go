@@ -52,7 +52,6 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 	}
 
 	ctx := context.Background()
-	c.Options.CountLines = true // evidence names its lines
 	stopProgress := c.ShowProgress()
 	defer stopProgress()
 	logs := c.Find(ctx)
