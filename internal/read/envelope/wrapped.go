@@ -30,7 +30,10 @@ func wrapped(l *Line) bool {
 	if word.HasSuffix(b, "},") { // a line of an array
 		b = b[:len(b)-1]
 	}
-	if !word.HasPrefix(b, "{") || l.wrappers == maxWrappers || !e.Read(b) {
+	if !word.HasPrefix(b, "{") || l.wrappers == maxWrappers || sniff.IsEventJSON(b) {
+		return false
+	}
+	if isObject := e.Read(b); !isObject {
 		return false
 	}
 	start := len(l.buf)

@@ -23,6 +23,8 @@ func ofJSON(b []byte) Kind {
 		return Unknown
 	case word.HasPrefix(b, `{"ts":`) && word.IsDigit(b[6]) && !hasLevel(b):
 		return KlogJSON
+	case IsEventJSON(b):
+		return Unknown
 	}
 	return byKeys(b)
 }

@@ -15,3 +15,19 @@ func TestHasLevel(t *testing.T) {
 		}
 	}
 }
+
+func TestIsEventJSON(t *testing.T) {
+	const line = `{"line":7,"time":"2025-03-07T09:15:02Z","assumed":["year","zone"],"level":"info","format":"klog","msg":"ready"}`
+	for end := range len(line) + 1 {
+		assert.Equal(t, end >= len(`{"line":7,"time":`), IsEventJSON([]byte(line[:end])), line[:end])
+	}
+	assert.Equal(t, Unknown, Of([]byte(line)))
+	for _, other := range []string{
+		`{"line":7,"time":"2025-03-07T09:15:02Z","level":"info","msg":"ready","format":"json"}`,
+		`{"line":7,"level":"info","time":"2025-03-07T09:15:02Z","format":"json"}`,
+		`{"line":7,"time":"2025-03-07T09:15:02Z"}`,
+		`{"line":"text","time":"2025-03-07T09:15:02Z","format":"json"}`,
+	} {
+		assert.False(t, IsEventJSON([]byte(other)), other)
+	}
+}

@@ -8,7 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/eventjson"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/test/logtest"
+	"github.com/kubelog/kubelog/k3slog"
 )
 
 func TestWhatIsNoEnvelope(t *testing.T) {
@@ -25,6 +28,23 @@ func TestWhatIsNoEnvelope(t *testing.T) {
 		want := result{Event: logtest.Event{Line: 1, Message: line}, Raw: line}
 		logtest.Equal(t, []result{want}, read(t, line, nil))
 	}
+}
+
+func TestOwnOutputIsPlain(t *testing.T) {
+	var output strings.Builder
+	var printer eventjson.Printer
+	for _, c := range []carrier{carriers[0], syslogFile, cri} {
+		for r := k3slog.NewReader(strings.NewReader(c.carry(everyRecord(), "node-a")), nil); r.Scan(); {
+			require.NoError(t, printer.Print(&output, r.Event()))
+		}
+	}
+	var want []result
+	for line := range strings.Lines(output.String()) {
+		line = strings.TrimSuffix(line, "\n")
+		assert.True(t, sniff.IsEventJSON([]byte(line)), line)
+		want = append(want, result{Event: logtest.Event{Line: int64(len(want) + 1), Message: line}, Raw: line})
+	}
+	logtest.Equal(t, want, withoutOffsets(read(t, output.String(), nil)))
 }
 
 func TestDamagedEnvelopes(t *testing.T) {
