@@ -325,14 +325,31 @@ func TestStrayTimes(t *testing.T) {
 			assert.Equal(t, contents(read(t, line)), contents(read(t, "[pod/a/b] "+first+line[:cut]+next+line[cut:])), cut)
 		}
 	}
+	const later = "2024-03-07T09:15:12.200100123Z "
+	full := strings.Repeat("x", 16<<10)
 	for line, want := range map[string]string{
 		first + "wait.2024-03-07T09:15:03.2Z .2024-03-07T09:15:04.200000000Z .":          "wait...",
+		first + "wait" + later + ".2024-03-07T09:15:13.2Z done":                          "wait.done",
 		"2024-03-07T10:15:02.200000000+01:00 syn2024-03-07T10:15:02.200000000+01:00 ced": "synced",
-		first + "issued2024-03-07T09:15:01.000000000Z by":                                "",
-		first + "retry at 2024-03-07T09:15:03.200000000Z or later":                       "",
-		first + `{"at":"2024-03-07T09:15:02.200100000Z"}`:                                "",
+		first + "syn2024-03-07T09:15:02.240000000Z ced":                                  "synced",
+		first + full + later + "y":                                                       full + "y",
 	} {
-		assert.Equal(t, cmp.Or(want, line[len(first):]), string(read(t, line)[0].Message))
+		assert.Equal(t, want, string(read(t, line)[0].Message))
+	}
+	for _, message := range []string{
+		"issued2024-03-07T09:15:01.000000000Z by",
+		"retry at 2024-03-07T09:15:03.200000000Z or later",
+		"retry at 2024-03-07T09:15:02.210000000Z or later",
+		"now " + first + "exactly",
+		`{"at":"2024-03-07T09:15:02.200100000Z"}`,
+		"snapshot /var/backups/" + later + "saved",
+		"snapshot /var/backups/2024-03-07T09:15:02.210000000Z saved",
+		"snapshot db" + later + "saved",
+		"snapshot db." + later + "...saved",
+		"snapshot db-" + strings.TrimSpace(later),
+		"wait.2024-03-07T09:35:03.2Z .",
+	} {
+		assert.Equal(t, message, string(read(t, first+message)[0].Message))
 	}
 }
 

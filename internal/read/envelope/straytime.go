@@ -8,13 +8,6 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// How long after the part before it a part of a line can have been written. Where a message
-// could name a time of its own, only the quick succession of a split write counts.
-const (
-	maxPause          = 10 * time.Minute
-	maxPauseAtWordEnd = 50 * time.Millisecond
-)
-
 // dropStrayTimes mends a line that reached the container runtime in parts, each of which
 // some kubelets and Docker give a time:
 //
@@ -33,15 +26,16 @@ func (l *Line) dropStrayTimes(first time.Time, zone []byte) {
 		}
 		from := timeStart(b[:at+next])
 		at += next + len(zone)
-		if from <= 0 || from < kept || at < len(b) && b[at] != ' ' {
+		after, spaced := afterSpace(b[at:])
+		if from <= 0 || from < kept || !spaced {
 			continue
 		}
 		t, _, n := stamp.ISO(b[from:at])
-		if n != at-from || !isNextPart(t.Sub(previous), b[from-1]) {
+		if n != at-from || !isSeam(b[kept:from], after, t.Sub(previous)) {
 			continue
 		}
 		l.buf = append(l.buf, b[kept:from]...)
-		kept = min(at+1, len(b))
+		kept = len(b) - len(after)
 		previous = t
 	}
 	if kept > 0 {
@@ -62,11 +56,33 @@ func timeStart(b []byte) int {
 	return point - len("2025-03-07T09:15:02")
 }
 
-var beforeValue = word.NewClass(" \t\"'=:([")
+// runtimeBuffer is how much CRI-O reads at a time. Docker and containerd read twice as much.
+const runtimeBuffer = 8 << 10
 
-func isNextPart(pause time.Duration, before byte) bool {
-	if beforeValue[before] {
-		return 0 < pause && pause <= maxPauseAtWordEnd
+// isSeam reports whether a time between a part of a line and the text after it is proved to be
+// the runtime's, and not the message's own. pause is how much later it is than that of the part.
+//
+// A program cannot print a time that it will only reach after the runtime has read the text,
+// except as a deadline. So a time that is later by a mere moment is the runtime's next read.
+func isSeam(part, after []byte, pause time.Duration) bool {
+	switch {
+	case pause < 0 || pause > 10*time.Minute:
+		return false
+	case len(part)%runtimeBuffer == 0, isProgress(part), startsWithProgress(after):
+		return true
+	case alnumBytes[part[len(part)-1]]: // it breaks into a word
+		return pause <= 50*time.Millisecond
 	}
-	return 0 <= pause && pause <= maxPause
+	return 0 < pause && pause <= time.Millisecond
+}
+
+var dotBytes = word.NewClass(".")
+
+// isProgress reports whether part is the dots that a script prints while it waits.
+func isProgress(part []byte) bool { return dotBytes.Span(part) == len(part) }
+
+// startsWithProgress reports whether b is such dots, up to its end or the next time.
+func startsWithProgress(b []byte) bool {
+	dots := dotBytes.Span(b)
+	return dots > 0 && (dots == len(b) || word.HasShape(b[dots:], "0000-00-00T"))
 }
