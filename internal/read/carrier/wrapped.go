@@ -221,16 +221,11 @@ func (c *screen) formOf(row []byte) form {
 	switch {
 	case p.Peel():
 		return enveloped
-	case p.Guess(builtIn{}):
+	case p.Guess():
 		return prefixed
 	}
 	return formless
 }
-
-// builtIn knows no format besides those of package sniff.
-type builtIn struct{}
-
-func (builtIn) StartsRecord([]byte) bool { return false }
 
 // trimRow returns a row without its line end, and without the spaces with which some terminals
 // fill it up. A few spaces may be the line's own.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -90,6 +91,10 @@ const (
 // Memory is all that one line teaches the next. The rest are caches, which change
 // no result. Text always lies in the caller's line or, if Rewritten, in buf.
 type Line struct {
+	// DecoderKnows reports whether the caller's Decoder takes text for a part of a record. If it
+	// is nil, only the formats of package sniff are known.
+	DecoderKnows func(text []byte) bool
+
 	Contents
 	whole        int    // length of the line with its envelopes
 	hangingAbove int    // the width of the hang that the line before left, or 0
@@ -150,6 +155,18 @@ func (l *Line) received(t time.Time, lacks stamp.Lacks) {
 // timed reports whether the line has a time already. A second timestamp is more
 // likely the start of the message than an envelope, and is left to Guess.
 func (l *Line) timed() bool { return l.Lacks != stamp.NoTime }
+
+// startsRecord reports whether b starts a record in any format that is known.
+func (l *Line) startsRecord(b []byte) bool { return sniff.Of(b) != sniff.Unknown || l.decoderKnows(b) }
+
+func (l *Line) decoderKnows(b []byte) bool {
+	return l.DecoderKnows != nil && len(b) > 0 && l.DecoderKnows(b)
+}
+
+// isPartOfRecord reports whether b starts a record or, by its indent, continues one.
+func (l *Line) isPartOfRecord(b []byte) bool {
+	return l.startsRecord(b) || word.HasPrefix(b, "\t") || word.HasPrefix(b, " >")
+}
 
 // rewrite makes what was appended to buf since start the text.
 func (l *Line) rewrite(start int, by decoding) {

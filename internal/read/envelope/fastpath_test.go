@@ -52,7 +52,7 @@ func TestNewPIDDoesNotAllocate(t *testing.T) {
 				pid++
 				line = append(strconv.AppendInt(append(line[:0], start...), int64(pid), 10), "]: "+klogLine...)
 				l.Begin(line)
-				_ = l.Peel() || l.Guess(builtIn{})
+				_ = l.Peel() || l.Guess()
 			}
 		}), start)
 		assert.Equal(t, pid, l.PID)

@@ -3,24 +3,20 @@ package envelope
 import (
 	"bytes"
 
-	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
-// A Recognizer says whether text starts a record, besides those that sniff knows.
-type Recognizer interface{ StartsRecord(text []byte) bool }
-
 // Guess takes off one layer that ordinary text can be mistaken for. It counts only if
 // it has stood before a record, or does so now.
-func (l *Line) Guess(r Recognizer) bool {
+func (l *Line) Guess() bool {
 	if len(l.Text) == 0 {
 		return false
 	}
 	plain := !mayBeDecorated(l.Text)
 	return l.habitualSecondTime() || l.habitualPrefix() ||
-		!plain && (l.undecorate(r, colour) || l.undecorate(r, paste)) ||
-		l.newSecondTime(r) || l.newPrefix(r) ||
-		!plain && l.undecorate(r, noBreak) // last, as a message may have them by right
+		!plain && (l.undecorate(colour) || l.undecorate(paste)) ||
+		l.newSecondTime() || l.newPrefix() ||
+		!plain && l.undecorate(noBreak) // last, as a message may have them by right
 }
 
 // mayBeDecorated is false for most text that no decoration would come off.
@@ -30,23 +26,23 @@ func mayBeDecorated(b []byte) bool {
 
 // undecorate takes off a decoration, if a record or an envelope is under it. A decoration
 // names no one and can stand before anything.
-func (l *Line) undecorate(r Recognizer, decoration func(*Line) bool) bool {
-	return l.hidesRecord(r, decoration, 2) && decoration(l)
+func (l *Line) undecorate(decoration func(*Line) bool) bool {
+	return l.hidesRecord(decoration, 2) && decoration(l)
 }
 
 // hidesRecord tries a decoration, and up to more others under it.
-func (l *Line) hidesRecord(r Recognizer, decoration func(*Line) bool, more int) bool {
+func (l *Line) hidesRecord(decoration func(*Line) bool, more int) bool {
 	before := l.startProbe()
 	defer l.endProbe(&before)
 	switch {
 	case !decoration(l) || len(l.Text) == 0:
 		return false
-	case sniff.Of(l.Text) != sniff.Unknown, r.StartsRecord(l.Text):
+	case l.startsRecord(l.Text):
 		return true
-	case l.Text[0] != '\x1b' && l.Peel(), l.findRecord(r) > 0:
+	case l.Text[0] != '\x1b' && l.Peel(), l.findRecord() > 0:
 		return true
 	}
-	return more > 0 && (l.hidesRecord(r, colour, more-1) || l.hidesRecord(r, paste, more-1) || l.hidesRecord(r, noBreak, more-1))
+	return more > 0 && (l.hidesRecord(colour, more-1) || l.hidesRecord(paste, more-1) || l.hidesRecord(noBreak, more-1))
 }
 
 // secondTime is an envelope with a time of its own inside another: syslog from
@@ -76,12 +72,12 @@ func (l *Line) habitualSecondTime() bool {
 	return known && secondTime(l)
 }
 
-func (l *Line) newSecondTime(r Recognizer) bool {
+func (l *Line) newSecondTime() bool {
 	if !l.timed() {
 		return false
 	}
 	before := l.startProbe()
-	found := secondTime(l) && l.recordAt(r, 0) == foundRecord
+	found := secondTime(l) && l.recordAt(0) == foundRecord
 	l.endProbe(&before)
 	if !found {
 		return false

@@ -29,7 +29,7 @@ func isoTime(l *Line) bool {
 	// "Error: text" looks like a tag too. But syslog never has nanoseconds, and
 	// it seldom has Z.
 	nanoseconds := n > 26 && b[19] == '.' && word.IsDigit(b[26])
-	if !nanoseconds && (b[n-1] != 'Z' && !isNameAndRecord(rest) || surelyTagged(rest)) && l.tagged(b[n:], t, 0) {
+	if !nanoseconds && (b[n-1] != 'Z' && !l.isNameAndRecord(rest) || l.surelyTagged(rest)) && l.tagged(b[n:], t, 0) {
 		return true
 	}
 	l.received(t, 0)
@@ -55,15 +55,15 @@ func colouredLevel(l *Line) bool {
 
 // isNameAndRecord reports whether b is one word that is no tag, and a part of a record. Guess
 // makes a habit of that word, and so finds it on the sender's other lines too.
-func isNameAndRecord(b []byte) bool {
+func (l *Line) isNameAndRecord(b []byte) bool {
 	name, rest := token(b)
-	return !word.HasSuffix(name, ":") && isPartOfRecord(rest)
+	return !word.HasSuffix(name, ":") && l.isPartOfRecord(rest)
 }
 
 // surelyTagged reports whether b is a host and a tag, with a process id or
 // before a record.
-func surelyTagged(b []byte) bool {
+func (l *Line) surelyTagged(b []byte) bool {
 	_, b = token(b)
 	_, pid, n := tag(b)
-	return pid > 0 || n > 0 && sniff.Of(word.SkipSpaces(b[n:])) != sniff.Unknown
+	return pid > 0 || n > 0 && l.startsRecord(word.SkipSpaces(b[n:]))
 }

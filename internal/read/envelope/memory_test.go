@@ -12,15 +12,11 @@ import (
 
 const klogLine = "I0307 09:15:02.000431       1 a.go:7] text"
 
-type builtIn struct{}
-
-func (builtIn) StartsRecord([]byte) bool { return false }
-
 // unwrap takes off all that l can, and returns the text and its sender.
 func unwrap(l *Line, line string) (string, Names) {
 	l.Begin([]byte(line))
 	for layers := 0; layers < MaxLayers && sniff.Of(l.Text) == sniff.Unknown; layers++ {
-		if !l.Peel() && !l.Guess(builtIn{}) && !l.Unmark() {
+		if !l.Peel() && !l.Guess() && !l.Unmark() {
 			l.Marker()
 			break
 		}

@@ -2,6 +2,7 @@ package envelope
 
 import (
 	"bytes"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -124,13 +125,19 @@ func isLevel(b []byte) bool {
 	return false
 }
 
-// barLen returns the length of the column rule or the border that b starts with, or 0.
+// bars are the column rules and the borders of a box.
+const bars = "|│┃║▏▌"
+
+// barLen returns the length of the bar that b starts with, or 0.
 func barLen(b []byte) int {
-	switch {
-	case word.HasPrefix(b, "|"):
+	if word.HasPrefix(b, "|") {
 		return 1
-	case word.HasPrefix(b, "│"), word.HasPrefix(b, "┃"), word.HasPrefix(b, "║"), word.HasPrefix(b, "▏"), word.HasPrefix(b, "▌"):
-		return len("│")
+	}
+	if !word.HasPrefix(b, "\xe2") { // as all the others do
+		return 0
+	}
+	if r, size := utf8.DecodeRune(b); strings.ContainsRune(bars, r) {
+		return size
 	}
 	return 0
 }

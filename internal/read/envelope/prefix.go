@@ -19,9 +19,9 @@ import (
 
 // The limits of the search for a record, which bound its cost for a line that has none.
 const (
-	maxPrefix     = 512
-	maxPrefixGaps = 16
-	maxNames      = 3 // in a row with nothing else, as stern prints them
+	maxPrefix          = 512
+	maxPrefixGaps      = 16
+	maxGapsAfterAnchor = 5 // see searchLimit
 )
 
 // habitualPrefix takes off the longest prefix that has the shape of a habit.
@@ -61,8 +61,8 @@ func (l *Line) habitualPrefix() bool {
 }
 
 // newPrefix takes off what stands before a record, and makes it a habit.
-func (l *Line) newPrefix(r Recognizer) bool {
-	start := l.findRecord(r)
+func (l *Line) newPrefix() bool {
+	start := l.findRecord()
 	if start == 0 {
 		return false
 	}
@@ -84,16 +84,16 @@ func (l *Line) newPrefix(r Recognizer) bool {
 
 // findRecord returns where the first record starts in Text. It returns 0 if none does,
 // or if that one is only quoted.
-func (l *Line) findRecord(r Recognizer) int {
+func (l *Line) findRecord() int {
 	if l.isGrepsFirstLine() {
 		return len("1:")
 	}
 	b := l.Text[:min(len(l.Text), maxPrefix)]
-	anchor := sniff.LastAnchor(b)
+	limit := l.searchLimit(b)
 	at := gapBytes.Span(b)
 	for gaps := 0; at < len(b) && gaps < maxPrefixGaps; {
-		if at >= anchor && (at == 0 || gapBytes[b[at-1]]) {
-			return findOtherFormat(r, l.Text, at)
+		if at >= limit && (at == 0 || gapBytes[b[at-1]]) {
+			return 0
 		}
 		kind, n := pieceAt(b, at)
 		text := b[at : at+n]
@@ -104,7 +104,7 @@ func (l *Line) findRecord(r Recognizer) int {
 		if at == len(b) || gapBytes[b[at]] || !mayEndPrefix(kind, text) {
 			continue
 		}
-		found := l.recordAt(r, at)
+		found := l.recordAt(at)
 		if found == foundNothing {
 			continue
 		}
@@ -116,27 +116,28 @@ func (l *Line) findRecord(r Recognizer) int {
 	return 0
 }
 
-// findOtherFormat is findRecord for b[at:], where only r could know a record. It looks after
-// grep's prefix and after a few names.
-func findOtherFormat(r Recognizer, b []byte, at int) int {
-	for range maxNames {
-		end := at + plainNameBytes.Span(b[at:min(at+maxName, len(b))])
-		if end == at || end == len(b) {
-			break
+// searchLimit returns a position in head, which is the start of Text, after which no record
+// starts, or none that is the first. That spares most text the search.
+func (l *Line) searchLimit(head []byte) int {
+	anchor := sniff.LastAnchor(head)
+	// The Decoder's own formats may have no anchor.
+	gaps := 0
+	for at := anchor + 1; at < len(head) && gaps < maxGapsAfterAnchor; at++ {
+		if !beforeRecord[head[at-1]] || gapBytes[head[at]] {
+			continue
 		}
-		glued := b[end] != ' ' && at == 0 && (b[end-1] == ':' || b[end-1] == '-')
-		if b[end] != ' ' && !glued {
-			break
-		}
-		at = len(b) - len(word.SkipSpaces(b[end:]))
-		if at < len(b) && r.StartsRecord(b[at:]) && !isProse(b[:at]) {
+		if l.decoderKnows(l.Text[at:]) {
 			return at
 		}
+		if gapBytes[head[at-1]] {
+			gaps++
+		}
 	}
-	return 0
+	return anchor
 }
 
-var plainNameBytes = word.NewClass(word.Lower + word.Digits + ".-_/:[]|")
+// beforeRecord has the last byte of every gap, closing sign and bar.
+var beforeRecord = word.NewClass(" \t" + closing + bars)
 
 // mayEndPrefix reports whether a record can follow the piece with no space between.
 func mayEndPrefix(kind piece, text []byte) bool {
@@ -146,7 +147,9 @@ func mayEndPrefix(kind piece, text []byte) bool {
 	return kind == pieceGap || kind == pieceTime || kind == pieceProcess
 }
 
-var closingSigns = word.NewClass(":-+,;>])")
+const closing = ":-+,;>])"
+
+var closingSigns = word.NewClass(closing)
 
 // A finding is what follows a possible prefix.
 type finding uint8
@@ -158,7 +161,7 @@ const (
 )
 
 // recordAt tries whether Text[at:] is a record, in evident envelopes or in none.
-func (l *Line) recordAt(r Recognizer, at int) finding {
+func (l *Line) recordAt(at int) finding {
 	before := l.startProbe()
 	defer l.endProbe(&before)
 	l.Text = l.Text[at:]
@@ -166,7 +169,7 @@ func (l *Line) recordAt(r Recognizer, at int) finding {
 		switch kind := sniff.Of(l.Text); {
 		case kind == sniff.Panic:
 			return foundPhrase
-		case kind != sniff.Unknown, len(l.Text) > 0 && r.StartsRecord(l.Text):
+		case kind != sniff.Unknown, l.decoderKnows(l.Text):
 			return foundRecord
 		case !l.Peel():
 			return foundNothing

@@ -17,7 +17,17 @@ const fullChunk = 16<<10 - 3
 //	time="2025-03-07 09:15:02" level=info msg="MSG" component=etcd stream=stderr
 func relay(l *Line) bool {
 	var r sniff.Relay
-	if !r.Read(l.Text) {
+	if wellFormed := r.Read(l.Text); !wellFormed {
+		return false
+	}
+	start, message := len(l.buf), r.Message
+	if r.Quoted {
+		message, _, _ = quote.Read(r.Message, &l.buf)
+	}
+	// Of the formats that sniff knows, it has counted those that no message starts with by chance.
+	holdsOwnFormat := l.decoderKnows(message) && sniff.Of(message) == sniff.Unknown
+	if !r.Evident && !holdsOwnFormat {
+		l.buf = l.buf[:start]
 		return false
 	}
 	if t, lacks, n := stamp.ISO(r.Time); n > 0 {
@@ -32,13 +42,9 @@ func relay(l *Line) bool {
 	if len(r.Stream) > 0 {
 		l.onStream(r.Stream)
 	}
-	l.Text = r.Message
-	if r.Quoted {
-		start := len(l.buf)
-		l.Text, _, _ = quote.Read(r.Message, &l.buf)
-		if len(l.buf) > start {
-			l.rewrite(start, fromRelay)
-		}
+	l.Text = message
+	if len(l.buf) > start {
+		l.rewrite(start, fromRelay)
 	}
 	l.Partial = r.Chunk && len(l.Text) >= fullChunk
 	for !l.Partial && word.HasSuffix(l.Text, "\n") {

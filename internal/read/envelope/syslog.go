@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/scan/number"
-	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -52,7 +51,7 @@ func mayBeEscaped(b []byte) bool {
 // hostAndTag names the sender and returns the length of "node-a k3s[812]:".
 // Either part can be missing, the tag only if the text shows where it would be.
 func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
-	if isPartOfRecord(b) {
+	if l.isPartOfRecord(b) {
 		return 0, true
 	}
 	names, rest := l.Names(), word.SkipSpaces(b)
@@ -63,7 +62,7 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 		if len(host) == 0 || hostBytes.Span(host) < len(host) {
 			return 0, false
 		}
-		if isPartOfRecord(rest) || word.HasPrefix(rest, "last message repeated ") {
+		if l.isPartOfRecord(rest) || word.HasPrefix(rest, "last message repeated ") {
 			names.Host = l.name(host)
 			l.sentBy(&names)
 			return len(b) - len(rest), true
@@ -84,11 +83,6 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 		l.rememberPrefix(&names, b[:n])
 	}
 	return n, true
-}
-
-// isPartOfRecord reports whether b starts a record or, by its indent, continues one.
-func isPartOfRecord(b []byte) bool {
-	return sniff.Of(b) != sniff.Unknown || word.HasPrefix(b, "\t") || word.HasPrefix(b, " >")
 }
 
 var (

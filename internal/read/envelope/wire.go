@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubelog/kubelog/internal/scan/number"
 	"github.com/kubelog/kubelog/internal/scan/quote"
-	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -75,7 +74,7 @@ func (l *Line) unpad(b []byte) []byte {
 		l.memory.unpadded = l.memory.unpadded || len(b) > 0
 		return b
 	}
-	if sniff.Of(b[1:]) != sniff.Unknown {
+	if l.startsRecord(b[1:]) {
 		l.memory.unpadded = false
 	}
 	if l.memory.unpadded {

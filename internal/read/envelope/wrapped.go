@@ -39,7 +39,7 @@ func wrapped(l *Line) bool {
 	start := len(l.buf)
 	l.buf = append(e.AppendMessage(l.buf), e.Unread()...)
 	message := l.buf[start:]
-	if !e.Evident() && !speaksForItself(message) {
+	if !e.Evident() && !l.isPartOfRecord(message) {
 		l.buf = l.buf[:start]
 		return false
 	}
@@ -64,14 +64,9 @@ func wrapped(l *Line) bool {
 	return true
 }
 
-// speaksForItself reports whether message shows that the object around it is a wrapper.
-func speaksForItself(message []byte) bool {
-	return sniff.Of(message) != sniff.Unknown || word.HasPrefix(message, "\t") || word.HasPrefix(message, " >")
-}
-
 // IsEntry reports whether b is a JSON record, or a wrapper. It begins a new line.
 func (l *Line) IsEntry(b []byte) bool {
-	if sniff.Of(b) != sniff.Unknown {
+	if l.startsRecord(b) {
 		return true
 	}
 	l.Begin(b)

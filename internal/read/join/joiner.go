@@ -68,6 +68,7 @@ type Joiner struct {
 func (j *Joiner) Init(f Framer, limits Limits) {
 	j.framer = f
 	j.limits = limits
+	j.line.DecoderKnows = func(text []byte) bool { return f.Frame(text).Part != Unknown }
 }
 
 // Reset forgets all lines and keeps the memory.

@@ -64,13 +64,8 @@ func (j *Joiner) peelGuess(at *arrival) bool {
 		l.Unmark()
 		return false
 	}
-	return l.Guess((*recognizer)(j)) || l.Unmark()
+	return l.Guess() || l.Unmark()
 }
-
-// A recognizer tells the envelopes which lines the Framer knows.
-type recognizer Joiner
-
-func (r *recognizer) StartsRecord(text []byte) bool { return r.framer.Frame(text).Part != Unknown }
 
 // joinWrapped handles a line that has lost as many envelopes as a line may have.
 func (j *Joiner) joinWrapped(s *Stream, at *Place) {

@@ -20,30 +20,47 @@ type Relay struct {
 	Message               []byte
 	Quoted                bool // Message is a Go string
 	Chunk                 bool // Message is a numbered part of a line
+	Evident               bool // the fields or the Message leave no doubt
 
-	complains bool // the level is not that of a mere carrier
+	complains bool // the level is not that of a mere envelope
 	saysMore  bool // it has other fields
 }
 
-// Read reports whether b is a Relay, and sets r, which must be zero, to its parts.
+// Read reports whether b has the form of a Relay, and sets r, which must be zero, to its parts.
+// It is one if it is Evident, or if the caller knows its Message for a record.
 func (r *Relay) Read(b []byte) bool {
-	if isLogrusTTY(b) {
-		return r.readTerminal(b) && r.carriesLine()
+	var read, likely bool
+	switch {
+	case isLogrusTTY(b):
+		read, likely = r.readTerminal(b), true
+	case word.HasPrefix(b, "{") && ofJSON(b) == LogrusJSON:
+		read, likely = r.readJSON(b), mayRelayJSON(b)
+	case startsWithKey(b):
+		read, likely = r.readPairs(b), mayRelay(b)
 	}
-	if word.HasPrefix(b, "{") {
-		return mayRelayJSON(b) && ofJSON(b) == LogrusJSON && r.readJSON(b) && r.Message != nil && r.carriesLine()
+	if !read || r.speaksForItself() {
+		return false
 	}
-	return startsWithKey(b) && mayRelay(b) && r.readPairs(b) && r.Message != nil && r.carriesLine()
+	r.Evident = likely && r.holdsLine()
+	return true
 }
 
-// isRelay is Relay.Read for a line that has a logger's header.
+// isRelay reports whether b, which has a logger's header, is an Evident Relay.
 func isRelay(b []byte) bool {
+	if word.HasPrefix(b, "{") {
+		return mayRelayJSON(b) && isEvidentRelay(b)
+	}
+	return (isLogrusTTY(b) || mayRelay(b)) && isEvidentRelay(b)
+}
+
+func isEvidentRelay(b []byte) bool {
 	var r Relay
-	return r.Read(b)
+	r.Read(b)
+	return r.Evident
 }
 
 // mayRelay spares most records the reading of all their pairs. The first bytes of every
-// line that carriesLine accepts have a digit or a sign.
+// line that holdsLine accepts have a digit or a sign.
 func mayRelay(b []byte) bool {
 	if word.HasSuffix(b, "=stderr") || word.HasSuffix(b, "=stdout") {
 		return true
@@ -66,7 +83,7 @@ func mayRelayJSON(b []byte) bool {
 
 var plainText = word.NewClass(word.Lower + word.Upper + " ")
 
-// readPairs reports whether b is nothing but pairs.
+// readPairs reports whether b is nothing but pairs, and has a message.
 func (r *Relay) readPairs(b []byte) bool {
 	for len(b) > 0 {
 		key, value, rest := cutPair(b)
@@ -77,10 +94,10 @@ func (r *Relay) readPairs(b []byte) bool {
 		r.saysMore = r.saysMore || !known
 		b = rest
 	}
-	return true
+	return r.Message != nil
 }
 
-// readJSON reports whether b is a whole object.
+// readJSON reports whether b is a whole object, and has a message.
 func (r *Relay) readJSON(b []byte) bool {
 	s := jsonscan.Scanner{Src: b}
 	for more := s.Open('{'); more; more = s.More('{') {
@@ -92,7 +109,7 @@ func (r *Relay) readJSON(b []byte) bool {
 		r.saysMore = r.saysMore || !known
 	}
 	s.End()
-	return s.Problem == ""
+	return s.Problem == "" && r.Message != nil
 }
 
 // note takes a field, and reports whether it is one that a Relay has.
@@ -147,7 +164,10 @@ func (r *Relay) readTerminal(b []byte) bool {
 	for range 3 {
 		space := word.LastIndex(message, ' ')
 		key, value, _ := cutPair(message[space+1:])
-		if space < 0 || RoleOf(key) != RoleNone || !r.note(key, value) {
+		if space < 0 || RoleOf(key) != RoleNone {
+			break
+		}
+		if known := r.note(key, value); !known {
 			break
 		}
 		message = message[:space]
@@ -156,12 +176,18 @@ func (r *Relay) readTerminal(b []byte) bool {
 	return true
 }
 
-// carriesLine reports whether the message is another program's line.
-func (r *Relay) carriesLine() bool {
-	named := len(r.Program) > 0
-	if r.complains && (r.saysMore || !named) || r.saysMore && !named {
-		return false
+// speaksForItself reports whether r says too much to be a mere envelope. One that names a
+// program may complain or have other fields, but not both.
+func (r *Relay) speaksForItself() bool {
+	if len(r.Program) > 0 {
+		return r.complains && r.saysMore
 	}
+	return r.complains || r.saysMore
+}
+
+// holdsLine reports whether the message is plainly another program's line.
+func (r *Relay) holdsLine() bool {
+	named := len(r.Program) > 0
 	if named && len(r.Stream) > 0 && !r.saysMore {
 		return true
 	}
@@ -170,7 +196,8 @@ func (r *Relay) carriesLine() bool {
 	if r.Quoted {
 		head = appendUnescaped(room[:0], head[1:])
 	}
-	return isSureStart(head) || named && (word.HasPrefix(head, "\t") || word.HasPrefix(head, " >"))
+	indented := word.HasPrefix(head, "\t") || word.HasPrefix(head, " >")
+	return isSureStart(head) || (named && indented)
 }
 
 // appendUnescaped undoes the escapes that a record's first bytes can have.
