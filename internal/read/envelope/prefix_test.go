@@ -332,6 +332,7 @@ func TestStrayTimes(t *testing.T) {
 		first + "wait" + later + ".2024-03-07T09:15:13.2Z done":                          "wait.done",
 		"2024-03-07T10:15:02.200000000+01:00 syn2024-03-07T10:15:02.200000000+01:00 ced": "synced",
 		first + "syn2024-03-07T09:15:02.240000000Z ced":                                  "synced",
+		first + "released.2024-03-07T09:15:02.204000000Z ":                               "released.",
 		first + full + later + "y":                                                       full + "y",
 	} {
 		assert.Equal(t, want, string(read(t, line)[0].Message))

@@ -31,7 +31,7 @@ func (l *Line) dropStrayTimes(first time.Time, zone []byte) {
 			continue
 		}
 		t, _, n := stamp.ISO(b[from:at])
-		if n != at-from || !isSeam(b[kept:from], after, t.Sub(previous)) {
+		if n != at-from || !isSeam(b[kept:from], b[at:], t.Sub(previous)) {
 			continue
 		}
 		l.buf = append(l.buf, b[kept:from]...)
@@ -70,7 +70,7 @@ func isSeam(part, after []byte, pause time.Duration) bool {
 		return false
 	case len(part)%runtimeBuffer == 0, isProgress(part), startsWithProgress(after):
 		return true
-	case alnumBytes[part[len(part)-1]]: // it breaks into a word
+	case alnumBytes[part[len(part)-1]], string(after) == " ": // it breaks into a word, or only the newline came late
 		return pause <= 50*time.Millisecond
 	}
 	return 0 < pause && pause <= time.Millisecond
@@ -81,8 +81,9 @@ var dotBytes = word.NewClass(".")
 // isProgress reports whether part is the dots that a script prints while it waits.
 func isProgress(part []byte) bool { return dotBytes.Span(part) == len(part) }
 
-// startsWithProgress reports whether b is such dots, up to its end or the next time.
+// startsWithProgress reports whether b is a space and such dots, up to its end or the next time.
 func startsWithProgress(b []byte) bool {
+	b, _ = afterSpace(b)
 	dots := dotBytes.Span(b)
 	return dots > 0 && (dots == len(b) || word.HasShape(b[dots:], "0000-00-00T"))
 }
