@@ -30,7 +30,7 @@ const (
 type screen struct {
 	paused pause
 	width  int
-	probe  envelope.Line
+	probe  envelope.Guesser
 	line   []byte
 }
 

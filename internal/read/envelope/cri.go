@@ -13,16 +13,16 @@ import (
 func cri(l *Line) bool {
 	t, lacks, n := l.leadingTime()
 	b := l.Text[n:]
-	if n == 0 || lacks != 0 || len(b) < len(" stderr F") || !word.HasPrefix(b, " stderr ") && !word.HasPrefix(b, " stdout ") {
+	if n == 0 || lacks != 0 || !startsWithStream(b) {
 		return false
 	}
 	stream, flags := b[1:len(" stderr")], b[len(" stderr "):]
 	rest, ok := afterSpace(flags[1:])
 	if word.HasPrefix(flags[1:], ":") { // more flags, of which none is defined
-		_, rest = token(flags)
+		_, rest = cutWord(flags)
 		ok = rest != nil
 	}
-	if !ok || flags[0] != 'F' && flags[0] != 'P' {
+	if !ok || (flags[0] != 'F' && flags[0] != 'P') {
 		return false
 	}
 	l.onStream(stream)
@@ -32,15 +32,20 @@ func cri(l *Line) bool {
 	return true
 }
 
+// startsWithStream reports whether b is " stdout " or " stderr ", and more.
+func startsWithStream(b []byte) bool {
+	return len(b) > len(" stderr ") && (word.HasPrefix(b, " stderr ") || word.HasPrefix(b, " stdout "))
+}
+
 // onStream adds stdout or stderr to the sender.
-func (l *Line) onStream(stream []byte) {
+func (l *labeller) onStream(stream []byte) {
 	l.Streams++
-	known := &l.lastOnStream
+	known := &l.lastStream
 	if known.inner == nil || known.outer != l.From || known.inner.Stream != string(stream) {
 		names, outer := l.Names(), l.From
 		names.Stream = l.name(stream)
 		l.sentBy(&names)
-		if !l.probing {
+		if !l.onTrial {
 			known.outer = outer
 			known.inner = l.From
 			known.whole = wholeLineOn(names.Stream)

@@ -1,9 +1,9 @@
-// Package envelope takes off what carriers put around a line.
+// Package envelope takes off what collectors and tools put around a line.
 //
 // An envelope is a function that recognises its prefix, notes the sender and
 // the time that it gives, and leaves the rest in Text. If the line is not in
-// that envelope, it changes nothing and returns false. Those that are evident
-// from one line are in the table below; the others start in guess.go.
+// that envelope, it changes nothing and returns false. A [Line] takes off those that
+// are evident from one line, and a [Guesser] those that only a record gives away.
 package envelope
 
 import (
@@ -37,12 +37,12 @@ func init() {
 		{word.Digits, isoTime},
 		{word.Digits, journalUnix},
 		{word.Digits + "<", wire},
-		{" ", journalHanging},
+		{" ", journalIndented},
 		{word.Digits + word.Upper + word.Lower + " " + string(nonASCII), syslog},
 		{"MTWFS", journalFull},
 		{"[", kubectlPrefix},
 		{"[", journalMonotonic},
-		{"{\x1ed", wrapped},
+		{"{\x1ed", jsonWrapper},
 		{"{", lokiLabels},
 		{word.Lower + "IWED{", relay},
 		{word.Digits, fluentd},
@@ -57,8 +57,8 @@ func init() {
 // Contents is what is known of a line so far.
 type Contents struct {
 	Text    []byte
-	From    *Sender // nil if no envelope named one
-	PID     int     // of From, or 0
+	From    *SharedNames // nil if no envelope named one
+	PID     int          // of From, or 0
 	Time    time.Time
 	Lacks   stamp.Lacks // of Time
 	Partial bool        // the next line from the same sender goes on with this one
@@ -85,7 +85,7 @@ const (
 	fromParts
 )
 
-// A Line takes the envelopes off one line after another. The zero value is ready.
+// A Line takes the evident envelopes off one line after another. The zero value is ready.
 //
 // Its fields are of three kinds. Begin sets those that describe the line in hand. The
 // Memory is all that one line teaches the next. The rest are caches, which change
@@ -95,18 +95,13 @@ type Line struct {
 	// is nil, only the formats of package sniff are known.
 	DecoderKnows func(text []byte) bool
 
-	Contents
-	whole        int    // length of the line with its envelopes
-	hangingAbove int    // the width of the hang that the line before left, or 0
-	buf          []byte // rewritten text
-	probing      bool   // only trying a guess: name no sender, and learn nothing
+	whole       int    // length of the line with its envelopes
+	indentAbove int    // the width of the entryIndent that the line before left, or 0
+	buf         []byte // rewritten text
+	memory      Memory
+	labeller
 
-	memory Memory
-
-	senders
 	entry       wrapper.Entry
-	lastEntry   entrySender
-	habitIndex  habitIndex
 	isoDates    stamp.ISOMemo
 	syslogDates stamp.SyslogMemo
 	lastPeeled  func(*Line) bool // the last envelope that came off,
@@ -118,8 +113,8 @@ func (l *Line) Begin(text []byte) {
 	l.Contents = Contents{Text: text, From: l.memory.section, Time: l.Time, Lacks: stamp.NoTime}
 	l.whole = len(text)
 	l.buf = l.buf[:0]
-	l.hangingAbove = l.memory.hanging.width
-	l.memory.hanging.width = 0
+	l.indentAbove = l.memory.indent.width
+	l.memory.indent.width = 0
 }
 
 // Peel takes off one envelope that is evident from the line itself.
@@ -145,16 +140,16 @@ func (l *Line) Rewritten() bool { return l.decoded != 0 }
 
 // received notes a time. The innermost is nearest to the program, so it wins
 // unless it says less.
-func (l *Line) received(t time.Time, lacks stamp.Lacks) {
-	if lacks <= l.Lacks {
-		l.Time = t
-		l.Lacks = lacks
+func (c *Contents) received(t time.Time, lacks stamp.Lacks) {
+	if lacks <= c.Lacks {
+		c.Time = t
+		c.Lacks = lacks
 	}
 }
 
 // timed reports whether the line has a time already. A second timestamp is more
 // likely the start of the message than an envelope, and is left to Guess.
-func (l *Line) timed() bool { return l.Lacks != stamp.NoTime }
+func (c *Contents) timed() bool { return c.Lacks != stamp.NoTime }
 
 // startsRecord reports whether b starts a record in any format that is known.
 func (l *Line) startsRecord(b []byte) bool { return sniff.Of(b) != sniff.Unknown || l.decoderKnows(b) }
@@ -165,13 +160,40 @@ func (l *Line) decoderKnows(b []byte) bool {
 
 // isPartOfRecord reports whether b starts a record or, by its indent, continues one.
 func (l *Line) isPartOfRecord(b []byte) bool {
-	return l.startsRecord(b) || word.HasPrefix(b, "\t") || word.HasPrefix(b, " >")
+	return l.startsRecord(b) || sniff.IsContinuation(b)
 }
+
+// outermost reports whether no envelope or prefix has come off the line.
+func (c *Contents) outermost() bool { return c.layers == 0 && c.shape == 0 && !c.timed() }
 
 // rewrite makes what was appended to buf since start the text.
 func (l *Line) rewrite(start int, by decoding) {
 	l.Text = l.buf[start:len(l.buf):len(l.buf)]
 	l.decoded |= by
+}
+
+// A snapshot is all that an envelope may change on trial.
+type snapshot struct {
+	Contents
+	indent            entryIndent
+	whole, buf        int
+	onTrial, unpadded bool
+}
+
+// startTrial lets envelopes come off on trial, until endTrial puts them back.
+func (l *Line) startTrial() snapshot {
+	before := snapshot{l.Contents, l.memory.indent, l.whole, len(l.buf), l.onTrial, l.memory.unpadded}
+	l.onTrial = true
+	return before
+}
+
+func (l *Line) endTrial(before *snapshot) {
+	l.Contents = before.Contents
+	l.whole = before.whole
+	l.buf = l.buf[:before.buf]
+	l.onTrial = before.onTrial
+	l.memory.indent = before.indent
+	l.memory.unpadded = before.unpadded
 }
 
 func byteOrderMark(l *Line) bool {
@@ -182,7 +204,7 @@ func byteOrderMark(l *Line) bool {
 	return true
 }
 
-// afterSpace returns what follows the space that b starts with. Carriers trim
+// afterSpace returns what follows the space that b starts with. Collectors trim
 // that space when nothing follows, so an empty b will do.
 func afterSpace(b []byte) (rest []byte, ok bool) {
 	if len(b) == 0 {
@@ -191,8 +213,8 @@ func afterSpace(b []byte) (rest []byte, ok bool) {
 	return b[1:], b[0] == ' '
 }
 
-// token splits b at its first space.
-func token(b []byte) (first, rest []byte) {
+// cutWord splits b at its first space.
+func cutWord(b []byte) (first, rest []byte) {
 	end := word.Index(b[:min(len(b), maxName+1)], 0, ' ')
 	if end > maxName {
 		return nil, nil

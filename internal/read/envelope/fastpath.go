@@ -13,10 +13,12 @@ import (
 // AllowsFastPath reports whether the line had one evident envelope, none, or a pod's name
 // and one more, and no earlier line bears on the next, which is then likely to be the same.
 func (l *Line) AllowsFastPath() bool {
-	few := l.layers <= 1 || l.layers == 2 && l.From != nil && l.From.Pod != ""
+	inPod := l.layers == 2 && l.From != nil && l.From.Pod != ""
+	few := l.layers <= 1 || inPod
 	intact := l.decoded == 0 || l.InWrapper()
-	return few && intact && l.memory.section == nil && l.memory.mark == "" &&
-		l.shape == 0 && (l.layers > 0) == (len(l.Text) < l.whole)
+	allEvident := l.shape == 0 && (l.layers > 0) == (len(l.Text) < l.whole)
+	standsAlone := l.memory.section == nil && l.memory.mark == ""
+	return few && intact && allEvident && standsAlone
 }
 
 // Enveloped reports whether a line that AllowsFastPath had an envelope.
@@ -25,18 +27,21 @@ func (l *Line) Enveloped() bool { return l.layers > 0 }
 // InWrapper reports whether the line had a JSON wrapper and no other envelope.
 func (l *Line) InWrapper() bool { return l.decoded == fromWrapper && l.layers == 1 && l.wrappers == 1 }
 
-// BeginWrapped is the fast path of Begin and Peel, for the line after one that was
+// BeginInWrapper is the fast path of Begin and Peel, for the line after one that was
 // InWrapper. It reports whether that is a whole line in an intact wrapper too, and if not,
 // Begin must start over. The Text is appended to *texts, and lasts as long as that does.
-func (l *Line) BeginWrapped(b []byte, texts *[]byte) bool {
+func (l *Line) BeginInWrapper(b []byte, texts *[]byte) bool {
+	if b[0] != '{' {
+		return false
+	}
 	own := l.buf
 	l.Begin(b)
 	l.buf = *texts
-	ok := b[0] == '{' && wrapped(l) && !l.Partial && l.Problem == ""
+	peeled := jsonWrapper(l)
 	l.layers = 1
 	*texts = l.buf
 	l.buf = own
-	return ok
+	return peeled && !l.Partial && l.Problem == ""
 }
 
 // BeginFast is the fast path of Begin and Peel, for the line after an Enveloped one.
@@ -47,7 +52,10 @@ func (l *Line) BeginFast(b []byte) bool {
 	const after = stamp.SyslogLen + len(" ")
 	text := simd.ViewOf(b)
 	if len(b) <= after || text.Byte(after-1) != ' ' {
-		return l.beginContainerLine(b) || l.peelAgain(b)
+		if begun := l.beginContainerLine(b); begun {
+			return true
+		}
+		return l.peelAgain(b)
 	}
 	midnight, ok := l.syslogDates.Midnight(text.Word(0))
 	sec := stamp.Seconds(text.Word(len("Mar  7 ")))
@@ -67,23 +75,23 @@ func (l *Line) BeginFast(b []byte) bool {
 		l.Time = time.Unix(midnight+sec, 0).UTC()
 		l.Lacks = stamp.NoYear | stamp.NoZone
 		l.whole = len(b)
-		l.memory.hanging = hang{n, s.inner, s.pid}
+		l.memory.indent = entryIndent{n, s.inner, s.pid}
 		if mayBeEscaped(message) {
 			l.unescapeOctal()
 		}
 		return l.decoded == 0
 	}
-	if respelled := l.respell(b[after:]); respelled {
+	if updated := l.updatePID(b[after:]); updated {
 		return l.BeginFast(b)
 	}
 	return l.peelAgain(b)
 }
 
-// respell is the fast path of hostAndTag, for "node-a k3s[812]: " at the start of b where a
-// recent line differed only in its pid. It puts the new spelling in the old one's place, and
+// updatePID is the fast path of hostAndTag, for "node-a k3s[812]: " at the start of b where a
+// recent line differed only in its pid. It puts the new prefix in the old one's place, and
 // reports whether BeginFast will now find it. With a new pid every three lines,
 // that saves a Reader 28% of its instructions.
-func (l *Line) respell(b []byte) bool {
+func (l *labeller) updatePID(b []byte) bool {
 	for i := range l.recent {
 		s := &l.recent[i]
 		if s.pidAt == 0 || s.tagEnd == 0 || len(b) < s.pidAt || string(b[:s.pidAt]) != string(s.prefix[:s.pidAt]) {
@@ -97,7 +105,7 @@ func (l *Line) respell(b []byte) bool {
 		if tag := b[max(s.pidAt-len("INFO["), 0):]; tag[0] <= 'Z' && sniff.Of(tag) == sniff.LogrusTTY { // INFO[1234]: is no tag
 			return false
 		}
-		s.spell(b[:end], pid)
+		s.set(b[:end], pid)
 		return true
 	}
 	return false
@@ -126,9 +134,9 @@ func (l *Line) beginContainerLine(b []byte) bool {
 	}
 	l.Time = t
 	l.Lacks = 0
-	l.memory.hanging.width = 0
+	l.memory.indent.width = 0
 	rest := b[n+1:]
-	if known := &l.lastOnStream; word.At(rest, 0) == known.whole && rest[8] == ' ' && known.outer == l.From && known.inner != nil {
+	if known := &l.lastStream; word.At(rest, 0) == known.whole && rest[8] == ' ' && known.outer == l.From && known.inner != nil {
 		l.Text = rest[len("stderr F "):]
 		l.From = known.inner
 		return true
@@ -157,11 +165,11 @@ func (l *Line) peelAgain(b []byte) bool {
 	l.Lacks = stamp.NoTime
 	l.Streams = 0
 	l.whole = len(b)
-	l.hangingAbove = l.memory.hanging.width
-	l.memory.hanging.width = 0
-	if l.lastPeeled(l) && !l.Partial && l.decoded == 0 {
+	l.indentAbove = l.memory.indent.width
+	l.memory.indent.width = 0
+	if peeled := l.lastPeeled(l); peeled && !l.Partial && l.decoded == 0 {
 		return true
 	}
-	l.memory.hanging.width = l.hangingAbove
+	l.memory.indent.width = l.indentAbove
 	return false
 }

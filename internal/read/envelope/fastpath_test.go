@@ -11,7 +11,7 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/sniff"
 )
 
-// FuzzBeginFast holds the fast path against a Line that has no caches, wherever it has
+// FuzzBeginFast holds the fast path against a Guesser that has no caches, wherever it has
 // found a record.
 func FuzzBeginFast(f *testing.F) {
 	const nanos = "2024-03-07T09:15:02.123456789Z "
@@ -25,9 +25,9 @@ func FuzzBeginFast(f *testing.F) {
 		f.Add(strings.Join(prefixes, klogLine+"\n") + klogLine)
 	}
 	f.Fuzz(func(t *testing.T, log string) {
-		var l Line
+		var l Guesser
 		for line := range strings.SplitSeq(log, "\n") {
-			var slow Line
+			var slow Guesser
 			slow.SetMemory(l.Memory())
 			text, names := unwrap(&slow, line)
 			if line == "" || !l.AllowsFastPath() || !l.Enveloped() || !l.BeginFast([]byte(line)) || sniff.Of(l.Text) == sniff.Unknown {
@@ -44,7 +44,7 @@ func FuzzBeginFast(f *testing.F) {
 
 func TestNewPIDDoesNotAllocate(t *testing.T) {
 	for _, start := range []string{"Mar  7 09:15:02 node-a CRON[", "2024-03-07T09:15:02+01:00 node-a CRON[", "CRON["} {
-		var l Line
+		var l Guesser
 		line := make([]byte, 0, 200)
 		pid := 100_000
 		assert.Zero(t, testing.AllocsPerRun(50, func() {

@@ -30,22 +30,21 @@ func cutGrep(prefix []byte) (file []byte, n int) {
 		end = len(standardInput)
 	}
 	for end < len(prefix) {
-		kind, size := pieceAt(prefix, end)
-		if kind == pieceGap || kind == pieceProcess || prefix[end] == ':' && !word.HasPrefix(prefix[end+1:], `\`) ||
-			kind == pieceTime && (end == 0 || prefix[end-1] == '-') || prefix[end] == '-' && word.HasSuffix(prefix[:end], ".log") {
+		kind, size := tokenAt(prefix, end)
+		if endsFileName(prefix[:end], kind, prefix[end:]) {
 			break
 		}
 		end += size
 	}
 	file = prefix[:end]
 	switch rest := prefix[end:]; {
-	case end == 0 || !alnumBytes[prefix[0]] && !bytes.ContainsAny(prefix[:1], "/.~_(") || word.HasPrefix(rest, "::"):
+	case end == 0 || !fileStartBytes[prefix[0]] || word.HasPrefix(rest, "::"):
 		return nil, 0
 	case word.HasPrefix(rest, ":"), word.HasPrefix(rest, "-"):
 		n = end + 1 + numbersLen(rest[1:])
 		numbered := n > end+1 && !word.HasPrefix(prefix[n:], " ")
-		_, _, timeLen := stamp.Loose(prefix[n:])
-		if n < len(prefix) && !numbered && timeLen == 0 && !looksLikeLog(file) || sniff.IsCaller(prefix[:n-1]) || isAddress(prefix) {
+		isFile := n == len(prefix) || numbered || startsWithTime(prefix[n:]) || looksLikeLog(file)
+		if !isFile || sniff.IsCaller(prefix[:n-1]) || isAddress(prefix) {
 			return nil, 0
 		}
 		return file, n
@@ -55,12 +54,32 @@ func cutGrep(prefix []byte) (file []byte, n int) {
 	return nil, 0
 }
 
+var fileStartBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "/.~_(")
+
+// endsFileName reports whether name is all of a file's name, given the rest and its first token.
+func endsFileName(name []byte, next token, rest []byte) bool {
+	switch {
+	case next == tokenGap, next == tokenProcess:
+		return true
+	case next == tokenTime: // one within a name is that of a rotated file
+		return len(name) == 0 || word.HasSuffix(name, "-")
+	case rest[0] == ':':
+		return !word.HasPrefix(rest, `:\`) // C:\logs
+	}
+	return rest[0] == '-' && word.HasSuffix(name, ".log")
+}
+
+func startsWithTime(b []byte) bool {
+	_, _, n := stamp.Loose(b)
+	return n > 0
+}
+
 // numbersLen returns the length of "1207:" or "1207:301455:", or 0.
 func numbersLen(b []byte) (n int) {
 	for range 2 {
 		digits := digitBytes.Span(b[n:])
-		if _, _, size := stamp.Loose(b[n:]); digits == 0 || size > 0 ||
-			!word.HasPrefix(b[n+digits:], ":") && !word.HasPrefix(b[n+digits:], "-") {
+		ended := word.HasPrefix(b[n+digits:], ":") || word.HasPrefix(b[n+digits:], "-")
+		if digits == 0 || !ended || startsWithTime(b[n:]) {
 			break
 		}
 		n += digits + 1
@@ -94,13 +113,15 @@ func withoutNumbers(b []byte) []byte {
 
 // looksLikeLog reports whether name is surely a file's, and not a host's or a heading.
 func looksLikeLog(name []byte) bool {
-	return word.HasSuffix(name, ".log") || word.HasSuffix(name, ".txt") || bytes.Contains(name, []byte(".log.")) ||
-		word.HasPrefix(name, "/") || word.HasPrefix(name, "./")
+	hasExtension := word.HasSuffix(name, ".log") || word.HasSuffix(name, ".txt") || bytes.Contains(name, []byte(".log."))
+	isPath := word.HasPrefix(name, "/") || word.HasPrefix(name, "./")
+	return hasExtension || isPath
 }
 
 // isGrepsFirstLine reports whether Text starts as the first line of grep -n does, in a
 // source that has had no envelope yet. That one needs no record behind it, as many logs
 // open with a plain warning.
-func (l *Line) isGrepsFirstLine() bool {
-	return len(l.Text) > len("1:") && word.HasPrefix(l.Text, "1:") && l.Text[2] > '9' && l.outermost() && l.memory == Memory{}
+func (g *Guesser) isGrepsFirstLine() bool {
+	numberedOne := len(g.Text) > len("1:") && word.HasPrefix(g.Text, "1:") && g.Text[2] > '9'
+	return numberedOne && g.outermost() && g.memory == Memory{}
 }

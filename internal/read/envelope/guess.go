@@ -6,17 +6,44 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
-// Guess takes off one layer that ordinary text can be mistaken for. It counts only if
-// it has stood before a record, or does so now.
-func (l *Line) Guess() bool {
-	if len(l.Text) == 0 {
+// A Guesser is a Line that also takes off the layers which ordinary text can be mistaken for.
+// Such a layer counts only if it stands before a record, or has done so on an earlier line.
+// The zero value is ready.
+type Guesser struct {
+	Line
+	known prefixIndex // of the prefixes in the Memory
+}
+
+// guesses are tried in this order. Each takes off one layer, or changes nothing. A decoration
+// names no one and can stand before anything.
+var guesses = [...]struct {
+	take       func(*Guesser) bool
+	decoration bool
+}{
+	{take: (*Guesser).takeKnownSecondTime},
+	{take: (*Guesser).takeKnownPrefix},
+	{take: undecorate(colour), decoration: true},
+	{take: undecorate(paste), decoration: true},
+	{take: (*Guesser).takeNewSecondTime},
+	{take: (*Guesser).takeNewPrefix},
+	{take: undecorate(noBreak), decoration: true}, // last, as a message may have them by right
+}
+
+// Guess takes off one layer that is not evident.
+func (g *Guesser) Guess() bool {
+	if len(g.Text) == 0 {
 		return false
 	}
-	plain := !mayBeDecorated(l.Text)
-	return l.habitualSecondTime() || l.habitualPrefix() ||
-		!plain && (l.undecorate(colour) || l.undecorate(paste)) ||
-		l.newSecondTime() || l.newPrefix() ||
-		!plain && l.undecorate(noBreak) // last, as a message may have them by right
+	decorated := mayBeDecorated(g.Text)
+	for _, guess := range &guesses {
+		if guess.decoration && !decorated {
+			continue
+		}
+		if guess.take(g) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayBeDecorated is false for most text that no decoration would come off.
@@ -24,33 +51,40 @@ func mayBeDecorated(b []byte) bool {
 	return !alnumBytes[b[0]] || bytes.IndexByte(b, '\x1b') >= 0 || bytes.IndexByte(b[:min(len(b), maxMark)], "\u00a0"[0]) >= 0
 }
 
-// undecorate takes off a decoration, if a record or an envelope is under it. A decoration
-// names no one and can stand before anything.
-func (l *Line) undecorate(decoration func(*Line) bool) bool {
-	return l.hidesRecord(decoration, 2) && decoration(l)
+// undecorate returns the guess that takes off a decoration, if a record or an envelope is under it.
+func undecorate(decoration func(*Line) bool) func(*Guesser) bool {
+	return func(g *Guesser) bool {
+		if !g.hidesRecord(decoration, 2) {
+			return false
+		}
+		return decoration(&g.Line)
+	}
 }
 
 // hidesRecord tries a decoration, and up to more others under it.
-func (l *Line) hidesRecord(decoration func(*Line) bool, more int) bool {
-	before := l.startProbe()
-	defer l.endProbe(&before)
-	switch {
-	case !decoration(l) || len(l.Text) == 0:
+func (g *Guesser) hidesRecord(decoration func(*Line) bool, more int) bool {
+	before := g.startTrial()
+	defer g.endTrial(&before)
+	if found := decoration(&g.Line); !found || len(g.Text) == 0 {
 		return false
-	case l.startsRecord(l.Text):
-		return true
-	case l.Text[0] != '\x1b' && l.Peel(), l.findRecord() > 0:
+	}
+	if g.startsRecord(g.Text) {
 		return true
 	}
-	return more > 0 && (l.hidesRecord(colour, more-1) || l.hidesRecord(paste, more-1) || l.hidesRecord(noBreak, more-1))
+	if g.Text[0] != '\x1b' { // or else Peel would take a colour for an envelope
+		if peeled := g.Peel(); peeled {
+			return true
+		}
+	}
+	if g.findRecord() > 0 {
+		return true
+	}
+	return more > 0 && (g.hidesRecord(colour, more-1) || g.hidesRecord(paste, more-1) || g.hidesRecord(noBreak, more-1))
 }
 
 // secondTime is an envelope with a time of its own inside another: syslog from
 // a container, or kubectl --timestamps sent to syslog.
 func secondTime(l *Line) bool {
-	if !l.timed() {
-		return false
-	}
 	t, lacks := l.Time, l.Lacks
 	l.Lacks = stamp.NoTime
 	ok := l.Peel()
@@ -61,51 +95,30 @@ func secondTime(l *Line) bool {
 	return ok
 }
 
-// secondTimeShape is the habit of a sender whose lines have a second time.
-func (l *Line) secondTimeShape() shape { return l.outerShape().with(pieceGap, nil) }
+// secondTimeShape stands among the known prefixes for a sender whose lines have a second time.
+func (c *Contents) secondTimeShape() shape { return c.outerShape().with(tokenGap, nil) }
 
-func (l *Line) habitualSecondTime() bool {
-	if l.memory.habits == nil || !l.timed() {
+func (g *Guesser) takeKnownSecondTime() bool {
+	if g.memory.prefixes == nil || !g.timed() {
 		return false
 	}
-	_, known := l.habitIndex.gaps[l.secondTimeShape()]
-	return known && secondTime(l)
-}
-
-func (l *Line) newSecondTime() bool {
-	if !l.timed() {
+	if _, known := g.known.gaps[g.secondTimeShape()]; !known {
 		return false
 	}
-	before := l.startProbe()
-	found := secondTime(l) && l.recordAt(0) == foundRecord
-	l.endProbe(&before)
-	if !found {
+	return secondTime(&g.Line)
+}
+
+func (g *Guesser) takeNewSecondTime() bool {
+	if !g.timed() || !g.secondTimeHidesRecord() {
 		return false
 	}
-	l.learn(habit{shape: l.secondTimeShape()})
-	return secondTime(l)
+	g.learn(knownPrefix{shape: g.secondTimeShape()})
+	return secondTime(&g.Line)
 }
 
-// A snapshot is all that an envelope may change while a guess is only tried.
-type snapshot struct {
-	Contents
-	hanging           hang
-	whole, buf        int
-	probing, unpadded bool
-}
-
-// startProbe lets envelopes come off on trial, until endProbe puts them back.
-func (l *Line) startProbe() snapshot {
-	before := snapshot{l.Contents, l.memory.hanging, l.whole, len(l.buf), l.probing, l.memory.unpadded}
-	l.probing = true
-	return before
-}
-
-func (l *Line) endProbe(before *snapshot) {
-	l.Contents = before.Contents
-	l.whole = before.whole
-	l.buf = l.buf[:before.buf]
-	l.probing = before.probing
-	l.memory.hanging = before.hanging
-	l.memory.unpadded = before.unpadded
+func (g *Guesser) secondTimeHidesRecord() bool {
+	before := g.startTrial()
+	defer g.endTrial(&before)
+	found := secondTime(&g.Line)
+	return found && g.recordAt(0) == foundRecord
 }

@@ -26,11 +26,10 @@ func isoTime(l *Line) bool {
 	if _, console := sniff.ConsoleLevel(b); console {
 		return false
 	}
-	// "Error: text" looks like a tag too. But syslog never has nanoseconds, and
-	// it seldom has Z.
-	nanoseconds := n > 26 && b[19] == '.' && word.IsDigit(b[26])
-	if !nanoseconds && (b[n-1] != 'Z' && !l.isNameAndRecord(rest) || l.surelyTagged(rest)) && l.tagged(b[n:], t, 0) {
-		return true
+	if l.mayBeSyslog(b[:n], rest) {
+		if peeled := l.tagged(b[n:], t, 0); peeled {
+			return true
+		}
 	}
 	l.received(t, 0)
 	l.Text = rest
@@ -47,23 +46,45 @@ func colouredLevel(l *Line) bool {
 	if bytes.IndexByte(b, '\x1b') < 0 || !word.HasShape(b, "0000-00-00T") {
 		return false
 	}
-	before := l.startProbe()
-	console := colour(l) && sniff.Of(l.Text) == sniff.ZapConsole
-	l.endProbe(&before)
-	return console && colour(l)
+	if !l.colourHidesConsole() {
+		return false
+	}
+	return colour(l)
+}
+
+func (l *Line) colourHidesConsole() bool {
+	before := l.startTrial()
+	defer l.endTrial(&before)
+	coloured := colour(l)
+	return coloured && sniff.Of(l.Text) == sniff.ZapConsole
+}
+
+// mayBeSyslog reports whether a host and a tag are to be looked for in the rest after a time.
+// "Error: text" looks like a tag too. But syslog never has nanoseconds, and it seldom has Z.
+func (l *Line) mayBeSyslog(time, rest []byte) bool {
+	if nanoseconds := len(time) > 26 && time[19] == '.' && word.IsDigit(time[26]); nanoseconds {
+		return false
+	}
+	if !word.HasSuffix(time, "Z") && !l.isNameAndRecord(rest) {
+		return true
+	}
+	return l.surelyTagged(rest)
 }
 
 // isNameAndRecord reports whether b is one word that is no tag, and a part of a record. Guess
-// makes a habit of that word, and so finds it on the sender's other lines too.
+// learns that word as a prefix, and so finds it on the sender's other lines too.
 func (l *Line) isNameAndRecord(b []byte) bool {
-	name, rest := token(b)
+	name, rest := cutWord(b)
 	return !word.HasSuffix(name, ":") && l.isPartOfRecord(rest)
 }
 
 // surelyTagged reports whether b is a host and a tag, with a process id or
 // before a record.
 func (l *Line) surelyTagged(b []byte) bool {
-	_, b = token(b)
+	_, b = cutWord(b)
 	_, pid, n := tag(b)
-	return pid > 0 || n > 0 && l.startsRecord(word.SkipSpaces(b[n:]))
+	if n == 0 {
+		return false
+	}
+	return pid > 0 || l.startsRecord(word.SkipSpaces(b[n:]))
 }

@@ -12,7 +12,10 @@ import (
 //	Fri 2025-03-07 09:15:02 CET node-a k3s.service[812]: MSG
 func journalFull(l *Line) bool {
 	t, lacks, n := fullTime(l.Text)
-	return n > 0 && !l.timed() && l.tagged(l.Text[n:], t, lacks)
+	if n == 0 || l.timed() {
+		return false
+	}
+	return l.tagged(l.Text[n:], t, lacks)
 }
 
 // fullTime reads "Fri 2025-03-07 09:15:02 CET".
@@ -60,23 +63,23 @@ func journalMonotonic(l *Line) bool {
 	return l.tagged(b[n+1:], time.Time{}, stamp.NoTime)
 }
 
-// A hang is the prefix under which journalctl hangs the later lines of an entry.
-type hang struct {
+// An entryIndent is the spaces with which journalctl aligns the later lines of an entry.
+type entryIndent struct {
 	width int // 0 if the line had none
-	from  *Sender
+	from  *SharedNames
 	pid   int
 }
 
-// journalHanging is a later line of an entry that holds newlines, which has
+// journalIndented is a later line of an entry that holds newlines, which has
 // spaces in place of the prefix. The time is on the entry's first line.
-func journalHanging(l *Line) bool {
-	width := l.hangingAbove
+func journalIndented(l *Line) bool {
+	width := l.indentAbove
 	if width == 0 || len(l.Text) != l.whole || len(l.Text) < width || len(word.SkipSpaces(l.Text[:width])) > 0 {
 		return false
 	}
 	l.Text = l.Text[width:]
-	l.From = l.memory.hanging.from
-	l.PID = l.memory.hanging.pid
-	l.memory.hanging.width = width
+	l.From = l.memory.indent.from
+	l.PID = l.memory.indent.pid
+	l.memory.indent.width = width
 	return true
 }

@@ -9,20 +9,22 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// A field is a time, a process, or the other pieces of a prefix that lie between
+// A field is a time, a process, or the other tokens of a prefix that lie between
 // gaps and column rules.
 type field struct {
 	text       []byte
 	at         int
-	kind       piece // pieceName if it has one, and otherwise the most telling that it has
+	kind       token // tokenName if it has one, and otherwise the most telling that it has
 	endsColumn bool  // a tab or a rule follows
 }
+
+func (f field) end() int { return f.at + len(f.text) }
 
 // fields yields the fields of prefix.
 func fields(prefix []byte) iter.Seq[field] {
 	return func(yield func(field) bool) {
 		for f := fieldFrom(prefix, 0); len(f.text) > 0 && yield(f); {
-			f = fieldFrom(prefix, f.at+len(f.text))
+			f = fieldFrom(prefix, f.end())
 		}
 	}
 }
@@ -30,15 +32,15 @@ func fields(prefix []byte) iter.Seq[field] {
 // fieldFrom returns the first field at or after prefix[at]. It has no text if there is none.
 func fieldFrom(prefix []byte, at int) field {
 	at += separatorLen(prefix[at:])
-	f := field{at: at, kind: pieceSign}
+	f := field{at: at, kind: tokenSign}
 	for at < len(prefix) && separatorLen(prefix[at:]) == 0 {
-		kind, n := pieceAt(prefix, at)
-		alone := kind == pieceTime || kind == pieceProcess || n == len(glogTooEarly) && kind == pieceLevel
+		kind, n := tokenAt(prefix, at)
+		alone := kind == tokenTime || kind == tokenProcess || string(prefix[at:at+n]) == glogTooEarly
 		if alone && at > f.at {
 			break
 		}
 		at += n
-		if kind != pieceSign && f.kind != pieceName {
+		if kind != tokenSign && f.kind != tokenName {
 			f.kind = kind
 		}
 		if alone {
@@ -64,7 +66,7 @@ func separatorLen(b []byte) (n int) {
 
 // readPrefix notes the time and the sender that a prefix plainly gives. gap is how many
 // blanks follow it.
-func (l *Line) readPrefix(prefix []byte, gap int) {
+func (l *labeller) readPrefix(prefix []byte, gap int) {
 	outer := l.Names()
 	names := outer
 	if file, n := cutGrep(prefix[:len(prefix)+gap]); n == len(prefix) {
@@ -77,17 +79,17 @@ func (l *Line) readPrefix(prefix []byte, gap int) {
 	}
 }
 
-// readFields reads the fields that say what they are, and leaves the others to nameLabels.
-func (l *Line) readFields(names *Names, prefix []byte) {
+// readFields reads the fields that say what they are, and takes the others for labels.
+func (l *labeller) readFields(names *Names, prefix []byte) {
 	var room [4]field
 	labels := room[:0]
 	for f := range fields(prefix) {
 		switch {
-		case f.kind == pieceTime:
+		case f.kind == tokenTime:
 			if t, lacks, _ := stamp.Loose(f.text); lacks != stamp.NoTime {
 				l.received(t, lacks)
 			}
-		case f.kind == pieceProcess:
+		case f.kind == tokenProcess:
 			program, pid, _ := tag(f.text)
 			names.Program = l.name(program)
 			names.PID = pid
@@ -95,30 +97,37 @@ func (l *Line) readFields(names *Names, prefix []byte) {
 				names.Host = l.name(labels[last].text)
 			}
 			labels = labels[:0]
-		case l.readNamed(names, f.text):
+		case isNamed(f.text):
+			l.readNamed(names, f.text)
 		case isLabel(f):
 			labels = append(labels[:min(len(labels), len(room)-1)], f)
 		}
 	}
-	if len(labels) > 0 && !l.nameKnownLabels(names, labels, prefix) {
+	if len(labels) == 0 {
+		return
+	}
+	if known := l.nameKnownLabels(names, labels, prefix); !known {
 		last := labels[len(labels)-1]
-		l.nameLabel(names, prefix[labels[0].at:last.at+len(last.text)], labels)
+		l.nameLabel(names, prefix[labels[0].at:last.end()], labels)
 	}
 }
 
-// readNamed reads a field that is a stream, or a name under its key: pod=etcd-0.
-func (l *Line) readNamed(names *Names, text []byte) bool {
-	const wrapping = `[](){}",:`
-	text = bytes.Trim(text, wrapping)
-	if string(text) == "stdout" || string(text) == "stderr" {
-		names.Stream = l.name(text)
-		return true
+// aroundName is what may enclose a stream, or a name and its key.
+const aroundName = `[](){}",:`
+
+// isNamed reports whether a field is a stream, or a name under its key: pod=etcd-0.
+func isNamed(text []byte) bool {
+	text = bytes.Trim(text, aroundName)
+	return string(text) == "stdout" || string(text) == "stderr" || bytes.IndexByte(text, '=') >= 0
+}
+
+func (l *labeller) readNamed(names *Names, text []byte) {
+	key, value, keyed := bytes.Cut(bytes.Trim(text, aroundName), []byte("="))
+	if !keyed {
+		names.Stream = l.name(key)
+	} else if name := names.byKey(key); name != nil {
+		*name = l.name(bytes.Trim(value, aroundName))
 	}
-	key, value, keyed := bytes.Cut(text, []byte("="))
-	if name := names.byKey(key); keyed && name != nil {
-		*name = l.name(bytes.Trim(value, wrapping))
-	}
-	return keyed
 }
 
 func (n *Names) byKey(key []byte) *string {
@@ -141,13 +150,15 @@ func (n *Names) byKey(key []byte) *string {
 // The file and line that go test prints say where it was written.
 func isLabel(f field) bool {
 	text := bytes.TrimSuffix(f.text, []byte(":"))
-	return f.kind == pieceName && !sniff.IsCaller(text) ||
-		f.kind == pieceNumber && (bytes.Count(text, []byte(".")) == 3 || isAddress(text))
+	if f.kind == tokenNumber {
+		return bytes.Count(text, []byte(".")) == 3 || isAddress(text)
+	}
+	return f.kind == tokenName && !sniff.IsCaller(text)
 }
 
 // nameKnownLabels reads the labels of the tools that are known, and reports whether
 // they were such.
-func (l *Line) nameKnownLabels(names *Names, labels []field, prefix []byte) bool {
+func (l *labeller) nameKnownLabels(names *Names, labels []field, prefix []byte) bool {
 	last := labels[len(labels)-1]
 	name, colon := bytes.CutSuffix(last.text, []byte(":"))
 	switch {
@@ -176,13 +187,14 @@ func (l *Line) nameKnownLabels(names *Names, labels []field, prefix []byte) bool
 // isNode reports whether a name that stands alone is a node's and not a container's: it has
 // a domain, follows nothing but a time as in syslog, or stands before an audit event as in
 // oc adm node-logs.
-func (l *Line) isNode(name []byte, outer *Names) bool {
-	return bytes.IndexByte(name, '.') >= 0 || l.timed() && *outer == Names{} || sniff.Of(l.Text) == sniff.Audit
+func (l *labeller) isNode(name []byte, outer *Names) bool {
+	followsOnlyATime := l.timed() && *outer == Names{}
+	return bytes.IndexByte(name, '.') >= 0 || followsOnlyATime || sniff.Of(l.Text) == sniff.Audit
 }
 
 // nameLabel makes text, which holds the labels, the program. That keeps the senders
 // apart, though we don't know what it names.
-func (l *Line) nameLabel(names *Names, text []byte, labels []field) {
+func (l *labeller) nameLabel(names *Names, text []byte, labels []field) {
 	if bytes.ContainsAny(text, "\t") || hasTimeOrNumberField(text) { // what varies would part a sender's lines
 		text = labels[len(labels)-1].text
 	}
@@ -210,7 +222,7 @@ func hasTimeOrNumberField(text []byte) bool {
 // names more:
 //
 //	/var/log/pods/kube-system_etcd-cp-1_0f1e2d3c/etcd/0.log
-func (l *Line) nameFile(names *Names, file []byte) {
+func (l *labeller) nameFile(names *Names, file []byte) {
 	if len(file) == 0 {
 		return
 	}
@@ -237,7 +249,8 @@ func isHostName(b []byte) bool { return hostNameBytes.Span(b) == len(b) }
 // areObjectNames reports whether the labels are such, with one space between them.
 func areObjectNames(labels []field, prefix []byte) bool {
 	for i, f := range labels {
-		if !isObjectName(f.text) || i > 0 && (prefix[f.at-1] != ' ' || f.at != labels[i-1].at+len(labels[i-1].text)+1) {
+		spaced := i == 0 || string(prefix[labels[i-1].end():f.at]) == " "
+		if !spaced || !isObjectName(f.text) {
 			return false
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// A Marker is a line that a carrier or a tool wrote itself. It continues no record.
+// A Marker is a line that a collector or a tool wrote itself. It continues no record.
 type Marker uint8
 
 // The kinds of marker.
@@ -19,12 +19,12 @@ const (
 )
 
 // Marker returns the kind of marker that Text is. A heading names the lines after it.
-func (l *Line) Marker() Marker {
-	if heading := l.readHeading(); heading {
+func (g *Guesser) Marker() Marker {
+	if heading := g.readHeading(); heading {
 		return Remark
 	}
-	switch b := l.Text; {
-	case word.HasPrefix(b, "-- Boot "), word.HasPrefix(b, "-- Reboot --"), string(b) == "--" && l.memory.prefixed:
+	switch b := g.Text; {
+	case word.HasPrefix(b, "-- Boot "), word.HasPrefix(b, "-- Reboot --"), string(b) == "--" && g.memory.prefixed:
 		return Boot
 	case word.HasPrefix(b, "-- ") && (word.HasSuffix(b, " --") || word.HasPrefix(b, "-- cursor: ")),
 		word.HasPrefix(b, "░░"),
@@ -42,9 +42,9 @@ func isToolRemark(b []byte) bool {
 	case word.HasPrefix(b, "\xe2\x94"), word.HasPrefix(b, "\xe2\x95"): // the top or the bottom of a box
 		return bytes.Contains(b, []byte("──")) || bytes.Contains(b, []byte("══")) || bytes.Contains(b, []byte("━━"))
 	case word.HasPrefix(b, "+ "), word.HasPrefix(b, "- "): // stern
-		_, rest := token(b[2:])
+		_, rest := cutWord(b[2:])
 		if !word.HasPrefix(rest, "› ") {
-			_, rest = token(rest)
+			_, rest = cutWord(rest)
 		}
 		return word.HasPrefix(rest, "› ")
 	case word.HasPrefix(b, "lines "): // less

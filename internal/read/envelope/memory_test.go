@@ -13,7 +13,7 @@ import (
 const klogLine = "I0307 09:15:02.000431       1 a.go:7] text"
 
 // unwrap takes off all that l can, and returns the text and its sender.
-func unwrap(l *Line, line string) (string, Names) {
+func unwrap(l *Guesser, line string) (string, Names) {
 	l.Begin([]byte(line))
 	for layers := 0; layers < MaxLayers && sniff.Of(l.Text) == sniff.Unknown; layers++ {
 		if !l.Peel() && !l.Guess() && !l.Unmark() {
@@ -27,13 +27,13 @@ func unwrap(l *Line, line string) (string, Names) {
 func TestStoredMemoryReadsTheNextLineAlike(t *testing.T) {
 	for name, c := range map[string]struct{ first, next string }{
 		"section": {"==== START logs for container c of pod n/p ====", "more"},
-		"hang":    {"Mar  7 09:15:02 a b[1]: text", "                        more"},
+		"indent":  {"Mar  7 09:15:02 a b[1]: text", "                        more"},
 		"paste":   {"[pod/a/b] > " + klogLine, "[pod/a/b] > more"},
-		"habit":   {"[pod/a/b] etcd-1  | " + klogLine, "[pod/a/b] etcd-1  | more"},
+		"prefix":  {"[pod/a/b] etcd-1  | " + klogLine, "[pod/a/b] etcd-1  | more"},
 		"padding": {"<30>1 - a b 1 - - text", "<30>1 - a b 1 - -  more"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var unbroken, resumed, fresh Line
+			var unbroken, resumed, fresh Guesser
 			unwrap(&unbroken, c.first)
 			taught, out := unbroken.Memory(), codec.Writing(nil)
 			taught.Code(out)
@@ -46,7 +46,7 @@ func TestStoredMemoryReadsTheNextLineAlike(t *testing.T) {
 			}
 			resumed.SetMemory(m)
 
-			read := func(l *Line) []any {
+			read := func(l *Guesser) []any {
 				text, names := unwrap(l, c.next)
 				return []any{text, names}
 			}

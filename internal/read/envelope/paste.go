@@ -27,7 +27,7 @@ func paste(l *Line) bool {
 	if n == 0 && len(b) == len(l.Text) {
 		return false
 	}
-	if !l.probing {
+	if !l.onTrial {
 		l.memory.mark = l.words.String(b[:n])
 		l.memory.markFrom = l.From
 	}
@@ -48,35 +48,35 @@ func markLen(b []byte) int {
 
 // Unmarked returns Text without the paste mark of the last record, and whether
 // Text has that mark.
-func (l *Line) Unmarked() (text []byte, ok bool) {
-	mark := l.memory.mark
-	if mark == "" || l.marked || !sameSender(l.memory.markFrom, l.From) {
-		return l.Text, false
+func (g *Guesser) Unmarked() (text []byte, ok bool) {
+	mark := g.memory.mark
+	if mark == "" || g.marked || !sameNames(g.memory.markFrom, g.From) {
+		return g.Text, false
 	}
-	if len(l.Text) > 0 && string(l.Text) == strings.TrimRight(mark, " ") { // a quoted blank line
+	if len(g.Text) > 0 && string(g.Text) == strings.TrimRight(mark, " ") { // a quoted blank line
 		return nil, true
 	}
-	if !word.HasPrefix(l.Text, mark) {
-		return l.Text, false
+	if !word.HasPrefix(g.Text, mark) {
+		return g.Text, false
 	}
-	return l.Text[len(mark):], true
+	return g.Text[len(mark):], true
 }
 
 // Unmark takes off the paste mark of the last record, if Text has it.
-func (l *Line) Unmark() bool {
-	text, ok := l.Unmarked()
-	l.Text = text
-	l.marked = l.marked || ok
+func (g *Guesser) Unmark() bool {
+	text, ok := g.Unmarked()
+	g.Text = text
+	g.marked = g.marked || ok
 	return ok
 }
 
-// NoteRecord tells l that the line is part of a known record. If it had no paste
+// NoteRecord tells g that the line is part of a known record. If it had no paste
 // mark, the paste is over, and if it had nothing before it, so are the prefixes.
-func (l *Line) NoteRecord() {
-	if !l.marked {
-		l.memory.mark = ""
+func (g *Guesser) NoteRecord() {
+	if !g.marked {
+		g.memory.mark = ""
 	}
-	if l.outermost() {
-		l.memory.prefixed = false
+	if g.outermost() {
+		g.memory.prefixed = false
 	}
 }

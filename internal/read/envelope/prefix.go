@@ -14,8 +14,8 @@ import (
 //	kube-system etcd-0 etcd MSG
 //	│ 3/7/2025 9:15:02 AM [etcd] MSG   │
 //
-// The first record behind it shows where it ends. It is then a habit, which the lines
-// that continue a record lose too.
+// The first record behind it shows where it ends. It is then known, and the lines
+// that continue a record lose it too.
 
 // The limits of the search for a record, which bound its cost for a line that has none.
 const (
@@ -24,29 +24,30 @@ const (
 	maxGapsAfterAnchor = 5 // see searchLimit
 )
 
-// habitualPrefix takes off the longest prefix that has the shape of a habit.
-func (l *Line) habitualPrefix() bool {
-	if l.memory.habits == nil || l.outermost() && !l.memory.prefixed {
+// takeKnownPrefix takes off the longest prefix that has a known shape.
+func (g *Guesser) takeKnownPrefix() bool {
+	endedByBareRecord := g.outermost() && !g.memory.prefixed
+	if g.memory.prefixes == nil || endedByBareRecord {
 		return false
 	}
-	b := l.Text[:min(len(l.Text), maxPrefix)]
+	b := g.Text[:min(len(g.Text), maxPrefix)]
 	indent := len(b) - len(word.SkipSpaces(b)) // of a number that is aligned right, or of a paste
 	var longest shape
 	var end, gap int
-	s := l.outerShape()
-	for at, left := indent, l.habitIndex.mostPieces; at < len(b) && left > 0; left-- {
-		kind, n := pieceAt(b, at)
+	s := g.outerShape()
+	for at, left := indent, g.known.mostTokens; at < len(b) && left > 0; left-- {
+		kind, n := tokenAt(b, at)
 		s = s.with(kind, b[at:at+n])
 		at += n
-		if kind == pieceGap {
+		if kind == tokenGap {
 			continue
 		}
-		most, known := l.habitIndex.gaps[s]
+		most, known := g.known.gaps[s]
 		if !known {
 			continue
 		}
 		blanks := gapBytes.Span(b[at:min(at+most, len(b))])
-		if most == 0 || blanks > 0 || at == len(l.Text) {
+		if most == 0 || blanks > 0 || at == len(g.Text) {
 			longest = s
 			end = at
 			gap = blanks
@@ -55,60 +56,61 @@ func (l *Line) habitualPrefix() bool {
 	if end == 0 {
 		return false
 	}
-	l.marked = l.marked || indent > 0
-	l.takePrefix(longest, end, gap)
+	g.marked = g.marked || indent > 0
+	g.takePrefix(longest, end, gap)
 	return true
 }
 
-// newPrefix takes off what stands before a record, and makes it a habit.
-func (l *Line) newPrefix() bool {
-	start := l.findRecord()
+// takeNewPrefix takes off what stands before a record, and learns it.
+func (g *Guesser) takeNewPrefix() bool {
+	start := g.findRecord()
 	if start == 0 {
 		return false
 	}
-	if n := grepLen(l.Text[:start]); n > 0 { // a layer of its own, as it is on every line
+	if n := grepLen(g.Text[:start]); n > 0 { // a layer of its own, as it is on every line
 		start = n
 	}
-	prefix := bytes.TrimRight(l.Text[:start], " \t")
-	h := habit{shape: l.outerShape(), gap: start - len(prefix)}
+	prefix := bytes.TrimRight(g.Text[:start], " \t")
+	p := knownPrefix{shape: g.outerShape(), gap: start - len(prefix)}
 	for at := len(prefix) - len(word.SkipSpaces(prefix)); at < len(prefix); {
-		kind, n := pieceAt(prefix, at)
-		h.shape = h.shape.with(kind, prefix[at:at+n])
-		h.pieces++
+		kind, n := tokenAt(prefix, at)
+		p.shape = p.shape.with(kind, prefix[at:at+n])
+		p.tokens++
 		at += n
 	}
-	l.learn(h)
-	l.takePrefix(h.shape, len(prefix), h.gap)
+	g.learn(p)
+	g.takePrefix(p.shape, len(prefix), p.gap)
 	return true
 }
 
 // findRecord returns where the first record starts in Text. It returns 0 if none does,
 // or if that one is only quoted.
-func (l *Line) findRecord() int {
-	if l.isGrepsFirstLine() {
+func (g *Guesser) findRecord() int {
+	if g.isGrepsFirstLine() {
 		return len("1:")
 	}
-	b := l.Text[:min(len(l.Text), maxPrefix)]
-	limit := l.searchLimit(b)
+	b := g.Text[:min(len(g.Text), maxPrefix)]
+	limit := g.searchLimit(b)
 	at := gapBytes.Span(b)
 	for gaps := 0; at < len(b) && gaps < maxPrefixGaps; {
 		if at >= limit && (at == 0 || gapBytes[b[at-1]]) {
 			return 0
 		}
-		kind, n := pieceAt(b, at)
+		kind, n := tokenAt(b, at)
 		text := b[at : at+n]
 		at += n
-		if kind == pieceGap {
+		if kind == tokenGap {
 			gaps++
 		}
 		if at == len(b) || gapBytes[b[at]] || !mayEndPrefix(kind, text) {
 			continue
 		}
-		found := l.recordAt(at)
+		found := g.recordAt(at)
 		if found == foundNothing {
 			continue
 		}
-		if isProse(b[:at]) || found == foundPhrase && hasWords(b[grepLen(b[:at]):at]) {
+		isClause := found == foundPhrase && hasWords(b[grepLen(b[:at]):at])
+		if isClause || isProse(b[:at]) {
 			return 0
 		}
 		return at
@@ -118,7 +120,7 @@ func (l *Line) findRecord() int {
 
 // searchLimit returns a position in head, which is the start of Text, after which no record
 // starts, or none that is the first. That spares most text the search.
-func (l *Line) searchLimit(head []byte) int {
+func (g *Guesser) searchLimit(head []byte) int {
 	anchor := sniff.LastAnchor(head)
 	// The Decoder's own formats may have no anchor.
 	gaps := 0
@@ -126,7 +128,7 @@ func (l *Line) searchLimit(head []byte) int {
 		if !beforeRecord[head[at-1]] || gapBytes[head[at]] {
 			continue
 		}
-		if l.decoderKnows(l.Text[at:]) {
+		if g.decoderKnows(g.Text[at:]) {
 			return at
 		}
 		if gapBytes[head[at-1]] {
@@ -139,12 +141,12 @@ func (l *Line) searchLimit(head []byte) int {
 // beforeRecord has the last byte of every gap, closing sign and bar.
 var beforeRecord = word.NewClass(" \t" + closing + bars)
 
-// mayEndPrefix reports whether a record can follow the piece with no space between.
-func mayEndPrefix(kind piece, text []byte) bool {
-	if kind == pieceSign {
+// mayEndPrefix reports whether a record can follow the token with no space between.
+func mayEndPrefix(kind token, text []byte) bool {
+	if kind == tokenSign {
 		return barLen(text) > 0 || closingSigns[text[0]]
 	}
-	return kind == pieceGap || kind == pieceTime || kind == pieceProcess
+	return kind == tokenGap || kind == tokenTime || kind == tokenProcess
 }
 
 const closing = ":-+,;>])"
@@ -161,19 +163,22 @@ const (
 )
 
 // recordAt tries whether Text[at:] is a record, in evident envelopes or in none.
-func (l *Line) recordAt(at int) finding {
-	before := l.startProbe()
-	defer l.endProbe(&before)
-	l.Text = l.Text[at:]
+func (g *Guesser) recordAt(at int) finding {
+	before := g.startTrial()
+	defer g.endTrial(&before)
+	g.Text = g.Text[at:]
 	for range MaxLayers {
-		switch kind := sniff.Of(l.Text); {
+		switch kind := sniff.Of(g.Text); {
 		case kind == sniff.Panic:
 			return foundPhrase
-		case kind != sniff.Unknown, l.decoderKnows(l.Text):
+		case kind != sniff.Unknown, g.decoderKnows(g.Text):
 			return foundRecord
-		case !l.Peel():
-			return foundNothing
-		case l.Streams > before.Streams, before.Lacks != l.Lacks && grepLen(before.Text[:at]) == at:
+		}
+		if peeled := g.Peel(); !peeled {
+			break
+		}
+		timeBehindGrep := before.Lacks != g.Lacks && grepLen(before.Text[:at]) == at
+		if g.Streams > before.Streams || timeBehindGrep {
 			return foundRecord // such an envelope is no accident, whatever is in it
 		}
 	}
@@ -181,25 +186,22 @@ func (l *Line) recordAt(at int) finding {
 }
 
 // takePrefix takes off Text[:end], which has the shape s, and the gap after it.
-func (l *Line) takePrefix(s shape, end, gap int) {
-	if l.outermost() {
-		l.memory.prefixed = true
+func (g *Guesser) takePrefix(s shape, end, gap int) {
+	if g.outermost() {
+		g.memory.prefixed = true
 	}
-	prefix := word.SkipSpaces(l.Text[:end])
-	l.Text = l.Text[end+gap:]
-	l.shape = s
+	prefix := word.SkipSpaces(g.Text[:end])
+	g.Text = g.Text[end+gap:]
+	g.shape = s
 	if n := barLen(prefix); n > 0 {
-		l.trimBorder(prefix[:n])
+		g.trimBorder(prefix[:n])
 	}
-	l.readPrefix(prefix, gap)
+	g.readPrefix(prefix, gap)
 }
 
 // trimBorder takes off the right side of a box, and the padding before it.
-func (l *Line) trimBorder(bar []byte) {
-	if inside, boxed := bytes.CutSuffix(bytes.TrimRight(l.Text, " "), bar); boxed {
-		l.Text = bytes.TrimRight(inside, " ")
+func (g *Guesser) trimBorder(bar []byte) {
+	if inside, boxed := bytes.CutSuffix(bytes.TrimRight(g.Text, " "), bar); boxed {
+		g.Text = bytes.TrimRight(inside, " ")
 	}
 }
-
-// outermost reports whether no envelope or prefix has come off the line.
-func (l *Line) outermost() bool { return l.layers == 0 && l.shape == 0 && !l.timed() }

@@ -9,7 +9,7 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// isProse reports whether a record after prefix is quoted by someone, and not carried:
+// isProse reports whether a record after prefix is quoted by someone, and not in an envelope:
 // prefix leaves a quote or a bracket open, ends in a key, or has words of a sentence.
 // Words in brackets and in the columns of a table are names, whatever they say.
 func isProse(prefix []byte) bool {
@@ -20,10 +20,10 @@ func isProse(prefix []byte) bool {
 	depth := 0
 	for f := range fields(prefix) {
 		switch {
-		case f.kind == pieceTime:
+		case f.kind == tokenTime:
 			s.timed = true
 			s.run = 0
-		case f.kind == pieceProcess: // what came before it is its host
+		case f.kind == tokenProcess: // what came before it is its host
 			s.suspect = s.suspect && s.fields > 1
 		case depth == 0:
 			s.add(f.text)
@@ -58,14 +58,25 @@ func (s *sentence) add(field []byte) {
 		return
 	}
 	s.run++
-	end := field[len(w):]
-	capitalised := len(w) > 1 && w[0] <= 'Z' && lowerBytes.Span(w[1:]) == len(w)-1
-	inflected := s.fields > 1 && len(w) > 4 && (word.HasSuffix(w, "ed") || word.HasSuffix(w, "ing"))
-	introduces := s.run > 1 && !s.timed && string(end) == ":"                                          // but "TIME host tag:" is syslog
-	heading := s.fields == 1 && !s.timed && (string(field) == "stderr:" || string(field) == "stdout:") // of a command that failed
-	if heading || capitalised || inflected || introduces || s.run > 2 || len(end) > 0 && string(end) != ":" || proseWords[string(w)] {
+	if s.run > 2 || s.isSentenceWord(w, field[len(w):]) {
 		s.suspect = true
 	}
+}
+
+// isSentenceWord reports whether the plain word w, with the punctuation after it, is no name.
+func (s *sentence) isSentenceWord(w, punctuation []byte) bool {
+	capitalised := len(w) > 1 && w[0] <= 'Z' && lowerBytes.Span(w[1:]) == len(w)-1
+	inflected := s.fields > 1 && len(w) > 4 && (word.HasSuffix(w, "ed") || word.HasSuffix(w, "ing"))
+	switch {
+	case capitalised, inflected, proseWords[string(w)]:
+		return true
+	case string(punctuation) != ":":
+		return len(punctuation) > 0
+	case s.timed: // "TIME host tag:" is syslog
+		return false
+	}
+	headsOutput := s.fields == 1 && (string(w) == "stderr" || string(w) == "stdout") // of a command that failed
+	return headsOutput || s.run > 1
 }
 
 func isForeignLetter(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) }
@@ -114,7 +125,7 @@ func nesting(b []byte) (depth int) {
 // hasWords reports whether prefix has more than times, numbers and signs.
 func hasWords(prefix []byte) bool {
 	for f := range fields(prefix) {
-		if f.kind == pieceName || f.kind == pieceLevel {
+		if f.kind == tokenName || f.kind == tokenLevel {
 			return true
 		}
 	}

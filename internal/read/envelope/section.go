@@ -8,35 +8,35 @@ import (
 
 // readHeading reports whether Text starts or ends a section, and notes who the lines
 // below it are from.
-func (l *Line) readHeading() bool {
-	b := bytes.TrimLeft(l.Text, "* \t") // older releases of minikube print bullets
+func (g *Guesser) readHeading() bool {
+	b := bytes.TrimLeft(g.Text, "* \t") // older releases of minikube print bullets
 	switch {
 	case word.HasPrefix(b, "==== START logs for container "):
-		l.startSection(l.dumpNames(b[len("==== START logs for container "):]))
+		g.startSection(g.dumpNames(b[len("==== START logs for container "):]))
 	case word.HasPrefix(b, "==== END logs for container "):
-		l.startSection(Names{})
+		g.startSection(Names{})
 	case word.HasPrefix(b, "==> ") && word.HasSuffix(b[len("==> "):], " <=="):
-		l.startSection(l.titleNames(b[len("==> ") : len(b)-len(" <==")]))
+		g.startSection(g.titleNames(b[len("==> ") : len(b)-len(" <==")]))
 	default:
 		return false
 	}
 	return true
 }
 
-func (l *Line) startSection(names Names) {
-	l.memory.section = nil
+func (g *Guesser) startSection(names Names) {
+	g.memory.section = nil
 	if names != (Names{}) {
-		l.sentBy(&names)
-		l.memory.section = l.From
+		g.sentBy(&names)
+		g.memory.section = g.From
 	}
 }
 
 // dumpNames reads the rest of a heading of kubectl cluster-info dump:
 //
 //	etcd of pod kube-system/etcd-cp-1 ====
-func (l *Line) dumpNames(b []byte) Names {
-	container, rest := token(b)
-	path, _ := token(bytes.TrimPrefix(rest, []byte("of pod ")))
+func (l *labeller) dumpNames(b []byte) Names {
+	container, rest := cutWord(b)
+	path, _ := cutWord(bytes.TrimPrefix(rest, []byte("of pod ")))
 	namespace, pod, _ := bytes.Cut(path, []byte{'/'})
 	return Names{Namespace: l.name(namespace), Pod: l.name(pod), Container: l.name(container)}
 }
@@ -50,8 +50,8 @@ const MinikubeClient = "minikube"
 //	/var/log/etcd.log
 //	etcd [0a1b2c3d4e5f]
 //	Last Start
-func (l *Line) titleNames(title []byte) (names Names) {
-	name, id := token(title)
+func (l *labeller) titleNames(title []byte) (names Names) {
+	name, id := cutWord(title)
 	switch {
 	case word.HasPrefix(id, "[") && word.HasSuffix(id, "]") && isHostName(name):
 		names.Container = l.name(name)

@@ -57,7 +57,7 @@ func readLabels(b []byte, visit func(key, value []byte)) int {
 	return 0
 }
 
-func (l *Line) setLabel(names *Names, key *wrapper.Key, value []byte) {
+func (l *labeller) setLabel(names *Names, key *wrapper.Key, value []byte) {
 	switch {
 	case key.Has(wrapper.Host):
 		names.Host = l.name(value)
@@ -99,7 +99,7 @@ func fluentd(l *Line) bool {
 	if tag <= 0 || bytes.ContainsAny(rest[:tag], " \t") {
 		return false
 	}
-	return l.wrappedAt(rest[tag+len(after)-1:], t)
+	return l.jsonWrapperAt(rest[tag+len(after)-1:], t)
 }
 
 // fluentBit is what Fluent Bit's file output writes by default:
@@ -109,20 +109,23 @@ func fluentBit(l *Line) bool {
 	if !word.HasSuffix(l.Text, "}]") {
 		return false
 	}
-	tag, rest := token(l.Text)
+	tag, rest := cutWord(l.Text)
 	if !word.HasSuffix(tag, ":") || !word.HasPrefix(rest, "[") {
 		return false
 	}
 	t, n := stamp.Epoch(rest[1:])
-	return n > 0 && word.HasPrefix(rest[1+n:], ", {") && l.wrappedAt(rest[1+n+len(", "):len(rest)-1], t)
+	if n == 0 || !word.HasPrefix(rest[1+n:], ", {") {
+		return false
+	}
+	return l.jsonWrapperAt(rest[1+n+len(", "):len(rest)-1], t)
 }
 
-// wrappedAt is wrapped for a part of the text, which has the time t unless it says otherwise.
-func (l *Line) wrappedAt(object []byte, t time.Time) bool {
+// jsonWrapperAt is jsonWrapper for a part of the text, which has the time t unless it says otherwise.
+func (l *Line) jsonWrapperAt(object []byte, t time.Time) bool {
 	before := l.Contents
 	l.Text = object
 	l.received(t, 0)
-	if !wrapped(l) {
+	if peeled := jsonWrapper(l); !peeled {
 		l.Contents = before
 		return false
 	}

@@ -15,7 +15,10 @@ import (
 //	Mar  7 09:15:02 node-a k3s[812]: MSG
 func syslog(l *Line) bool {
 	t, lacks, n := l.syslogDates.Learn(l.Text)
-	return n > 0 && !l.timed() && l.tagged(l.Text[n:], t, lacks)
+	if n == 0 || l.timed() {
+		return false
+	}
+	return l.tagged(l.Text[n:], t, lacks)
 }
 
 // tagged reads " node-a k3s[812]: MSG", which follows the time t in syslog and
@@ -36,7 +39,7 @@ func (l *Line) tagged(b []byte, t time.Time, lacks stamp.Lacks) bool {
 	l.received(t, lacks)
 	b = bytes.TrimPrefix(b[n:], []byte{' '})
 	l.Text = b
-	l.memory.hanging = hang{l.whole - len(b), l.From, l.PID}
+	l.memory.indent = entryIndent{l.whole - len(b), l.From, l.PID}
 	if len(b) > 0 && mayBeEscaped(b) {
 		l.unescapeOctal()
 	}
@@ -58,7 +61,7 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 	program, pid, size := tag(rest)
 	var host []byte
 	if size == 0 {
-		host, rest = token(rest)
+		host, rest = cutWord(rest)
 		if len(host) == 0 || hostBytes.Span(host) < len(host) {
 			return 0, false
 		}
@@ -77,7 +80,8 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 	names.Program = l.name(program)
 	names.PID = pid
 	n = len(b) - len(rest) + size
-	if n > 4*maxName || host == nil && pid == 0 { // "fe80:" would match the host fe80::1
+	bareTag := host == nil && pid == 0 // "fe80:" would match the host fe80::1
+	if bareTag || n > 4*maxName {
 		l.sentBy(&names)
 	} else {
 		l.rememberPrefix(&names, b[:n])

@@ -33,13 +33,16 @@ func wire(l *Line) bool {
 	if n == 0 {
 		t, lacks, n = stamp.ISO(b)
 	}
-	return n > 0 && l.tagged(b[n:], t, lacks)
+	if n == 0 {
+		return false
+	}
+	return l.tagged(b[n:], t, lacks)
 }
 
 func (l *Line) rfc5424(b []byte) bool {
 	var part [5][]byte // time, host, app, process id, message id
 	for i := range part {
-		part[i], b = token(b)
+		part[i], b = cutWord(b)
 		if len(part[i]) == 0 {
 			return false
 		}

@@ -81,12 +81,12 @@ func (j *Joiner) beginWrapped(text []byte) (alike bool) {
 	if j.framer.Frame(text).Part != Unknown || sniff.MayBeAuditList(text) {
 		return false
 	}
-	return j.line.BeginWrapped(text, &j.unwrapped)
+	return j.line.BeginInWrapper(text, &j.unwrapped)
 }
 
 // latestOf is Joiner.stream for the nameless Stream as the base, small enough to be inlined.
 // It may return nil.
-func (t *streams) latestOf(from *envelope.Sender, pid int) *Stream {
+func (t *streams) latestOf(from *envelope.SharedNames, pid int) *Stream {
 	if from == nil {
 		return t.nameless
 	}

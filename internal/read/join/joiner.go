@@ -58,7 +58,7 @@ type Joiner struct {
 	partials    int // how many of the records are partial
 	held        int // and how many are held
 
-	line    envelope.Line // the line in hand, as its envelopes come off
+	line    envelope.Guesser // the line in hand, as its envelopes come off
 	streams streams
 
 	unwrapped []byte // see beginWrapped

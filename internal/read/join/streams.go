@@ -40,7 +40,7 @@ type process struct {
 // A recentProgram is where an envelope's sender leads from an outer one.
 type recentProgram struct {
 	base, program *Program
-	from          *envelope.Sender
+	from          *envelope.SharedNames
 }
 
 func (t *streams) reset() {
@@ -81,7 +81,7 @@ func (j *Joiner) stream(base *Stream) *Stream {
 	return j.streams.streamOf(recent.program, pid)
 }
 
-func (t *streams) recentOf(from *envelope.Sender) *recentProgram {
+func (t *streams) recentOf(from *envelope.SharedNames) *recentProgram {
 	return &t.recent[from.Serial%uint(len(t.recent))]
 }
 

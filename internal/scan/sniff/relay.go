@@ -196,8 +196,7 @@ func (r *Relay) holdsLine() bool {
 	if r.Quoted {
 		head = appendUnescaped(room[:0], head[1:])
 	}
-	indented := word.HasPrefix(head, "\t") || word.HasPrefix(head, " >")
-	return isSureStart(head) || (named && indented)
+	return isSureStart(head) || (named && IsContinuation(head))
 }
 
 // appendUnescaped undoes the escapes that a record's first bytes can have.

@@ -15,12 +15,12 @@ const maxWrappers = 3
 
 const leftOut = "journalctl left out a message of 4096 bytes or more; run it with --all"
 
-// wrapped is a JSON object that holds a line, under keys that package wrapper knows.
-// journalctl's json-seq and json-sse put a mark before it.
+// jsonWrapper is a JSON object that holds a line, under keys that package wrapper knows.
+// journalctl's json-seq and json-sse put a separator before it.
 //
 //	{"log":"MSG\n","stream":"stderr","time":"2025-03-07T09:15:02.123456789Z"}
 //	{"MESSAGE":"MSG","__REALTIME_TIMESTAMP":"1709802902104377","_PID":"812",...}
-func wrapped(l *Line) bool {
+func jsonWrapper(l *Line) bool {
 	b, e := l.Text, &l.entry
 	if word.HasPrefix(b, "\x1e") {
 		b = b[1:]
@@ -33,7 +33,7 @@ func wrapped(l *Line) bool {
 	if !word.HasPrefix(b, "{") || l.wrappers == maxWrappers || sniff.IsEventJSON(b) {
 		return false
 	}
-	if isObject := e.Read(b); !isObject {
+	if hasMessage := e.Read(b); !hasMessage {
 		return false
 	}
 	start := len(l.buf)
@@ -46,7 +46,7 @@ func wrapped(l *Line) bool {
 	if t, lacks := e.Time(message); lacks != stamp.NoTime {
 		l.received(t, lacks)
 	}
-	l.sentByEntry()
+	l.sentByEntry(e)
 	l.rewrite(start, fromWrapper)
 	l.wrappers++
 	l.Partial = e.IsPartial(message)
@@ -70,31 +70,31 @@ func (l *Line) IsEntry(b []byte) bool {
 		return true
 	}
 	l.Begin(b)
-	l.probing = true
-	ok := wrapped(l)
-	l.probing = false
+	l.onTrial = true
+	ok := jsonWrapper(l)
+	l.onTrial = false
 	return ok
 }
 
-// An entrySender is the sender of the last entry that named one, and how it spelled that.
-type entrySender struct {
-	spelling, next []byte
-	outer, inner   *Sender
-	outerPID, pid  int
+// A recentEntry is the sender of the last entry that named one, and the text of those names.
+type recentEntry struct {
+	names, next   []byte
+	outer, inner  *SharedNames
+	outerPID, pid int
 }
 
-// sentByEntry adds the names in l.entry to the sender.
-func (l *Line) sentByEntry() {
-	e, last := &l.entry, &l.lastEntry
+// sentByEntry adds the names in e to the sender.
+func (l *labeller) sentByEntry(e *wrapper.Entry) {
+	last := &l.lastEntry
 	last.next = e.AppendNames(last.next[:0])
 	switch {
-	case len(last.next) == 0, l.probing:
-	case last.outer == l.From && last.outerPID == l.PID && bytes.Equal(last.next, last.spelling):
+	case len(last.next) == 0, l.onTrial:
+	case last.outer == l.From && last.outerPID == l.PID && bytes.Equal(last.next, last.names):
 		l.From = last.inner
 		l.PID = last.pid
 	default:
-		names := l.entryNames()
-		last.spelling = append(last.spelling[:0], last.next...)
+		names := l.entryNames(e)
+		last.names = append(last.names[:0], last.next...)
 		last.outer = l.From
 		last.outerPID = l.PID
 		l.sentBy(&names)
@@ -106,10 +106,10 @@ func (l *Line) sentByEntry() {
 	}
 }
 
-func (l *Line) entryNames() Names {
+func (l *labeller) entryNames(e *wrapper.Entry) Names {
 	names := l.Names()
 	set := func(name *string, r wrapper.Role) {
-		if text := l.entry.Text(r); len(text) > 0 {
+		if text := e.Text(r); len(text) > 0 {
 			*name = l.name(text)
 		}
 	}
@@ -118,8 +118,8 @@ func (l *Line) entryNames() Names {
 	set(&names.Namespace, wrapper.Namespace)
 	set(&names.Pod, wrapper.Pod)
 	set(&names.Container, wrapper.Container)
-	if l.entry.Has(wrapper.PID) || l.entry.Has(wrapper.Program) {
-		names.PID, _ = number.Small(l.entry.Text(wrapper.PID))
+	if e.Has(wrapper.PID) || e.Has(wrapper.Program) {
+		names.PID, _ = number.Small(e.Text(wrapper.PID))
 	}
 	return names
 }

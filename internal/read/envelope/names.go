@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	maxName    = intern.MaxLen // of a host, a tag or a pod; a longer word is none of them
-	maxSenders = 4096          // then the table starts afresh
+	maxName        = intern.MaxLen // of a host, a tag or a pod; a longer word is none of them
+	maxSharedNames = 4096          // then the table starts afresh
 )
 
 // Names says who wrote a line.
@@ -22,38 +22,49 @@ func (n *Names) strings() [7]*string {
 	return [...]*string{&n.Host, &n.Program, &n.Stream, &n.Namespace, &n.Pod, &n.Container, &n.File}
 }
 
-// A Sender is a Names that lines can share. It never changes. The same names nearly
+// SharedNames are Names that lines can share. They never change. The same names nearly
 // always have the same address, so that is a good key for a cache, but no more.
 //
-// Its PID is 0, and the line's is beside it: cron and sshd have a new one every few lines.
-type Sender struct {
+// Their PID is 0, and the line's is beside them: cron and sshd have a new one every few lines.
+type SharedNames struct {
 	Names
 	Serial uint // a hash for the caller's own caches
 }
 
-func sameSender(a, b *Sender) bool { return a == b || a != nil && b != nil && a.Names == b.Names }
-
-// senders is a cache that finds Senders by their names, or faster by the prefix that
-// spelled them on a recent line.
-type senders struct {
-	words        intern.Table
-	byName       map[Names]*Sender
-	serial       uint
-	recent       [8]spelling
-	oldest       uint
-	lastOnStream streamSpelling
+func sameNames(a, b *SharedNames) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a == b || a.Names == b.Names
 }
 
-// A streamSpelling leads from an outer envelope's sender to that sender on one stream.
-type streamSpelling struct {
-	outer, inner *Sender
+// A labeller notes who sent the line in hand, and when. It never changes Text.
+//
+// All but its Contents are caches, with which a sender that has been seen costs no allocation.
+// On trial it names no one, so that text which is no envelope after all does not fill them.
+type labeller struct {
+	Contents
+	onTrial bool
+
+	words      intern.Table
+	shared     map[Names]*SharedNames
+	serial     uint
+	recent     [8]recentPrefix
+	oldest     uint // of recent
+	lastStream recentStream
+	lastEntry  recentEntry
+}
+
+// A recentStream leads from an outer envelope's sender to that sender on one stream.
+type recentStream struct {
+	outer, inner *SharedNames
 	whole        uint64 // the word "stderr F" or "stdout F"
 }
 
-// A spelling is a prefix that leads from an outer envelope's sender to its own.
-type spelling struct {
+// A recentPrefix leads from an outer envelope's sender to the one that the prefix names.
+type recentPrefix struct {
 	prefix       []byte
-	outer, inner *Sender
+	outer, inner *SharedNames
 	pid          int
 	pidAt        int    // for syslog: where the pid starts, or 0
 	tagEnd       uint64 // for syslog with no outer sender: the last 7 bytes, and a space
@@ -69,45 +80,45 @@ func (c *Contents) Names() (n Names) {
 }
 
 // name returns b as a string.
-func (l *Line) name(b []byte) string {
-	if l.probing {
+func (l *labeller) name(b []byte) string {
+	if l.onTrial {
 		return ""
 	}
 	return l.words.String(b[:min(len(b), maxName)])
 }
 
 // sentBy makes n the line's sender.
-func (l *Line) sentBy(n *Names) {
-	if l.probing {
+func (l *labeller) sentBy(n *Names) {
+	if l.onTrial {
 		return
 	}
 	l.PID = n.PID
 	key := *n
 	key.PID = 0
-	l.From = l.byName[key]
+	l.From = l.shared[key]
 	if l.From != nil {
 		return
 	}
-	if l.byName == nil {
-		l.byName = map[Names]*Sender{}
-	} else if len(l.byName) == maxSenders {
-		clear(l.byName)
+	if l.shared == nil {
+		l.shared = map[Names]*SharedNames{}
+	} else if len(l.shared) == maxSharedNames {
+		clear(l.shared)
 	}
 	l.serial++
-	l.From = &Sender{key, l.serial}
-	l.byName[key] = l.From
+	l.From = &SharedNames{key, l.serial}
+	l.shared[key] = l.From
 }
 
 // rememberPrefix is sentBy that also keeps the prefix, for recallPrefix. No two
 // kinds of envelope may share a prefix that they remember.
-func (l *Line) rememberPrefix(n *Names, prefix []byte) {
-	if l.probing {
+func (l *labeller) rememberPrefix(n *Names, prefix []byte) {
+	if l.onTrial {
 		return
 	}
 	s := &l.recent[l.oldest%uint(len(l.recent))]
 	l.oldest++
 	s.outer = l.From
-	s.spell(prefix, n.PID)
+	s.set(prefix, n.PID)
 	s.pidAt = 0
 	if word.HasSuffix(prefix, "]:") {
 		s.pidAt = word.LastIndex(prefix, '[') + 1
@@ -116,7 +127,7 @@ func (l *Line) rememberPrefix(n *Names, prefix []byte) {
 	s.inner = l.From
 }
 
-func (s *spelling) spell(prefix []byte, pid int) {
+func (s *recentPrefix) set(prefix []byte, pid int) {
 	s.prefix = append(s.prefix[:0], prefix...)
 	s.pid = pid
 	s.tagEnd = 0
@@ -127,11 +138,14 @@ func (s *spelling) spell(prefix []byte, pid int) {
 
 // recallPrefix looks for a remembered prefix that ends in last at the start of b.
 // It sets the sender and returns the prefix's length, or 0.
-func (l *Line) recallPrefix(b []byte, last byte) int {
+func (l *labeller) recallPrefix(b []byte, last byte) int {
 	for i := range l.recent {
 		s := &l.recent[i]
 		n := len(s.prefix)
-		if 8 <= n && n <= len(b) && b[n-1] == last && s.outer == l.From && simd.HasPrefix(b, s.prefix) {
+		if n < 8 || n > len(b) { // simd.HasPrefix needs a word
+			continue
+		}
+		if b[n-1] == last && s.outer == l.From && simd.HasPrefix(b, s.prefix) {
 			l.From = s.inner
 			if last == ':' { // a pod's prefix leaves the pid as it is
 				l.PID = s.pid

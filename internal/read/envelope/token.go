@@ -10,18 +10,18 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// A piece is a kind of the smallest parts that a prefix is read in. Only a name and
+// A token is the kind of one of the smallest parts of a prefix. Only a name and
 // a sign must be the same on every line of a sender.
-type piece uint8
+type token uint8
 
 const (
-	pieceGap     piece = iota // spaces and tabs
-	pieceTime                 // in any layout
-	pieceNumber               // decimal, hexadecimal or a UUID
-	pieceLevel                // INFO, error
-	pieceProcess              // k3s[812]:
-	pieceName                 // letters and digits
-	pieceSign                 // one character that is none of these
+	tokenGap     token = iota // spaces and tabs
+	tokenTime                 // in any layout
+	tokenNumber               // decimal, hexadecimal or a UUID
+	tokenLevel                // INFO, error
+	tokenProcess              // k3s[812]:
+	tokenName                 // letters and digits
+	tokenSign                 // one character that is none of these
 )
 
 // glogTooEarly is what glog puts before its header until the flags are parsed. It
@@ -39,43 +39,43 @@ var (
 	digitBytes = word.NewClass(word.Digits)
 )
 
-// pieceAt returns the kind and the length of the piece at b[at], which must exist.
-func pieceAt(b []byte, at int) (kind piece, n int) {
+// tokenAt returns the kind and the length of the token at b[at], which must exist.
+func tokenAt(b []byte, at int) (kind token, n int) {
 	rest := b[at:]
 	if gapBytes[rest[0]] {
-		return pieceGap, gapBytes.Span(rest)
+		return tokenGap, gapBytes.Span(rest)
 	}
 	n = alnumBytes.Span(rest)
 	if n == 0 {
 		r, size := utf8.DecodeRune(rest)
 		if unicode.IsLetter(r) {
-			return pieceName, size
+			return tokenName, size
 		}
-		return pieceSign, size
+		return tokenSign, size
 	}
 	if rest[0] <= 'Z' {
 		if _, _, size := stamp.Loose(rest); size > 0 {
-			return pieceTime, size
+			return tokenTime, size
 		}
 	}
 	if at == 0 || gapBytes[b[at-1]] {
 		if size := processLen(rest); size > 0 {
-			return pieceProcess, size
+			return tokenProcess, size
 		}
 	}
 	switch {
 	case word.HasPrefix(rest, glogTooEarly):
-		return pieceLevel, len(glogTooEarly)
+		return tokenLevel, len(glogTooEarly)
 	case (at == 0 || gapBytes[b[at-1]]) && word.HasShape(rest, editorsLine+"0"):
-		return pieceNumber, len(editorsLine) + digitBytes.Span(rest[len(editorsLine):])
+		return tokenNumber, len(editorsLine) + digitBytes.Span(rest[len(editorsLine):])
 	case isUUID(rest):
-		return pieceNumber, uuidLen
+		return tokenNumber, uuidLen
 	case isNumber(rest[:n]):
-		return pieceNumber, n
+		return tokenNumber, n
 	case isLevel(rest[:n]):
-		return pieceLevel, n
+		return tokenLevel, n
 	}
-	return pieceName, n
+	return tokenName, n
 }
 
 var programBytes = word.NewClass(word.Lower + word.Upper + word.Digits + `.-_/@+()\~=`)
@@ -96,7 +96,11 @@ func processLen(b []byte) int {
 const uuidLen = 36
 
 func isUUID(b []byte) bool {
-	return len(b) >= uuidLen && b[8] == '-' && b[13] == '-' && b[18] == '-' && b[23] == '-' && uuidBytes.Span(b) >= uuidLen
+	if len(b) < uuidLen {
+		return false
+	}
+	dashed := b[8] == '-' && b[13] == '-' && b[18] == '-' && b[23] == '-'
+	return dashed && uuidBytes.Span(b) >= uuidLen
 }
 
 // isNumber reports whether b is digits, or an id that is too long to be a word.
