@@ -17,7 +17,7 @@ type Line struct {
 	_ struct{}
 
 	Origin Origin
-	// Time is when a carrier took the line, or zero. Assumed flags the parts that
+	// Time is when a collector took the line, or zero. Assumed flags the parts that
 	// it lacks, as for [Decoder.Decode].
 	Time    time.Time
 	Assumed Assumed
@@ -56,8 +56,8 @@ func (l *Line) Parse(b []byte) bool {
 	p := l.envelopes
 	p.Begin(word.TrimLineEnd(b))
 	read, layers := p.Contents, 0
-	for ; layers < envelope.MaxLayers && sniff.Of(p.Text) == sniff.Unknown && p.Peel(); layers++ {
-		if p.Problem != "" || p.Lacks&stamp.NoMonth != 0 {
+	for ; layers < envelope.MaxLayers && sniff.Of(p.Text) == sniff.Unknown; layers++ {
+		if peeled := p.Peel(); !peeled || p.Problem != "" || p.Lacks&stamp.NoMonth != 0 {
 			break
 		}
 		read = p.Contents
@@ -95,6 +95,7 @@ func (l *Line) contents() (text []byte, outer join.Envelope) {
 // it did not find may have been added.
 func (p *parsed) agreesWith(text []byte, outer *join.Envelope) bool {
 	sameText := len(text) == len(p.Text) && (len(text) == 0 || &text[0] == &p.Text[0])
-	sameTime := outer.Lacks == p.Lacks && (p.Lacks == stamp.NoTime || outer.Time.Equal(p.Time) && outer.Time.Location() == p.Time.Location())
+	sameClock := outer.Time.Equal(p.Time) && outer.Time.Location() == p.Time.Location()
+	sameTime := outer.Lacks == p.Lacks && (p.Lacks == stamp.NoTime || sameClock)
 	return sameText && sameTime && outer.Partial == p.Partial && outer.With(p.Names()) == outer.Sender
 }

@@ -47,10 +47,9 @@ func (o *Origin) Equal(other *Origin) bool {
 	if o == nil || other == nil {
 		return o == other
 	}
-	copied := simd.IsCopy(o.Source, other.Source) && simd.IsCopy(o.Host, other.Host) &&
-		simd.IsCopy(o.Program, other.Program) && simd.IsCopy(o.Stream, other.Stream) &&
-		simd.IsCopy(o.Namespace, other.Namespace) && simd.IsCopy(o.Pod, other.Pod) &&
-		simd.IsCopy(o.Container, other.Container) && o.PID == other.PID
+	sameProcess := simd.IsCopy(o.Host, other.Host) && simd.IsCopy(o.Program, other.Program) && o.PID == other.PID
+	sameContainer := simd.IsCopy(o.Namespace, other.Namespace) && simd.IsCopy(o.Pod, other.Pod) && simd.IsCopy(o.Container, other.Container)
+	copied := sameProcess && sameContainer && simd.IsCopy(o.Source, other.Source) && simd.IsCopy(o.Stream, other.Stream)
 	return copied || *o == *other
 }
 

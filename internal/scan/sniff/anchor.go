@@ -34,10 +34,13 @@ func isAnchor(before []byte, c, next byte) bool {
 	case '{':
 		return next == '"'
 	case '[':
-		return word.IsDigit(next) || len(before) > 1 && last == ' ' && word.IsDigit(before[len(before)-2]) // or goroutine 7 [
+		isGoroutineState := len(before) > 1 && last == ' ' && word.IsDigit(before[len(before)-2]) // goroutine 7 [
+		return word.IsDigit(next) || isGoroutineState
 	case '=':
 		return word.HasSuffix(before, "msg") || word.HasSuffix(before, "level") || word.HasSuffix(before, "lvl") || word.HasSuffix(before, "message")
 	}
-	return word.IsDigit(next) && word.IsDigit(last) ||
-		next == ' ' && (word.HasSuffix(before, "panic") || word.HasSuffix(before, "fatal error") || upper[last])
+	if next == ' ' { // after the colon of a crash, or of a level in capitals
+		return word.HasSuffix(before, "panic") || word.HasSuffix(before, "fatal error") || upper[last]
+	}
+	return word.IsDigit(last) && word.IsDigit(next) // a clock
 }

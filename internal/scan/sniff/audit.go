@@ -37,7 +37,10 @@ func (a *auditSigns) note(key []byte, s *jsonscan.Scanner) {
 }
 
 func (a *auditSigns) enough() bool {
-	return a.kind && a.apiVersion || a.id && (a.apiVersion || a.level || a.stage)
+	if a.id {
+		return a.apiVersion || a.level || a.stage
+	}
+	return a.kind && a.apiVersion
 }
 
 // AuditTextMark stands between the time and the pairs of a legacy audit line.

@@ -97,13 +97,19 @@ func (l *logSigns) note(key []byte, s *jsonscan.Scanner) {
 	value := s.Src[s.Pos:]
 	switch string(key) {
 	case "level":
-		// In Kubernetes' JSON, all that follows msg is the caller's.
-		l.level = l.level || !l.klogOrder && (l.members == 0 || word.HasPrefix(value, `"`))
-		l.sorted = l.sorted || l.members > 0 && !l.ts && !l.msg // zap starts with its level
+		isName := l.members == 0 || word.HasPrefix(value, `"`)
+		if isName && !l.klogOrder { // in Kubernetes' JSON, all that follows msg is the caller's
+			l.level = true
+		}
+		if l.members > 0 && !l.ts && !l.msg { // zap starts with its level
+			l.sorted = true
+		}
 		l.foreignLevel = len(value) > 2 && upper[value[1]] && lower[value[2]]
 	case "msg":
 		l.msg = true
-		l.klogOrder = l.klogOrder || l.epoch && word.HasPrefix(s.Src, `{"ts":`)
+		if l.epoch && word.HasPrefix(s.Src, `{"ts":`) {
+			l.klogOrder = true
+		}
 	case "ts":
 		l.ts = true
 		l.epoch = l.epoch || word.HasShape(value, "0")
@@ -120,10 +126,12 @@ func (l *logSigns) note(key []byte, s *jsonscan.Scanner) {
 // kind returns the format. In an object that is damaged, msg may be what was lost.
 func (l *logSigns) kind(damaged bool) Kind {
 	lost := damaged && !l.foreignLevel
+	hasMessage := l.msg || lost
+	lostTimeToo := lost && l.sorted && !l.ts // logrus sorts time after msg
 	switch {
-	case l.level && (l.time && (l.msg || lost) || l.sorted && !l.ts && lost):
+	case l.level && l.time && hasMessage, l.level && lostTimeToo:
 		return LogrusJSON
-	case l.level && (l.msg || l.ts || lost):
+	case l.level && (hasMessage || l.ts):
 		return Zap
 	case l.epoch && (l.msg || damaged):
 		return KlogJSON

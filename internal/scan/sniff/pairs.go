@@ -72,7 +72,7 @@ func isLogfmt(b []byte) bool {
 			return false
 		}
 		role := RoleOf(key)
-		if role == RoleMessage || role == RoleLevel && len(value) > 0 || role == RoleTime && isTime(unquoted(value)) {
+		if isHeaderPair(role, value) {
 			if first != RoleNone && role != first {
 				return true
 			}
@@ -81,6 +81,14 @@ func isLogfmt(b []byte) bool {
 		b = rest
 	}
 	return false
+}
+
+// isHeaderPair reports whether a pair is a time, a level or a message.
+func isHeaderPair(role Role, value []byte) bool {
+	if role == RoleTime {
+		return isTime(unquoted(value))
+	}
+	return role == RoleMessage || (role == RoleLevel && len(value) > 0)
 }
 
 // startsWithKey is false for grep's "a.log-12-time=".

@@ -37,7 +37,7 @@ const (
 	Goroutine       // goroutine 57 [running]:
 )
 
-// Of returns the kind of line that b starts with. A record that only carries another
+// Of returns the kind of line that b starts with. A record that only passes on another
 // program's line is an envelope, and so Unknown.
 func Of(b []byte) Kind {
 	if len(b) < 8 {
@@ -85,7 +85,7 @@ func ofDated(b []byte) Kind {
 		return Unknown
 	}
 	if word.HasShape(b[10:], " 00:00:00.000000 ") {
-		if rest := b[27:]; len(rest) >= 3 && string(rest[1:3]) == " |" || isCapnslogDebug(rest) {
+		if rest := b[27:]; isCapnslogLevel(rest) || isCapnslogDebug(rest) {
 			return Capnslog
 		}
 	}
@@ -98,11 +98,14 @@ func ofDated(b []byte) Kind {
 	return Unknown
 }
 
+// isCapnslogLevel reports whether b starts as "W |" does.
+func isCapnslogLevel(b []byte) bool { return len(b) >= 3 && string(b[1:3]) == " |" }
+
 // isCapnslogDebug reports whether b starts as "[file.go:12] W |" does.
 func isCapnslogDebug(b []byte) bool {
 	b = b[:min(len(b), 128)]
 	end := word.Index(b, 0, ']')
-	return word.HasPrefix(b, "[") && len(b) >= end+5 && string(b[end+3:end+5]) == " |"
+	return word.HasPrefix(b, "[") && len(b) >= end+2 && isCapnslogLevel(b[end+2:])
 }
 
 func ofUpper(b []byte) Kind {
@@ -164,10 +167,11 @@ func isSureStart(b []byte) bool {
 		return true
 	}
 	if word.HasShape(b, "0000-") {
-		return word.HasShape(b, "0000-00-00 00:00:00.000000 ") && word.HasPrefix(b[min(28, len(b)):], " | ") || isTabbedConsole(b)
+		isCapnslog := word.HasShape(b, "0000-00-00 00:00:00.000000 ") && word.HasPrefix(b[min(28, len(b)):], " | ")
+		return isCapnslog || isTabbedConsole(b)
 	}
-	return word.HasPrefix(b, `{"level":"`) && word.HasPrefix(b[10+lower.Span(b[10:]):], `","ts":`) ||
-		word.HasShape(b, `{"ts":0`) || IsLogrus(b) || word.HasShape(b, "raft"+goLogDate)
+	isZap := word.HasPrefix(b, `{"level":"`) && word.HasPrefix(b[10+lower.Span(b[10:]):], `","ts":`)
+	return isZap || word.HasShape(b, `{"ts":0`) || IsLogrus(b) || word.HasShape(b, "raft"+goLogDate)
 }
 
 func isLogrusTTY(b []byte) bool {
@@ -251,8 +255,15 @@ func ConsoleLevel(b []byte) (at int, ok bool) {
 		return 0, false
 	}
 	rest = rest[len(name):]
-	return at, at > end && (b[end] == '\t' && (len(rest) == 0 || rest[0] == '\t') ||
-		word.HasPrefix(rest, "  ") || word.HasPrefix(rest, " ") && (hasCaller(rest[1:]) || isSpacedConsole(b, name, rest[1:])))
+	switch {
+	case at == end:
+		return at, false
+	case len(rest) == 0 || rest[0] == '\t':
+		return at, b[end] == '\t'
+	case word.HasPrefix(rest, "  "): // in place of a tab
+		return at, true
+	}
+	return at, rest[0] == ' ' && (hasCaller(rest[1:]) || isSpacedConsole(b, name, rest[1:]))
 }
 
 // isSpacedConsole reports whether b is from a console encoder that puts spaces between its
@@ -262,8 +273,10 @@ func isSpacedConsole(b, level, rest []byte) bool {
 	if level[0] > 'Z' || isSureStart(rest) {
 		return false
 	}
-	return word.HasShape(b[10:], "T00:00:00.000") && !word.IsDigit(b[23]) ||
-		word.HasSuffix(rest, "}") && bytes.Contains(rest, []byte(` {"`)) && bytes.Contains(rest, []byte(`": `))
+	if inMilliseconds := word.HasShape(b[10:], "T00:00:00.000") && !word.IsDigit(b[23]); inMilliseconds {
+		return true
+	}
+	return word.HasSuffix(rest, "}") && bytes.Contains(rest, []byte(` {"`)) && bytes.Contains(rest, []byte(`": `))
 }
 
 func isTabbedConsole(b []byte) bool {
