@@ -78,7 +78,7 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 // beginWrapped takes the wrapper off a line, unless that is a record itself. Records borrow
 // their texts from j.unwrapped, until the next batch.
 func (j *Joiner) beginWrapped(text []byte) (alike bool) {
-	if j.framer.Frame(text).Part != Unknown || sniff.MayBeAuditList(text) {
+	if j.framer.Frame(text).Part != Unknown || sniff.MayBeList(text) {
 		return false
 	}
 	return j.line.BeginInWrapper(text, &j.unwrapped)

@@ -4,7 +4,6 @@ import (
 	"github.com/kubelog/kubelog/internal/read/clock"
 	"github.com/kubelog/kubelog/internal/read/envelope"
 	"github.com/kubelog/kubelog/internal/scan/sniff"
-	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // joinLine gives the line in hand, whose envelopes are off, to s.
@@ -46,10 +45,9 @@ func (j *Joiner) joinKnown(s *Stream, f Frame, at *Place) {
 	}
 }
 
-// joinForeign handles the start of a record in a format that another Framer knows. A
-// stack still belongs to the record above it.
+// joinForeign handles the start of a record in a format that another Framer knows.
 func (j *Joiner) joinForeign(s *Stream, at *Place) {
-	if s.open != nil && sniff.IsGoroutine(j.line.Text) {
+	if s.open != nil && sniff.JoinsAbove(j.line.Text) {
 		j.extend(s.open, at)
 	} else {
 		j.begin(s, Frame{}, at)
@@ -71,12 +69,12 @@ func (j *Joiner) joinUnknown(s *Stream, at *Place) {
 		if marker == envelope.Boot {
 			j.CloseAll()
 		}
-	case s.block != nil && isIndented(text) && (s.open == nil || s.open == s.block):
+	case s.block != nil && sniff.IsIndented(text) && (s.open == nil || s.open == s.block):
 		s.resumeBlock()
 		j.extend(s.block, at)
 	case s.open != nil && (!s.open.afterBlank || len(text) == 0 || text[0] == ' ' || text[0] == '\t'):
 		j.extend(s.open, at)
-	case isIndented(text):
+	case sniff.IsIndented(text):
 		j.begin(s, Frame{}, at).noteDamage(orphaned)
 	default:
 		j.begin(s, Frame{}, at)
@@ -179,12 +177,6 @@ func (j *Joiner) holdBlank(r *Record) {
 	if !r.full && len(r.text)+len(j.line.Text) < j.limits.RecordBytes {
 		j.queue.append(r, "\n", j.line.Text)
 	}
-}
-
-// isIndented reports whether text continues a record whatever follows: it has a tab, what
-// journalctl makes of one, or the end of a multi-line klog value.
-func isIndented(text []byte) bool {
-	return word.HasPrefix(text, "\t") || word.HasPrefix(text, "        ") || word.HasPrefix(text, " >")
 }
 
 func isBlank(text []byte) bool {

@@ -2,7 +2,8 @@
 //
 // Lines go in through [Joiner.Add], and records come out through [Joiner.First] and
 // [Joiner.Pop]. It does no I/O, decodes nothing and knows no format: a [Framer] says
-// what part of a record each line is.
+// what part of a record each line is, and package sniff answers for the lines that the
+// Framer does not know.
 package join
 
 import (

@@ -2,7 +2,7 @@ package join
 
 import "github.com/kubelog/kubelog/internal/scan/word"
 
-// isPart reports whether the line in hand is a part of one that its carrier split.
+// isPart reports whether the line in hand is a part of one that was split in transit.
 func (j *Joiner) isPart(at *arrival) bool {
 	if j.line.Partial || j.partials == 0 {
 		return j.line.Partial
@@ -51,7 +51,7 @@ func (j *Joiner) finishPartial(r *Record) *Record {
 	if started(fresh) {
 		next = fresh
 	}
-	for started(fresh) { // more than once for a list of audit events
+	for started(fresh) { // more than once for a list of records
 		following := fresh.next
 		fresh.reachTo(j.progress.lastLine)
 		q.moveBefore(fresh, r)

@@ -28,8 +28,8 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 			j.joinLine(j.stream(at.base), f, &at.Place)
 			return true
 		}
-		if first := sniff.FirstAuditItem(l.Text); first > 0 {
-			j.joinAuditItems(j.stream(at.base), first, at.Place)
+		if first := sniff.FirstListItem(l.Text); first > 0 {
+			j.joinList(j.stream(at.base), first, at.Place)
 			return false
 		}
 		if layers < envelope.MaxLayers && l.Peel() {
@@ -60,7 +60,7 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 // needs another look.
 func (j *Joiner) peelGuess(at *arrival) bool {
 	l, s := &j.line, j.stream(at.base)
-	if text, _ := l.Unmarked(); (s.open != nil || s.block != nil || s.held != nil) && isIndented(text) {
+	if text, _ := l.Unmarked(); (s.open != nil || s.block != nil || s.held != nil) && sniff.IsIndented(text) {
 		l.Unmark()
 		return false
 	}

@@ -4,7 +4,6 @@ import (
 	"github.com/kubelog/kubelog/internal/read/envelope"
 	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
-	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // This file joins a source that is newest first, in which the later lines of a record stand
@@ -52,14 +51,14 @@ func (j *Joiner) joinUpward(s *Stream, f Frame, at *Place) {
 		return
 	}
 	j.hold(s, f, at)
-	if starts && (!s.heldBlock || s.blockFormat == f.Format || sniff.IsKlog(l.Text)) {
+	if starts && (!s.heldBlock || s.blockFormat == f.Format || sniff.MayStartBlock(l.Text)) {
 		j.release(s)
 	}
 }
 
 func startsRecord(text []byte, f Frame) bool {
 	if f.Part == Unknown {
-		return sniff.Of(text) != sniff.Unknown && !sniff.IsGoroutine(text)
+		return sniff.Of(text) != sniff.Unknown && !sniff.JoinsAbove(text)
 	}
 	return f.Part == Whole || f.Part == Open || f.Part == First
 }
@@ -90,7 +89,7 @@ func (j *Joiner) hold(s *Stream, f Frame, at *Place) {
 	r.above = s.held
 	s.held = r
 	j.held++
-	if f.Part >= Middle || word.HasPrefix(j.line.Text, " >") { // the end of a multi-line klog value
+	if f.Part >= Middle || sniff.EndsBlock(j.line.Text) {
 		s.heldBlock = true
 		s.blockFormat = f.Format
 	}

@@ -15,8 +15,8 @@ func isListHeading(key []byte) bool {
 	return string(key) == "kind" || string(key) == "apiVersion" || string(key) == "metadata"
 }
 
-// MayBeAuditList is a quick test that is true wherever FirstAuditItem finds one.
-func MayBeAuditList(b []byte) bool {
+// MayBeList is a quick test that is true wherever FirstListItem finds one.
+func MayBeList(b []byte) bool {
 	if !word.HasPrefix(b, "{") {
 		return false
 	}
@@ -24,9 +24,10 @@ func MayBeAuditList(b []byte) bool {
 	return word.HasPrefix(key, `"kind"`) || word.HasPrefix(key, `"apiVersion"`) || word.HasPrefix(key, `"items"`) || word.HasPrefix(key, `"metadata"`)
 }
 
-// FirstAuditItem returns where the first item is if b is a list of audit events, or else 0.
-func FirstAuditItem(b []byte) int {
-	if !MayBeAuditList(b) {
+// FirstListItem returns where the first item is if b is a list of records, or else 0. Only audit
+// events come in lists.
+func FirstListItem(b []byte) int {
+	if !MayBeList(b) {
 		return 0
 	}
 	ofAuditAPI := false
@@ -47,9 +48,24 @@ func FirstAuditItem(b []byte) int {
 	return 0
 }
 
-// EndsAuditList reports whether s, which has passed the items of a list, has only the rest of its
+// ListItem returns the item that starts at list[at], and where the next starts, or 0. The last
+// gets all that is left of a list that does not end as it should.
+func ListItem(list []byte, at int) (item []byte, next int) {
+	s := jsonscan.Scanner{Src: list, Pos: at}
+	item = s.Skim()
+	more := s.More('[')
+	switch {
+	case more && s.Peek() == '{':
+		return item, s.Pos
+	case more || !endsList(s):
+		return list[at:], 0
+	}
+	return item, 0
+}
+
+// endsList reports whether s, which has passed the items of a list, has only the rest of its
 // heading before it.
-func EndsAuditList(s jsonscan.Scanner) bool {
+func endsList(s jsonscan.Scanner) bool {
 	for s.More('{') {
 		if key, _ := s.Key(nil); !isListHeading(key) {
 			return false

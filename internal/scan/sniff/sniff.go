@@ -140,7 +140,7 @@ func ofLower(b []byte) Kind {
 		return unlessRelay(Logrus, b)
 	case word.HasPrefix(b, "panic: "), word.HasPrefix(b, "fatal error: "):
 		return Panic
-	case IsGoroutine(b):
+	case isGoroutine(b):
 		return Goroutine
 	case GoLogPrefix(b) > 0:
 		return GoLog
@@ -201,8 +201,8 @@ func isFatalSignal(name []byte) bool {
 	return false
 }
 
-// IsGoroutine reports whether b heads a stack in a Go crash.
-func IsGoroutine(b []byte) bool {
+// isGoroutine reports whether b heads a stack in a Go crash.
+func isGoroutine(b []byte) bool {
 	if !word.HasPrefix(b, "goroutine ") {
 		return word.HasPrefix(b, "runtime stack:")
 	}
