@@ -57,28 +57,7 @@ func (a *Assembler) reset() {
 	a.clock.Reset(a.opts.forClock())
 }
 
-func (a *Assembler) setSource(name string) {
-	a.opts.Source = name
-	for p := range a.joiner.Programs() {
-		a.programOf(p).origin.set(name, &p.Sender)
-	}
-}
-
-// A program is what an Assembler has worked out about a join.Program.
-type program struct {
-	origin Origin        // without the process id
-	writer *clock.Writer // or nil, or one that the clock has forgotten
-}
-
-func (a *Assembler) programOf(p *join.Program) *program {
-	notes, ok := p.Notes.(*program)
-	if !ok {
-		notes = new(program)
-		notes.origin.set(a.opts.Source, &p.Sender)
-		p.Notes = notes
-	}
-	return notes
-}
+func (a *Assembler) setSource(name string) { a.opts.Source = name }
 
 // Push takes one line and emits the events that are complete. It keeps nothing
 // of l. Envelopes that are still on l.Text come off. A Text that holds newlines is
@@ -127,9 +106,7 @@ func (a *Assembler) emitReady() {
 func (a *Assembler) decode(r *join.Record) {
 	e := &a.event
 	e.begin(r.Text(), r.Number, r.Offset)
-	e.Origin = a.programOf(r.Stream.Program).origin
-	e.Origin.PID = r.Stream.PID
-	r.Stream.Notes = r.Stream.Program.Notes // for the fast path
+	e.Origin.set(a.opts.Source, &r.Stream.Names)
 	if r.Damaged() {
 		e.Err = damageError(a.joiner.Damage(r), r)
 	}
@@ -161,8 +138,8 @@ func (a *Assembler) salvage(err error) {
 
 // settleAlike is the fast path of settle. It reports whether it applied.
 func (a *Assembler) settleAlike(r *join.Record) (settled bool) {
-	e, w := &a.event, a.programOf(r.Stream.Program).writer
-	return a.clock.SettleAlike(w, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &r.Received, r.Offset)
+	e := &a.event
+	return a.clock.SettleAlike(a.writerOf(r), &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &r.Received, r.Offset)
 }
 
 // settle completes the times of the event, which is that of r.
@@ -195,9 +172,9 @@ func (a *Assembler) timesOf(r *join.Record) clock.Times {
 }
 
 func (a *Assembler) writerOf(r *join.Record) *clock.Writer {
-	sender, p := &r.Stream.Program.Sender, a.programOf(r.Stream.Program)
-	if !a.clock.Remembers(p.writer) {
-		p.writer = a.clock.Writer(sender.Source, sender.Names)
+	s := r.Stream
+	if !a.clock.Remembers(s.Writer) {
+		s.Writer = a.clock.Writer("", s.Names)
 	}
-	return p.writer
+	return s.Writer
 }

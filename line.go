@@ -63,7 +63,7 @@ func (l *Line) Parse(b []byte) bool {
 		read = p.Contents
 	}
 	l.parsed = parsed{b, read}
-	sender := join.Sender{}.With(read.Names())
+	sender := read.Names()
 	l.Origin.set(l.Origin.Source, &sender)
 	l.Text = read.Text[:len(read.Text):len(read.Text)]
 	l.Partial = read.Partial
@@ -78,15 +78,13 @@ func (l *Line) Parse(b []byte) bool {
 
 // contents returns the text for the joiner, and what has come off it.
 func (l *Line) contents() (text []byte, outer join.Envelope) {
-	outer = join.Envelope{Lacks: stamp.NoTime, Partial: l.Partial}
-	outer.Source = l.Origin.Source
-	outer.Names = l.Origin.names()
+	outer = join.Envelope{Names: l.Origin.names(), Lacks: stamp.NoTime, Partial: l.Partial}
 	if !l.Time.IsZero() {
 		outer.Time = l.Time
 		outer.Lacks = stamp.Lacks(l.Assumed & (AssumedYear | AssumedZone))
 	}
 	if p := &l.parsed; p.whole != nil && p.agreesWith(l.Text, &outer) {
-		return p.whole, join.Envelope{Sender: outer.Without(p.Names()), Lacks: stamp.NoTime}
+		return p.whole, join.Envelope{Names: outer.Without(p.Names()), Lacks: stamp.NoTime}
 	}
 	return l.Text, outer
 }
@@ -97,5 +95,5 @@ func (p *parsed) agreesWith(text []byte, outer *join.Envelope) bool {
 	sameText := len(text) == len(p.Text) && (len(text) == 0 || &text[0] == &p.Text[0])
 	sameClock := outer.Time.Equal(p.Time) && outer.Time.Location() == p.Time.Location()
 	sameTime := outer.Lacks == p.Lacks && (p.Lacks == stamp.NoTime || sameClock)
-	return sameText && sameTime && outer.Partial == p.Partial && outer.With(p.Names()) == outer.Sender
+	return sameText && sameTime && outer.Partial == p.Partial && outer.With(p.Names()) == outer.Names
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kubelog/kubelog/internal/read/envelope"
-	"github.com/kubelog/kubelog/internal/read/join"
 	"github.com/kubelog/kubelog/internal/simd"
 )
 
@@ -54,26 +53,19 @@ func (o *Origin) Equal(other *Origin) bool {
 }
 
 // set makes o the Origin of a sender, which is in source unless it names another.
-func (o *Origin) set(source string, s *join.Sender) {
+func (o *Origin) set(source string, s *envelope.Names) {
 	if s.Source != "" {
 		source = s.Source
 	}
-	if s.File != "" {
-		source = s.File
-	}
-	o.Source = source
-	o.Host = s.Host
-	o.Program = s.Program
-	o.Stream = s.Stream
-	o.Namespace = s.Namespace
-	o.Pod = s.Pod
-	o.Container = s.Container
+	// Strings that are assigned together share one check of the garbage collector's barrier.
+	o.Source, o.Host, o.Program, o.Stream = source, s.Host, s.Program, s.Stream
+	o.Namespace, o.Pod, o.Container = s.Namespace, s.Pod, s.Container
 	o.PID = s.PID
 }
 
 func (o *Origin) names() envelope.Names {
 	return envelope.Names{
-		Host: o.Host, Program: o.Program, Stream: o.Stream,
+		Source: o.Source, Host: o.Host, Program: o.Program, Stream: o.Stream,
 		Namespace: o.Namespace, Pod: o.Pod, Container: o.Container, PID: o.PID,
 	}
 }

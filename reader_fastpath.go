@@ -19,17 +19,16 @@ func (r *Reader) Scan() bool {
 		r.advance()
 		record = a.joiner.First()
 	}
-	p, known := record.Stream.Notes.(*program)
-	if !known || fastpath.Disabled {
+	sender := record.Stream
+	if sender.Writer == nil || fastpath.Disabled {
 		return r.scan()
 	}
 	e.begin(record.Text(), record.Number, record.Offset)
-	e.Origin = p.origin
-	e.Origin.PID = record.Stream.PID
+	e.Origin.set(a.opts.Source, &sender.Names)
 	if err := a.decoder.Decode(e.Raw, e); err != nil {
 		a.salvage(err)
 	}
-	settled := a.clock.SettleAlike(p.writer, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &record.Received, record.Offset)
+	settled := a.clock.SettleAlike(sender.Writer, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &record.Received, record.Offset)
 	if !settled {
 		return r.settleAndPop(record)
 	}

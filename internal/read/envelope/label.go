@@ -226,7 +226,7 @@ func (l *labeller) nameFile(names *Names, file []byte) {
 	if len(file) == 0 {
 		return
 	}
-	names.File = l.name(file)
+	names.Source = l.name(file)
 	_, path, _ := bytes.Cut(file, []byte("pods/"))
 	namespace, path, _ := bytes.Cut(path, []byte("_"))
 	pod, path, _ := bytes.Cut(path, []byte("_"))

@@ -14,13 +14,44 @@ const (
 // Names says who wrote a line.
 type Names struct {
 	Host, Program, Stream, Namespace, Pod, Container string
-	File                                             string // that a tool said the line is from
+	Source                                           string // the file, if it is not the one that is being read
 	PID                                              int
 }
 
 func (n *Names) strings() [7]*string {
-	return [...]*string{&n.Host, &n.Program, &n.Stream, &n.Namespace, &n.Pod, &n.Container, &n.File}
+	return [...]*string{&n.Host, &n.Program, &n.Stream, &n.Namespace, &n.Pod, &n.Container, &n.Source}
 }
+
+// With returns n with the names that an inner envelope gave, if any.
+func (n Names) With(inner Names) Names {
+	given := inner.strings()
+	for i, name := range n.strings() {
+		if *given[i] != "" {
+			*name = *given[i]
+		}
+	}
+	if inner.hasProcess() {
+		n.PID = inner.PID
+	}
+	return n
+}
+
+// Without returns n without the names that inner gives.
+func (n Names) Without(inner Names) Names {
+	given := inner.strings()
+	for i, name := range n.strings() {
+		if *given[i] != "" {
+			*name = ""
+		}
+	}
+	if inner.hasProcess() {
+		n.PID = 0
+	}
+	return n
+}
+
+// hasProcess reports whether n names a process, to which an outer envelope's id does not belong.
+func (n *Names) hasProcess() bool { return n.Program != "" || n.PID != 0 }
 
 // SharedNames are Names that lines can share. They never change. The same names nearly
 // always have the same address, so that is a good key for a cache, but no more.

@@ -73,7 +73,7 @@ func (j *Joiner) Restart(r Restart) {
 	j.line.SetMemory(r.Memory)
 	j.likeLast = false
 	j.queue.reset()
-	j.streams.reset()
+	j.streams.reset(&j.queue)
 	j.partials = 0
 	j.held = 0
 	j.progress = progress{
@@ -133,7 +133,7 @@ func (j *Joiner) Bookmark() Bookmark {
 	}
 	for _, s := range j.streams.all {
 		if cause := j.streams.splitOf(s); cause != Intact {
-			b.splits = append(b.splits, senderSplit{s.sender().Names, cause, int(j.streams.splits - s.splitSerial)})
+			b.splits = append(b.splits, senderSplit{s.Names, cause, int(j.streams.splits - s.splitSerial)})
 		}
 	}
 	slices.SortFunc(b.splits, func(a, b senderSplit) int { return cmp.Compare(a.age, b.age) })
@@ -169,7 +169,7 @@ func (j *Joiner) EndReplay(b *Bookmark) {
 	t := &j.streams
 	t.splits += 2 * maxSplits // those of the replay are now too old
 	for _, split := range b.splits {
-		s := j.streamOf(Sender{Names: split.Names})
+		s := t.named(split.Names)
 		s.split = split.cause
 		s.splitSerial = t.splits - uint64(split.age)
 	}

@@ -2,7 +2,6 @@ package join
 
 import (
 	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/read/envelope"
 	"github.com/kubelog/kubelog/internal/read/lines"
 	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
@@ -45,7 +44,7 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 				return j.giveUp(i)
 			}
 			text = l.Text
-			s = j.streams.latestOf(l.From, l.PID)
+			s = j.streams.recentOf(&l.Contents, s)
 			if s == nil {
 				s = j.stream(j.streams.nameless)
 			}
@@ -82,22 +81,6 @@ func (j *Joiner) beginWrapped(text []byte) (alike bool) {
 		return false
 	}
 	return j.line.BeginInWrapper(text, &j.unwrapped)
-}
-
-// latestOf is Joiner.stream for the nameless Stream as the base, small enough to be inlined.
-// It may return nil.
-func (t *streams) latestOf(from *envelope.SharedNames, pid int) *Stream {
-	if from == nil {
-		return t.nameless
-	}
-	recent := t.recentOf(from)
-	if recent.from != from || recent.base != t.nameless.Program {
-		return nil
-	}
-	if s := recent.program.latest; s != nil && s.PID == pid {
-		return s
-	}
-	return nil
 }
 
 // giveUp leaves the next line to Add.

@@ -107,10 +107,10 @@ func (j *Joiner) Add(text []byte, at Place) {
 
 // An Envelope is what the caller has taken off a line.
 type Envelope struct {
-	Sender
+	envelope.Names
 	Time    time.Time
 	Lacks   stamp.Lacks
-	Partial bool // the Sender's next line goes on with this one
+	Partial bool // the sender's next line goes on with this one
 }
 
 // AddFrom is Add for a line that has lost an envelope already.
@@ -122,7 +122,7 @@ func (j *Joiner) AddFrom(outer *Envelope, text []byte, at Place) {
 	j.line.Partial = outer.Partial
 	j.line.Time = outer.Time
 	j.line.Lacks = outer.Lacks
-	j.unwrap(&arrival{at, j.outerStream(&outer.Sender)}, 0)
+	j.unwrap(&arrival{at, j.streams.outerNamed(&outer.Names)}, 0)
 	j.likeLast = false
 	j.enforceLimits()
 }

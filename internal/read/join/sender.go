@@ -1,49 +1,61 @@
 package join
 
 import (
-	"cmp"
-
+	"github.com/kubelog/kubelog/internal/read/clock"
 	"github.com/kubelog/kubelog/internal/read/envelope"
 )
 
-// A Sender is a kubelog.Origin, with an empty Source for the usual one.
-type Sender struct {
-	Source string
-	envelope.Names
+// A Stream is one kubelog.Origin, with what each stage keeps for it.
+//
+// It has at most three records that are not closed: open, block and partial. A block
+// stays open while records of other formats come between its lines, and is also in open
+// whenever it got the last line.
+type Stream struct {
+	Names envelope.Names
+	// Writer is for the caller to set. It may be nil, or one that the clock has forgotten.
+	Writer *clock.Writer
+
+	open        *Record // what an unknown line continues
+	block       *Record // what a line with blockID and blockFormat continues
+	blockID     int64
+	blockFormat string
+	last        *Record // the last that began, while one is open
+
+	held      *Record // the lowest of the lines that are held
+	heldBlock bool    // some of those belong to a block, which has blockFormat
+
+	partial        *Record
+	partialLayers  int   // of envelopes around each part,
+	partialStreams uint8 // and how many of those name a stream
+
+	// split says why the last record that was popped may have had more lines to come.
+	split       Damage
+	splitSerial uint64 // among all splits
+
+	waits bool // it has a waiting record; set only while quiet Streams are forgotten
 }
 
-// With returns s with the names that an inner envelope gave, if any.
-func (s Sender) With(inner envelope.Names) Sender {
-	s.File = cmp.Or(inner.File, s.File)
-	s.Host = cmp.Or(inner.Host, s.Host)
-	s.Program = cmp.Or(inner.Program, s.Program)
-	s.Stream = cmp.Or(inner.Stream, s.Stream)
-	s.Namespace = cmp.Or(inner.Namespace, s.Namespace)
-	s.Pod = cmp.Or(inner.Pod, s.Pod)
-	s.Container = cmp.Or(inner.Container, s.Container)
-	if inner.Program != "" || inner.PID != 0 {
-		s.PID = inner.PID
+// close closes r, which is s.open, s.block or both.
+func (s *Stream) close(r *Record) {
+	r.state = closed
+	if s.open == r {
+		s.open = nil
 	}
-	return s
+	if s.block == r {
+		s.block = nil
+	}
 }
 
-// Without returns s without the names that inner gives.
-func (s Sender) Without(inner envelope.Names) Sender {
-	unless := func(given, name string) string {
-		if given != "" {
-			return ""
-		}
-		return name
+// closeOpen closes the open record, unless that is the block.
+func (s *Stream) closeOpen() {
+	if s.open != nil && s.open != s.block {
+		s.open.state = closed
 	}
-	s.File = unless(inner.File, s.File)
-	s.Host = unless(inner.Host, s.Host)
-	s.Program = unless(inner.Program, s.Program)
-	s.Stream = unless(inner.Stream, s.Stream)
-	s.Namespace = unless(inner.Namespace, s.Namespace)
-	s.Pod = unless(inner.Pod, s.Pod)
-	s.Container = unless(inner.Container, s.Container)
-	if inner.Program != "" || inner.PID != 0 {
-		s.PID = 0
-	}
-	return s
+	s.open = nil
+}
+
+// resumeBlock makes the block the open record again, after others came between.
+func (s *Stream) resumeBlock() {
+	s.closeOpen()
+	s.open = s.block
 }

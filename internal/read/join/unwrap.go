@@ -56,6 +56,9 @@ func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
 	return false
 }
 
+// stream returns the Stream of the line in hand.
+func (j *Joiner) stream(base *Stream) *Stream { return j.streams.of(&j.line.Contents, base) }
+
 // peelGuess takes off a prefix that is not evident, and reports whether what is left
 // needs another look.
 func (j *Joiner) peelGuess(at *arrival) bool {

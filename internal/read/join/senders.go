@@ -1,0 +1,136 @@
+package join
+
+import "github.com/kubelog/kubelog/internal/read/envelope"
+
+const (
+	// maxSplits is how many of the latest splits are remembered.
+	maxSplits = 64
+	// maxQuietStreams is how many Streams without a waiting record are kept.
+	maxQuietStreams = 4096
+)
+
+// streams is the table of Streams. It holds every Stream that has a waiting record or a
+// split that is remembered. Any other is as good as new, so forgetting it changes nothing,
+// and its memory is used again.
+type streams struct {
+	byNames map[envelope.Names]*Stream
+	all     []*Stream // those in byNames, and beyond its length the unused
+	limit   int       // of all, at which the quiet Streams are forgotten
+	waiting *queue
+
+	nameless *Stream // of the zero Names
+	outer    *Stream // of the last AddFrom
+	splits   uint64
+
+	// recent spares most lines the hashing of their Names.
+	recent [64]recentStream
+}
+
+// A recentStream is where the names and the process id on a line lead from an outer Stream.
+type recentStream struct {
+	from         *envelope.SharedNames
+	pid          int
+	base, sender *Stream
+}
+
+func (t *streams) reset(waiting *queue) {
+	if t.byNames == nil {
+		t.byNames = map[envelope.Names]*Stream{}
+	}
+	t.waiting = waiting
+	t.keepOnly(func(*Stream) bool { return false })
+	t.nameless = t.named(envelope.Names{})
+	t.outer = t.nameless
+}
+
+// of returns the Stream of a line, whose envelopes add their names to those of base.
+func (t *streams) of(line *envelope.Contents, base *Stream) *Stream {
+	if s := t.recentOf(line, base); s != nil {
+		return s
+	}
+	s := t.named(base.Names.With(line.Names()))
+	recent := &t.recent[line.From.Serial%uint(len(t.recent))]
+	if s.Writer == nil && recent.from == line.From && recent.base == base {
+		s.Writer = recent.sender.Writer // the processes of a program share one
+	}
+	*recent = recentStream{line.From, line.PID, base, s}
+	return s
+}
+
+// recentOf is the part of of that is small enough to be inlined. It may return nil.
+func (t *streams) recentOf(line *envelope.Contents, base *Stream) *Stream {
+	if line.From == nil {
+		return base
+	}
+	recent := &t.recent[line.From.Serial%uint(len(t.recent))]
+	if recent.from == line.From && recent.pid == line.PID && recent.base == base {
+		return recent.sender
+	}
+	return nil
+}
+
+// outerNamed is named for AddFrom, whose lines mostly have the names of the one before.
+func (t *streams) outerNamed(names *envelope.Names) *Stream {
+	if t.outer.Names != *names {
+		t.outer = t.named(*names)
+	}
+	return t.outer
+}
+
+// named returns the Stream with these names. It may forget the quiet ones.
+func (t *streams) named(names envelope.Names) *Stream {
+	if s := t.byNames[names]; s != nil {
+		return s
+	}
+	if len(t.all) >= t.limit {
+		t.forgetQuiet()
+	}
+	n := len(t.all)
+	if n < cap(t.all) && t.all[:n+1][n] != nil {
+		t.all = t.all[:n+1]
+	} else {
+		t.all = append(t.all, new(Stream))
+	}
+	s := t.all[n]
+	*s = Stream{Names: names}
+	t.byNames[names] = s
+	return s
+}
+
+func (t *streams) forgetQuiet() {
+	for r := t.waiting.first; r != t.waiting.end; r = r.next {
+		r.Stream.waits = true
+	}
+	t.keepOnly(func(s *Stream) bool { return s.waits || s == t.nameless || s == t.outer || t.splitOf(s) != Intact })
+}
+
+// keepOnly forgets the other Streams.
+func (t *streams) keepOnly(keep func(*Stream) bool) {
+	clear(t.byNames)
+	clear(t.recent[:])
+	kept := 0
+	for i, s := range t.all {
+		if keep(s) {
+			s.waits = false
+			t.byNames[s.Names] = s
+			t.all[i], t.all[kept] = t.all[kept], t.all[i]
+			kept++
+		}
+	}
+	t.all = t.all[:kept]
+	t.limit = maxQuietStreams + 2*kept
+}
+
+func (t *streams) noteSplit(s *Stream, cause Damage) {
+	t.splits++
+	s.split = cause
+	s.splitSerial = t.splits
+}
+
+// splitOf returns the cause of s's split, or Intact.
+func (t *streams) splitOf(s *Stream) Damage {
+	if t.splits-s.splitSerial >= maxSplits {
+		return Intact
+	}
+	return s.split
+}
