@@ -54,10 +54,9 @@ const maxClosings = 4096
 
 // progress is what a Joiner notes for its Bookmark.
 type progress struct {
-	restart  Restart
-	lastLine int64 // the offset of the last line given to Add, or -1
-	popped   int64 // the offset of the last record that was popped, or -1
-	reach    int64 // the offset of the last line that any of those has taken or been asked about
+	restart Restart
+	popped  int64 // the offset of the last record that was popped, or -1
+	reach   int64 // the offset of the last line that any of those has taken or been asked about
 
 	// A candidate is the first line of a waiting record. When that is popped, it becomes
 	// the restart, unless an earlier record has reached over it.
@@ -76,8 +75,9 @@ func (j *Joiner) Restart(r Restart) {
 	j.streams.reset(&j.queue)
 	j.partials = 0
 	j.held = 0
+	j.lastLine = -1
 	j.progress = progress{
-		restart: r, lastLine: -1, popped: -1, reach: -1, candidateAt: r.Offset + RestartSpacing,
+		restart: r, popped: -1, reach: -1, candidateAt: r.Offset + RestartSpacing,
 		candidates: j.progress.candidates[:0], closings: j.progress.closings[:0],
 	}
 }
@@ -89,7 +89,7 @@ func (j *Joiner) Memory() envelope.Memory { return j.line.Memory() }
 func (j *Joiner) nominate(r Restart) {
 	last := j.queue.end.prev
 	if last.state != unused && last.Offset == r.Offset && j.partials == 0 {
-		last.chores |= passCandidate
+		last.cleanup |= passCandidate
 		j.progress.candidates = append(j.progress.candidates, r)
 		j.progress.candidateAt = r.Offset + RestartSpacing
 	}
@@ -104,22 +104,21 @@ func (p *progress) passCandidate() {
 	p.candidates = slices.Delete(p.candidates, 0, 1)
 }
 
-// noteClosing notes that r is being closed with no line as the cause.
-func (p *progress) noteClosing(r *Record, damage Damage) {
-	if p.lastLine < 0 { // the lines came through AddFrom, and cannot be added again
+// noteClosing notes that r is being closed after lastLine, with no line as the cause.
+func (p *progress) noteClosing(r *Record, damage Damage, lastLine int64) {
+	if lastLine < 0 { // the lines came through AddFrom, and cannot be added again
 		return
 	}
 	if len(p.closings) == maxClosings {
 		p.closings = slices.Delete(p.closings, 0, maxClosings/2)
 	}
-	p.closings = append(p.closings, closing{r.Offset, p.lastLine, r.state, damage})
+	p.closings = append(p.closings, closing{r.Offset, lastLine, r.state, damage})
 	p.candidateAt = 0 // which keeps this list short
 }
 
 // PoppedLastLine reports whether the last line given to Add is in a record that was popped.
 func (j *Joiner) PoppedLastLine() bool {
-	p := &j.progress
-	return p.lastLine >= 0 && p.reach >= p.lastLine
+	return j.lastLine >= 0 && j.progress.reach >= j.lastLine
 }
 
 // Bookmark returns the place after the last record that was popped.
@@ -152,7 +151,7 @@ func (j *Joiner) Replayed(b *Bookmark) bool {
 	if b.Popped < b.Offset {
 		return true
 	}
-	return j.progress.lastLine >= b.Popped && (j.Empty() || j.queue.first.Offset > b.Popped)
+	return j.lastLine >= b.Popped && (j.Empty() || j.queue.first.Offset > b.Popped)
 }
 
 // Retake is for a replay that has come to text which its source lacked when b was taken. The
@@ -178,7 +177,7 @@ func (j *Joiner) EndReplay(b *Bookmark) {
 // repeatClosings closes the records that were closed after the last line when it first came.
 func (j *Joiner) repeatClosings() {
 	p := &j.progress
-	for len(p.replay) > 0 && p.replay[0].after <= p.lastLine {
+	for len(p.replay) > 0 && p.replay[0].after <= j.lastLine {
 		c := p.replay[0]
 		p.replay = p.replay[1:]
 		j.interrupt(c.damage, func(r *Record) bool { return r.Offset == c.record && r.state == c.state })

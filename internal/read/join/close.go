@@ -8,7 +8,7 @@ type Limits struct{ RecordBytes, OpenRecords int }
 const leastWaitingBytes = 4 << 20
 
 // CloseAll closes all records: their senders have ended.
-func (j *Joiner) CloseAll() { j.closeWhere(anyRecord, func(*Record) {}) }
+func (u *unwrapper) CloseAll() { u.closeWhere(anyRecord, func(*Record) {}) }
 
 func anyRecord(*Record) bool { return true }
 
@@ -27,7 +27,7 @@ func (j *Joiner) CloseIdle() {
 // interrupt closes the records that are due, although more of them may follow.
 func (j *Joiner) interrupt(ofPartial Damage, due func(*Record) bool) {
 	j.closeWhere(due, func(r *Record) {
-		j.progress.noteClosing(r, ofPartial)
+		j.progress.noteClosing(r, ofPartial, j.lastLine)
 		switch r.state {
 		case partial:
 			r.noteDamage(ofPartial)
@@ -39,22 +39,22 @@ func (j *Joiner) interrupt(ofPartial Damage, due func(*Record) bool) {
 }
 
 // closeWhere closes the records that are due, each after showing it to note.
-func (j *Joiner) closeWhere(due func(*Record) bool, note func(*Record)) {
-	q := &j.queue
-	for r := q.counted; r != q.end && j.held > 0; {
+func (u *unwrapper) closeWhere(due func(*Record) bool, note func(*Record)) {
+	q := &u.queue
+	for r := q.counted; r != q.end && u.held > 0; {
 		if r.state == held && due(r) {
 			note(r)
-			j.release(r.Stream)
+			u.release(r.Stream)
 			r = q.counted
 		} else {
 			r = r.next
 		}
 	}
 	// Partial lines come first, as they may continue a record.
-	for r := q.counted; r != q.end && j.partials > 0; {
+	for r := q.counted; r != q.end && u.partials > 0; {
 		if r.state == partial && due(r) {
 			note(r)
-			r = j.finishPartial(r)
+			r = u.finishPartial(r)
 		} else {
 			r = r.next
 		}
@@ -65,28 +65,26 @@ func (j *Joiner) closeWhere(due func(*Record) bool, note func(*Record)) {
 			r.Stream.close(r)
 		}
 	}
-	j.likeLast = false
 }
 
 // noteSplit notes that r is being closed early. That is no damage, unless more of it follows.
 func (r *Record) noteSplit(cause Damage) {
 	last := r.Stream.last
 	last.splits = cause
-	last.chores |= noteSplit
+	last.cleanup |= noteSplit
 	r.reachTo(last.Offset)
 }
 
 // enforceLimits closes the records that keep too many others waiting.
-func (j *Joiner) enforceLimits() {
-	q := &j.queue
-	for q.count-j.held > j.limits.OpenRecords || j.held/heldPerRecord > j.limits.OpenRecords || q.bytes-len(q.counted.text) > max(j.limits.RecordBytes, leastWaitingBytes) {
+func (u *unwrapper) enforceLimits() {
+	q := &u.queue
+	for u.overLimits() {
 		switch r := q.counted; r.state {
 		case partial:
 			r.noteDamage(SplitByLimit)
-			j.finishPartial(r)
-			j.likeLast = false
+			u.finishPartial(r)
 		case held:
-			j.release(r.Stream)
+			u.release(r.Stream)
 		case open:
 			r.noteSplit(SplitByLimit)
 			r.Stream.close(r)
@@ -94,4 +92,10 @@ func (j *Joiner) enforceLimits() {
 			q.uncount(r)
 		}
 	}
+}
+
+func (u *unwrapper) overLimits() bool {
+	q := &u.queue
+	tooMany := q.count-u.held > u.limits.OpenRecords || u.held/heldPerRecord > u.limits.OpenRecords
+	return tooMany || q.bytes-len(q.counted.text) > max(u.limits.RecordBytes, leastWaitingBytes)
 }

@@ -7,6 +7,11 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
+// allowsFastPath reports whether nothing is under way that only Add takes care of.
+func (j *Joiner) allowsFastPath() bool {
+	return j.partials == 0 && !j.newestFirst && len(j.progress.replay) == 0
+}
+
 // ExpectsAlike reports whether AddAlike is worth a try.
 func (j *Joiner) ExpectsAlike() bool { return j.likeLast && !fastpath.Disabled }
 
@@ -21,9 +26,9 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 	if len(b.Text) > j.limits.RecordBytes || q.bytes+len(b.Text) > leastWaitingBytes || b.Offset >= j.progress.candidateAt {
 		return 0
 	}
-	wrapped := l.InWrapper()
-	if wrapped {
-		q.copyBorrowed()
+	inWrapper := l.InWrapper()
+	if inWrapper {
+		q.CopyBorrowed()
 		j.unwrapped = j.unwrapped[:0]
 	}
 	window := b.Text
@@ -35,8 +40,8 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 		}
 		if l.Enveloped() {
 			var alike bool
-			if wrapped {
-				alike = j.beginWrapped(text)
+			if inWrapper {
+				alike = j.beginInWrapper(text)
 			} else {
 				alike = l.BeginFast(text)
 			}
@@ -54,7 +59,7 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 			return j.giveUp(i)
 		}
 		offset := b.Offset + int64(start)
-		j.progress.lastLine = offset
+		j.lastLine = offset
 		start = int(end) + 1
 		if f.Part > Open || s.block != nil || q.full() {
 			j.joinOther(s, f, text, number+int64(i))
@@ -74,9 +79,9 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 	return len(b.Ends)
 }
 
-// beginWrapped takes the wrapper off a line, unless that is a record itself. Records borrow
+// beginInWrapper takes the wrapper off a line, unless that is a record itself. Records borrow
 // their texts from j.unwrapped, until the next batch.
-func (j *Joiner) beginWrapped(text []byte) (alike bool) {
+func (j *Joiner) beginInWrapper(text []byte) (alike bool) {
 	if j.framer.Frame(text).Part != Unknown || sniff.MayBeList(text) {
 		return false
 	}
@@ -109,22 +114,26 @@ func (s *Stream) beginLine(r *Record, part Part) {
 // line of a block, and follow it in the input too.
 func (j *Joiner) joinOther(s *Stream, f Frame, text []byte, number int64) {
 	b := s.block
-	if f.Part < Middle || b == nil || b != s.open || s.blockID != f.ID || s.blockFormat != f.Format ||
-		b.full || len(b.text)+len(text) >= j.limits.RecordBytes || !b.borders("\n", text) {
+	if !s.blockTakes(f) || b != s.open || !b.growsInPlace(text, j.limits.RecordBytes) {
 		j.line.Text = text
-		j.joinKnown(s, f, &Place{Number: number, Offset: j.progress.lastLine})
+		j.joinKnown(s, f, &Place{Number: number, Offset: j.lastLine})
 		j.enforceLimits()
 		return
 	}
 	b.size = len(b.text) + len("\n") + len(text)
 	b.text = b.text[:b.size]
 	j.queue.bytes += len("\n") + len(text)
-	b.reach = j.progress.lastLine
+	b.reach = j.lastLine
 	b.idle = false
 	b.afterBlank = false
 	if f.Part == Last {
 		s.close(b)
 	}
+}
+
+// growsInPlace reports whether the next line, text, fits into r without a copy.
+func (r *Record) growsInPlace(text []byte, limit int) bool {
+	return !r.full && len(r.text)+len(text) < limit && r.borders("\n", text)
 }
 
 // Usual reports whether r is closed and undamaged, the Framer knows it, and PopAlike will

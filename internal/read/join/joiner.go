@@ -48,21 +48,14 @@ const (
 //     caller may read far ahead and get the same records.
 //
 // A record may borrow the text of its lines, which must stay in place until CopyBorrowed.
+//
+// The work is done in layers, each of which calls only those below it: an unwrapper, a reverser,
+// a builder and a queue. The Joiner itself keeps the progress for a Bookmark.
 type Joiner struct {
-	queue    queue
-	progress progress
-	framer   Framer
-	limits   Limits
-
-	likeLast    bool // the next line may take the fast path
-	newestFirst bool
-	partials    int // how many of the records are partial
-	held        int // and how many are held
-
-	line    envelope.Guesser // the line in hand, as its envelopes come off
-	streams streams
-
-	unwrapped []byte // see beginWrapped
+	progress  progress
+	likeLast  bool   // the next line may take the fast path
+	unwrapped []byte // see beginInWrapper
+	unwrapper
 }
 
 // Init must be called first. It is followed by Reset.
@@ -74,6 +67,15 @@ func (j *Joiner) Init(f Framer, limits Limits) {
 
 // Reset forgets all lines and keeps the memory.
 func (j *Joiner) Reset() { j.Restart(Restart{Number: 1}) }
+
+// SetNewestFirst says in which order the next lines come.
+func (j *Joiner) SetNewestFirst(newestFirst bool) {
+	if newestFirst != j.newestFirst {
+		j.CloseAll()
+		j.newestFirst = newestFirst
+		j.likeLast = false
+	}
+}
 
 // A Place is where a line is in its input.
 type Place struct {
@@ -92,13 +94,14 @@ type arrival struct {
 
 // Add takes a line as it stands in a file, without its "\n".
 func (j *Joiner) Add(text []byte, at Place) {
-	p := &j.progress
-	p.lastLine = at.Offset
+	j.lastLine = at.Offset
 	before := Restart{at.Number, at.Offset, j.line.Memory()}
 	j.line.Begin(word.TrimLineEnd(text))
 	known := j.unwrap(&arrival{at, j.streams.nameless}, 0)
-	j.likeLast = known && j.line.AllowsFastPath() && j.partials == 0 && !j.newestFirst && at.Damage == Intact && len(p.replay) == 0
-	if at.Offset >= p.candidateAt && !at.NoRestart && j.held == 0 || at.Damage == SplitByPause {
+	intact := known && at.Damage == Intact
+	j.likeLast = intact && j.line.AllowsFastPath() && j.allowsFastPath()
+	due := at.Offset >= j.progress.candidateAt && !at.NoRestart && j.held == 0
+	if due || at.Damage == SplitByPause {
 		j.nominate(before)
 	}
 	j.enforceLimits()
@@ -127,46 +130,16 @@ func (j *Joiner) AddFrom(outer *Envelope, text []byte, at Place) {
 	j.enforceLimits()
 }
 
-// Ready reports whether there is a first record, and it is closed.
-func (j *Joiner) Ready() bool { return j.queue.first.Closed() }
-
-// Empty reports whether no record waits.
-func (j *Joiner) Empty() bool { return j.queue.first == j.queue.end }
-
-// First returns the record that is Ready.
-func (j *Joiner) First() *Record { return j.queue.first }
-
 // Pop drops the record that is Ready. Its text stays intact until the next call of
 // another method.
 func (j *Joiner) Pop() {
 	r := j.queue.first
-	if r.chores&passCandidate != 0 {
+	if r.cleanup&passCandidate != 0 {
 		j.progress.passCandidate()
 	}
 	j.PopAlike(r)
-	if r.chores&noteSplit != 0 {
+	if r.cleanup&noteSplit != 0 {
 		j.streams.noteSplit(r.Stream, r.splits)
 	}
 	j.queue.freeText(r)
 }
-
-// Next returns the record that waits behind r, or nil.
-func (j *Joiner) Next(r *Record) *Record {
-	if r.next == j.queue.end {
-		return nil
-	}
-	return r.next
-}
-
-// At returns the last record that starts at or before offset and is not partial or held, as the
-// first must be. Its cost grows with the number of those after it.
-func (j *Joiner) At(offset int64) *Record {
-	r := j.queue.end.prev
-	for r.Offset > offset || r.state >= partial {
-		r = r.prev
-	}
-	return r
-}
-
-// CopyBorrowed frees the caller to move or overwrite the text of all lines so far.
-func (j *Joiner) CopyBorrowed() { j.queue.copyBorrowed() }

@@ -16,7 +16,7 @@ type Record struct {
 
 	prev, next *Record
 	above      *Record // the line that was held before this one
-	reach      int64   // the offset of the last line whose joining it has had a part in
+	reach      int64   // the offset of the last line that would be joined otherwise without it
 
 	// With the Damage BadEnvelope: what is wrong, and where in the text.
 	Problem   string
@@ -26,7 +26,7 @@ type Record struct {
 // flags are the parts of a Record that start as zero, together so that they are cleared at once.
 type flags struct {
 	outline
-	splits Damage // with the chore noteSplit: what a line gets that should have gone on with its Stream
+	splits Damage // with the cleanup noteSplit: what a line gets that should have gone on with its Stream
 
 	copiedUpTo bool // its text is owned, and so is that of all records before it
 	full       bool // it was cut, and drops further lines
@@ -37,22 +37,22 @@ type flags struct {
 
 // An outline is the flags that tell a Usual record, together so that they are compared at once.
 type outline struct {
-	state  state
-	damage Damage
-	chores chores
-	Plain  bool // the Framer does not know its first line
+	state   state
+	damage  Damage
+	cleanup cleanup
+	Plain   bool // the Framer does not know its first line
 }
 
-// chores is a set of what has to be done when a record is popped. Few records have any.
-type chores uint8
+// A cleanup is a set of what has to be done when a record is popped. Few records have any.
+type cleanup uint8
 
 const (
-	freeText      chores = 1 << iota // its text is not borrowed, but from the buffers
-	passCandidate                    // it is a candidate for a Restart
+	freeText      cleanup = 1 << iota // its text is not borrowed, but from the buffers
+	passCandidate                     // it is a candidate for a Restart
 	noteSplit
 )
 
-func (r *Record) owned() bool { return r.chores&freeText != 0 }
+func (r *Record) owned() bool { return r.cleanup&freeText != 0 }
 
 // A state is stored in checkpoints by its number.
 type state uint8
@@ -103,10 +103,12 @@ func (j *Joiner) Damage(r *Record) Damage {
 
 // noteDamage keeps d, unless r has damage already.
 func (r *Record) noteDamage(d Damage) {
-	if d != Intact && (r.damage == Intact || r.damage == orphaned) {
+	if d != Intact && r.takesDamage() {
 		r.damage = d
 	}
 }
+
+func (r *Record) takesDamage() bool { return r.damage == Intact || r.damage == orphaned }
 
 // reachTo notes that the line at offset would be joined otherwise without r.
 func (r *Record) reachTo(offset int64) { r.reach = max(r.reach, offset) }

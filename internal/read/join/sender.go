@@ -35,6 +35,22 @@ type Stream struct {
 	waits bool // it has a waiting record; set only while quiet Streams are forgotten
 }
 
+// blockTakes reports whether f is that of a later line of s's block.
+func (s *Stream) blockTakes(f Frame) bool {
+	return f.Part >= Middle && s.block != nil && s.blockID == f.ID && s.blockFormat == f.Format
+}
+
+// blockEndsAt reports whether a new record with the Frame f closes s's block.
+func (s *Stream) blockEndsAt(f Frame) bool {
+	if s.block == nil || f.Part == Unknown {
+		return false
+	}
+	return f.Part >= First || f.Format == s.blockFormat
+}
+
+// isUnfinished reports whether s has a record that an indented line could belong to.
+func (s *Stream) isUnfinished() bool { return s.open != nil || s.block != nil || s.held != nil }
+
 // close closes r, which is s.open, s.block or both.
 func (s *Stream) close(r *Record) {
 	r.state = closed
@@ -58,4 +74,11 @@ func (s *Stream) closeOpen() {
 func (s *Stream) resumeBlock() {
 	s.closeOpen()
 	s.open = s.block
+}
+
+func (s *Stream) closeAll() {
+	s.closeOpen()
+	if s.block != nil {
+		s.close(s.block)
+	}
 }

@@ -6,78 +6,105 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
+// An unwrapper takes the envelopes off a line, puts its parts together, and hands it on with its
+// Stream. It also closes the records that no line closes, as parts then become a line.
+//
+// The parts of a line gather in one record that is partial, of which a Stream has at most one.
+type unwrapper struct {
+	partials int // how many of the records are partial
+	reverser
+	streams streams
+}
+
 // unwrap takes envelopes off the line in hand, of which layers are off already, until it
 // is clear what the line is. Then it gives the line to a record, and reports whether the
 // Framer knew it.
 //
 // At each layer the formats come before any prefix: "Trace[1]: " is no syslog tag.
-func (j *Joiner) unwrap(at *arrival, layers int) (known bool) {
-	l := &j.line
+func (u *unwrapper) unwrap(at *arrival, layers int) (known bool) {
+	l := &u.line
 	whole, untimed := l.Text, l.Lacks == stamp.NoTime
 	for ; ; layers++ {
-		if j.newestFirst && l.Partial {
-			j.joinUpward(j.stream(at.base), j.framer.Frame(l.Text), &at.Place)
+		if u.newestFirst && l.Partial {
+			u.joinLine(u.stream(at.base), u.framer.Frame(l.Text), &at.Place)
 			return false
 		}
-		if j.isPart(at) {
-			j.joinPart(at, layers)
+		if u.isPart(at) {
+			u.joinPart(at, layers)
 			return false
 		}
-		if f := j.framer.Frame(l.Text); f.Part != Unknown {
+		if f := u.framer.Frame(l.Text); f.Part != Unknown {
 			l.NoteRecord()
-			j.joinLine(j.stream(at.base), f, &at.Place)
+			u.joinLine(u.stream(at.base), f, &at.Place)
 			return true
 		}
 		if first := sniff.FirstListItem(l.Text); first > 0 {
-			j.joinList(j.stream(at.base), first, at.Place)
-			return false
-		}
-		if layers < envelope.MaxLayers && l.Peel() {
-			continue
-		}
-		if sniff.Of(l.Text) != sniff.Unknown {
-			j.joinLine(j.stream(at.base), Frame{}, &at.Place)
+			u.joinList(u.stream(at.base), first, at.Place)
 			return false
 		}
 		if layers >= envelope.MaxLayers {
-			j.joinWrapped(j.stream(at.base), &at.Place)
+			u.joinAtLayerLimit(u.stream(at.base), &at.Place)
 			return false
 		}
-		if peeled := j.peelGuess(at); !peeled {
+		if peeled := l.Peel(); peeled {
+			continue
+		}
+		if sniff.Of(l.Text) != sniff.Unknown {
+			u.joinLine(u.stream(at.base), Frame{}, &at.Place)
+			return false
+		}
+		if peeled := u.peelGuess(at); !peeled {
 			break
 		}
 	}
-	s := j.stream(at.base)
-	if untimed && l.Lacks != stamp.NoTime && s == at.base && s.open != nil && s.open.Received.Lacks == stamp.NoTime {
+	s := u.stream(at.base)
+	lostOnlyATime := untimed && l.Lacks != stamp.NoTime && s == at.base
+	if lostOnlyATime && s.open != nil && s.open.Received.Lacks == stamp.NoTime {
 		l.Text = whole // under a record that had no envelope, a time is just text
-		s.open.reachTo(j.progress.lastLine)
+		s.open.reachTo(u.lastLine)
 	}
-	j.joinLine(s, Frame{}, &at.Place)
+	u.joinLine(s, Frame{}, &at.Place)
 	return false
 }
 
 // stream returns the Stream of the line in hand.
-func (j *Joiner) stream(base *Stream) *Stream { return j.streams.of(&j.line.Contents, base) }
+func (u *unwrapper) stream(base *Stream) *Stream { return u.streams.of(&u.line.Contents, base) }
+
+// joinLine gives the line in hand, whose envelopes are off, to s.
+func (u *unwrapper) joinLine(s *Stream, f Frame, at *Place) {
+	var marker envelope.Marker
+	if u.newestFirst {
+		marker = u.joinUpward(s, f, at)
+	} else {
+		marker = u.joinDownward(s, f, at)
+	}
+	if marker == envelope.Boot {
+		u.CloseAll()
+	}
+}
 
 // peelGuess takes off a prefix that is not evident, and reports whether what is left
 // needs another look.
-func (j *Joiner) peelGuess(at *arrival) bool {
-	l, s := &j.line, j.stream(at.base)
-	if text, _ := l.Unmarked(); (s.open != nil || s.block != nil || s.held != nil) && sniff.IsIndented(text) {
+func (u *unwrapper) peelGuess(at *arrival) bool {
+	l := &u.line
+	if text, _ := l.Unmarked(); u.stream(at.base).isUnfinished() && sniff.IsIndented(text) {
 		l.Unmark()
 		return false
 	}
-	return l.Guess() || l.Unmark()
+	if peeled := l.Guess(); peeled {
+		return true
+	}
+	return l.Unmark()
 }
 
-// joinWrapped handles a line that has lost as many envelopes as a line may have.
-func (j *Joiner) joinWrapped(s *Stream, at *Place) {
-	rest := j.line.Contents
-	more := j.line.Peel()
-	j.line.Contents = rest
-	if more {
-		j.begin(s, Frame{}, at).damage = TooManyLayers
+// joinAtLayerLimit handles a line that has lost as many envelopes as a line may have.
+func (u *unwrapper) joinAtLayerLimit(s *Stream, at *Place) {
+	rest := u.line.Contents
+	more := u.line.Peel()
+	u.line.Contents = rest
+	if more && sniff.Of(rest.Text) == sniff.Unknown {
+		u.begin(s, Frame{}, at).damage = TooManyLayers
 	} else {
-		j.joinUnknown(s, at)
+		u.joinLine(s, Frame{}, at)
 	}
 }

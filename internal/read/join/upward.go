@@ -6,54 +6,53 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
-// This file joins a source that is newest first, in which the later lines of a record stand
-// above its first. Each of those is held in a record of its own, which keeps its place in
-// the queue. When the first line comes, they are released: joined from the bottom up by the
-// usual rules. Each record that this makes takes the place of its topmost line.
+// A reverser is a builder that can also join a source which is newest first, where the later
+// lines of a record stand above its first.
+//
+// Each of those is held in a record of its own, which keeps its place in the queue. When the
+// first line comes, they are released: joined from the bottom up by the builder's rules. Each
+// record that this makes takes the place of its topmost line.
+type reverser struct {
+	newestFirst bool
+	held        int // how many of the records are held
+	builder
+}
 
 // heldPerRecord is how many lines may be held for each of Limits.OpenRecords. A dump of
 // goroutines has thousands, and becomes one record.
 const heldPerRecord = 32
 
-// SetNewestFirst says in which order the next lines come.
-func (j *Joiner) SetNewestFirst(newestFirst bool) {
-	if newestFirst != j.newestFirst {
-		j.CloseAll()
-		j.newestFirst = newestFirst
-	}
-}
-
-// StartedAt returns the record that the last line has started, given that line's offset, or nil.
-func (j *Joiner) StartedAt(offset int64) *Record {
-	if r := j.queue.end.prev; r.state != unused && r.Offset == offset {
-		return r
-	}
-	return nil
-}
-
-// joinUpward gives the line in hand to s.
-func (j *Joiner) joinUpward(s *Stream, f Frame, at *Place) {
-	l := &j.line
+// joinUpward is joinDownward for a source that is newest first.
+func (v *reverser) joinUpward(s *Stream, f Frame, at *Place) envelope.Marker {
+	l := &v.line
 	starts := startsRecord(l.Text, f)
 	timed := l.Lacks != stamp.NoTime
-	if s.held == nil && !starts && !l.Partial && s.goesOnDownward(f, timed) {
-		j.joinDownward(s, f, at)
-		return
+	laterLine := !starts && !l.Partial
+	if s.held == nil && laterLine && s.goesOnDownward(f, timed) {
+		return v.joinDownward(s, f, at)
 	}
 	s.closeAll()
-	marker := !starts && !l.Partial && l.Marker() != envelope.NoMarker
-	// Prose above a log has no envelope, and continues nothing.
-	if s.held != nil && (marker || !s.heldBlock && timed != (s.held.Received.Lacks != stamp.NoTime)) {
-		j.release(s)
+	marker := false
+	if laterLine {
+		marker = l.Marker() != envelope.NoMarker
+	}
+	if s.held != nil && (marker || s.holdsOtherText(timed)) {
+		v.release(s)
 	}
 	if s.held == nil && (starts || marker || isBlank(l.Text)) {
-		j.joinDownward(s, f, at)
-		return
+		return v.joinDownward(s, f, at)
 	}
-	j.hold(s, f, at)
+	v.hold(s, f, at)
 	if starts && (!s.heldBlock || s.blockFormat == f.Format || sniff.MayStartBlock(l.Text)) {
-		j.release(s)
+		v.release(s)
 	}
+	return envelope.NoMarker
+}
+
+// holdsOtherText reports whether only one of the held line and the next has a time on its
+// envelope. Prose above a log has no envelope, and continues nothing.
+func (s *Stream) holdsOtherText(timed bool) bool {
+	return !s.heldBlock && timed != (s.held.Received.Lacks != stamp.NoTime)
 }
 
 func startsRecord(text []byte, f Frame) bool {
@@ -68,86 +67,79 @@ func startsRecord(text []byte, f Frame) bool {
 // does it always turn over the entries of one instant, as those of a block are.
 func (s *Stream) goesOnDownward(f Frame, timed bool) bool {
 	if f.Part >= Middle {
-		return s.block != nil && s.blockID == f.ID && s.blockFormat == f.Format
+		return s.blockTakes(f)
 	}
 	return !timed && s.open != nil && s.open.Received.Lacks != stamp.NoTime
 }
 
-func (s *Stream) closeAll() {
-	s.closeOpen()
-	if s.block != nil {
-		s.close(s.block)
-	}
-}
-
 // hold keeps the line in hand for release. A line of a block makes s hold the records of
 // other formats too, until one of the block's.
-func (j *Joiner) hold(s *Stream, f Frame, at *Place) {
-	r := j.enqueue(s, at)
+func (v *reverser) hold(s *Stream, f Frame, at *Place) {
+	r := v.enqueue(s, at)
 	r.state = held
-	r.part = j.line.Partial
+	r.part = v.line.Partial
 	r.above = s.held
 	s.held = r
-	j.held++
-	if f.Part >= Middle || sniff.EndsBlock(j.line.Text) {
+	v.held++
+	if f.Part >= Middle || sniff.EndsBlock(v.line.Text) {
 		s.heldBlock = true
 		s.blockFormat = f.Format
 	}
 }
 
 // release joins the lines that s holds. It leaves the line in hand as it was.
-func (j *Joiner) release(s *Stream) {
-	inHand := j.line.Contents
+func (v *reverser) release(s *Stream) {
+	inHand := v.line.Contents
 	for s.held != nil {
 		r := s.held
 		for r.part && r.above != nil {
-			j.joinPartAbove(r)
+			v.joinPartAbove(r)
 		}
 		s.held = r.above
-		at := j.takeInHand(r)
-		last, block := j.queue.end.prev, s.block
-		j.joinDownward(s, j.framer.Frame(j.line.Text), &at)
+		at := v.takeInHand(r)
+		last, block := v.queue.end.prev, s.block
+		v.joinDownward(s, v.framer.Frame(v.line.Text), &at)
 		var taker *Record
 		switch {
-		case j.queue.end.prev != last:
-			taker = j.queue.end.prev
-		case isBlank(j.line.Text) && j.line.Problem == "":
+		case v.queue.end.prev != last:
+			taker = v.queue.end.prev
+		case v.lineIsBlank():
 		case s.open != nil:
 			taker = s.open
 		default:
 			taker = block
 		}
-		j.replaceHeld(r, taker)
+		v.replaceHeld(r, taker)
 	}
 	s.heldBlock = false
 	s.closeAll()
-	j.line.Contents = inHand
+	v.line.Contents = inHand
 }
 
 // joinPartAbove adds to a held part of a line the next one.
-func (j *Joiner) joinPartAbove(r *Record) {
+func (v *reverser) joinPartAbove(r *Record) {
 	next := r.above
-	at := j.takeInHand(next)
-	j.appendLine(r, "", &at)
+	at := v.takeInHand(next)
+	v.appendLine(r, "", &at)
 	r.part = next.part
 	r.above = next.above
-	j.replaceHeld(next, r)
+	v.replaceHeld(next, r)
 }
 
 // takeInHand makes a held line the line in hand again.
-func (j *Joiner) takeInHand(r *Record) Place {
-	j.line.Contents = envelope.Contents{Text: r.text, Time: r.Received.Time, Lacks: r.Received.Lacks}
-	return j.placeOf(r)
+func (v *reverser) takeInHand(r *Record) Place {
+	v.line.Contents = envelope.Contents{Text: r.text, Time: r.Received.Time, Lacks: r.Received.Lacks}
+	return v.placeOf(r)
 }
 
 // replaceHeld drops a held line, and moves the record that has taken it, if any, up to its place.
-func (j *Joiner) replaceHeld(r, taker *Record) {
+func (v *reverser) replaceHeld(r, taker *Record) {
 	if taker != nil {
-		j.queue.moveBefore(taker, r)
+		v.queue.moveBefore(taker, r)
 		taker.Number = r.Number
 		taker.Offset = r.Offset
-		taker.reachTo(j.progress.lastLine)
+		taker.reachTo(v.lastLine)
 	}
-	j.queue.remove(r)
-	j.held--
+	v.queue.remove(r)
+	v.held--
 }
