@@ -21,10 +21,12 @@ import (
 type Assembler struct {
 	// The stages, from the last to the first. In this order, what each record touches lies
 	// within 4 KiB, so the processor mistakes none of its loads for one of its stores.
-	event   Event
-	clock   clock.Clock
-	decoder framer
-	joiner  join.Joiner
+	event    Event
+	origin   Origin        // of the last record on the fast path of Scan, but for its PID,
+	originOf *clock.Writer // and that record's Writer, whose names never change
+	clock    clock.Clock
+	decoder  framer
+	joiner   join.Joiner
 
 	opts   Options
 	emit   func(*Event)
@@ -32,6 +34,9 @@ type Assembler struct {
 
 	uncoloured []byte // see salvage
 }
+
+// noWriter is that of no sender, not even of one whose Writer is nil.
+var noWriter = new(clock.Writer)
 
 // NewAssembler returns an Assembler that calls emit with each event, in the
 // order of their first lines. The event is valid until emit returns, and emit
@@ -52,12 +57,16 @@ func (a *Assembler) init(d Decoder, opts *Options) {
 // reset forgets all input and keeps the memory.
 func (a *Assembler) reset() {
 	a.number = 0
+	a.originOf = noWriter
 	a.joiner.Reset()
 	a.event.Reset()
 	a.clock.Reset(a.opts.forClock())
 }
 
-func (a *Assembler) setSource(name string) { a.opts.Source = name }
+func (a *Assembler) setSource(name string) {
+	a.opts.Source = name
+	a.originOf = noWriter
+}
 
 // Push takes one line and emits the events that are complete. It keeps nothing
 // of l. Envelopes that are still on l.Text come off. A Text that holds newlines is

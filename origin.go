@@ -57,9 +57,13 @@ func (o *Origin) set(source string, s *envelope.Names) {
 	if s.Source != "" {
 		source = s.Source
 	}
-	// Strings that are assigned together share one check of the garbage collector's barrier.
-	o.Source, o.Host, o.Program, o.Stream = source, s.Host, s.Program, s.Stream
-	o.Namespace, o.Pod, o.Container = s.Namespace, s.Pod, s.Container
+	o.Source = source
+	o.Host = s.Host
+	o.Program = s.Program
+	o.Stream = s.Stream
+	o.Namespace = s.Namespace
+	o.Pod = s.Pod
+	o.Container = s.Container
 	o.PID = s.PID
 }
 

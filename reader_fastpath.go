@@ -20,11 +20,16 @@ func (r *Reader) Scan() bool {
 		record = a.joiner.First()
 	}
 	sender := record.Stream
-	if sender.Writer == nil || fastpath.Disabled {
-		return r.scan()
+	if sender.Writer != a.originOf {
+		if sender.Writer == nil || fastpath.Disabled {
+			return r.scan()
+		}
+		a.origin.set(a.opts.Source, &sender.Names)
+		a.originOf = sender.Writer
 	}
 	e.begin(record.Text(), record.Number, record.Offset)
-	e.Origin.set(a.opts.Source, &sender.Names)
+	e.Origin = a.origin
+	e.Origin.PID = sender.Names.PID
 	if err := a.decoder.Decode(e.Raw, e); err != nil {
 		a.salvage(err)
 	}

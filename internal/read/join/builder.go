@@ -120,7 +120,9 @@ func (b *builder) enqueue(s *Stream, at *Place) *Record {
 	if len(text) < len(l.Text) {
 		r.cut()
 	}
-	b.noteLineDamage(r, at)
+	if at.Damage != Intact || l.Problem != "" {
+		b.noteLineDamage(r, at)
+	}
 	if l.Rewritten() {
 		q.reserve(r, r.size)
 	}

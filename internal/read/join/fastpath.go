@@ -22,13 +22,13 @@ func (j *Joiner) ExpectsAlike() bool { return j.likeLast && !fastpath.Disabled }
 // It goes on past the first complete record, since the processor predicts a run of framing
 // and a run of decoding better than their mix.
 func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
-	l, q := &j.line, &j.queue
-	if len(b.Text) > j.limits.RecordBytes || q.bytes+len(b.Text) > leastWaitingBytes || b.Offset >= j.progress.candidateAt {
+	l := &j.line
+	if len(b.Text) > j.limits.RecordBytes || j.queue.bytes+len(b.Text) > leastWaitingBytes || b.Offset >= j.progress.candidateAt {
 		return 0
 	}
 	inWrapper := l.InWrapper()
 	if inWrapper {
-		q.CopyBorrowed()
+		j.queue.CopyBorrowed()
 		j.unwrapped = j.unwrapped[:0]
 	}
 	window := b.Text
@@ -49,7 +49,7 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 				return j.giveUp(i)
 			}
 			text = l.Text
-			s = j.streams.recentOf(&l.Contents, s)
+			s = j.streams.recentOf(&l.Contents, j.streams.nameless)
 			if s == nil {
 				s = j.stream(j.streams.nameless)
 			}
@@ -61,18 +61,18 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 		offset := b.Offset + int64(start)
 		j.lastLine = offset
 		start = int(end) + 1
-		if f.Part > Open || s.block != nil || q.full() {
+		if f.Part > Open || s.block != nil || j.queue.full() {
 			j.joinOther(s, f, text, number+int64(i))
 			continue
 		}
-		r := q.push(len(text))
+		r := j.queue.push(len(text))
 		r.Received.Lacks = l.Lacks
 		if l.Lacks != stamp.NoTime {
 			r.Received.Time = l.Time
 		}
 		r.start(s, text, number+int64(i), offset)
 		s.beginLine(r, f.Part)
-		if q.count > j.limits.OpenRecords {
+		if j.queue.count > j.limits.OpenRecords {
 			j.enforceLimits()
 		}
 	}
@@ -114,7 +114,8 @@ func (s *Stream) beginLine(r *Record, part Part) {
 // line of a block, and follow it in the input too.
 func (j *Joiner) joinOther(s *Stream, f Frame, text []byte, number int64) {
 	b := s.block
-	if !s.blockTakes(f) || b != s.open || !b.growsInPlace(text, j.limits.RecordBytes) {
+	fits := s.blockTakes(f) && !b.full && len(b.text)+len(text) < j.limits.RecordBytes
+	if !fits || b != s.open || !b.borders("\n", text) {
 		j.line.Text = text
 		j.joinKnown(s, f, &Place{Number: number, Offset: j.lastLine})
 		j.enforceLimits()
@@ -129,11 +130,6 @@ func (j *Joiner) joinOther(s *Stream, f Frame, text []byte, number int64) {
 	if f.Part == Last {
 		s.close(b)
 	}
-}
-
-// growsInPlace reports whether the next line, text, fits into r without a copy.
-func (r *Record) growsInPlace(text []byte, limit int) bool {
-	return !r.full && len(r.text)+len(text) < limit && r.borders("\n", text)
 }
 
 // Usual reports whether r is closed and undamaged, the Framer knows it, and PopAlike will
