@@ -183,7 +183,7 @@ func (a *Assembler) timesOf(r *join.Record) clock.Times {
 func (a *Assembler) writerOf(r *join.Record) *clock.Writer {
 	s := r.Stream
 	if !a.clock.Remembers(s.Writer) {
-		s.Writer = a.clock.Writer("", s.Names)
+		s.Writer = a.clock.Writer(s.Names)
 	}
 	return s.Writer
 }

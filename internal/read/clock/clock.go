@@ -56,14 +56,14 @@ type Clock struct {
 	remembered []*Writer
 
 	// These may also hold what has been forgotten, whose memory is used again.
-	writers map[name]*Writer
+	writers map[envelope.Names]*Writer
 	hosts   map[string]*host
 }
 
 // A Writer is a program on a host or in a container, whatever its process id: a
 // restart seldom changes a zone, and cron starts a process for every line or two.
 type Writer struct {
-	name       name
+	name       envelope.Names
 	generation uint64
 	host       *host
 
@@ -74,11 +74,6 @@ type Writer struct {
 	gaps        [2]gapHistory // see gapHistoryOf
 
 	shifts [stamp.NoYear | stamp.NoZone + 1]shift
-}
-
-type name struct {
-	source string
-	envelope.Names
 }
 
 type host struct {
@@ -107,7 +102,7 @@ func (c *Clock) forgetWriters() {
 	clear(c.remembered)
 	c.remembered = c.remembered[:0]
 	if c.writers == nil || len(c.writers) >= maxWriters {
-		c.writers = map[name]*Writer{}
+		c.writers = map[envelope.Names]*Writer{}
 		c.hosts = map[string]*host{}
 	}
 }
@@ -116,10 +111,9 @@ func (c *Clock) forgetWriters() {
 func (c *Clock) Remembers(w *Writer) bool { return w != nil && w.generation == c.generation }
 
 // Writer returns the Writer with these names. It may forget all others.
-func (c *Clock) Writer(source string, names envelope.Names) *Writer {
+func (c *Clock) Writer(names envelope.Names) *Writer {
 	names.PID = 0
-	key := name{source, names}
-	w := c.writers[key]
+	w := c.writers[names]
 	if c.Remembers(w) {
 		return w
 	}
@@ -129,9 +123,9 @@ func (c *Clock) Writer(source string, names envelope.Names) *Writer {
 	}
 	if w == nil {
 		w = new(Writer)
-		c.writers[key] = w
+		c.writers[names] = w
 	}
-	*w = Writer{name: key, generation: c.generation, host: c.host(names.Host)}
+	*w = Writer{name: names, generation: c.generation, host: c.host(names.Host)}
 	c.remembered = append(c.remembered, w)
 	return w
 }

@@ -51,7 +51,7 @@ func describe(r Result) string {
 func TestWantsEvidence(t *testing.T) {
 	var c Clock
 	c.Reset(Options{Now: now})
-	w := c.Writer("", envelope.Names{})
+	w := c.Writer(envelope.Names{})
 	assert.False(t, c.WantsEvidence(w, at("2024-10-27T02:50:00+02:00", 0), 0), "a time that lacks nothing")
 
 	first := at("2024-10-27T02:50:00+02:00", wallOnly)
@@ -71,7 +71,7 @@ func TestForeseenFactsServeOnlyEarlierRecords(t *testing.T) {
 	for position, want := range map[int64]stamp.Lacks{9: 0, 10: wallOnly} {
 		var c Clock
 		c.Reset(Options{Now: now})
-		w := c.Writer("", envelope.Names{})
+		w := c.Writer(envelope.Names{})
 		c.Foresee(w, at("2021-03-07T10:00:00+01:00", 0), 10, 0)
 		assert.Equal(t, want, c.Settle(w, at("2021-03-07T09:00:00+01:00", wallOnly), position).Assumed)
 	}
@@ -80,16 +80,16 @@ func TestForeseenFactsServeOnlyEarlierRecords(t *testing.T) {
 func TestForgetsWritersButNotTheFile(t *testing.T) {
 	var c Clock
 	c.Reset(Options{Now: now})
-	a := c.Writer("", envelope.Names{Host: "a"})
+	a := c.Writer(envelope.Names{Host: "a"})
 	c.Settle(a, at("2021-03-07T17:00:00+08:00", 0), 0)
-	c.Settle(c.Writer("", envelope.Names{Host: "b"}), at("2021-03-07T10:00:00+01:00", 0), 1)
+	c.Settle(c.Writer(envelope.Names{Host: "b"}), at("2021-03-07T10:00:00+01:00", 0), 1)
 	for i := range maxWriters - 2 {
-		c.Writer("", envelope.Names{Pod: fmt.Sprint(i)})
+		c.Writer(envelope.Names{Pod: fmt.Sprint(i)})
 	}
 	require.True(t, c.Remembers(a))
-	c.Writer("", envelope.Names{Pod: "one too many"})
+	c.Writer(envelope.Names{Pod: "one too many"})
 	require.False(t, c.Remembers(a))
-	got := c.Settle(c.Writer("", envelope.Names{Host: "a"}), at("2021-03-07T10:00:01+01:00", wallOnly), 2)
+	got := c.Settle(c.Writer(envelope.Names{Host: "a"}), at("2021-03-07T10:00:01+01:00", wallOnly), 2)
 	assert.Equal(t, "2021-03-07T10:00:01+01:00", got.Time.Format(time.RFC3339))
 }
 
@@ -137,7 +137,7 @@ func settleAll(log []record, opts Options, reach int, fast bool) (results []stri
 	c.Reset(opts)
 	seen := 0
 	for i, r := range log {
-		w := c.Writer("", r.names)
+		w := c.Writer(r.names)
 		result := Result{Time: r.times.Own.Time, Assumed: r.times.Own.Lacks &^ stamp.NoTime}
 		if fast && c.SettleAlike(w, &result.Time, &result.Received, &result.Assumed, &r.times.Carrier, int64(i)) {
 			results = append(results, describe(result))
@@ -146,7 +146,7 @@ func settleAll(log []record, opts Options, reach int, fast bool) (results []stri
 		}
 		if reach > 0 && c.WantsEvidence(w, r.times, int64(i)) {
 			for seen = max(seen, i); seen < min(i+reach, len(log)); seen++ {
-				c.Foresee(c.Writer("", log[seen].names), log[seen].times, int64(seen), int64(i))
+				c.Foresee(c.Writer(log[seen].names), log[seen].times, int64(seen), int64(i))
 			}
 			w.LookedAhead()
 		}

@@ -16,10 +16,10 @@ func (c *Clock) Code(to *codec.Codec) {
 	for i := range to.Count(len(c.remembered), maxWriters) {
 		var names envelope.Names
 		if !to.Reads() {
-			names = c.remembered[i].name.Names
+			names = c.remembered[i].name
 		}
 		names.Code(to)
-		w := c.Writer("", names)
+		w := c.Writer(names)
 		w.code(to)
 		if !coded[w.host] {
 			w.host.evidence.code(to)
