@@ -115,7 +115,7 @@ func (a *Assembler) emitReady() {
 func (a *Assembler) decode(r *join.Record) {
 	e := &a.event
 	e.begin(r.Text(), r.Number, r.Offset)
-	e.Origin.set(a.opts.Source, &r.Stream.Names)
+	e.Origin.set(a.opts.Source, &r.Sender.Names)
 	if r.Damaged() {
 		e.Err = damageError(a.joiner.Damage(r), r)
 	}
@@ -181,7 +181,7 @@ func (a *Assembler) timesOf(r *join.Record) clock.Times {
 }
 
 func (a *Assembler) writerOf(r *join.Record) *clock.Writer {
-	s := r.Stream
+	s := r.Sender
 	if !a.clock.Remembers(s.Writer) {
 		s.Writer = a.clock.Writer(s.Names)
 	}

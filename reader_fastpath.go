@@ -19,7 +19,7 @@ func (r *Reader) Scan() bool {
 		r.advance()
 		record = a.joiner.First()
 	}
-	sender := record.Stream
+	sender := record.Sender
 	if sender.Writer != a.originOf {
 		if sender.Writer == nil || fastpath.Disabled {
 			return r.scan()

@@ -72,7 +72,7 @@ func (j *Joiner) Restart(r Restart) {
 	j.line.SetMemory(r.Memory)
 	j.likeLast = false
 	j.queue.reset()
-	j.streams.reset(&j.queue)
+	j.senders.reset(&j.queue)
 	j.partials = 0
 	j.held = 0
 	j.lastLine = -1
@@ -130,9 +130,9 @@ func (j *Joiner) Bookmark() Bookmark {
 			b.closings = append(b.closings, c)
 		}
 	}
-	for _, s := range j.streams.all {
-		if cause := j.streams.splitOf(s); cause != Intact {
-			b.splits = append(b.splits, senderSplit{s.Names, cause, int(j.streams.splits - s.splitSerial)})
+	for _, s := range j.senders.all {
+		if cause := j.senders.splitOf(s); cause != Intact {
+			b.splits = append(b.splits, senderSplit{s.Names, cause, int(j.senders.splits - s.splitSerial)})
 		}
 	}
 	slices.SortFunc(b.splits, func(a, b senderSplit) int { return cmp.Compare(a.age, b.age) })
@@ -165,7 +165,7 @@ func (j *Joiner) Retake(b *Bookmark, offset int64) {
 
 // EndReplay restores what the records before b.Restart have left behind.
 func (j *Joiner) EndReplay(b *Bookmark) {
-	t := &j.streams
+	t := &j.senders
 	t.splits += 2 * maxSplits // those of the replay are now too old
 	for _, split := range b.splits {
 		s := t.named(split.Names)

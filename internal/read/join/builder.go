@@ -8,7 +8,7 @@ import (
 
 // A builder puts lines whose envelopes are off into records, by the rules of docs/formats.md.
 //
-// It adds the line in hand to at most one record, which is of that line's Stream and not closed.
+// It adds the line in hand to at most one record, which is of that line's Sender and not closed.
 // A new record goes to the end of the queue.
 type builder struct {
 	queue
@@ -19,7 +19,7 @@ type builder struct {
 }
 
 // joinDownward gives the line in hand to s, and returns the kind of marker that it is.
-func (b *builder) joinDownward(s *Stream, f Frame, at *Place) envelope.Marker {
+func (b *builder) joinDownward(s *Sender, f Frame, at *Place) envelope.Marker {
 	switch {
 	case f.Part != Unknown:
 		b.joinKnown(s, f, at)
@@ -34,7 +34,7 @@ func (b *builder) joinDownward(s *Stream, f Frame, at *Place) envelope.Marker {
 }
 
 // joinKnown gives the line in hand, which the Framer knows, to a record of s.
-func (b *builder) joinKnown(s *Stream, f Frame, at *Place) {
+func (b *builder) joinKnown(s *Sender, f Frame, at *Place) {
 	switch {
 	case f.Part == Whole, f.Part == Open, f.Part == First:
 		b.begin(s, f, at)
@@ -52,7 +52,7 @@ func (b *builder) joinKnown(s *Stream, f Frame, at *Place) {
 }
 
 // joinForeign handles the start of a record in a format that another Framer knows.
-func (b *builder) joinForeign(s *Stream, at *Place) {
+func (b *builder) joinForeign(s *Sender, at *Place) {
 	if s.open != nil && sniff.JoinsAbove(b.line.Text) {
 		b.extend(s.open, at)
 	} else {
@@ -61,7 +61,7 @@ func (b *builder) joinForeign(s *Stream, at *Place) {
 }
 
 // joinUnknown handles a line that starts no record and is not blank.
-func (b *builder) joinUnknown(s *Stream, at *Place) envelope.Marker {
+func (b *builder) joinUnknown(s *Sender, at *Place) envelope.Marker {
 	text, marker := b.line.Text, b.line.Marker()
 	switch {
 	case marker != envelope.NoMarker:
@@ -87,7 +87,7 @@ func (r *Record) isContinuedBy(text []byte) bool {
 
 // begin starts a record of s with the line in hand, and closes those that can get no
 // more lines.
-func (b *builder) begin(s *Stream, f Frame, at *Place) *Record {
+func (b *builder) begin(s *Sender, f Frame, at *Place) *Record {
 	s.closeOpen()
 	if s.blockEndsAt(f) {
 		s.close(s.block)
@@ -108,7 +108,7 @@ func (b *builder) begin(s *Stream, f Frame, at *Place) *Record {
 }
 
 // enqueue adds a closed record that holds the line in hand.
-func (b *builder) enqueue(s *Stream, at *Place) *Record {
+func (b *builder) enqueue(s *Sender, at *Place) *Record {
 	l, q := &b.line, &b.queue
 	if q.full() {
 		q.grow()

@@ -44,7 +44,7 @@ func (u *unwrapper) closeWhere(due func(*Record) bool, note func(*Record)) {
 	for r := q.counted; r != q.end && u.held > 0; {
 		if r.state == held && due(r) {
 			note(r)
-			u.release(r.Stream)
+			u.release(r.Sender)
 			r = q.counted
 		} else {
 			r = r.next
@@ -62,14 +62,14 @@ func (u *unwrapper) closeWhere(due func(*Record) bool, note func(*Record)) {
 	for r := q.counted; r != q.end; r = r.next {
 		if r.state == open && due(r) {
 			note(r)
-			r.Stream.close(r)
+			r.Sender.close(r)
 		}
 	}
 }
 
 // noteSplit notes that r is being closed early. That is no damage, unless more of it follows.
 func (r *Record) noteSplit(cause Damage) {
-	last := r.Stream.last
+	last := r.Sender.last
 	last.splits = cause
 	last.cleanup |= noteSplit
 	r.reachTo(last.Offset)
@@ -84,10 +84,10 @@ func (u *unwrapper) enforceLimits() {
 			r.noteDamage(SplitByLimit)
 			u.finishPartial(r)
 		case held:
-			u.release(r.Stream)
+			u.release(r.Sender)
 		case open:
 			r.noteSplit(SplitByLimit)
-			r.Stream.close(r)
+			r.Sender.close(r)
 		default:
 			q.uncount(r)
 		}

@@ -34,7 +34,7 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 	window := b.Text
 	start := b.Start
 	for i, end := range b.Ends {
-		text, s := window[start:end], j.streams.nameless
+		text, s := window[start:end], j.senders.nameless
 		if len(text) == 0 || text[len(text)-1] == '\r' {
 			return j.giveUp(i)
 		}
@@ -49,9 +49,9 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 				return j.giveUp(i)
 			}
 			text = l.Text
-			s = j.streams.recentOf(&l.Contents, j.streams.nameless)
+			s = j.senders.recentOf(&l.Contents, j.senders.nameless)
 			if s == nil {
-				s = j.stream(j.streams.nameless)
+				s = j.sender(j.senders.nameless)
 			}
 		}
 		f := j.framer.Frame(text)
@@ -94,9 +94,9 @@ func (j *Joiner) giveUp(taken int) int {
 	return taken
 }
 
-// beginLine is the rest of Joiner.begin for a line that is Whole or Open, in a Stream that
+// beginLine is the rest of Joiner.begin for a line that is Whole or Open, in a Sender that
 // has no block. It has no branch, which in a mixed log could not be predicted.
-func (s *Stream) beginLine(r *Record, part Part) {
+func (s *Sender) beginLine(r *Record, part Part) {
 	before := s.open
 	if before == nil {
 		before = r
@@ -112,7 +112,7 @@ func (s *Stream) beginLine(r *Record, part Part) {
 
 // joinOther is the rest of Add for any other line that the Framer knows. Most are the next
 // line of a block, and follow it in the input too.
-func (j *Joiner) joinOther(s *Stream, f Frame, text []byte, number int64) {
+func (j *Joiner) joinOther(s *Sender, f Frame, text []byte, number int64) {
 	b := s.block
 	fits := s.blockTakes(f) && !b.full && len(b.text)+len(text) < j.limits.RecordBytes
 	if !fits || b != s.open || !b.borders("\n", text) {
@@ -138,7 +138,7 @@ func (r *Record) Usual() bool { return r.outline == outline{state: closed} }
 
 // PopAlike is Pop if the first record, which is r, is Usual.
 func (j *Joiner) PopAlike(r *Record) {
-	r.Stream.split = Intact
+	r.Sender.split = Intact
 	j.progress.popped = r.Offset
 	j.progress.reach = max(j.progress.reach, r.reach)
 	j.queue.pop(r)

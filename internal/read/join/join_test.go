@@ -100,7 +100,7 @@ func TestParts(t *testing.T) {
 	}
 }
 
-func TestSplitIsRememberedForTheLatestStreams(t *testing.T) {
+func TestSplitIsRememberedForTheLatestSenders(t *testing.T) {
 	for others, want := range map[int]string{maxSplits - 1: fmt.Sprint(" !", SplitByLimit), maxSplits: ""} {
 		log := "[pod/quiet/c] +a\n"
 		for i := range others {
@@ -111,16 +111,16 @@ func TestSplitIsRememberedForTheLatestStreams(t *testing.T) {
 	}
 }
 
-func TestForgettingStreamsKeepsOpenRecords(t *testing.T) {
+func TestForgettingSendersKeepsOpenRecords(t *testing.T) {
 	var log strings.Builder
 	log.WriteString("[pod/quiet/c] +a\n")
-	for i := range 4 * maxQuietStreams {
+	for i := range 4 * maxQuietSenders {
 		fmt.Fprintf(&log, "[pod/p%d/c] =a\n[pod/quiet/c] +a\n[pod/quiet/c] more\n", i)
 	}
 	r := newRig(log.String(), roomy)
 	records := r.run(true)
-	assert.Len(t, records, 1+8*maxQuietStreams)
-	assert.Less(t, len(r.streams.all), 2*maxQuietStreams)
+	assert.Len(t, records, 1+8*maxQuietSenders)
+	assert.Less(t, len(r.senders.all), 2*maxQuietSenders)
 }
 
 func TestRingShrinksAfterReadingAhead(t *testing.T) {

@@ -43,7 +43,7 @@ const (
 //   - Every line that is not blank is in exactly one record, or was dropped from one that
 //     is marked as Cut.
 //   - Records wait in the order of their first lines, and only the first can leave.
-//   - A record takes lines of its own Stream only, and none once it is closed.
+//   - A record takes lines of its own Sender only, and none once it is closed.
 //   - What the lines are joined into does not depend on when records are popped. So a
 //     caller may read far ahead and get the same records.
 //
@@ -89,7 +89,7 @@ type Place struct {
 // An arrival is what is known of the line in hand from outside its text.
 type arrival struct {
 	Place
-	base *Stream // to whose names the envelopes add theirs
+	base *Sender // to whose names the envelopes add theirs
 }
 
 // Add takes a line as it stands in a file, without its "\n".
@@ -97,7 +97,7 @@ func (j *Joiner) Add(text []byte, at Place) {
 	j.lastLine = at.Offset
 	before := Restart{at.Number, at.Offset, j.line.Memory()}
 	j.line.Begin(word.TrimLineEnd(text))
-	known := j.unwrap(&arrival{at, j.streams.nameless}, 0)
+	known := j.unwrap(&arrival{at, j.senders.nameless}, 0)
 	intact := known && at.Damage == Intact
 	j.likeLast = intact && j.line.AllowsFastPath() && j.allowsFastPath()
 	due := at.Offset >= j.progress.candidateAt && !at.NoRestart && j.held == 0
@@ -125,7 +125,7 @@ func (j *Joiner) AddFrom(outer *Envelope, text []byte, at Place) {
 	j.line.Partial = outer.Partial
 	j.line.Time = outer.Time
 	j.line.Lacks = outer.Lacks
-	j.unwrap(&arrival{at, j.streams.outerNamed(&outer.Names)}, 0)
+	j.unwrap(&arrival{at, j.senders.outerNamed(&outer.Names)}, 0)
 	j.likeLast = false
 	j.enforceLimits()
 }
@@ -139,7 +139,7 @@ func (j *Joiner) Pop() {
 	}
 	j.PopAlike(r)
 	if r.cleanup&noteSplit != 0 {
-		j.streams.noteSplit(r.Stream, r.splits)
+		j.senders.noteSplit(r.Sender, r.splits)
 	}
 	j.queue.freeText(r)
 }

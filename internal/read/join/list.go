@@ -5,7 +5,7 @@ import "github.com/kubelog/kubelog/internal/scan/sniff"
 // joinList gives s a record for each item of the line in hand, which is a list of records with
 // its first at next. Since records are known by their offsets, each has that of the one before,
 // plus one. What is wrong with the line goes to the last.
-func (u *unwrapper) joinList(s *Stream, next int, line Place) {
+func (u *unwrapper) joinList(s *Sender, next int, line Place) {
 	if s.held != nil {
 		u.release(s)
 	}

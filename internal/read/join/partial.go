@@ -7,14 +7,14 @@ func (u *unwrapper) isPart(at *arrival) bool {
 	if u.line.Partial || u.partials == 0 {
 		return u.line.Partial
 	}
-	s := u.stream(at.base)
+	s := u.sender(at.base)
 	return s.partial != nil && u.line.Streams >= s.partialStreams // or else an outer envelope has the same stream
 }
 
 // joinPart takes a part of a line, from inside that many layers of envelopes. The parts
 // gather in a record, which keeps their place in the queue.
 func (u *unwrapper) joinPart(at *arrival, layers int) {
-	s := u.stream(at.base)
+	s := u.sender(at.base)
 	if s.partial == nil {
 		s.partial = u.enqueue(s, &at.Place)
 		s.partial.state = partial
@@ -32,7 +32,7 @@ func (u *unwrapper) joinPart(at *arrival, layers int) {
 // finishPartial treats the parts in r as a line that has just arrived. It removes r from
 // the queue, and returns the record that is in its place now.
 func (u *unwrapper) finishPartial(r *Record) *Record {
-	s, q := r.Stream, &u.queue
+	s, q := r.Sender, &u.queue
 	s.partial = nil
 	r.state = closed
 	u.partials--

@@ -24,7 +24,7 @@ type Poll struct {
 
 // A voter is what the last record of one Stream said.
 type voter struct {
-	stream *Stream
+	stream *Sender
 	format string // or empty for the time on the envelope
 	time   clock.Moment
 
@@ -43,7 +43,7 @@ const (
 
 // Count takes a record of one line so far, with its Frame and the time that it gives itself.
 func (p *Poll) Count(r *Record, f Frame, own clock.Moment) {
-	v := p.voterOf(r.Stream)
+	v := p.voterOf(r.Sender)
 	if f.Part == First && v.inBlock && v.blockID == f.ID {
 		p.lead += forBlock
 	}
@@ -99,7 +99,7 @@ func stepBetween(last, next clock.Moment) time.Duration {
 	return step
 }
 
-func (p *Poll) voterOf(s *Stream) *voter {
+func (p *Poll) voterOf(s *Sender) *voter {
 	for i := range p.voters {
 		if p.voters[i].stream == s {
 			return &p.voters[i]

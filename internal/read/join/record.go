@@ -9,7 +9,7 @@ type Record struct {
 	text []byte
 	size int // of text without the blank lines at its end
 
-	Stream         *Stream
+	Sender         *Sender
 	Number, Offset int64        // of the first line
 	Received       clock.Moment // the time on that line's envelope
 	flags
@@ -26,7 +26,7 @@ type Record struct {
 // flags are the parts of a Record that start as zero, together so that they are cleared at once.
 type flags struct {
 	outline
-	splits Damage // with the cleanup noteSplit: what a line gets that should have gone on with its Stream
+	splits Damage // with the cleanup noteSplit: what a line gets that should have gone on with its Sender
 
 	copiedUpTo bool // its text is owned, and so is that of all records before it
 	full       bool // it was cut, and drops further lines
@@ -96,7 +96,7 @@ func (r *Record) Damaged() bool { return r.damage != Intact }
 // Damage returns what is wrong with r, which must be the first record.
 func (j *Joiner) Damage(r *Record) Damage {
 	if r.damage == orphaned {
-		return j.streams.splitOf(r.Stream)
+		return j.senders.splitOf(r.Sender)
 	}
 	return r.damage
 }
@@ -114,14 +114,14 @@ func (r *Record) takesDamage() bool { return r.damage == Intact || r.damage == o
 func (r *Record) reachTo(offset int64) { r.reach = max(r.reach, offset) }
 
 // start makes r a closed record of one line. Every record starts here.
-func (r *Record) start(s *Stream, text []byte, number, offset int64) {
+func (r *Record) start(s *Sender, text []byte, number, offset int64) {
 	r.size = len(text)
 	r.Number = number
 	r.Offset = offset
 	r.reach = offset
 	r.flags = flags{outline: outline{state: closed}}
 	r.text = text
-	r.Stream = s
+	r.Sender = s
 }
 
 // cut notes that r has met Limits.RecordBytes.

@@ -5,12 +5,12 @@ import (
 	"github.com/kubelog/kubelog/internal/read/envelope"
 )
 
-// A Stream is one kubelog.Origin, with what each stage keeps for it.
+// A Sender is one kubelog.Origin, with what each stage keeps for it.
 //
 // It has at most three records that are not closed: open, block and partial. A block
 // stays open while records of other formats come between its lines, and is also in open
 // whenever it got the last line.
-type Stream struct {
+type Sender struct {
 	Names envelope.Names
 	// Writer is for the caller to set. It may be nil, or one that the clock has forgotten.
 	Writer *clock.Writer
@@ -32,16 +32,16 @@ type Stream struct {
 	split       Damage
 	splitSerial uint64 // among all splits
 
-	waits bool // it has a waiting record; set only while quiet Streams are forgotten
+	waits bool // it has a waiting record; set only while quiet Senders are forgotten
 }
 
 // blockTakes reports whether f is that of a later line of s's block.
-func (s *Stream) blockTakes(f Frame) bool {
+func (s *Sender) blockTakes(f Frame) bool {
 	return f.Part >= Middle && s.block != nil && s.blockID == f.ID && s.blockFormat == f.Format
 }
 
 // blockEndsAt reports whether a new record with the Frame f closes s's block.
-func (s *Stream) blockEndsAt(f Frame) bool {
+func (s *Sender) blockEndsAt(f Frame) bool {
 	if s.block == nil || f.Part == Unknown {
 		return false
 	}
@@ -49,10 +49,10 @@ func (s *Stream) blockEndsAt(f Frame) bool {
 }
 
 // isUnfinished reports whether s has a record that an indented line could belong to.
-func (s *Stream) isUnfinished() bool { return s.open != nil || s.block != nil || s.held != nil }
+func (s *Sender) isUnfinished() bool { return s.open != nil || s.block != nil || s.held != nil }
 
 // close closes r, which is s.open, s.block or both.
-func (s *Stream) close(r *Record) {
+func (s *Sender) close(r *Record) {
 	r.state = closed
 	if s.open == r {
 		s.open = nil
@@ -63,7 +63,7 @@ func (s *Stream) close(r *Record) {
 }
 
 // closeOpen closes the open record, unless that is the block.
-func (s *Stream) closeOpen() {
+func (s *Sender) closeOpen() {
 	if s.open != nil && s.open != s.block {
 		s.open.state = closed
 	}
@@ -71,12 +71,12 @@ func (s *Stream) closeOpen() {
 }
 
 // resumeBlock makes the block the open record again, after others came between.
-func (s *Stream) resumeBlock() {
+func (s *Sender) resumeBlock() {
 	s.closeOpen()
 	s.open = s.block
 }
 
-func (s *Stream) closeAll() {
+func (s *Sender) closeAll() {
 	s.closeOpen()
 	if s.block != nil {
 		s.close(s.block)

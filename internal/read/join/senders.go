@@ -5,46 +5,46 @@ import "github.com/kubelog/kubelog/internal/read/envelope"
 const (
 	// maxSplits is how many of the latest splits are remembered.
 	maxSplits = 64
-	// maxQuietStreams is how many Streams without a waiting record are kept.
-	maxQuietStreams = 4096
+	// maxQuietSenders is how many Senders without a waiting record are kept.
+	maxQuietSenders = 4096
 )
 
-// streams is the table of Streams. It holds every Stream that has a waiting record or a
+// senders is the table of Senders. It holds every Sender that has a waiting record or a
 // split that is remembered. Any other is as good as new, so forgetting it changes nothing,
 // and its memory is used again.
-type streams struct {
-	byNames map[envelope.Names]*Stream
-	all     []*Stream // those in byNames, and beyond its length the unused
-	limit   int       // of all, at which the quiet Streams are forgotten
+type senders struct {
+	byNames map[envelope.Names]*Sender
+	all     []*Sender // those in byNames, and beyond its length the unused
+	limit   int       // of all, at which the quiet Senders are forgotten
 	waiting *queue
 
-	nameless *Stream // of the zero Names
-	outer    *Stream // of the last AddFrom
+	nameless *Sender // of the zero Names
+	outer    *Sender // of the last AddFrom
 	splits   uint64
 
 	// recent spares most lines the hashing of their Names.
-	recent [64]recentStream
+	recent [64]recentSender
 }
 
-// A recentStream is where the names and the process id on a line lead from an outer Stream.
-type recentStream struct {
+// A recentSender is where the names and the process id on a line lead from an outer Sender.
+type recentSender struct {
 	from         *envelope.SharedNames
 	pid          int
-	base, sender *Stream
+	base, sender *Sender
 }
 
-func (t *streams) reset(waiting *queue) {
+func (t *senders) reset(waiting *queue) {
 	if t.byNames == nil {
-		t.byNames = map[envelope.Names]*Stream{}
+		t.byNames = map[envelope.Names]*Sender{}
 	}
 	t.waiting = waiting
-	t.keepOnly(func(*Stream) bool { return false })
+	t.keepOnly(func(*Sender) bool { return false })
 	t.nameless = t.named(envelope.Names{})
 	t.outer = t.nameless
 }
 
-// of returns the Stream of a line, whose envelopes add their names to those of base.
-func (t *streams) of(line *envelope.Contents, base *Stream) *Stream {
+// of returns the Sender of a line, whose envelopes add their names to those of base.
+func (t *senders) of(line *envelope.Contents, base *Sender) *Sender {
 	if s := t.recentOf(line, base); s != nil {
 		return s
 	}
@@ -53,12 +53,12 @@ func (t *streams) of(line *envelope.Contents, base *Stream) *Stream {
 	if s.Writer == nil && recent.from == line.From && recent.base == base {
 		s.Writer = recent.sender.Writer // the processes of a program share one
 	}
-	*recent = recentStream{line.From, line.PID, base, s}
+	*recent = recentSender{line.From, line.PID, base, s}
 	return s
 }
 
 // recentOf is the part of of that is small enough to be inlined. It may return nil.
-func (t *streams) recentOf(line *envelope.Contents, base *Stream) *Stream {
+func (t *senders) recentOf(line *envelope.Contents, base *Sender) *Sender {
 	if line.From == nil {
 		return base
 	}
@@ -70,15 +70,15 @@ func (t *streams) recentOf(line *envelope.Contents, base *Stream) *Stream {
 }
 
 // outerNamed is named for AddFrom, whose lines mostly have the names of the one before.
-func (t *streams) outerNamed(names *envelope.Names) *Stream {
+func (t *senders) outerNamed(names *envelope.Names) *Sender {
 	if t.outer.Names != *names {
 		t.outer = t.named(*names)
 	}
 	return t.outer
 }
 
-// named returns the Stream with these names. It may forget the quiet ones.
-func (t *streams) named(names envelope.Names) *Stream {
+// named returns the Sender with these names. It may forget the quiet ones.
+func (t *senders) named(names envelope.Names) *Sender {
 	if s := t.byNames[names]; s != nil {
 		return s
 	}
@@ -89,23 +89,23 @@ func (t *streams) named(names envelope.Names) *Stream {
 	if n < cap(t.all) && t.all[:n+1][n] != nil {
 		t.all = t.all[:n+1]
 	} else {
-		t.all = append(t.all, new(Stream))
+		t.all = append(t.all, new(Sender))
 	}
 	s := t.all[n]
-	*s = Stream{Names: names}
+	*s = Sender{Names: names}
 	t.byNames[names] = s
 	return s
 }
 
-func (t *streams) forgetQuiet() {
+func (t *senders) forgetQuiet() {
 	for r := t.waiting.first; r != t.waiting.end; r = r.next {
-		r.Stream.waits = true
+		r.Sender.waits = true
 	}
-	t.keepOnly(func(s *Stream) bool { return s.waits || s == t.nameless || s == t.outer || t.splitOf(s) != Intact })
+	t.keepOnly(func(s *Sender) bool { return s.waits || s == t.nameless || s == t.outer || t.splitOf(s) != Intact })
 }
 
-// keepOnly forgets the other Streams.
-func (t *streams) keepOnly(keep func(*Stream) bool) {
+// keepOnly forgets the other Senders.
+func (t *senders) keepOnly(keep func(*Sender) bool) {
 	clear(t.byNames)
 	clear(t.recent[:])
 	kept := 0
@@ -118,17 +118,17 @@ func (t *streams) keepOnly(keep func(*Stream) bool) {
 		}
 	}
 	t.all = t.all[:kept]
-	t.limit = maxQuietStreams + 2*kept
+	t.limit = maxQuietSenders + 2*kept
 }
 
-func (t *streams) noteSplit(s *Stream, cause Damage) {
+func (t *senders) noteSplit(s *Sender, cause Damage) {
 	t.splits++
 	s.split = cause
 	s.splitSerial = t.splits
 }
 
 // splitOf returns the cause of s's split, or Intact.
-func (t *streams) splitOf(s *Stream) Damage {
+func (t *senders) splitOf(s *Sender) Damage {
 	if t.splits-s.splitSerial >= maxSplits {
 		return Intact
 	}

@@ -7,13 +7,13 @@ import (
 )
 
 // An unwrapper takes the envelopes off a line, puts its parts together, and hands it on with its
-// Stream. It also closes the records that no line closes, as parts then become a line.
+// Sender. It also closes the records that no line closes, as parts then become a line.
 //
-// The parts of a line gather in one record that is partial, of which a Stream has at most one.
+// The parts of a line gather in one record that is partial, of which a Sender has at most one.
 type unwrapper struct {
 	partials int // how many of the records are partial
 	reverser
-	streams streams
+	senders senders
 }
 
 // unwrap takes envelopes off the line in hand, of which layers are off already, until it
@@ -26,7 +26,7 @@ func (u *unwrapper) unwrap(at *arrival, layers int) (known bool) {
 	whole, untimed := l.Text, l.Lacks == stamp.NoTime
 	for ; ; layers++ {
 		if u.newestFirst && l.Partial {
-			u.joinLine(u.stream(at.base), u.framer.Frame(l.Text), &at.Place)
+			u.joinLine(u.sender(at.base), u.framer.Frame(l.Text), &at.Place)
 			return false
 		}
 		if u.isPart(at) {
@@ -35,29 +35,29 @@ func (u *unwrapper) unwrap(at *arrival, layers int) (known bool) {
 		}
 		if f := u.framer.Frame(l.Text); f.Part != Unknown {
 			l.NoteRecord()
-			u.joinLine(u.stream(at.base), f, &at.Place)
+			u.joinLine(u.sender(at.base), f, &at.Place)
 			return true
 		}
 		if first := sniff.FirstListItem(l.Text); first > 0 {
-			u.joinList(u.stream(at.base), first, at.Place)
+			u.joinList(u.sender(at.base), first, at.Place)
 			return false
 		}
 		if layers >= envelope.MaxLayers {
-			u.joinAtLayerLimit(u.stream(at.base), &at.Place)
+			u.joinAtLayerLimit(u.sender(at.base), &at.Place)
 			return false
 		}
 		if peeled := l.Peel(); peeled {
 			continue
 		}
 		if sniff.Of(l.Text) != sniff.Unknown {
-			u.joinLine(u.stream(at.base), Frame{}, &at.Place)
+			u.joinLine(u.sender(at.base), Frame{}, &at.Place)
 			return false
 		}
 		if peeled := u.peelGuess(at); !peeled {
 			break
 		}
 	}
-	s := u.stream(at.base)
+	s := u.sender(at.base)
 	lostOnlyATime := untimed && l.Lacks != stamp.NoTime && s == at.base
 	if lostOnlyATime && s.open != nil && s.open.Received.Lacks == stamp.NoTime {
 		l.Text = whole // under a record that had no envelope, a time is just text
@@ -67,11 +67,11 @@ func (u *unwrapper) unwrap(at *arrival, layers int) (known bool) {
 	return false
 }
 
-// stream returns the Stream of the line in hand.
-func (u *unwrapper) stream(base *Stream) *Stream { return u.streams.of(&u.line.Contents, base) }
+// sender returns the Sender of the line in hand.
+func (u *unwrapper) sender(base *Sender) *Sender { return u.senders.of(&u.line.Contents, base) }
 
 // joinLine gives the line in hand, whose envelopes are off, to s.
-func (u *unwrapper) joinLine(s *Stream, f Frame, at *Place) {
+func (u *unwrapper) joinLine(s *Sender, f Frame, at *Place) {
 	var marker envelope.Marker
 	if u.newestFirst {
 		marker = u.joinUpward(s, f, at)
@@ -87,7 +87,7 @@ func (u *unwrapper) joinLine(s *Stream, f Frame, at *Place) {
 // needs another look.
 func (u *unwrapper) peelGuess(at *arrival) bool {
 	l := &u.line
-	if text, _ := l.Unmarked(); u.stream(at.base).isUnfinished() && sniff.IsIndented(text) {
+	if text, _ := l.Unmarked(); u.sender(at.base).isUnfinished() && sniff.IsIndented(text) {
 		l.Unmark()
 		return false
 	}
@@ -98,7 +98,7 @@ func (u *unwrapper) peelGuess(at *arrival) bool {
 }
 
 // joinAtLayerLimit handles a line that has lost as many envelopes as a line may have.
-func (u *unwrapper) joinAtLayerLimit(s *Stream, at *Place) {
+func (u *unwrapper) joinAtLayerLimit(s *Sender, at *Place) {
 	rest := u.line.Contents
 	more := u.line.Peel()
 	u.line.Contents = rest

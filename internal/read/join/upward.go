@@ -23,7 +23,7 @@ type reverser struct {
 const heldPerRecord = 32
 
 // joinUpward is joinDownward for a source that is newest first.
-func (v *reverser) joinUpward(s *Stream, f Frame, at *Place) envelope.Marker {
+func (v *reverser) joinUpward(s *Sender, f Frame, at *Place) envelope.Marker {
 	l := &v.line
 	starts := startsRecord(l.Text, f)
 	timed := l.Lacks != stamp.NoTime
@@ -51,7 +51,7 @@ func (v *reverser) joinUpward(s *Stream, f Frame, at *Place) envelope.Marker {
 
 // holdsOtherText reports whether only one of the held line and the next has a time on its
 // envelope. Prose above a log has no envelope, and continues nothing.
-func (s *Stream) holdsOtherText(timed bool) bool {
+func (s *Sender) holdsOtherText(timed bool) bool {
 	return !s.heldBlock && timed != (s.held.Received.Lacks != stamp.NoTime)
 }
 
@@ -65,7 +65,7 @@ func startsRecord(text []byte, f Frame) bool {
 // goesOnDownward reports whether a line belongs to the record above it after all. A viewer
 // turns entries over, but not the lines within one, which have no time of their own. Nor
 // does it always turn over the entries of one instant, as those of a block are.
-func (s *Stream) goesOnDownward(f Frame, timed bool) bool {
+func (s *Sender) goesOnDownward(f Frame, timed bool) bool {
 	if f.Part >= Middle {
 		return s.blockTakes(f)
 	}
@@ -74,7 +74,7 @@ func (s *Stream) goesOnDownward(f Frame, timed bool) bool {
 
 // hold keeps the line in hand for release. A line of a block makes s hold the records of
 // other formats too, until one of the block's.
-func (v *reverser) hold(s *Stream, f Frame, at *Place) {
+func (v *reverser) hold(s *Sender, f Frame, at *Place) {
 	r := v.enqueue(s, at)
 	r.state = held
 	r.part = v.line.Partial
@@ -88,7 +88,7 @@ func (v *reverser) hold(s *Stream, f Frame, at *Place) {
 }
 
 // release joins the lines that s holds. It leaves the line in hand as it was.
-func (v *reverser) release(s *Stream) {
+func (v *reverser) release(s *Sender) {
 	inHand := v.line.Contents
 	for s.held != nil {
 		r := s.held
