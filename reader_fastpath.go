@@ -9,7 +9,7 @@ import (
 // failed, and all that was read before has been returned. A damaged record does
 // not stop it: see Event.Err.
 func (r *Reader) Scan() bool {
-	// This is the fast path of scan. Sparing its calls saves 8% of klog's instructions.
+	// This is the fast path of scan. Sparing its calls saves 5% of the instructions for etcd or klog.
 	a, e := &r.assembler, &r.assembler.event
 	record := a.joiner.First()
 	for !record.Usual() {
