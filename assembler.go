@@ -22,8 +22,8 @@ type Assembler struct {
 	// The stages, from the last to the first. In this order, what each record touches lies
 	// within 4 KiB, so the processor mistakes none of its loads for one of its stores.
 	event    Event
-	origin   Origin        // of the last record on the fast path of Scan, but for its PID,
-	originOf *clock.Writer // and that record's Writer, whose names never change
+	origin   Origin        // of the last record on the fast path of Scan, except for its PID
+	originOf *clock.Writer // of that record; a Writer's names never change
 	clock    clock.Clock
 	decoder  framer
 	joiner   join.Joiner
@@ -35,7 +35,7 @@ type Assembler struct {
 	uncoloured []byte // see salvage
 }
 
-// noWriter is that of no sender, not even of one whose Writer is nil.
+// noWriter differs from every sender's Writer, even from one that is nil.
 var noWriter = new(clock.Writer)
 
 // NewAssembler returns an Assembler that calls emit with each event, in the

@@ -118,8 +118,8 @@ func (g *Guesser) findRecord() int {
 	return 0
 }
 
-// searchLimit returns a position in head, which is the start of Text, after which no record
-// starts, or none that is the first. That spares most text the search.
+// searchLimit returns a position in head, which is the start of Text, after which the first
+// record cannot start. That spares most text the search.
 func (g *Guesser) searchLimit(head []byte) int {
 	anchor := sniff.LastAnchor(head)
 	// The Decoder's own formats may have no anchor.

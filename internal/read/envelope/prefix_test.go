@@ -248,7 +248,7 @@ func k0s(_ int, line string) string {
 }
 
 func TestRecordingReadsAsItDoesBare(t *testing.T) {
-	carriers := map[string]func(int, string) string{
+	envelopes := map[string]func(int, string) string{
 		"grep -n": func(n int, line string) string { return fmt.Sprintf("%d:%s", n, line) },
 		"grep -Hn": func(n int, line string) string {
 			return fmt.Sprintf("cp-1/a.log%[2]c%[1]d%[2]c%[3]s", n, ":--"[n%3], line)
@@ -268,7 +268,7 @@ func TestRecordingReadsAsItDoesBare(t *testing.T) {
 		log, err := os.ReadFile(file)
 		require.NoError(t, err)
 		want := contents(read(t, string(log)))
-		for name, wrap := range carriers {
+		for name, wrap := range envelopes {
 			t.Run(name+"/"+filepath.Base(file), func(t *testing.T) {
 				require.Equal(t, want, contents(read(t, eachLine(string(log), wrap))))
 			})

@@ -97,7 +97,7 @@ func (j *Joiner) giveUp(taken int) int {
 	return taken
 }
 
-// beginLine is the rest of Joiner.begin for a line that is Whole or Open, in a Sender that
+// beginLine is the rest of builder.begin for a line that is Whole or Open, in a Sender that
 // has no block. It has no branch, which in a mixed log could not be predicted.
 func (s *Sender) beginLine(r *Record, part Part) {
 	before := s.open

@@ -57,7 +57,8 @@ func (t *senders) of(line *envelope.Contents, base *Sender) *Sender {
 	return s
 }
 
-// recentOf is the part of of that is small enough to be inlined. It may return nil.
+// recentOf returns the Sender of a line if a recent line had it, or else nil. It is small enough
+// to be inlined.
 func (t *senders) recentOf(line *envelope.Contents, base *Sender) *Sender {
 	if line.From == nil {
 		return base
@@ -69,7 +70,7 @@ func (t *senders) recentOf(line *envelope.Contents, base *Sender) *Sender {
 	return nil
 }
 
-// outerNamed is named for AddFrom, whose lines mostly have the names of the one before.
+// outerNamed returns the Sender for a line of AddFrom, which mostly has the names of the one before.
 func (t *senders) outerNamed(names *envelope.Names) *Sender {
 	if t.outer.Names != *names {
 		t.outer = t.named(*names)
