@@ -158,6 +158,9 @@ func (l *Line) decoderKnows(b []byte) bool {
 	return l.DecoderKnows != nil && len(b) > 0 && l.DecoderKnows(b)
 }
 
+// isOwnFormat reports whether b starts a record that only the Decoder knows.
+func (l *Line) isOwnFormat(b []byte) bool { return l.decoderKnows(b) && sniff.Of(b) == sniff.Unknown }
+
 // isPartOfRecord reports whether b starts a record or, by its indent, continues one.
 func (l *Line) isPartOfRecord(b []byte) bool {
 	return l.startsRecord(b) || sniff.IsContinuation(b)

@@ -3,7 +3,9 @@ package envelope
 import (
 	"bytes"
 
+	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A Guesser is a Line that also takes off the layers which ordinary text can be mistaken for.
@@ -27,6 +29,16 @@ var guesses = [...]struct {
 	{take: (*Guesser).takeNewSecondTime},
 	{take: (*Guesser).takeNewPrefix},
 	{take: undecorate(noBreak), decoration: true}, // last, as a message may have them by right
+}
+
+// IsForeignRecord reports whether Text, which the Decoder does not know, starts a record all the
+// same. Go's log with one of the Decoder's records after its date is only a date before that.
+func (g *Guesser) IsForeignRecord() bool {
+	kind := sniff.Of(g.Text)
+	if kind == sniff.GoLog && word.IsDigit(g.Text[0]) {
+		return !g.isOwnFormat(sniff.AfterGoLogDate(g.Text))
+	}
+	return kind != sniff.Unknown
 }
 
 // Guess takes off one layer that is not evident.

@@ -25,8 +25,7 @@ func relay(l *Line) bool {
 		message, _, _ = quote.Read(r.Message, &l.buf)
 	}
 	// Of the formats that sniff knows, it has counted those that no message starts with by chance.
-	holdsOwnFormat := l.decoderKnows(message) && sniff.Of(message) == sniff.Unknown
-	if !r.Evident && !holdsOwnFormat {
+	if !r.Evident && !l.isOwnFormat(message) {
 		l.buf = l.buf[:start]
 		return false
 	}

@@ -49,7 +49,7 @@ func (u *unwrapper) unwrap(at *arrival, layers int) (known bool) {
 		if peeled := l.Peel(); peeled {
 			continue
 		}
-		if sniff.Of(l.Text) != sniff.Unknown {
+		if l.IsForeignRecord() {
 			u.joinLine(u.sender(at.base), Frame{}, &at.Place)
 			return false
 		}

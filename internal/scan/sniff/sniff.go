@@ -76,7 +76,7 @@ func IsKlog(b []byte) bool {
 
 func ofDated(b []byte) Kind {
 	if word.HasShape(b, goLogDate) {
-		if rest := b[len(goLogDate):]; isSureStart(word.SkipSpaces(rest[fraction.Span(rest):])) {
+		if isSureStart(AfterGoLogDate(b)) {
 			return Unknown // a viewer's time
 		}
 		return GoLog
@@ -211,6 +211,12 @@ func isGoroutine(b []byte) bool {
 }
 
 const goLogDate = "0000/00/00 00:00:00"
+
+// AfterGoLogDate returns the message of a line of Go's log that starts with its date.
+func AfterGoLogDate(b []byte) []byte {
+	rest := b[len(goLogDate):]
+	return word.SkipSpaces(rest[fraction.Span(rest):])
+}
 
 // GoLogPrefix returns the length of what stands before the date in
 // "raft2020/03/07 09:15:02" or "WARNING: 2020/03/07 09:15:02", or 0.

@@ -70,6 +70,7 @@ func TestOwnFormatShowsItsEnvelope(t *testing.T) {
 		{name: "a JSON message alone", wrap: inJSON(`{"message":MSG,"mine":1}`)},
 		{name: "logrus", wrap: inJSON(`time="2024-03-07 09:15:03" level=info msg=MSG`)},
 		{name: "logrus JSON", wrap: inJSON(`{"level":"info","msg":MSG,"time":TIME}`)},
+		{name: "Go's log", wrap: prefix("2024/03/07 09:15:03 ")},
 		{name: "five columns", wrap: prefix("1 2 3 4 5 ")},
 		{name: "a box", wrap: prefix("│")},
 	} {
