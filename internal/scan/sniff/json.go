@@ -21,7 +21,7 @@ func ofJSON(b []byte) Kind {
 		return Audit
 	case word.HasPrefix(b, `{"log":"`), word.HasPrefix(b, `{"__`): // Docker and the journal
 		return Unknown
-	case word.HasPrefix(b, `{"ts":`) && word.IsDigit(b[6]) && !hasLevel(b):
+	case word.HasPrefix(b, `{"ts":`) && len(b) > 6 && word.IsDigit(b[6]) && !hasLevel(b):
 		return KlogJSON
 	case IsEventJSON(b):
 		return Unknown
