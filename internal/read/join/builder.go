@@ -9,9 +9,9 @@ import (
 // A builder puts lines whose envelopes are off into records, by the rules of docs/formats.md.
 //
 // It adds the line in hand to at most one record, which is of that line's Sender and not closed.
-// A new record goes to the end of the queue.
+// A new record goes to the end of the queue, where the caller can look at those that wait.
 type builder struct {
-	queue
+	queue    queue
 	framer   Framer
 	limits   Limits
 	lastLine int64            // the offset of the last line given to Add, or -1

@@ -29,7 +29,7 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 	}
 	inWrapper := l.InWrapper()
 	if inWrapper {
-		j.queue.CopyBorrowed()
+		j.CopyBorrowed()
 		j.unwrapped = j.unwrapped[:0]
 	}
 	window := b.Text

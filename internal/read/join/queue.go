@@ -28,41 +28,6 @@ func (q *queue) reset() {
 	}
 }
 
-// Ready reports whether there is a first record, and it is closed.
-func (q *queue) Ready() bool { return q.first.Closed() }
-
-// Empty reports whether no record waits.
-func (q *queue) Empty() bool { return q.first == q.end }
-
-// First returns the record that is Ready.
-func (q *queue) First() *Record { return q.first }
-
-// Next returns the record that waits behind r, or nil.
-func (q *queue) Next(r *Record) *Record {
-	if r.next == q.end {
-		return nil
-	}
-	return r.next
-}
-
-// At returns the last record that starts at or before offset and is not partial or held, as the
-// first must be. Its cost grows with the number of those after it.
-func (q *queue) At(offset int64) *Record {
-	r := q.end.prev
-	for r.Offset > offset || r.state >= partial {
-		r = r.prev
-	}
-	return r
-}
-
-// StartedAt returns the record that the last line has started, given that line's offset, or nil.
-func (q *queue) StartedAt(offset int64) *Record {
-	if r := q.end.prev; r.state != unused && r.Offset == offset {
-		return r
-	}
-	return nil
-}
-
 // full reports whether grow must be called before push.
 func (q *queue) full() bool { return q.end.next == q.first }
 
@@ -198,8 +163,7 @@ func (q *queue) reserve(r *Record, size int) {
 	r.cleanup |= freeText
 }
 
-// CopyBorrowed frees the caller to move or overwrite the text of all lines so far.
-func (q *queue) CopyBorrowed() {
+func (q *queue) copyBorrowed() {
 	for r := q.end.prev; r.state != unused && !r.copiedUpTo; r = r.prev {
 		q.reserve(r, len(r.text))
 		r.copiedUpTo = true
