@@ -21,10 +21,12 @@ import (
 type Assembler struct {
 	// The stages, from the last to the first. In this order, what each record touches lies
 	// within 4 KiB, so the processor mistakes none of its loads for one of its stores.
-	event   Event
-	clock   clock.Clock
-	decoder framer
-	joiner  join.Joiner
+	event    Event
+	origin   Origin        // of the last record on the fast path of Scan, except for its PID
+	originOf *clock.Writer // of that record; a Writer's names never change
+	clock    clock.Clock
+	decoder  framer
+	joiner   join.Joiner
 
 	opts   Options
 	emit   func(*Event)
@@ -32,6 +34,9 @@ type Assembler struct {
 
 	uncoloured []byte // see salvage
 }
+
+// noWriter differs from every sender's Writer, even from one that is nil.
+var noWriter = new(clock.Writer)
 
 // NewAssembler returns an Assembler that calls emit with each event, in the
 // order of their first lines. The event is valid until emit returns, and emit
@@ -52,6 +57,7 @@ func (a *Assembler) init(d Decoder, opts *Options) {
 // reset forgets all input and keeps the memory.
 func (a *Assembler) reset() {
 	a.number = 0
+	a.originOf = noWriter
 	a.joiner.Reset()
 	a.event.Reset()
 	a.clock.Reset(a.opts.forClock())
@@ -59,25 +65,7 @@ func (a *Assembler) reset() {
 
 func (a *Assembler) setSource(name string) {
 	a.opts.Source = name
-	for p := range a.joiner.Programs() {
-		a.programOf(p).origin.set(name, &p.Sender)
-	}
-}
-
-// A program is what an Assembler has worked out about a join.Program.
-type program struct {
-	origin Origin        // without the process id
-	writer *clock.Writer // or nil, or one that the clock has forgotten
-}
-
-func (a *Assembler) programOf(p *join.Program) *program {
-	notes, ok := p.Notes.(*program)
-	if !ok {
-		notes = new(program)
-		notes.origin.set(a.opts.Source, &p.Sender)
-		p.Notes = notes
-	}
-	return notes
+	a.originOf = noWriter
 }
 
 // Push takes one line and emits the events that are complete. It keeps nothing
@@ -127,9 +115,7 @@ func (a *Assembler) emitReady() {
 func (a *Assembler) decode(r *join.Record) {
 	e := &a.event
 	e.begin(r.Text(), r.Number, r.Offset)
-	e.Origin = a.programOf(r.Stream.Program).origin
-	e.Origin.PID = r.Stream.PID
-	r.Stream.Notes = r.Stream.Program.Notes // for the fast path
+	e.Origin.set(a.opts.Source, &r.Sender.Names)
 	if r.Damaged() {
 		e.Err = damageError(a.joiner.Damage(r), r)
 	}
@@ -161,8 +147,8 @@ func (a *Assembler) salvage(err error) {
 
 // settleAlike is the fast path of settle. It reports whether it applied.
 func (a *Assembler) settleAlike(r *join.Record) (settled bool) {
-	e, w := &a.event, a.programOf(r.Stream.Program).writer
-	return a.clock.SettleAlike(w, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &r.Received, r.Offset)
+	e := &a.event
+	return a.clock.SettleAlike(a.writerOf(r), &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &r.Received, r.Offset)
 }
 
 // settle completes the times of the event, which is that of r.
@@ -195,9 +181,9 @@ func (a *Assembler) timesOf(r *join.Record) clock.Times {
 }
 
 func (a *Assembler) writerOf(r *join.Record) *clock.Writer {
-	sender, p := &r.Stream.Program.Sender, a.programOf(r.Stream.Program)
-	if !a.clock.Remembers(p.writer) {
-		p.writer = a.clock.Writer(sender.Source, sender.Names)
+	s := r.Sender
+	if !a.clock.Remembers(s.Writer) {
+		s.Writer = a.clock.Writer(s.Names)
 	}
-	return p.writer
+	return s.Writer
 }

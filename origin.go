@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kubelog/kubelog/internal/read/envelope"
-	"github.com/kubelog/kubelog/internal/read/join"
 	"github.com/kubelog/kubelog/internal/simd"
 )
 
@@ -47,20 +46,16 @@ func (o *Origin) Equal(other *Origin) bool {
 	if o == nil || other == nil {
 		return o == other
 	}
-	copied := simd.IsCopy(o.Source, other.Source) && simd.IsCopy(o.Host, other.Host) &&
-		simd.IsCopy(o.Program, other.Program) && simd.IsCopy(o.Stream, other.Stream) &&
-		simd.IsCopy(o.Namespace, other.Namespace) && simd.IsCopy(o.Pod, other.Pod) &&
-		simd.IsCopy(o.Container, other.Container) && o.PID == other.PID
+	sameProcess := simd.IsCopy(o.Host, other.Host) && simd.IsCopy(o.Program, other.Program) && o.PID == other.PID
+	sameContainer := simd.IsCopy(o.Namespace, other.Namespace) && simd.IsCopy(o.Pod, other.Pod) && simd.IsCopy(o.Container, other.Container)
+	copied := sameProcess && sameContainer && simd.IsCopy(o.Source, other.Source) && simd.IsCopy(o.Stream, other.Stream)
 	return copied || *o == *other
 }
 
 // set makes o the Origin of a sender, which is in source unless it names another.
-func (o *Origin) set(source string, s *join.Sender) {
+func (o *Origin) set(source string, s *envelope.Names) {
 	if s.Source != "" {
 		source = s.Source
-	}
-	if s.File != "" {
-		source = s.File
 	}
 	o.Source = source
 	o.Host = s.Host
@@ -74,7 +69,7 @@ func (o *Origin) set(source string, s *join.Sender) {
 
 func (o *Origin) names() envelope.Names {
 	return envelope.Names{
-		Host: o.Host, Program: o.Program, Stream: o.Stream,
+		Source: o.Source, Host: o.Host, Program: o.Program, Stream: o.Stream,
 		Namespace: o.Namespace, Pod: o.Pod, Container: o.Container, PID: o.PID,
 	}
 }

@@ -9,7 +9,7 @@ import (
 // failed, and all that was read before has been returned. A damaged record does
 // not stop it: see Event.Err.
 func (r *Reader) Scan() bool {
-	// This is the fast path of scan. Sparing its calls saves 8% of klog's instructions.
+	// This is the fast path of scan. Sparing its calls saves 5% of the instructions for etcd or klog.
 	a, e := &r.assembler, &r.assembler.event
 	record := a.joiner.First()
 	for !record.Usual() {
@@ -19,17 +19,21 @@ func (r *Reader) Scan() bool {
 		r.intake.Advance()
 		record = a.joiner.First()
 	}
-	p, known := record.Stream.Notes.(*program)
-	if !known || fastpath.Disabled {
-		return r.scan()
+	sender := record.Sender
+	if sender.Writer != a.originOf {
+		if sender.Writer == nil || fastpath.Disabled {
+			return r.scan()
+		}
+		a.origin.set(a.opts.Source, &sender.Names)
+		a.originOf = sender.Writer
 	}
 	e.begin(record.Text(), record.Number, record.Offset)
-	e.Origin = p.origin
-	e.Origin.PID = record.Stream.PID
+	e.Origin = a.origin
+	e.Origin.PID = sender.Names.PID
 	if err := a.decoder.Decode(e.Raw, e); err != nil {
 		a.salvage(err)
 	}
-	settled := a.clock.SettleAlike(p.writer, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &record.Received, record.Offset)
+	settled := a.clock.SettleAlike(sender.Writer, &e.Time, &e.Received, (*stamp.Lacks)(&e.Assumed), &record.Received, record.Offset)
 	if !settled {
 		return r.settleAndPop(record)
 	}

@@ -248,7 +248,7 @@ func k0s(_ int, line string) string {
 }
 
 func TestRecordingReadsAsItDoesBare(t *testing.T) {
-	carriers := map[string]func(int, string) string{
+	envelopes := map[string]func(int, string) string{
 		"grep -n": func(n int, line string) string { return fmt.Sprintf("%d:%s", n, line) },
 		"grep -Hn": func(n int, line string) string {
 			return fmt.Sprintf("cp-1/a.log%[2]c%[1]d%[2]c%[3]s", n, ":--"[n%3], line)
@@ -268,7 +268,7 @@ func TestRecordingReadsAsItDoesBare(t *testing.T) {
 		log, err := os.ReadFile(file)
 		require.NoError(t, err)
 		want := contents(read(t, string(log)))
-		for name, wrap := range carriers {
+		for name, wrap := range envelopes {
 			t.Run(name+"/"+filepath.Base(file), func(t *testing.T) {
 				require.Equal(t, want, contents(read(t, eachLine(string(log), wrap))))
 			})
@@ -325,14 +325,32 @@ func TestStrayTimes(t *testing.T) {
 			assert.Equal(t, contents(read(t, line)), contents(read(t, "[pod/a/b] "+first+line[:cut]+next+line[cut:])), cut)
 		}
 	}
+	const later = "2024-03-07T09:15:12.200100123Z "
+	full := strings.Repeat("x", 16<<10)
 	for line, want := range map[string]string{
 		first + "wait.2024-03-07T09:15:03.2Z .2024-03-07T09:15:04.200000000Z .":          "wait...",
+		first + "wait" + later + ".2024-03-07T09:15:13.2Z done":                          "wait.done",
 		"2024-03-07T10:15:02.200000000+01:00 syn2024-03-07T10:15:02.200000000+01:00 ced": "synced",
-		first + "issued2024-03-07T09:15:01.000000000Z by":                                "",
-		first + "retry at 2024-03-07T09:15:03.200000000Z or later":                       "",
-		first + `{"at":"2024-03-07T09:15:02.200100000Z"}`:                                "",
+		first + "syn2024-03-07T09:15:02.240000000Z ced":                                  "synced",
+		first + "released.2024-03-07T09:15:02.204000000Z ":                               "released.",
+		first + full + later + "y":                                                       full + "y",
 	} {
-		assert.Equal(t, cmp.Or(want, line[len(first):]), string(read(t, line)[0].Message))
+		assert.Equal(t, want, string(read(t, line)[0].Message))
+	}
+	for _, message := range []string{
+		"issued2024-03-07T09:15:01.000000000Z by",
+		"retry at 2024-03-07T09:15:03.200000000Z or later",
+		"retry at 2024-03-07T09:15:02.210000000Z or later",
+		"now " + first + "exactly",
+		`{"at":"2024-03-07T09:15:02.200100000Z"}`,
+		"snapshot /var/backups/" + later + "saved",
+		"snapshot /var/backups/2024-03-07T09:15:02.210000000Z saved",
+		"snapshot db" + later + "saved",
+		"snapshot db." + later + "...saved",
+		"snapshot db-" + strings.TrimSpace(later),
+		"wait.2024-03-07T09:35:03.2Z .",
+	} {
+		assert.Equal(t, message, string(read(t, first+message)[0].Message))
 	}
 }
 

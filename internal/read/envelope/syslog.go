@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/scan/number"
-	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -16,7 +15,10 @@ import (
 //	Mar  7 09:15:02 node-a k3s[812]: MSG
 func syslog(l *Line) bool {
 	t, lacks, n := l.syslogDates.Learn(l.Text)
-	return n > 0 && !l.timed() && l.tagged(l.Text[n:], t, lacks)
+	if n == 0 || l.timed() {
+		return false
+	}
+	return l.tagged(l.Text[n:], t, lacks)
 }
 
 // tagged reads " node-a k3s[812]: MSG", which follows the time t in syslog and
@@ -37,7 +39,7 @@ func (l *Line) tagged(b []byte, t time.Time, lacks stamp.Lacks) bool {
 	l.received(t, lacks)
 	b = bytes.TrimPrefix(b[n:], []byte{' '})
 	l.Text = b
-	l.memory.hanging = hang{l.whole - len(b), l.From, l.PID}
+	l.memory.indent = entryIndent{l.whole - len(b), l.From, l.PID}
 	if len(b) > 0 && mayBeEscaped(b) {
 		l.unescapeOctal()
 	}
@@ -52,18 +54,18 @@ func mayBeEscaped(b []byte) bool {
 // hostAndTag names the sender and returns the length of "node-a k3s[812]:".
 // Either part can be missing, the tag only if the text shows where it would be.
 func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
-	if isPartOfRecord(b) {
+	if l.isPartOfRecord(b) {
 		return 0, true
 	}
 	names, rest := l.Names(), word.SkipSpaces(b)
 	program, pid, size := tag(rest)
 	var host []byte
 	if size == 0 {
-		host, rest = token(rest)
+		host, rest = cutWord(rest)
 		if len(host) == 0 || hostBytes.Span(host) < len(host) {
 			return 0, false
 		}
-		if isPartOfRecord(rest) || word.HasPrefix(rest, "last message repeated ") {
+		if l.isPartOfRecord(rest) || word.HasPrefix(rest, "last message repeated ") {
 			names.Host = l.name(host)
 			l.sentBy(&names)
 			return len(b) - len(rest), true
@@ -78,17 +80,13 @@ func (l *Line) hostAndTag(b []byte) (n int, ok bool) {
 	names.Program = l.name(program)
 	names.PID = pid
 	n = len(b) - len(rest) + size
-	if n > 4*maxName || host == nil && pid == 0 { // "fe80:" would match the host fe80::1
+	bareTag := host == nil && pid == 0 // "fe80:" would match the host fe80::1
+	if bareTag || n > 4*maxName {
 		l.sentBy(&names)
 	} else {
 		l.rememberPrefix(&names, b[:n])
 	}
 	return n, true
-}
-
-// isPartOfRecord reports whether b starts a record or, by its indent, continues one.
-func isPartOfRecord(b []byte) bool {
-	return sniff.Of(b) != sniff.Unknown || word.HasPrefix(b, "\t") || word.HasPrefix(b, " >")
 }
 
 var (

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubelog/kubelog/internal/scan/number"
 	"github.com/kubelog/kubelog/internal/scan/quote"
-	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -34,13 +33,16 @@ func wire(l *Line) bool {
 	if n == 0 {
 		t, lacks, n = stamp.ISO(b)
 	}
-	return n > 0 && l.tagged(b[n:], t, lacks)
+	if n == 0 {
+		return false
+	}
+	return l.tagged(b[n:], t, lacks)
 }
 
 func (l *Line) rfc5424(b []byte) bool {
 	var part [5][]byte // time, host, app, process id, message id
 	for i := range part {
-		part[i], b = token(b)
+		part[i], b = cutWord(b)
 		if len(part[i]) == 0 {
 			return false
 		}
@@ -75,7 +77,7 @@ func (l *Line) unpad(b []byte) []byte {
 		l.memory.unpadded = l.memory.unpadded || len(b) > 0
 		return b
 	}
-	if sniff.Of(b[1:]) != sniff.Unknown {
+	if l.startsRecord(b[1:]) {
 		l.memory.unpadded = false
 	}
 	if l.memory.unpadded {

@@ -11,7 +11,7 @@ import (
 // A vote finds out from the first records of a source, joined as if they were oldest first,
 // whether they are newest first. The zero value is ready.
 //
-// Each record is held against the last of its Stream. A time that falls counts for newest
+// Each record is held against the last of its Sender. A time that falls counts for newest
 // first, and one that rises counts three times as much against: programs write a little out
 // of order, but a viewer sorts. One fall proves nothing, since a clock may have been set back.
 type vote struct {
@@ -23,7 +23,7 @@ type vote struct {
 	tied tally
 
 	voters   [16]voter
-	oldest   int          // of the voters, which a new Stream replaces
+	oldest   int          // of the voters, which a new Sender replaces
 	received clock.Moment // the last time on any envelope
 }
 
@@ -33,9 +33,9 @@ type tally struct {
 	steps, falls int
 }
 
-// A voter is what the last record of one Stream said.
+// A voter is what the last record of one Sender said.
 type voter struct {
-	stream        *join.Stream
+	sender        *join.Sender
 	received, own clock.Moment
 	format        string // of the record that own is from
 
@@ -45,7 +45,7 @@ type voter struct {
 // What a fall adds to the lead. A rise takes three times as much.
 const (
 	forOwnTime      = 1
-	forOtherStream  = 1
+	forOtherSender  = 1
 	forEnvelopeTime = 2
 	forBlock        = 4
 	riseFactor      = 3
@@ -71,7 +71,7 @@ func (v *vote) countLine(r *join.Record, format Format) {
 
 // count takes a record of one line so far, with its Frame and the time that it gives itself.
 func (v *vote) count(r *join.Record, f join.Frame, own clock.Moment) {
-	last := v.voterOf(r.Stream)
+	last := v.voterOf(r.Sender)
 	if f.Part >= join.First {
 		if last.block.ID == f.ID && last.block.Part > f.Part { // a block is upside down
 			v.times.lead += forBlock
@@ -94,13 +94,13 @@ func (v *vote) count(r *join.Record, f join.Frame, own clock.Moment) {
 	}
 }
 
-// countReceived holds the first time of a Stream against another's, if both are instants.
+// countReceived holds the first time of a Sender against another's, if both are instants.
 func (v *vote) countReceived(last *voter, now clock.Moment) {
 	switch {
 	case last.received.Lacks != stamp.NoTime:
 		v.times.count(last.received, now, forEnvelopeTime)
 	case now.Lacks == 0 && !v.received.IsZero():
-		v.times.count(v.received, now, forOtherStream)
+		v.times.count(v.received, now, forOtherSender)
 	}
 	if !now.Equal(last.received.Time) { // the same step must not count twice
 		last.own.Lacks = stamp.NoTime
@@ -134,15 +134,15 @@ func stepBetween(last, next clock.Moment) time.Duration {
 	return step
 }
 
-func (v *vote) voterOf(s *join.Stream) *voter {
+func (v *vote) voterOf(s *join.Sender) *voter {
 	for i := range v.voters {
-		if v.voters[i].stream == s {
+		if v.voters[i].sender == s {
 			return &v.voters[i]
 		}
 	}
 	fresh := &v.voters[v.oldest%len(v.voters)]
 	v.oldest++
-	*fresh = voter{stream: s, received: clock.Moment{Lacks: stamp.NoTime}, own: clock.Moment{Lacks: stamp.NoTime}}
+	*fresh = voter{sender: s, received: clock.Moment{Lacks: stamp.NoTime}, own: clock.Moment{Lacks: stamp.NoTime}}
 	return fresh
 }
 

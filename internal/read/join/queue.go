@@ -160,7 +160,7 @@ func (q *queue) reserve(r *Record, size int) {
 	if r.owned() {
 		q.buffers.put(old)
 	}
-	r.chores |= freeText
+	r.cleanup |= freeText
 }
 
 func (q *queue) copyBorrowed() {
