@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/clock"
 	"github.com/kubelog/kubelog/internal/read/envelope"
 	"github.com/kubelog/kubelog/internal/read/join"
+	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
@@ -51,7 +52,7 @@ func NewAssembler(d Decoder, opts *Options, emit func(*Event)) *Assembler {
 func (a *Assembler) init(d Decoder, opts *Options) {
 	a.opts = opts.withDefaults()
 	a.decoder = framer{d}
-	a.joiner.Init(&a.decoder, join.Limits{RecordBytes: a.opts.MaxRecordBytes, OpenRecords: a.opts.MaxOpenRecords})
+	a.joiner.Init(&a.decoder, sniff.IsCovered(d), join.Limits{RecordBytes: a.opts.MaxRecordBytes, OpenRecords: a.opts.MaxOpenRecords})
 }
 
 // reset forgets all input and keeps the memory.
@@ -173,11 +174,7 @@ func (a *Assembler) foresee(r, current *join.Record) {
 
 // timesOf returns the times that r was written with. The event must be r's.
 func (a *Assembler) timesOf(r *join.Record) clock.Times {
-	own := clock.Moment{Time: a.event.Time, Lacks: stamp.Lacks(a.event.Assumed & (AssumedYear | AssumedZone))}
-	if own.IsZero() {
-		own.Lacks = stamp.NoTime
-	}
-	return clock.Times{Own: own, Carrier: r.Received}
+	return clock.Times{Own: a.event.writtenTime(), Envelope: r.Received}
 }
 
 func (a *Assembler) writerOf(r *join.Record) *clock.Writer {

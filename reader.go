@@ -36,10 +36,10 @@ func NewReader(src io.Reader, d Decoder, opts *Options) *Reader {
 	r := new(Reader)
 	a := &r.assembler
 	a.init(d, opts)
-	r.intake.Config = intake.Config{
+	r.intake.Init(intake.Config{
 		Joiner: &a.joiner, Clock: &a.clock, Format: &dater{framer: a.decoder},
 		MaxLine: a.opts.MaxRecordBytes + envelopeRoom, Idle: ErrIdle,
-	}
+	})
 	r.Reset(src)
 	return r
 }

@@ -25,6 +25,8 @@ type Decoder struct {
 	dates   stamp.ISOMemo
 }
 
+func init() { sniff.Covers[Decoder]() }
+
 // NewReader returns a Reader of an etcd log.
 func NewReader(src io.Reader, opts *kubelog.Options) *kubelog.Reader {
 	return kubelog.NewReader(src, new(Decoder), opts)

@@ -29,6 +29,8 @@ type Decoder struct {
 	scratch decode.Scratch
 }
 
+func init() { sniff.Covers[Decoder]() }
+
 // NewReader returns a Reader of a k3s or RKE2 log, or of any log whose format you
 // don't know.
 func NewReader(src io.Reader, opts *kubelog.Options) *kubelog.Reader {

@@ -31,6 +31,8 @@ type Decoder struct {
 	trace      traceMemo
 }
 
+func init() { sniff.Covers[Decoder]() }
+
 // NewReader returns a Reader of a Kubernetes component's log. The lines that
 // etcd's client writes into it are plain events; k3slog reads those too.
 func NewReader(src io.Reader, opts *kubelog.Options) *kubelog.Reader {

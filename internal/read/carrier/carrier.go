@@ -1,17 +1,17 @@
 // Package carrier makes lines of files that do not hold one entry to a line: JSON arrays
 // and indented JSON, tables, the journal's export format, and lines that a terminal has wrapped.
 //
-// A wrapped line becomes what it was. Any other entry becomes one line of JSON, which is a record or a wrapper that package
-// envelope takes off. The brackets, heads and rules around the entries are framing and
-// are dropped. All else passes as the lines that it was.
+// A wrapped line becomes what it was, and an object one line of JSON. A row or a list of fields
+// gives its values, as the JSON wrapper of a shipper does. The brackets, heads and rules around
+// the entries are framing and are dropped. All else passes as the lines that it was.
 package carrier
 
 import (
 	"bytes"
 
 	"github.com/kubelog/kubelog/internal/read/envelope"
+	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
 	"github.com/kubelog/kubelog/internal/read/lines"
-	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -46,7 +46,7 @@ type Stage struct {
 	afterEntry bool  // so an empty line is framing, and no part of a record
 	searched   int   // the unread text has no newline before this
 
-	probe    envelope.Line
+	trial    envelope.Line
 	document document
 	table    table
 	export   export
@@ -55,8 +55,11 @@ type Stage struct {
 
 // A Line is an entry, or a line that is in no carrier.
 type Line struct {
-	// Text is valid until the next call of Next or Fill.
-	Text []byte
+	// Text and Values are valid until the next call of Next or Fill. If there are Values, they
+	// stand for the entry, and Problem says why that is damaged or is empty.
+	Text    []byte
+	Values  *wrapper.Entry
+	Problem string
 	// Number and Offset are where it starts in the source. No two have the same Offset.
 	Number, Offset int64
 	// End is where it ends in the source, without its line end.
@@ -80,8 +83,7 @@ func (v *view) final() bool { return v.full || v.ended }
 type step struct {
 	action action
 	size   int
-	entry  []byte
-	cut    bool
+	entry  Line // without its place
 }
 
 type action uint8
@@ -92,6 +94,12 @@ const (
 	emit               // the entry that size bytes hold
 	pass               // the next line, and all that start within size bytes
 )
+
+// Init lets s know the caller's own formats too.
+func (s *Stage) Init(decoderKnows func(text []byte) bool) {
+	s.trial.DecoderKnows = decoderKnows
+	s.screen.trial.DecoderKnows = decoderKnows
+}
 
 // Reset starts on a new source, whose entries may have up to limit bytes. wrapWidth is what
 // WrapWidth has returned for it, or 0. Reset keeps the memory that s has grown.
@@ -107,8 +115,8 @@ func (s *Stage) Reset(limit, wrapWidth int) {
 	s.textUntil = 0
 	s.afterEntry = false
 	s.searched = 0
-	s.document.reset(&s.probe)
-	s.table.reset()
+	s.document.reset(&s.trial)
+	s.table.reset(&s.trial)
 	s.export.reset()
 }
 
@@ -155,7 +163,9 @@ func (s *Stage) Next(in *lines.Splitter) (Line, bool) {
 			s.textUntil = offset + int64(max(next.size, 1))
 			continue
 		}
-		line := Line{Text: next.entry, Number: s.number, Offset: offset, Cut: next.cut}
+		line := next.entry
+		line.Number = s.number
+		line.Offset = offset
 		line.End = offset + int64(len(word.TrimLineEnd(text[:next.size])))
 		s.number += int64(bytes.Count(text[:next.size], []byte{'\n'}))
 		in.Discard(next.size)
@@ -186,13 +196,13 @@ func (s *Stage) passLine(in *lines.Splitter) (Line, bool) {
 
 // holdsRecord reports whether a line shows its source to be a log of lines.
 func (s *Stage) holdsRecord(line []byte) bool {
-	p := &s.probe
+	p := &s.trial
 	p.Begin(line[:min(len(line), s.limit)])
 	for range envelope.MaxLayers {
-		if sniff.Of(p.Text) != sniff.Unknown {
+		if p.StartsRecord(p.Text) {
 			return true
 		}
-		if !p.Peel() {
+		if peeled := p.Peel(); !peeled {
 			break
 		}
 	}

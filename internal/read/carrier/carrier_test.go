@@ -58,10 +58,12 @@ func read(src io.Reader) (got []string) {
 	var l envelope.Line
 	each(new(Stage), new(lines.Splitter), src, testLimit, func(line Line) {
 		l.Begin(word.TrimLineEnd(line.Text[:min(len(line.Text), testLimit)]))
-		if len(bytes.TrimSpace(l.Text)) == 0 {
+		switch {
+		case line.Values != nil:
+			envelope.BeginEntry(&l, line.Values, line.Problem)
+		case len(bytes.TrimSpace(l.Text)) == 0:
 			return
-		}
-		if sniff.Of(l.Text) == sniff.Unknown && l.Text[0] == '{' {
+		case sniff.Of(l.Text) == sniff.Unknown && l.Text[0] == '{':
 			l.Peel()
 		}
 		text := fmt.Sprint(line.Number)
@@ -190,7 +192,7 @@ var exports = []example{
 	{"no blank lines", journalEntry + "MESSAGE=a\n" + journalEntry + "MESSAGE=b\n", []string{"1 at <T> from h: a", "5 at <T> from h: b"}},
 	{"text after it", journalEntry + "MESSAGE=a\nOK\nthat was all\nA=1\n", []string{"1 at <T> from h: a", "5: OK", "6: that was all", "7: A=1"}},
 	{"a length beyond the end", "__CURSOR=s=1\nMESSAGE\n\xff\x00\x00\x00\x00\x00\x00\x00a",
-		[]string{`1: {"__CURSOR":"s=1"}`, "2: MESSAGE", "3: \xff\x00\x00\x00\x00\x00\x00\x00a"}},
+		[]string{"1: __CURSOR=s=1", "2: MESSAGE", "3: \xff\x00\x00\x00\x00\x00\x00\x00a"}},
 }
 
 func TestExports(t *testing.T) { check(t, exports) }
@@ -266,6 +268,10 @@ func FuzzStage(f *testing.F) {
 			size := int(limit) + 16
 			each(&s, &in, src, size, func(line Line) {
 				line.Text = bytes.Clone(line.Text[:min(len(line.Text), size)])
+				if line.Values != nil {
+					line.Text = line.Values.AppendMessage(nil)
+					line.Values = nil
+				}
 				all = append(all, line)
 			})
 			return all

@@ -25,8 +25,6 @@ const (
 // The input stays unread until it is known for an entry or for framing, so after damage
 // it can still pass as lines. An entry always starts where the unread text does.
 type document struct {
-	probe *envelope.Line
-
 	stack   []level // empty between values
 	pos     int     // in the unread text
 	expect  expectation
@@ -52,8 +50,8 @@ type level struct {
 	inherited int  // the length of element.inherited at the bracket
 }
 
-func (d *document) reset(probe *envelope.Line) {
-	d.probe = probe
+func (d *document) reset(trial *envelope.Line) {
+	d.element.trial = trial
 	d.chosen = false
 	d.midLine = false
 	d.leave()
@@ -186,7 +184,7 @@ func (d *document) maySpanLines() bool {
 	case '}':
 		return d.stack[0].bracket == '['
 	case '{', '[', ',':
-		return !d.probe.IsEntry(d.compact)
+		return !d.trial.IsEntry(d.compact)
 	}
 	return false
 }
@@ -288,7 +286,7 @@ func (d *document) endValue(v *view, pos int) (next step, done bool) {
 	case d.batch > 0, d.sealed > 0, d.dropping:
 	case d.top().bracket == '{':
 		d.noteMember(d.compact[d.top().item:])
-	case d.showsBatch(d.probe, d.compact[d.top().item:], len(d.stack) == 1):
+	case d.showsBatch(d.compact[d.top().item:], len(d.stack) == 1):
 		return d.beginBatch(pos)
 	}
 	return step{}, false
@@ -299,7 +297,7 @@ func (d *document) endValue(v *view, pos int) (next step, done bool) {
 func (d *document) beginBatch(pos int) (next step, done bool) {
 	array := d.top()
 	for i, outer := range d.stack {
-		if outer.bracket == '{' && !outer.framing && d.probe.IsEntry(d.compact[outer.start:array.start]) {
+		if outer.bracket == '{' && !outer.framing && d.trial.IsEntry(d.compact[outer.start:array.start]) {
 			d.sealed = i + 1
 			return step{}, false
 		}
@@ -333,10 +331,10 @@ func (d *document) endTop(v *view) step {
 	switch {
 	case d.dropping:
 		return d.leaveWith(step{action: skip, size: d.pos})
-	case d.multiline && (d.chosen || d.probe.IsEntry(d.compact)):
-		return d.leaveWith(step{action: emit, size: d.pos, entry: d.compact})
-	case d.chosen && d.probe.IsEntry(d.compact):
-		return d.leaveWith(step{action: emit, size: d.pos, entry: v.text[indentOf(v.text):d.pos]})
+	case d.multiline && (d.chosen || d.trial.IsEntry(d.compact)):
+		return d.leaveWith(step{action: emit, size: d.pos, entry: Line{Text: d.compact}})
+	case d.chosen && d.trial.IsEntry(d.compact):
+		return d.leaveWith(step{action: emit, size: d.pos, entry: Line{Text: v.text[indentOf(v.text):d.pos]}})
 	}
 	size := d.pos
 	d.leave()
@@ -374,9 +372,9 @@ func (d *document) runOut(v *view) step {
 		return step{action: wait}
 	}
 	entry := d.openEntry()
-	if v.full && entry != nil && (d.batch > 0 || d.probe.IsEntry(entry)) {
+	if v.full && entry != nil && (d.batch > 0 || d.trial.IsEntry(entry)) {
 		d.dropping = true
-		return step{action: emit, size: d.pos, entry: entry, cut: true}
+		return step{action: emit, size: d.pos, entry: Line{Text: entry, Cut: true}}
 	}
 	return d.giveUp(v)
 }
@@ -388,8 +386,8 @@ func (d *document) giveUp(v *view) step {
 	if d.dropping {
 		return d.leaveWith(step{action: skip, size: d.pos})
 	}
-	if entry := d.openEntry(); entry != nil && d.probe.IsEntry(entry) {
-		return d.leaveWith(step{action: emit, size: lineEndBefore(v.text, d.pos), entry: entry})
+	if entry := d.openEntry(); entry != nil && d.trial.IsEntry(entry) {
+		return d.leaveWith(step{action: emit, size: lineEndBefore(v.text, d.pos), entry: Line{Text: entry}})
 	}
 	read := v.text[:d.pos]
 	if rest := bytes.TrimLeft(read, " \t\r\n,"); len(rest) == 0 && len(d.stack) > 0 && d.stack[0].framing {

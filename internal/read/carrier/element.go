@@ -20,9 +20,11 @@ const maxInherited = 8 << 10
 //	["2025-03-07T09:15:02Z","MSG"] under "columns"  Log Analytics
 //	["1741338902250000000","MSG"]                   Loki
 type element struct {
+	trial *envelope.Line
+
 	inherited []byte // the members around the batch that name a sender, each after a comma
 	columns   []byte // the names from the member "columns", as a JSON array
-	entry     []byte
+	values    wrapper.Entry
 	text      []byte
 }
 
@@ -38,7 +40,7 @@ func (e *element) noteMember(member []byte) {
 	switch {
 	case string(name) == "columns" && s.Peek() == '[':
 		e.noteColumns(&s)
-	case wrapper.Lookup(name).NamesSender() && len(e.inherited)+len(member) < maxInherited:
+	case wrapper.ColumnNamed(name).Key().NamesSender() && len(e.inherited)+len(member) < maxInherited:
 		e.inherited = append(append(e.inherited, ','), member...)
 	}
 }
@@ -77,17 +79,20 @@ func memberOf(object []byte, name string) []byte {
 
 // showsBatch reports whether an element is surely an entry. A string is one only in the
 // outermost array: further in, it is more likely a cell or a field.
-func (e *element) showsBatch(probe *envelope.Line, value []byte, outermost bool) bool {
+func (e *element) showsBatch(value []byte, outermost bool) bool {
 	switch value[0] {
 	case '{':
-		return probe.IsEntry(value)
+		return e.trial.IsEntry(value)
 	case '"':
 		return outermost && e.isRecord(value)
 	case '[':
-		e.entry = e.appendNamedCells(append(e.entry[:0], `{"id":0`...), value)
-		e.entry = append(e.entry, '}')
-		if probe.IsEntry(e.entry) {
-			return true
+		e.values.Clear()
+		e.addNamedCells(value)
+		if e.values.HasMessage() {
+			e.text = e.values.AppendMessage(e.text[:0])
+			if e.values.IsProven() || e.trial.StartsRecord(e.text) || sniff.IsContinuation(e.text) {
+				return true
+			}
 		}
 		when, message := e.findCells(value)
 		hasLokisTime := len(when) == len(`"1741338902250000000"`) && word.HasShape(when, `"00000`)
@@ -100,50 +105,41 @@ func (e *element) showsBatch(probe *envelope.Line, value []byte, outermost bool)
 func (e *element) isRecord(value []byte) bool {
 	s := jsonscan.Scanner{Src: value}
 	e.text = s.AppendString(e.text[:0])
-	return sniff.Of(e.text) != sniff.Unknown
+	return e.trial.StartsRecord(e.text)
 }
 
 // entryOf returns the line for an element of the batch. One that holds no message stays
 // as it is.
-func (e *element) entryOf(value []byte) []byte {
+func (e *element) entryOf(value []byte) Line {
+	e.values.Clear()
 	switch value[0] {
 	case '{':
-		if len(e.inherited) == 0 || len(value) == len("{}") || sniff.Of(value) != sniff.Unknown {
-			return value
+		if len(e.inherited) == 0 || !e.trial.IsEntry(value) || e.trial.StartsRecord(value) {
+			return Line{Text: value}
 		}
-		e.entry = append(e.entry[:0], value[:len(value)-1]...)
+		e.values.AddMembers(value)
 	case '"':
-		e.entry = append(appendKey(beginEntry(e.entry[:0], ""), []byte("message")), value...)
+		e.values.AddJSON(messageColumn, value)
 	case '[':
-		if !e.makeOfCells(value) {
-			return value
+		if named := e.addNamedCells(value); !named {
+			when, message := e.findCells(value)
+			e.values.AddJSON(timeColumn, when)
+			e.values.AddJSON(messageColumn, message)
 		}
-	default:
-		return value
 	}
-	e.entry = append(append(e.entry, e.inherited...), '}')
-	return e.entry
+	if !e.values.HasMessage() {
+		return Line{Text: value}
+	}
+	if len(e.inherited) > 0 {
+		e.text = append(append(append(e.text[:0], '{'), e.inherited[1:]...), '}')
+		e.values.AddMembers(e.text)
+	}
+	return Line{Text: value, Values: &e.values}
 }
 
-// makeOfCells starts the entry for a row, and reports whether that has any cells for it.
-func (e *element) makeOfCells(row []byte) bool {
-	e.entry = beginEntry(e.entry[:0], "")
-	empty := len(e.entry)
-	e.entry = e.appendNamedCells(e.entry, row)
-	if len(e.entry) > empty {
-		return true
-	}
-	when, message := e.findCells(row)
-	if when != nil {
-		e.entry = append(appendKey(e.entry, []byte("time")), when...)
-	}
-	e.entry = append(appendKey(e.entry, []byte("message")), message...)
-	return message != nil
-}
-
-// appendNamedCells appends a member for each cell that has a name, of its own or from
-// the columns.
-func (e *element) appendNamedCells(dst, row []byte) []byte {
+// addNamedCells adds each cell of a row that has a name, of its own or from the columns. It
+// reports whether there was one.
+func (e *element) addNamedCells(row []byte) (added bool) {
 	cells, columns := jsonscan.Scanner{Src: row}, jsonscan.Scanner{Src: e.columns}
 	named := columns.Open('[')
 	for more := cells.Open('['); more; more = cells.More('[') {
@@ -156,11 +152,12 @@ func (e *element) appendNamedCells(dst, row []byte) []byte {
 			name = memberOf(value, "field")
 			value = memberOf(value, "value")
 		}
-		if word.HasPrefix(name, `"`) && value != nil {
-			dst = append(append(append(append(dst, ','), name...), ':'), value...)
+		if len(name) >= len(`""`) && name[0] == '"' && value != nil {
+			e.values.AddJSON(wrapper.ColumnNamed(name[1:len(name)-1]), value)
+			added = true
 		}
 	}
-	return dst
+	return added
 }
 
 // findCells picks from a row without names the first time, and the first record or else

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 
+	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -14,7 +15,7 @@ import (
 //	__REALTIME_TIMESTAMP=1741338902120200
 //	MESSAGE=MSG
 type export struct {
-	entry    []byte // the fields before pos, as journalctl -o json would print them
+	values   wrapper.Entry // the fields before pos
 	pos      int
 	searched int // no newline lies between pos and this
 }
@@ -87,9 +88,9 @@ func binaryValue(b []byte) (int, progress) {
 
 func (x *export) add(name, value []byte) {
 	if x.pos == 0 {
-		x.entry = x.entry[:0]
+		x.values.Clear()
 	}
-	x.entry = appendQuoted(appendKey(x.entry, name), value)
+	x.values.AddText(wrapper.ColumnNamed(name), value)
 }
 
 func (x *export) waitOrEnd(v *view) step {
@@ -99,15 +100,13 @@ func (x *export) waitOrEnd(v *view) step {
 	return step{action: wait}
 }
 
-// end makes an entry of the fields so far. What comes next passes as text, unless it
+// end makes an entry of the fields so far, if they have a message. What comes next passes as text, unless it
 // starts another entry.
 func (x *export) end() step {
 	size := x.pos
 	x.reset()
-	if size == 0 {
-		return step{action: pass}
+	if size == 0 || !x.values.HasMessage() {
+		return step{action: pass, size: size}
 	}
-	x.entry[0] = '{'
-	x.entry = append(x.entry, '}')
-	return step{action: emit, size: size, entry: x.entry}
+	return step{action: emit, size: size, entry: Line{Values: &x.values}}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
-	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -18,37 +17,26 @@ const (
 type head struct {
 	separator byte
 	padded    bool // a space follows each separator
-	columns   []column
-	names     []byte
+	columns   []wrapper.Column
 	// The first columns that have a message and a time, or -1.
 	message, time int
 }
 
-// A column has its name, as package wrapper knows it, in head.names.
-type column struct {
-	key        *wrapper.Key // nil if the name means nothing
-	start, end int
-}
+var messageColumn, timeColumn = wrapper.ColumnNamed([]byte("message")), wrapper.ColumnNamed([]byte("time"))
 
 func (h *head) reset(separator byte) {
-	*h = head{separator: separator, columns: h.columns[:0], names: h.names[:0], message: -1, time: -1}
+	*h = head{separator: separator, columns: h.columns[:0], message: -1, time: -1}
 }
 
-// name sets the name of column i, which is at most the next one.
-func (h *head) name(i int, name []byte) {
-	if i == len(h.columns) {
-		h.columns = append(h.columns, column{})
+// add adds the next column.
+func (h *head) add(c wrapper.Column) {
+	if h.message < 0 && c.Key().Has(wrapper.Message) {
+		h.message = len(h.columns)
 	}
-	c := &h.columns[i]
-	c.start = len(h.names)
-	h.names, c.key = wrapper.AppendColumn(h.names, name)
-	c.end = len(h.names)
-	if h.message < 0 && c.key.Has(wrapper.Message) {
-		h.message = i
+	if h.time < 0 && c.Key().Has(wrapper.Time) {
+		h.time = len(h.columns)
 	}
-	if h.time < 0 && c.key.Has(wrapper.Time) {
-		h.time = i
-	}
+	h.columns = append(h.columns, c)
 }
 
 // namesSeparator reports whether line is the hint for Excel that Grafana writes.
@@ -61,9 +49,9 @@ func namesSeparator(line []byte) bool {
 func (t *table) readNames(h *head, line []byte, separator byte) {
 	h.reset(separator)
 	t.splitLine(line, separator)
-	for i, c := range t.row.cells {
+	for _, c := range t.row.cells {
 		t.text = c.appendText(t.text[:0], line, separator)
-		h.name(i, t.text)
+		h.add(wrapper.ColumnHeaded(t.text))
 	}
 	last := t.row.cells[len(t.row.cells)-1]
 	spaced := len(t.row.cells) > 1 && (line[last.start] == ' ' || line[last.start-1] == ' ')
@@ -96,8 +84,8 @@ func (t *table) readHead(line []byte, top bool) bool {
 func (h *head) namesLog(top bool) bool {
 	allKnown, proven := true, false
 	for _, c := range h.columns {
-		allKnown = allKnown && c.key != nil
-		proven = proven || c.key.Proves()
+		allKnown = allKnown && c.Key() != nil
+		proven = proven || c.Key().Proves()
 	}
 	isLoneHead := top && allKnown
 	return h.message >= 0 && (h.time >= 0 || proven || isLoneHead)
@@ -108,7 +96,7 @@ func (h *head) namesLog(top bool) bool {
 func (t *table) readsAsSentence(line []byte) bool {
 	h, c := &t.candidate, t.row.cells[0]
 	first := bytes.TrimSpace(line[c.start:c.end])
-	if c.quoted || h.columns[0].key != nil || bytes.IndexByte(first, ' ') < 0 {
+	if c.quoted || h.columns[0].Key() != nil || bytes.IndexByte(first, ' ') < 0 {
 		return false
 	}
 	spacedAsProse := h.padded && h.separator != bar
@@ -133,7 +121,7 @@ func (t *table) findCells(line []byte, separator byte) (when, message int) {
 		switch {
 		case lacks != stamp.NoTime && when < 0:
 			when = i
-		case lacks == stamp.NoTime && message < 0 && sniff.Of(text) != sniff.Unknown:
+		case lacks == stamp.NoTime && message < 0 && t.trial.StartsRecord(text):
 			message = i
 		}
 	}
@@ -219,14 +207,13 @@ func (t *table) nameByContent(s sample) {
 	for i := range s.cells {
 		switch {
 		case i == s.message:
-			h.name(i, []byte("message"))
+			h.add(messageColumn)
 		case i == s.when:
-			h.name(i, []byte("time"))
-		case s.headed && t.candidate.columns[i].key.NamesSender():
-			c := t.candidate.columns[i]
-			h.name(i, t.candidate.names[c.start:c.end])
+			h.add(timeColumn)
+		case s.headed && t.candidate.columns[i].Key().NamesSender():
+			h.add(t.candidate.columns[i])
 		default:
-			h.name(i, nil)
+			h.add(wrapper.Column{})
 		}
 	}
 }

@@ -3,9 +3,9 @@ package carrier
 import (
 	"bytes"
 
+	"github.com/kubelog/kubelog/internal/read/envelope"
 	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
-	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -21,7 +21,7 @@ const unclosedQuote = "a cell lacks its closing quote"
 //	| --- | --- |
 //	| 2025-03-07 09:15:02.250 | MSG |
 //
-// Each row becomes a wrapper with the columns that package wrapper knows. A line that
+// Each row gives the values of the columns that package wrapper knows. A line that
 // does not fit the head passes as it is.
 type table struct {
 	head, candidate head
@@ -32,10 +32,13 @@ type table struct {
 	// open that far, and waiting for each would take quadratic time.
 	oneLineUntil int64
 
-	entry, text []byte
+	trial  *envelope.Line
+	values wrapper.Entry
+	text   []byte
 }
 
-func (t *table) reset() {
+func (t *table) reset(trial *envelope.Line) {
+	t.trial = trial
 	t.above = t.above[:0]
 	t.oneLineUntil = 0
 	t.waiting = false
@@ -53,7 +56,7 @@ func (t *table) step(v *view, lineSize int) step {
 	}
 	if !t.waiting || final { // then text may be shorter than it was
 		t.row.reset()
-		if t.head.message > 0 && sniff.Of(line) != sniff.Unknown && !t.startsWithTime(line) {
+		if t.head.message > 0 && t.trial.StartsRecord(line) && !t.startsWithTime(line) {
 			return step{action: pass}
 		}
 	}
@@ -64,9 +67,15 @@ func (t *table) step(v *view, lineSize int) step {
 		return step{action: wait}
 	case isRule(text[:size]) && t.head.isFraming(line):
 		return step{action: skip, size: size}
-	case t.makeEntry(text):
-		return step{action: emit, size: size, entry: t.entry}
-	case t.readHead(bytes.TrimPrefix(line, []byte(byteOrderMark)), false): // of the next export
+	}
+	if fits := t.readValues(text); fits {
+		entry := Line{Values: &t.values}
+		if t.row.unclosed {
+			entry.Problem = unclosedQuote
+		}
+		return step{action: emit, size: size, entry: entry}
+	}
+	if isHead := t.readHead(bytes.TrimPrefix(line, []byte(byteOrderMark)), false); isHead { // of the next export
 		return step{action: skip, size: lineSize}
 	}
 	t.oneLineUntil = max(t.oneLineUntil, v.offset+int64(size))
@@ -91,21 +100,17 @@ func (h *head) isFraming(line []byte) bool {
 	return hasCells || (h.separator == bar && word.HasPrefix(line, "---"))
 }
 
-// makeEntry reports whether the row in hand fits the head, and if so makes its entry.
-func (t *table) makeEntry(text []byte) bool {
+// readValues reports whether the row in hand fits the head, and if so takes its values.
+func (t *table) readValues(text []byte) bool {
 	h := &t.head
-	if !t.alignCells(text) {
+	if aligned := t.alignCells(text); !aligned {
 		return false
 	}
-	damage := ""
-	if t.row.unclosed {
-		damage = unclosedQuote
-	}
-	t.entry = beginEntry(t.entry[:0], damage)
+	t.values.Clear()
 	var timed, hasMessage, hasOther bool
 	for i, c := range t.row.cells {
-		column := h.columns[i]
-		value := t.valueOf(c, text, column.key.Has(wrapper.Message))
+		key := h.columns[i].Key()
+		value := t.valueOf(c, text, key.Has(wrapper.Message))
 		switch {
 		case len(value) == 0 && i != h.message:
 			continue
@@ -116,19 +121,18 @@ func (t *table) makeEntry(text []byte) bool {
 			}
 		case i < h.message && h.readsAsProse(c, value):
 			return false
-		case column.key == nil:
+		case key == nil:
 			hasOther = true
 			continue
 		}
-		hasMessage = hasMessage || (len(value) > 0 && column.key.Has(wrapper.Message))
-		t.entry = appendKey(t.entry, h.names[column.start:column.end])
-		if column.key.HoldsObject() && !column.key.Has(wrapper.Time) && word.HasPrefix(value, "{") && jsonscan.Valid(value) {
-			t.entry = append(t.entry, value...)
+		hasMessage = hasMessage || (len(value) > 0 && key.Has(wrapper.Message))
+		holdsObject := key.HoldsObject() && !key.Has(wrapper.Time) && word.HasPrefix(value, "{")
+		if holdsObject && jsonscan.Valid(value) {
+			t.values.AddJSON(h.columns[i], value)
 		} else {
-			t.entry = appendQuoted(t.entry, value)
+			t.values.AddText(h.columns[i], value)
 		}
 	}
-	t.entry = append(t.entry, '}')
 	complete := timed || len(t.row.cells) == len(h.columns)
 	return complete && (hasMessage || !hasOther) && !t.repeatsHead(text, timed)
 }
@@ -146,8 +150,8 @@ func (t *table) repeatsHead(text []byte, timed bool) bool {
 	if timed {
 		return false
 	}
-	c := h.columns[h.message]
-	return bytes.EqualFold(t.valueOf(t.row.cells[h.message], text, false), h.names[c.start:c.end])
+	name := t.valueOf(t.row.cells[h.message], text, false)
+	return wrapper.ColumnHeaded(name).Key() == h.columns[h.message].Key()
 }
 
 // alignCells reports whether the row reaches the message, and leaves no more cells than

@@ -27,7 +27,7 @@ const (
 type screen struct {
 	paused pause
 	width  int
-	probe  envelope.Guesser
+	trial  envelope.Guesser
 	line   []byte
 }
 
@@ -120,7 +120,7 @@ func (c *screen) step(v *view) step {
 	case size == 0 || size == word.Index(v.text, 0, '\n')+1:
 		return step{action: pass}
 	}
-	return step{action: emit, size: size, entry: c.line}
+	return step{action: emit, size: size, entry: Line{Text: c.line}}
 }
 
 // A pause is how far join had come when its text ran out. It goes on from there with more of
@@ -190,10 +190,10 @@ func (c *screen) startsLine(row []byte, first form) bool {
 }
 
 func (c *screen) formOf(row []byte) form {
-	if sniff.Of(row) != sniff.Unknown {
+	if c.trial.StartsRecord(row) {
 		return bareRecord
 	}
-	p := &c.probe
+	p := &c.trial
 	p.Reset()
 	p.Begin(row)
 	switch {

@@ -178,14 +178,14 @@ func (c *Clock) Settle(w *Writer, written Times, position int64) Result {
 		*times.first() = Moment{Time: zone.instant}
 		times = times.reconciled(verdict.trusted)
 	}
-	if times.Carrier.Lacks == stamp.NoZone { // it could not take one from the record
-		times.Carrier = Moment{Time: c.findEnvelopeZone(w, &times, verdict, position)}
+	if times.Envelope.Lacks == stamp.NoZone { // it could not take one from the record
+		times.Envelope = Moment{Time: c.findEnvelopeZone(w, &times, verdict, position)}
 		steady = false
 	}
 
 	result.Time = times.first().Time
-	if times.Carrier.Lacks == 0 {
-		result.Received = times.Carrier.Time
+	if times.Envelope.Lacks == 0 {
+		result.Received = times.Envelope.Time
 	}
 	w.last = result.Time.Unix()
 	c.latest = w.last

@@ -139,7 +139,7 @@ func settleAll(log []record, opts Options, reach int, fast bool) (results []stri
 	for i, r := range log {
 		w := c.Writer(r.names)
 		result := Result{Time: r.times.Own.Time, Assumed: r.times.Own.Lacks &^ stamp.NoTime}
-		if fast && c.SettleAlike(w, &result.Time, &result.Received, &result.Assumed, &r.times.Carrier, int64(i)) {
+		if fast && c.SettleAlike(w, &result.Time, &result.Received, &result.Assumed, &r.times.Envelope, int64(i)) {
 			results = append(results, describe(result))
 			alike++
 			continue

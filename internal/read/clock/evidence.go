@@ -48,7 +48,7 @@ func (f fact) day() int64 { return stamp.Floor(f.quarter, stamp.Day) }
 // facts returns what the times of a record, as they are written, tell each of the histories of an
 // evidence. checked says whether the records after it have had a say in the verdict.
 func (t Times) facts(verdict gapVerdict, checked bool) (facts [3]fact) {
-	ownNeedsGap, envelopeNeedsGap := t.Own.Lacks&stamp.NoZone != 0, t.Carrier.Lacks&stamp.NoZone != 0
+	ownNeedsGap, envelopeNeedsGap := t.Own.Lacks&stamp.NoZone != 0, t.Envelope.Lacks&stamp.NoZone != 0
 	sure := verdict.trusted && (checked || verdict.isFinal())
 	// A program's zone is worth guessing only if it has lasted. A host's has nothing else to go by.
 	t = t.reconciled(sure || verdict.lasting || (verdict.likely && !ownNeedsGap))
@@ -63,8 +63,8 @@ func (t Times) facts(verdict gapVerdict, checked bool) (facts [3]fact) {
 		_, east := m.Zone()
 		return fact{known: true, quarter: quarter, east: east, guessed: needsGap && !sure}
 	}
-	own, envelope := zone(t.Own, ownNeedsGap), zone(t.Carrier, envelopeNeedsGap)
-	if t.Carrier.Lacks == stamp.NoZone && !verdict.fits { // the program's zone is then only a guess at the host's
+	own, envelope := zone(t.Own, ownNeedsGap), zone(t.Envelope, envelopeNeedsGap)
+	if t.Envelope.Lacks == stamp.NoZone && !verdict.fits { // the program's zone is then only a guess at the host's
 		envelope = own
 		envelope.guessed = envelope.known
 	}

@@ -39,7 +39,7 @@ func moveBetween(written, meant time.Time) move {
 
 // keepShift keeps what Settle made of a record that has a time of its own.
 func (c *Clock) keepShift(w *Writer, written *Times, r *Result, verdict gapVerdict, position int64) {
-	own, envelope := written.Own, written.Carrier
+	own, envelope := written.Own, written.Envelope
 	if fastpath.Disabled || envelope.Lacks&stamp.NoMonth != 0 {
 		return
 	}

@@ -29,12 +29,12 @@ const jitter = 2
 
 // gapOf reports false unless one of the times could take its zone from the other.
 func gapOf(t *Times) (g gap, ok bool) {
-	if t.Own.Lacks == stamp.NoTime || t.Carrier.Lacks == stamp.NoTime || (t.Own.Lacks|t.Carrier.Lacks)&stamp.NoZone == 0 {
+	if t.Own.Lacks == stamp.NoTime || t.Envelope.Lacks == stamp.NoTime || (t.Own.Lacks|t.Envelope.Lacks)&stamp.NoZone == 0 {
 		return g, false
 	}
 	_, ownEast := t.Own.Zone()
-	_, envelopeEast := t.Carrier.Zone()
-	g.seconds = wrap(t.Own.Unix()-t.Carrier.Unix(), stamp.Day)
+	_, envelopeEast := t.Envelope.Zone()
+	g.seconds = wrap(t.Own.Unix()-t.Envelope.Unix(), stamp.Day)
 	g.rounded = wrap(stamp.NearestQuarter(g.seconds), stamp.Day)
 	g.wallsApart = wrap(g.rounded+int64(ownEast-envelopeEast), stamp.Day)
 	inYearZero, _ := stamp.InYear(t.Own.UTC(), 0) // which has every day

@@ -14,12 +14,12 @@ type Moment struct {
 }
 
 // Times are the two that a record can come with: its own, and its envelope's.
-type Times struct{ Own, Carrier Moment }
+type Times struct{ Own, Envelope Moment }
 
 // first returns the one that becomes the time of the event.
 func (t *Times) first() *Moment {
 	if t.Own.Lacks == stamp.NoTime {
-		return &t.Carrier
+		return &t.Envelope
 	}
 	return &t.Own
 }
@@ -27,8 +27,8 @@ func (t *Times) first() *Moment {
 // withMonth returns the envelope's time. If its month is in an unknown language, that comes
 // from the record's own time or else the latest.
 func (c *Clock) withMonth(t Times) Moment {
-	if t.Carrier.Lacks&stamp.NoMonth == 0 {
-		return t.Carrier
+	if t.Envelope.Lacks&stamp.NoMonth == 0 {
+		return t.Envelope
 	}
 	near := t.Own.Time
 	if t.Own.Lacks == stamp.NoTime {
@@ -37,7 +37,7 @@ func (c *Clock) withMonth(t Times) Moment {
 		}
 		near = time.Unix(c.latest, 0)
 	}
-	wall, ok := stamp.NearestMonth(t.Carrier.Time, near)
+	wall, ok := stamp.NearestMonth(t.Envelope.Time, near)
 	if !ok {
 		return Moment{Lacks: stamp.NoTime}
 	}
@@ -46,9 +46,9 @@ func (c *Clock) withMonth(t Times) Moment {
 
 // shareYear gives a time that lacks a year the one that puts it nearest to the other.
 func (t *Times) shareYear() {
-	if t.Own.Lacks != stamp.NoTime && t.Carrier.Lacks != stamp.NoTime {
-		t.Own.takeYear(t.Carrier)
-		t.Carrier.takeYear(t.Own)
+	if t.Own.Lacks != stamp.NoTime && t.Envelope.Lacks != stamp.NoTime {
+		t.Own.takeYear(t.Envelope)
+		t.Envelope.takeYear(t.Own)
 	}
 }
 
@@ -61,8 +61,8 @@ func (m *Moment) takeYear(other Moment) {
 
 // shareZone gives a time that lacks only a zone the one in which it agrees with the other.
 func (t *Times) shareZone() {
-	t.Own.takeZone(t.Carrier)
-	t.Carrier.takeZone(t.Own)
+	t.Own.takeZone(t.Envelope)
+	t.Envelope.takeZone(t.Own)
 }
 
 func (m *Moment) takeZone(other Moment) {

@@ -3,7 +3,6 @@ package clock
 import (
 	"time"
 
-	"github.com/kubelog/kubelog/internal/read/envelope"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
@@ -24,12 +23,12 @@ func (c *Clock) findZone(w *Writer, times *Times, verdict gapVerdict, position i
 	} else {
 		zone = c.orAssumed(c.zoneByEvidence(w, times, times.first(), verdict, position), wall, w)
 	}
-	if times.Own.Lacks == stamp.NoTime || times.Carrier.Lacks != 0 || isOnTime(zone.instant, times.Carrier.Time) {
+	if times.Own.Lacks == stamp.NoTime || times.Envelope.Lacks != 0 || isOnTime(zone.instant, times.Envelope.Time) {
 		return zone
 	}
 
 	// In that zone the record is not on time for its envelope. Either it is late, or the zone is wrong.
-	arrival := times.Carrier.Time
+	arrival := times.Envelope.Time
 	east, fits := stamp.OffsetBetween(wall, arrival)
 	byGap := zoned{instant: stamp.WithOffset(wall, east)}
 	impossible := zone.instant.After(arrival)
@@ -70,14 +69,14 @@ func (c *Clock) orAssumed(zone zoned, wall time.Time, w *Writer) zoned {
 // findEnvelopeZone returns the instant of an envelope that lacks a zone, around a record that
 // has one.
 func (c *Clock) findEnvelopeZone(w *Writer, times *Times, verdict gapVerdict, position int64) time.Time {
-	wall := times.Carrier.Time
+	wall := times.Envelope.Time
 	if c.opts.Location != nil {
 		return inLocation(wall, c.opts.Location, w.last).instant
 	}
 	if east, fits := stamp.OffsetBetween(wall, times.Own.Time); fits && verdict.likely {
 		return stamp.WithOffset(wall, east)
 	}
-	if zone := c.zoneByEvidence(w, times, &times.Carrier, verdict, position); !zone.instant.IsZero() {
+	if zone := c.zoneByEvidence(w, times, &times.Envelope, verdict, position); !zone.instant.IsZero() {
 		return zone.instant
 	}
 	_, east := times.Own.Zone()
@@ -88,18 +87,18 @@ func (c *Clock) findEnvelopeZone(w *Writer, times *Times, verdict gapVerdict, po
 // nothing, the result has no instant.
 func (c *Clock) zoneByEvidence(w *Writer, times *Times, m *Moment, verdict gapVerdict, position int64) zoned {
 	own := m == &times.Own
-	viaEnvelope := own && times.Carrier.Lacks == stamp.NoZone && verdict.likely
-	sameClock := isOnTime(m.Time, times.Carrier.Time)
+	viaEnvelope := own && times.Envelope.Lacks == stamp.NoZone && verdict.likely
+	sameClock := isOnTime(m.Time, times.Envelope.Time)
 	steady := true // a way that fails now may not, once the envelope's zone has changed
 	for i, scope := range c.scopes(w) {
-		if i > 0 && w.name.Program == envelope.MinikubeClient {
+		if i > 0 && w.name.RanElsewhere() {
 			break
 		}
 		// Another program may be in another zone, and another logger in this one may
 		// always write UTC. Then the way through the envelope's zone is safer.
 		doubtful := i > 0 || sameClock || !scope.zone.any(position)
 		if viaEnvelope && doubtful && scope.envelopeZone.any(position) {
-			received := scope.envelopeZone.zone(times.Carrier.Time, position, w.last)
+			received := scope.envelopeZone.zone(times.Envelope.Time, position, w.last)
 			steady = steady && received.steady
 			if east, ok := stamp.OffsetBetween(m.Time, received.instant); ok {
 				noDelay := verdict.trusted || sameClock || east == 0 // many containers are in UTC

@@ -151,8 +151,8 @@ func (c *Contents) received(t time.Time, lacks stamp.Lacks) {
 // likely the start of the message than an envelope, and is left to Guess.
 func (c *Contents) timed() bool { return c.Lacks != stamp.NoTime }
 
-// startsRecord reports whether b starts a record in any format that is known.
-func (l *Line) startsRecord(b []byte) bool { return sniff.Of(b) != sniff.Unknown || l.decoderKnows(b) }
+// StartsRecord reports whether b starts a record in any format that is known.
+func (l *Line) StartsRecord(b []byte) bool { return sniff.Of(b) != sniff.Unknown || l.decoderKnows(b) }
 
 func (l *Line) decoderKnows(b []byte) bool {
 	return l.DecoderKnows != nil && len(b) > 0 && l.DecoderKnows(b)
@@ -163,7 +163,7 @@ func (l *Line) isOwnFormat(b []byte) bool { return l.decoderKnows(b) && sniff.Of
 
 // isPartOfRecord reports whether b starts a record or, by its indent, continues one.
 func (l *Line) isPartOfRecord(b []byte) bool {
-	return l.startsRecord(b) || sniff.IsContinuation(b)
+	return l.StartsRecord(b) || sniff.IsContinuation(b)
 }
 
 // outermost reports whether no envelope or prefix has come off the line.

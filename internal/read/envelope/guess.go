@@ -13,7 +13,10 @@ import (
 // The zero value is ready.
 type Guesser struct {
 	Line
-	known prefixIndex // of the prefixes in the Memory
+	// AllAnchored says that the Decoder has no format without an anchor. Not looking for one saves
+	// a quarter of the instructions on lines that hold no record.
+	AllAnchored bool
+	known       prefixIndex // of the prefixes in the Memory
 }
 
 // guesses are tried in this order. Each takes off one layer, or changes nothing. A decoration
@@ -80,7 +83,7 @@ func (g *Guesser) hidesRecord(decoration func(*Line) bool, more int) bool {
 	if found := decoration(&g.Line); !found || len(g.Text) == 0 {
 		return false
 	}
-	if g.startsRecord(g.Text) {
+	if g.StartsRecord(g.Text) {
 		return true
 	}
 	if g.Text[0] != '\x1b' { // or else Peel would take a colour for an envelope

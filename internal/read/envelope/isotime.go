@@ -86,5 +86,5 @@ func (l *Line) surelyTagged(b []byte) bool {
 	if n == 0 {
 		return false
 	}
-	return pid > 0 || l.startsRecord(word.SkipSpaces(b[n:]))
+	return pid > 0 || l.StartsRecord(word.SkipSpaces(b[n:]))
 }

@@ -36,6 +36,20 @@ func jsonWrapper(l *Line) bool {
 	if hasMessage := e.Read(b); !hasMessage {
 		return false
 	}
+	return unwrapEntry(l, e)
+}
+
+// BeginEntry starts on the line that the entry of a carrier holds. problem says why that is
+// damaged, or is empty.
+func BeginEntry(l *Line, e *wrapper.Entry, problem string) {
+	l.Begin(nil)
+	l.Problem = problem
+	unwrapEntry(l, e)
+	l.layers++
+}
+
+// unwrapEntry makes the message of e the text, unless e may be a program's own JSON.
+func unwrapEntry(l *Line, e *wrapper.Entry) bool {
 	start := len(l.buf)
 	l.buf = append(e.AppendMessage(l.buf), e.Unread()...)
 	message := l.buf[start:]
@@ -58,15 +72,13 @@ func jsonWrapper(l *Line) bool {
 		l.Problem = leftOut
 	case e.Problem() != "":
 		l.Problem = e.Problem()
-	case len(e.Raw(wrapper.Damage)) > len(`""`):
-		l.Problem = l.name(e.Text(wrapper.Damage))
 	}
 	return true
 }
 
 // IsEntry reports whether b is a JSON record, or a wrapper. It begins a new line.
 func (l *Line) IsEntry(b []byte) bool {
-	if l.startsRecord(b) {
+	if l.StartsRecord(b) {
 		return true
 	}
 	l.Begin(b)

@@ -122,7 +122,9 @@ func (g *Guesser) findRecord() int {
 // record cannot start. That spares most text the search.
 func (g *Guesser) searchLimit(head []byte) int {
 	anchor := sniff.LastAnchor(head)
-	// The Decoder's own formats may have no anchor.
+	if g.AllAnchored {
+		return anchor
+	}
 	gaps := 0
 	for at := anchor + 1; at < len(head) && gaps < maxGapsAfterAnchor; at++ {
 		if !beforeRecord[head[at-1]] || gapBytes[head[at]] {

@@ -41,9 +41,12 @@ func (l *labeller) dumpNames(b []byte) Names {
 	return Names{Namespace: l.name(namespace), Pod: l.name(pod), Container: l.name(container)}
 }
 
-// MinikubeClient is the Program of the section "Last Start". It ran on its user's machine,
-// so the zone of the other sections says nothing about its own.
-const MinikubeClient = "minikube"
+// minikubeClient is the Program of the section "Last Start".
+const minikubeClient = "minikube"
+
+// RanElsewhere reports whether n ran on its user's machine, so that the zone of the other sections
+// says nothing about its own.
+func (n *Names) RanElsewhere() bool { return n.Program == minikubeClient }
 
 // titleNames reads the title between the arrows of tail and of minikube logs:
 //
@@ -56,7 +59,7 @@ func (l *labeller) titleNames(title []byte) (names Names) {
 	case word.HasPrefix(id, "[") && word.HasSuffix(id, "]") && isHostName(name):
 		names.Container = l.name(name)
 	case string(title) == "Last Start":
-		names.Program = MinikubeClient
+		names.Program = minikubeClient
 	case looksLikeLog(title):
 		l.nameFile(&names, title)
 	}

@@ -23,7 +23,7 @@ func lokiLabels(l *Line) bool {
 	}
 	if end > len("{}") {
 		names := l.Names()
-		readLabels(l.Text, func(key, value []byte) { l.setLabel(&names, wrapper.Lookup(key), value) })
+		readLabels(l.Text, func(key, value []byte) { l.setLabel(&names, wrapper.ColumnNamed(key).Key(), value) })
 		l.sentBy(&names)
 	}
 	rest := word.SkipSpaces(l.Text[end:])

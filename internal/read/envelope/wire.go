@@ -77,7 +77,7 @@ func (l *Line) unpad(b []byte) []byte {
 		l.memory.unpadded = l.memory.unpadded || len(b) > 0
 		return b
 	}
-	if l.startsRecord(b[1:]) {
+	if l.StartsRecord(b[1:]) {
 		l.memory.unpadded = false
 	}
 	if l.memory.unpadded {

@@ -100,7 +100,11 @@ func (in *Intake) joinLine(line carrier.Line) {
 	if line.Cut {
 		at.Damage = join.Cut
 	}
-	in.Joiner.Add(text, at)
+	if line.Values != nil {
+		in.Joiner.AddEntry(line.Values, line.Problem, at)
+	} else {
+		in.Joiner.Add(text, at)
+	}
 	if in.head.carrier.Chosen() {
 		in.Joiner.CopyBorrowed() // the next entry takes the place of this one
 	}

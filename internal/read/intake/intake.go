@@ -51,6 +51,12 @@ type Intake struct {
 	Lines lines.Splitter
 }
 
+// Init must be called first. It is followed by Reset.
+func (in *Intake) Init(c Config) {
+	in.Config = c
+	in.head.carrier.Init(func(text []byte) bool { return c.Format.Frame(text).Part != join.Unknown })
+}
+
 // Reset starts on a source, and keeps the memory that in has grown.
 func (in *Intake) Reset(src io.Reader, reach int) {
 	in.Lines.Reset(src)

@@ -34,7 +34,7 @@ type rig struct {
 
 func newRig(log string, limits Limits) *rig {
 	r := new(rig)
-	r.Init(toy{}, limits)
+	r.Init(toy{}, false, limits)
 	r.Reset()
 	r.lines.Reset(strings.NewReader(log))
 	return r

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/read/envelope"
+	"github.com/kubelog/kubelog/internal/read/envelope/wrapper"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -58,8 +59,10 @@ type Joiner struct {
 	unwrapper
 }
 
-// Init must be called first. It is followed by Reset.
-func (j *Joiner) Init(f Framer, limits Limits) {
+// Init must be called first. It is followed by Reset. sniffed says whether package sniff knows
+// all of the Framer's formats.
+func (j *Joiner) Init(f Framer, sniffed bool, limits Limits) {
+	j.line.AllAnchored = sniffed
 	j.framer = f
 	j.limits = limits
 	j.line.DecoderKnows = func(text []byte) bool { return f.Frame(text).Part != Unknown }
@@ -94,9 +97,9 @@ type arrival struct {
 
 // Add takes a line as it stands in a file, without its "\n".
 func (j *Joiner) Add(text []byte, at Place) {
-	j.lastLine = at.Offset
 	before := Restart{at.Number, at.Offset, j.line.Memory()}
 	j.line.Begin(word.TrimLineEnd(text))
+	j.lastLine = at.Offset
 	known := j.unwrap(&arrival{at, j.senders.nameless}, 0)
 	intact := known && at.Damage == Intact
 	j.likeLast = intact && j.line.AllowsFastPath() && j.allowsFastPath()
@@ -104,6 +107,16 @@ func (j *Joiner) Add(text []byte, at Place) {
 	if due || at.Damage == SplitByPause {
 		j.nominate(before)
 	}
+	j.enforceLimits()
+	j.repeatClosings()
+}
+
+// AddEntry is Add for the values of an entry of a carrier. problem says why that is damaged, or is empty.
+func (j *Joiner) AddEntry(e *wrapper.Entry, problem string, at Place) {
+	envelope.BeginEntry(&j.line.Line, e, problem)
+	j.lastLine = at.Offset
+	j.unwrap(&arrival{at, j.senders.nameless}, 1)
+	j.likeLast = false
 	j.enforceLimits()
 	j.repeatClosings()
 }

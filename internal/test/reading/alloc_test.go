@@ -93,8 +93,8 @@ func TestNoAllocationsInAnyFormat(t *testing.T) {
 
 func TestNoAllocationsInAnyEnvelope(t *testing.T) {
 	logs := map[string]string{}
-	fromTwo := func(c carrier) string { return c.carry(everyRecord(), "node-a") + c.carry(everyRecord(), "node-b") }
-	for _, c := range carriers {
+	fromTwo := func(c envelope) string { return c.carry(everyRecord(), "node-a") + c.carry(everyRecord(), "node-b") }
+	for _, c := range envelopes {
 		logs[c.name] = fromTwo(c)
 	}
 	for name, encode := range encodings {
@@ -110,7 +110,7 @@ func TestNoAllocationsInAnyEnvelope(t *testing.T) {
 }
 
 func TestNoAllocationsInAssembler(t *testing.T) {
-	for _, c := range []carrier{carriers[0], syslogFile, cri, docker, stern} {
+	for _, c := range []envelope{envelopes[0], syslogFile, cri, docker, stern} {
 		log := []byte(c.carry(everyRecord(), "node-a"))
 		var l kubelog.Line
 		a := kubelog.NewAssembler(new(k3slog.Decoder), nil, func(*kubelog.Event) {})

@@ -41,12 +41,12 @@ func (r *recorder) emitted() []string {
 
 func TestAssemblerAgreesWithReader(t *testing.T) {
 	logs := goldens(t)
-	for _, c := range carriers {
+	for _, c := range envelopes {
 		logs = append(logs, golden{name: c.name, log: []byte(c.carry(everyRecord(), "node-a"))})
 	}
 	const syslog = "Mar  7 09:15:02 a k3s[1]: "
 	logs = append(logs,
-		golden{name: "a time under a bare record", log: []byte(join(header+"a", carrierTime+" no such file", "b"))},
+		golden{name: "a time under a bare record", log: []byte(join(header+"a", receivedTime+" no such file", "b"))},
 		golden{name: "damaged syslog", log: []byte(join(syslog+header+"a", "Mar  7 09:15:02 "+syslog+header+"b", syslog[:20]+syslog+"c"))},
 	)
 	opts := &kubelog.Options{Source: "a.log", Now: now, Lookahead: -1}

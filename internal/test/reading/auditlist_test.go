@@ -12,7 +12,7 @@ import (
 )
 
 func auditItem(n int) string {
-	return fmt.Sprintf(`{"level":"Request","auditID":"a%d","stage":"ResponseComplete","verb":"get","requestObject":{"items":[{}]},"stageTimestamp":%q}`, n, carrierTime)
+	return fmt.Sprintf(`{"level":"Request","auditID":"a%d","stage":"ResponseComplete","verb":"get","requestObject":{"items":[{}]},"stageTimestamp":%q}`, n, receivedTime)
 }
 
 const auditListStart = `{"kind":"EventList","apiVersion":"audit.k8s.io/v1","metadata":{},"items":[`
@@ -23,7 +23,7 @@ func TestAuditListAmongOtherLines(t *testing.T) {
 	text := strings.Join([]string{want[0], list, want[4], list}, "\n")
 	restartEvery(t, 1)
 	logs := map[string]string{"bare": text + "\n"}
-	for _, c := range []carrier{criWhole, cri, docker, syslogFile, journalJSON, stack(podPrefix, timestamps)} {
+	for _, c := range []envelope{criWhole, cri, docker, syslogFile, journalJSON, stack(podPrefix, timestamps)} {
 		logs[c.name] = c.carry(text, "node-a")
 	}
 	for name, log := range logs {

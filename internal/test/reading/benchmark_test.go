@@ -42,9 +42,9 @@ func BenchmarkReader(b *testing.B) {
 // CRI and Docker split most of its lines in two, unless the name says whole.
 func BenchmarkEnvelopes(b *testing.B) {
 	text := strings.TrimSuffix(string(readFile(b, "../../../testdata/kube-apiserver.log")), "\n")
-	text = strings.ReplaceAll(text, "1225 05:17:", "0307 09:15:") // near carrierTime
+	text = strings.ReplaceAll(text, "1225 05:17:", "0307 09:15:") // near receivedTime
 	text = strings.ReplaceAll(text, "25-Dec-2026", "07-Mar-2024")
-	for _, c := range []carrier{criWhole, cri, docker, syslogFile, journalJSON, stack(podPrefix, timestamps), stern, quoted} {
+	for _, c := range []envelope{criWhole, cri, docker, syslogFile, journalJSON, stack(podPrefix, timestamps), stern, quoted} {
 		b.Run(c.name, func(b *testing.B) {
 			// Many times over, or the look at the head of each source would be most of the work.
 			benchmarkScan(b, k3slog.NewReader(nil, in2024()), bytes.Repeat([]byte(c.carry(text, "node-a")), 200))

@@ -84,7 +84,7 @@ func anyFormat() kubelog.Decoder { return new(k3slog.Decoder) }
 
 func TestResumeInAnyEnvelope(t *testing.T) {
 	restartEvery(t, 100)
-	for i, c := range carriers {
+	for i, c := range envelopes {
 		t.Run(c.name, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(1, uint64(i)))
 			log := interleave(rng, []*sender{newSender(rng, c, "node-a"), newSender(rng, c, "node-b"), newSender(rng, c, "node-c")})
@@ -182,7 +182,7 @@ func TestResumeAfterPauses(t *testing.T) {
 	restartEvery(t, 300)
 	for seed := range uint64(60) {
 		rng := rand.New(rand.NewPCG(seed, 2))
-		c := []carrier{carriers[0], syslogFile, cri}[seed%3]
+		c := []envelope{envelopes[0], syslogFile, cri}[seed%3]
 		log := interleave(rng, []*sender{newSender(rng, c, "node-a"), newSender(rng, c, "node-b")})
 		log, numbers := numberLines(log, ^uint32(0))
 		r := k3slog.NewReader(&pausing{strings.NewReader(log), rng, 0}, in2024())

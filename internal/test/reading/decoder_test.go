@@ -2,6 +2,7 @@ package reading
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,7 +36,7 @@ func (f ownFormat) read(log string) []result {
 var ownFormats = []ownFormat{"backup done ", "JOB/7 ", "~ok~ ", "backup: ", "2024-03-07 09:15:02 | ", "2024-03-07T09:15:02Z ok ", "07.03.2024 "}
 
 // checkOwnFormat holds a log in an envelope against its bare lines.
-func checkOwnFormat(t *testing.T, f ownFormat, c carrier, bare string) {
+func checkOwnFormat(t *testing.T, f ownFormat, c envelope, bare string) {
 	t.Helper()
 	if c.damage != nil {
 		bare = c.damage(bare)
@@ -52,7 +53,7 @@ func checkOwnFormat(t *testing.T, f ownFormat, c carrier, bare string) {
 }
 
 func TestOwnFormatInAnyEnvelope(t *testing.T) {
-	for _, c := range carriers {
+	for _, c := range envelopes {
 		for _, f := range ownFormats {
 			t.Run(c.name+"/"+string(f), func(t *testing.T) {
 				checkOwnFormat(t, f, c, strings.ReplaceAll("@first\n@second of three lines\n\tindented\nand not\n@third", "@", string(f)))
@@ -64,7 +65,7 @@ func TestOwnFormatInAnyEnvelope(t *testing.T) {
 // These envelopes are known by the record in them, or leave out a part that a record could be
 // mistaken for.
 func TestOwnFormatShowsItsEnvelope(t *testing.T) {
-	for _, c := range []carrier{
+	for _, c := range []envelope{
 		{name: "syslog without a tag", wrap: prefix("Mar  7 09:15:03 @ "), origin: talos.origin},
 		{name: "syslog without a host", wrap: prefix("Mar  7 09:15:03 ")},
 		{name: "a JSON message alone", wrap: inJSON(`{"message":MSG,"mine":1}`)},
@@ -77,6 +78,18 @@ func TestOwnFormatShowsItsEnvelope(t *testing.T) {
 		for _, f := range ownFormats {
 			t.Run(c.name+"/"+string(f), func(t *testing.T) { checkOwnFormat(t, f, c, string(f)+"first\n"+string(f)+"second") })
 		}
+	}
+}
+
+func TestOwnFormatInAnyExport(t *testing.T) {
+	const f ownFormat = "backup done "
+	lines := []string{string(f) + "first", "\tindented", string(f) + "second"}
+	bare := []export{
+		batch("messages alone", `[ENTRIES]`, envelope{wrap: inJSON(`MSG`)}, indent),
+		batch("rows without names", `[ENTRIES]`, envelope{wrap: inJSON(`[TIME,MSG]`)}, compact),
+	}
+	for _, x := range slices.Concat(exports, bare) {
+		t.Run(x.name, func(t *testing.T) { logtest.Equal(t, essence(f.read(join(lines...))), essence(f.read(x.write(lines)))) })
 	}
 }
 

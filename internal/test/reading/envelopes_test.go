@@ -33,7 +33,7 @@ func TestWhatIsNoEnvelope(t *testing.T) {
 func TestOwnOutputIsPlain(t *testing.T) {
 	var output strings.Builder
 	var printer eventjson.Printer
-	for _, c := range []carrier{carriers[0], syslogFile, cri} {
+	for _, c := range []envelope{envelopes[0], syslogFile, cri} {
 		for r := k3slog.NewReader(strings.NewReader(c.carry(everyRecord(), "node-a")), nil); r.Scan(); {
 			require.NoError(t, printer.Print(&output, r.Event()))
 		}

@@ -55,7 +55,7 @@ var ways = map[string]func(*subject){
 
 func TestEveryWayOfReadingGivesTheSameEvents(t *testing.T) {
 	writers := map[string]func(*rand.Rand) string{}
-	for _, c := range carriers {
+	for _, c := range envelopes {
 		writers[c.name] = func(rng *rand.Rand) (log string) {
 			for range 3 {
 				log += interleave(rng, []*sender{newSender(rng, c, "node-a"), newSender(rng, c, "node-b")})
@@ -65,7 +65,7 @@ func TestEveryWayOfReadingGivesTheSameEvents(t *testing.T) {
 	}
 	for _, x := range thinned(exports) {
 		writers[x.name+" export"] = func(rng *rand.Rand) string {
-			return x.write(slices.Concat(newSender(rng, carriers[0], "").bare, newSender(rng, carriers[0], "").bare))
+			return x.write(slices.Concat(newSender(rng, envelopes[0], "").bare, newSender(rng, envelopes[0], "").bare))
 		}
 	}
 	for i, name := range slices.Sorted(maps.Keys(writers)) {

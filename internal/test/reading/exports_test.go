@@ -18,24 +18,24 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
-	stage "github.com/kubelog/kubelog/internal/read/carrier"
+	"github.com/kubelog/kubelog/internal/read/carrier"
 	"github.com/kubelog/kubelog/internal/read/lines"
 	"github.com/kubelog/kubelog/internal/test/logtest"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
 // inJSON returns a wrapper of that layout, in which MSG stands for the line, POD for its
-// sender and TIME for carrierTime, each as a JSON string.
+// sender and TIME for receivedTime, each as a JSON string.
 func inJSON(layout string) func(line, sender string) []string {
 	return func(line, sender string) []string {
-		return []string{strings.NewReplacer("MSG", jsonString(line), "POD", jsonString(sender), "TIME", jsonString(carrierTime)).Replace(layout)}
+		return []string{strings.NewReplacer("MSG", jsonString(line), "POD", jsonString(sender), "TIME", jsonString(receivedTime)).Replace(layout)}
 	}
 }
 
 func fromPodAlone(o *kubelog.Origin, sender string) { o.Pod = sender }
 
-func wrapper(name, layout string, origin func(*kubelog.Origin, string)) carrier {
-	return carrier{name: name, wrap: inJSON(layout), origin: origin, timed: !strings.HasPrefix(name, "stern")}
+func wrapper(name, layout string, origin func(*kubelog.Origin, string)) envelope {
+	return envelope{name: name, wrap: inJSON(layout), origin: origin, timed: !strings.HasPrefix(name, "stern")}
 }
 
 var (
@@ -47,27 +47,27 @@ var (
 	grafana    = wrapper("Grafana", `{"line":MSG,"timestamp":"1709802903000000000","date":TIME,"fields":{"pod":POD}}`, fromPodAlone)
 )
 
-// wrappers are the carriers that hold each line in JSON.
-var wrappers = []carrier{
+// wrappers are the envelopes that hold each line in JSON.
+var wrappers = []envelope{
 	fluentBit, cloudWatch, aks, gke, elastic, grafana,
 	wrapper("Vector", `{"kubernetes":{"pod_name":POD},"level":"info","message":MSG,"source_type":"kubernetes_logs","time":TIME}`, fromPodAlone),
 	wrapper("stern json", `{"message":MSG,"nodeName":"","namespace":"","podName":POD,"containerName":"etcd"}`, fromPod),
 	wrapper("logcli jsonl", `{"labels":{"pod":POD},"line":MSG,"timestamp":TIME}`, fromPodAlone),
 	wrapper("Splunk", `{"preview":false,"result":{"_raw":MSG,"_time":TIME,"pod":POD}}`, fromPodAlone),
-	wrapper("Fluentd's file", carrierTime+"\tkube.etcd\t"+`{"log":MSG,"kubernetes":{"pod_name":POD}}`, fromPodAlone),
+	wrapper("Fluentd's file", receivedTime+"\tkube.etcd\t"+`{"log":MSG,"kubernetes":{"pod_name":POD}}`, fromPodAlone),
 	wrapper("Fluentd's stdout", `2024-03-07 09:15:03.000000000 +0000 kube.etcd: {"log":MSG,"kubernetes":{"pod_name":POD}}`, fromPodAlone),
 	wrapper("Fluent Bit's file", `kube.etcd: [1709802903.000000000, {"log":MSG,"kubernetes":{"pod_name":POD}}]`, fromPodAlone),
-	{name: "logcli", wrap: prefix(carrierTime + ` {container="etcd", pod="@"} `), origin: fromPod, timed: true},
+	{name: "logcli", wrap: prefix(receivedTime + ` {container="etcd", pod="@"} `), origin: fromPod, timed: true},
 	stack(cloudWatch, fluentBit),
 }
 
-// An export writes a whole file of lines from the pod node-a, with the time carrierTime.
+// An export writes a whole file of lines from the pod node-a, with the time receivedTime.
 type export struct {
 	name  string
 	write func(lines []string) string
 }
 
-func entriesOf(c carrier, lines []string) (entries []string) {
+func entriesOf(c envelope, lines []string) (entries []string) {
 	for _, line := range lines {
 		entries = append(entries, c.wrap(line, "node-a")...)
 	}
@@ -83,7 +83,7 @@ func indent(compact string) string {
 }
 
 // batch returns an export of a JSON document, in which ENTRIES stands for the elements.
-func batch(name, document string, c carrier, layOut func(string) string) export {
+func batch(name, document string, c envelope, layOut func(string) string) export {
 	return export{name, func(lines []string) string {
 		return layOut(strings.Replace(document, "ENTRIES", strings.Join(entriesOf(c, lines), ","), 1))
 	}}
@@ -113,15 +113,15 @@ func table(name string, separator rune, head, row []string) export {
 var exports = []export{
 	batch("aws logs filter-log-events", `{"events":[ENTRIES],"searchedLogStreams":[]}`, cloudWatch, indent),
 	batch("a subscription record", `{"messageType":"DATA_MESSAGE","logStream":"node-a","logEvents":[ENTRIES]}`,
-		carrier{wrap: inJSON(`{"id":"38","timestamp":1709802903000,"message":MSG}`)}, compact),
-	batch("aws logs get-query-results", `{"results":[ENTRIES],"status":"Complete"}`, carrier{wrap: inJSON(
+		envelope{wrap: inJSON(`{"id":"38","timestamp":1709802903000,"message":MSG}`)}, compact),
+	batch("aws logs get-query-results", `{"results":[ENTRIES],"status":"Complete"}`, envelope{wrap: inJSON(
 		`[{"field":"@timestamp","value":"2024-03-07 09:15:03.000"},{"field":"@message","value":MSG},{"field":"@logStream","value":POD}]`)}, indent),
 	batch("Event Hubs", `{"records": [ENTRIES]}`, aks, compact),
 	batch("Log Analytics", `{"tables":[{"columns":[{"name":"TimeGenerated"},{"name":"PodName"},{"name":"Message"}],"rows":[ENTRIES]}]}`,
-		carrier{wrap: inJSON(`[TIME,POD,MSG]`)}, compact),
+		envelope{wrap: inJSON(`[TIME,POD,MSG]`)}, compact),
 	batch("gcloud logging read", `[ENTRIES]`, gke, indent),
 	batch("Loki's API", `{"status":"success","data":{"result":[{"stream":{"pod":"node-a"},"values":[ENTRIES]}],"stats":{}}}`,
-		carrier{wrap: inJSON(`["1709802903000000000",MSG]`)}, compact),
+		envelope{wrap: inJSON(`["1709802903000000000",MSG]`)}, compact),
 	batch("Grafana's JSON", `[ENTRIES]`, grafana, compact),
 	batch("Elasticsearch's API", `{"took":1,"hits":{"hits":[ENTRIES]}}`, elastic, indent),
 	{"jq", func(lines []string) (log string) {
@@ -134,11 +134,11 @@ var exports = []export{
 	table("Log Analytics' CSV", ',', []string{"TimeGenerated [UTC]", "pod_s", "log_s"}, []string{"3/7/2024, 9:15:03.000 AM", "node-a", "MSG"}),
 	table("Grafana's CSV", ',', []string{"labels", "Time", "Line"}, []string{`{"pod":"node-a"}`, "1709802903000", "MSG"}),
 	table("CSV with semicolons", ';', []string{"Message", "Time", "Pod"}, []string{"MSG", "07.03.2024 09:15:03", "node-a"}),
-	table("a table with tabs", '\t', []string{"timestamp", "text_payload", "pod_name"}, []string{carrierTime, "MSG", "node-a"}),
+	table("a table with tabs", '\t', []string{"timestamp", "text_payload", "pod_name"}, []string{receivedTime, "MSG", "node-a"}),
 	{"Markdown", func(lines []string) string {
 		log := "| @timestamp | @logStream | @message |\n| --- | --- | --- |\n"
 		for _, line := range lines {
-			log += "| " + carrierTime + " | node-a | " + strings.ReplaceAll(line, "|", `\|`) + " |\n"
+			log += "| " + receivedTime + " | node-a | " + strings.ReplaceAll(line, "|", `\|`) + " |\n"
 		}
 		return log
 	}},
@@ -156,7 +156,7 @@ var exports = []export{
 
 // hasCarrier reports whether log is read as an export.
 func hasCarrier(log string) bool {
-	var s stage.Stage
+	var s carrier.Stage
 	var in lines.Splitter
 	in.Reset(strings.NewReader(log))
 	for in.Err() == nil {
@@ -195,7 +195,7 @@ func recordings(t *testing.T) map[string][]string {
 func TestAnyRecordInAnyExport(t *testing.T) {
 	for name, lines := range recordings(t) {
 		bare := in2024()
-		if name == "apiserver" { // its dates are far from carrierTime
+		if name == "apiserver" { // its dates are far from receivedTime
 			lines = slices.Clone(lines)
 			for i := range lines {
 				lines[i] = strings.TrimRight(klogDate.ReplaceAllString(lines[i], "${1}0307"), " ")
@@ -207,7 +207,7 @@ func TestAnyRecordInAnyExport(t *testing.T) {
 				log := x.write(lines)
 				got := read(t, log, bare)
 				for _, e := range got {
-					require.Equal(t, carrierTime, e.Received)
+					require.Equal(t, receivedTime, e.Received)
 					require.Equal(t, int64(1+strings.Count(log[:e.Offset], "\n")), e.Line)
 					require.True(t, e.Origin.Pod == "node-a" || x.name == "journalctl export")
 				}
@@ -230,6 +230,11 @@ func TestAnyExportInAnyEncoding(t *testing.T) {
 	}
 }
 
+func TestARowBelowABareRecordGivesItsMessage(t *testing.T) {
+	events := read(t, join("time,message", header+"bare", receivedTime+",more"), in2024())
+	logtest.Equal(t, []string{"2 klog: bare\nmore"}, outline(events))
+}
+
 func TestExportsResumeButDoNotSkip(t *testing.T) {
 	restartEvery(t, 100)
 	for _, x := range exports {
@@ -249,7 +254,7 @@ func TestExportsResumeButDoNotSkip(t *testing.T) {
 }
 
 func TestResumeTwiceInTheFirstEntryOfAnExport(t *testing.T) {
-	log := `[{"timestamp":"` + carrierTime + `","textPayload":` + jsonString(header+"first") + `}]`
+	log := `[{"timestamp":"` + receivedTime + `","textPayload":` + jsonString(header+"first") + `}]`
 	r := k3slog.NewReader(nil, in2024())
 	for cut := 1; cut < len(log)/2; cut++ {
 		var c kubelog.Checkpoint
@@ -330,7 +335,7 @@ func TestARecordAmongWrappersIsNotUnwrapped(t *testing.T) {
 
 func TestAuditEventList(t *testing.T) {
 	const item = `{"level":"Request","auditID":"a%d","stage":"ResponseComplete","requestURI":"/version","verb":"get","user":{},` +
-		`"requestObject":{"items":[` + zapStart + `"no record"}]},"requestReceivedTimestamp":"` + carrierTime + `","stageTimestamp":"` + carrierTime + `"}`
+		`"requestObject":{"items":[` + zapStart + `"no record"}]},"requestReceivedTimestamp":"` + receivedTime + `","stageTimestamp":"` + receivedTime + `"}`
 	items := `"items":[` + fmt.Sprintf(item, 1) + "," + fmt.Sprintf(item, 2) + "]"
 	for _, list := range []string{
 		`{"kind":"EventList","apiVersion":"audit.k8s.io/v1","metadata":{},` + items + "}\n",
@@ -371,11 +376,11 @@ func TestBadExports(t *testing.T) {
 	}{
 		"an array that never closes": {join("[", entry+`a"},`, entry+"b"), []string{"2 klog: a", "3 klog: b [envelope: JSON is cut off at byte 39]"}},
 		"a quote that never ends": {
-			join("time,log", carrierTime+`,"`+header+"a", carrierTime+","+header+"b"),
+			join("time,log", receivedTime+`,"`+header+"a", receivedTime+","+header+"b"),
 			[]string{"2 klog: a [envelope: a cell lacks its closing quote at byte 39]", "3 klog: b"},
 		},
 		"a log after a table": {
-			join("time,log", carrierTime+","+zapStart+`"a"}`, "Then, later:", header+"b, c"),
+			join("time,log", receivedTime+","+zapStart+`"a"}`, "Then, later:", header+"b, c"),
 			[]string{"2 zap: a", "3 plain: Then, later:", "4 klog: b, c"},
 		},
 		"an entry beyond the limit": {
@@ -384,8 +389,8 @@ func TestBadExports(t *testing.T) {
 		},
 		"lines from an array": {join(entry+`a"},`, entry+`b"},`), []string{"1 klog: a", "2 klog: b"}},
 		"a program's own JSON": {
-			join(`{"time":"`+carrierTime+`","level":"info","message":"m","user":"ann"}`, `{"results":[{"a":1}]}`),
-			[]string{`1 plain: {"time":"` + carrierTime + `","level":"info","message":"m","user":"ann"}`, `2 plain: {"results":[{"a":1}]}`},
+			join(`{"time":"`+receivedTime+`","level":"info","message":"m","user":"ann"}`, `{"results":[{"a":1}]}`),
+			[]string{`1 plain: {"time":"` + receivedTime + `","level":"info","message":"m","user":"ann"}`, `2 plain: {"results":[{"a":1}]}`},
 		},
 	} {
 		t.Run(name, func(t *testing.T) { logtest.Equal(t, c.want, outline(read(t, c.log, limited))) })

@@ -30,14 +30,14 @@ func seeds(tb testing.TB) (logs []string) {
 	for _, g := range goldens(tb) {
 		logs = append(logs, string(g.log[:min(len(g.log), 1500)]))
 	}
-	for i, c := range carriers {
+	for i, c := range envelopes {
 		first, second := records[i%len(records)], records[(i+11)%len(records)]
 		logs = append(logs, c.carry(fill(first.text+"\n"+second.text, "text"), "node-a"))
 	}
 	for _, x := range exports {
 		logs = append(logs, x.write([]string{traceStart, traceEnd, zapStart + `"z"}`}))
 	}
-	for _, c := range []carrier{syslogFile, cri} {
+	for _, c := range []envelope{syslogFile, cri} {
 		logs = append(logs, reversed(ticking(c.carry(join(header+"a", "\tb", traceStart, zapStart+`"z"}`, traceEnd), "node-a"))))
 	}
 	return logs

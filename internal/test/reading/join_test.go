@@ -29,7 +29,7 @@ func join(lines ...string) string { return strings.Join(lines, "\n") }
 func TestJoining(t *testing.T) {
 	const (
 		zap, a, b      = zapStart + `"z"}`, "Mar  7 09:15:03 a k3s[1]: ", "Mar  7 09:15:03 a k3s[2]: "
-		stderr, stdout = carrierTime + " stderr ", carrierTime + " stdout "
+		stderr, stdout = receivedTime + " stderr ", receivedTime + " stdout "
 	)
 	trace := traceStart[len(header):]
 	for name, c := range map[string]struct{ log, want []string }{
@@ -45,8 +45,8 @@ func TestJoining(t *testing.T) {
 		},
 		"after one in an envelope": {[]string{a + header + "a", a, a + "prose"}, []string{"1 klog: a", "3 plain: prose"}},
 		"a time under a bare record is text": {
-			[]string{header + `"a" code=2`, carrierTime + " no such file", "exit status 2"},
-			[]string{join("1 klog: a", carrierTime+" no such file", "exit status 2")},
+			[]string{header + `"a" code=2`, receivedTime + " no such file", "exit status 2"},
+			[]string{join("1 klog: a", receivedTime+" no such file", "exit status 2")},
 		},
 		"a panic starts its own": {[]string{header + "a", "panic: b"}, []string{"1 klog: a", "2 gopanic: panic: b"}},
 		"a stack alone":          {[]string{zap, "goroutine 1 [running]:", "f()"}, []string{"1 zap: z", "2 gopanic: goroutine 1 [running]:\nf()"}},
@@ -139,7 +139,7 @@ func (bangs) Decode(record []byte, e *kubelog.Event) error {
 }
 
 func TestOwnDecoderInAnyEnvelope(t *testing.T) {
-	for _, c := range carriers {
+	for _, c := range envelopes {
 		t.Run(c.name, func(t *testing.T) {
 			r := kubelog.NewReader(strings.NewReader(c.carry("!first\nmore\n!?", "node-a")), bangs{}, nil)
 			logtest.Equal(t, []string{"1 bang: first\nmore", "3 plain: !?"}, outline(scanAll(r)))

@@ -18,7 +18,7 @@ func texts(e *kubelog.Event) []kubelog.Text {
 }
 
 func TestCloneSharesNothing(t *testing.T) {
-	for _, c := range []carrier{carriers[0], syslogFile, docker} {
+	for _, c := range []envelope{envelopes[0], syslogFile, docker} {
 		log := c.carry(everyRecord(), "node-a")
 		var clones []*kubelog.Event
 		r := k3slog.NewReader(strings.NewReader(log), in2024())
@@ -42,7 +42,7 @@ func TestCloneSharesNothing(t *testing.T) {
 }
 
 func TestAppendingTouchesNoNeighbour(t *testing.T) {
-	for _, c := range carriers {
+	for _, c := range envelopes {
 		log := c.carry(everyRecord(), "node-a")
 		var got []result
 		for r := k3slog.NewReader(strings.NewReader(log), in2024()); r.Scan(); {
@@ -65,7 +65,7 @@ func TestAnyByteReachesTheEvent(t *testing.T) {
 		}
 	}
 	text := "bytes " + string(all)
-	for _, c := range []carrier{carriers[0], criWhole, podPrefix, stern} {
+	for _, c := range []envelope{envelopes[0], criWhole, podPrefix, stern} {
 		events := read(t, c.carry(header+text+"\n"+text+"\n\n"+text, "node-a"), nil)
 		logtest.Equal(t, []string{"1 klog: " + text + "\n" + text, "4 plain: " + text}, outline(events))
 	}

@@ -33,7 +33,7 @@ func firstOf(t *testing.T, log string, opts *kubelog.Options) *kubelog.Event {
 func TestMaxRecordBytes(t *testing.T) {
 	const limit = 200
 	opts := &kubelog.Options{MaxRecordBytes: limit}
-	for _, c := range []carrier{carriers[0], syslogFile, criWhole, cri, docker} {
+	for _, c := range []envelope{envelopes[0], syslogFile, criWhole, cri, docker} {
 		for _, start := range []string{"plain ", header, header + "two\nlines "} {
 			for _, size := range []int{limit, limit + 1, 200_000} {
 				t.Run(fmt.Sprint(c.name, "/", start, size), func(t *testing.T) {
@@ -60,10 +60,10 @@ func TestFixedLimits(t *testing.T) {
 		"zap fields":  {4096, func(n int) string { return zapStart + `"m"` + strings.Repeat(`,"a":"b"`, n) + "}" }, "more than 4096 fields"},
 		"klog fields": {4096, func(n int) string { return header + `"m"` + strings.Repeat(` a="b"`, n) }, "more than 4096 fields"},
 		"logrus fields": {4096, func(n int) string {
-			return logrusAt(carrierTime) + strings.Repeat(" a=b", n)
+			return logrusAt(receivedTime) + strings.Repeat(" a=b", n)
 		}, "more than 4096 fields"},
 		"console fields": {4096, func(n int) string {
-			return carrierTime + "\terror\tm\t{" + strings.Repeat(`"a": 1, `, n-2) + "\"a\": 1}\nstack"
+			return receivedTime + "\terror\tm\t{" + strings.Repeat(`"a": 1, `, n-2) + "\"a\": 1}\nstack"
 		}, "more than 4096 fields"},
 		"envelopes": {8, func(n int) string { return strings.Repeat("[pod/a/b] ", n) + header + "m" }, "more than 8 envelopes"},
 	} {

@@ -24,18 +24,18 @@ func reversed(log string) string {
 	return join(lines...) + "\n"
 }
 
-// ticking gives each line that came at carrierTime a later time than the one before.
+// ticking gives each line that came at receivedTime a later time than the one before.
 func ticking(log string) string {
 	lines := strings.Split(log, "\n")
 	for i := range lines {
-		if at := carrierClock.FindStringIndex(lines[i]); at != nil {
+		if at := receivedClock.FindStringIndex(lines[i]); at != nil {
 			lines[i] = fmt.Sprintf("%s09:15:03.%06d%s", lines[i][:at[0]], i, lines[i][at[1]:])
 		}
 	}
 	return join(lines...)
 }
 
-var carrierClock = regexp.MustCompile(`09:15:03(\.0+)?`)
+var receivedClock = regexp.MustCompile(`09:15:03(\.0+)?`)
 
 // unplaced returns the events of each Origin without their places, in the opposite order if
 // turn is set.
@@ -54,7 +54,7 @@ func unplaced(events []result, turn bool) map[kubelog.Origin][]result {
 
 func TestAnyRecordNewestFirst(t *testing.T) {
 	restartEvery(t, 100)
-	for i, c := range []carrier{syslogFile, journalctl("short-iso", "2024-03-07T09:15:03+0000"), aks, stack(podPrefix, criWhole)} {
+	for i, c := range []envelope{syslogFile, journalctl("short-iso", "2024-03-07T09:15:03+0000"), aks, stack(podPrefix, criWhole)} {
 		t.Run(c.name, func(t *testing.T) {
 			for seed := range uint64(10) {
 				rng := rand.New(rand.NewPCG(seed, uint64(i)))
@@ -72,7 +72,7 @@ func TestAnyRecordNewestFirst(t *testing.T) {
 }
 
 func TestPartsNewestFirst(t *testing.T) {
-	for _, c := range []carrier{cri, docker} {
+	for _, c := range []envelope{cri, docker} {
 		log := ticking(c.carry(everyRecord(), "node-a"))
 		logtest.Equal(t, unplaced(read(t, log, in2024()), false), unplaced(read(t, reversed(log), in2024()), true))
 	}
@@ -140,7 +140,7 @@ func TestNewestFirstWithASenderForEachLine(t *testing.T) {
 	for _, pod := range []string{"a", "b", "c"} {
 		log += fluentBit.carry(header+"m", pod)
 	}
-	log = ticking(strings.ReplaceAll(log, "1709802903.0", `"`+carrierTime+`"`))
+	log = ticking(strings.ReplaceAll(log, "1709802903.0", `"`+receivedTime+`"`))
 	for text, want := range map[string]bool{log: false, reversed(log): true} {
 		r := k3slog.NewReader(strings.NewReader(text), nil)
 		require.True(t, r.Scan())

@@ -95,7 +95,7 @@ func TestRecordsAreRecognised(t *testing.T) {
 	}
 }
 
-// A sender is one program's log on its way through a carrier.
+// A sender is one program's log on its way through an envelope.
 type sender struct {
 	bare    []string
 	wrapped []string
@@ -103,7 +103,7 @@ type sender struct {
 	placed  []int64 // for each wrapped line that was sent, its number in the file
 }
 
-func newSender(rng *rand.Rand, c carrier, name string) *sender {
+func newSender(rng *rand.Rand, c envelope, name string) *sender {
 	s := new(sender)
 	for range 8 {
 		r := records[rng.IntN(len(records))]
@@ -142,7 +142,7 @@ func interleave(rng *rand.Rand, senders []*sender) string {
 }
 
 func TestAnyRecordInAnyEnvelope(t *testing.T) {
-	for i, c := range carriers {
+	for i, c := range envelopes {
 		t.Run(c.name, func(t *testing.T) {
 			names := []string{"node-a", "node-b", "cp-1.example.com"}
 			if c.originOf(kubelog.Origin{}, "a") == c.originOf(kubelog.Origin{}, "b") {
@@ -162,8 +162,8 @@ func TestAnyRecordInAnyEnvelope(t *testing.T) {
 						e.Line = s.placed[s.starts[e.Line-1]]
 						e.Origin = c.originOf(e.Origin, names[i])
 						if c.timed {
-							e.Received = carrierTime
-							e.Time = cmp.Or(e.Time, carrierTime)
+							e.Received = receivedTime
+							e.Time = cmp.Or(e.Time, receivedTime)
 						}
 						want = append(want, e)
 					}
@@ -183,7 +183,7 @@ func withoutOffsets(events []result) []result {
 }
 
 func TestAnyEnvelopeInAnyEncoding(t *testing.T) {
-	for _, c := range carriers {
+	for _, c := range envelopes {
 		log := c.carry(everyRecord(), "node-a")
 		want := withoutOffsets(read(t, log, in2024()))
 		for name, encode := range encodings {

@@ -62,7 +62,7 @@ func (c chunked) Read(p []byte) (int, error) { return c.src.Read(p[:min(len(p), 
 // and the race detector.
 func TestMain(m *testing.M) {
 	flag.Parse()
-	carriers = thinned(carriers)
+	envelopes = thinned(envelopes)
 	if testing.Short() {
 		*shuffles /= 5
 	}
@@ -124,7 +124,7 @@ func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 func TestReadErrorLosesNothing(t *testing.T) {
 	errDisk := errors.New("disk on fire")
-	for _, c := range []carrier{carriers[0], cri} {
+	for _, c := range []envelope{envelopes[0], cri} {
 		log := c.carry(everyRecord(), "node-a")
 		for n := 0; n < len(log); n += 13 {
 			opts := &kubelog.Options{Lookahead: n%2*1000 - 1, Now: now}
@@ -139,7 +139,7 @@ func TestReadErrorLosesNothing(t *testing.T) {
 			}
 			logtest.Equal(t, want, got)
 			lastLine := log[strings.LastIndexByte(log[:n], '\n')+1 : n]
-			if len(lastLine) > len(carrierTime+" stderr F ") {
+			if len(lastLine) > len(receivedTime+" stderr F ") {
 				require.Len(t, cut, 1, "events that end in %q", lastLine)
 				require.True(t, strings.HasSuffix(cut[0], lastLine[len(lastLine)-1:]))
 			} else if lastLine == "" && c.name == "bare" {
@@ -211,7 +211,7 @@ func TestErrIdle(t *testing.T) {
 		"closes a quiet record":     {[]string{header + "a\n", "", "", "", "b\n"}, "a", 2},
 		"not at once":               {[]string{header + "a\n", "", "b\n", "", "", "", "c\n"}, "a\nb", 2},
 		"never in mid-line":         {[]string{header + "a", "", "", "", "b\n", "", "", "", "c\n"}, "ab", 2},
-		"ends a line without its F": {[]string{carrierTime + " stderr P " + header + "a\n", "", "", "", "", "b\n"}, "a", 2},
+		"ends a line without its F": {[]string{receivedTime + " stderr P " + header + "a\n", "", "", "", "", "b\n"}, "a", 2},
 		"before the first byte":     {[]string{"", "", header + "a\n"}, "a", 0},
 		"after a byte order mark":   {[]string{utf16[:3], "", utf16[3:]}, "café", 0},
 	} {

@@ -77,6 +77,7 @@ func decompress(r io.Reader, p packing) (io.ReadCloser, error) {
 		}
 		return z.IOReadCloser(), nil
 	case packedXz:
+		// github.com/ulikunitz/xz is newer, but allocates any window that a file asks for.
 		x, err := xz.NewReader(r, maxWindow)
 		return io.NopCloser(x), err
 	default:

@@ -25,6 +25,10 @@ type Entry struct {
 	rows    uint32 // a bit for each row that has all of those members
 	proven  bool
 
+	ofCarrier      bool   // its values came one by one
+	added          []byte // those values
+	plainMessageAt int    // where a message starts that has no escapes although it is in quotes, or -1
+
 	compact *compactReader // the fast path's
 }
 
@@ -42,7 +46,8 @@ func (e *Entry) Read(b []byte) bool {
 	if e.scan.Open('{') && !e.readCompact() {
 		e.readMembers(place{})
 	}
-	return e.end()
+	e.scan.End()
+	return e.HasMessage()
 }
 
 func (e *Entry) begin(b []byte) {
@@ -51,13 +56,15 @@ func (e *Entry) begin(b []byte) {
 	e.members = 0
 	e.rows = ^uint32(0)
 	e.proven = false
+	e.ofCarrier = false
+	e.plainMessageAt = -1
 	if e.compact != nil {
-		e.compact.unescapedAt = 0
+		e.compact.unescapedAt = -1
 	}
 }
 
-func (e *Entry) end() (hasMessage bool) {
-	e.scan.End()
+// HasMessage reports whether the entry holds a line.
+func (e *Entry) HasMessage() bool {
 	message := e.Raw(Message)
 	if len(message) == 0 {
 		return false
@@ -145,8 +152,11 @@ func (e *Entry) keep(p place, start, end int) {
 // may be a program's own JSON, whose other keys must not be lost.
 func (e *Entry) Evident() bool {
 	fitsOneRow := e.rows != 0 && (e.members > 1 || e.Problem() != "")
-	return e.proven || fitsOneRow || e.IsDocker()
+	return e.proven || e.ofCarrier || fitsOneRow || e.IsDocker()
 }
+
+// IsProven reports whether the entry has a key that only a wrapper has.
+func (e *Entry) IsProven() bool { return e.proven }
 
 // IsDocker reports whether the entry has no keys but those of Docker's json-file.
 func (e *Entry) IsDocker() bool { return e.rows&(1<<dockerRow) != 0 }

@@ -23,7 +23,7 @@ func (e *Entry) readCompact() (closed bool) {
 		return false
 	}
 	if e.compact == nil {
-		e.compact = new(compactReader)
+		e.compact = &compactReader{unescapedAt: -1}
 	}
 	c := e.compact
 	marks := c.marker.Mark(s.Src)
@@ -84,7 +84,7 @@ func (c *compactReader) escapedMember(n int, b []byte, marks simd.Marks, at int)
 		return n, at
 	}
 	c.unescaped = c.unescaped[:0]
-	c.unescapedAt = 0
+	c.unescapedAt = -1
 	_, end := jsonscan.AppendUnescaped(&c.unescaped, b, keyEnd+3, marks)
 	goesOn := word.HasPrefix(b[end:], `,"`) || string(b[end:]) == "}"
 	if end == 0 || !goesOn {

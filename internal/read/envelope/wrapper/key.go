@@ -152,34 +152,3 @@ func (k *Key) NamesSender() bool {
 
 // HoldsObject reports whether paths lead on through k.
 func (k *Key) HoldsObject() bool { return k != nil && (k.id != 0 || k.Has(nested)) }
-
-// Lookup returns the key that a member of an entry has, or nil.
-func Lookup(name []byte) *Key { return place{}.member(name).key }
-
-// AppendColumn is Lookup for the head of a column, which people retype as they like. It
-// appends the name that the table has for it.
-func AppendColumn(dst, head []byte) ([]byte, *Key) {
-	if k := Lookup(head); k != nil {
-		return append(dst, head...), k
-	}
-	start := len(dst)
-	dst = appendFolded(dst, head)
-	if k := byFoldedPath[string(dst[start:])]; k != nil {
-		return append(dst[:start], k.path...), k
-	}
-	return dst[:start], nil
-}
-
-// appendFolded appends name in lower case, without what parts its words.
-func appendFolded(dst, name []byte) []byte {
-	for i, c := range name {
-		switch {
-		case c == ' ', c == '-', c == '_' && i > 0:
-		case 'A' <= c && c <= 'Z':
-			dst = append(dst, c+'a'-'A')
-		default:
-			dst = append(dst, c)
-		}
-	}
-	return dst
-}

@@ -18,15 +18,22 @@ func (e *Entry) AppendMessage(dst []byte) []byte {
 		return append(dst, e.scan.Src...)
 	}
 	start := len(dst)
-	if text, ok := e.unescapedMessage(); ok {
-		dst = append(dst, text...)
-	} else {
-		dst = appendValue(dst, &jsonscan.Scanner{Src: e.Raw(Message)})
-	}
+	dst = e.appendText(dst)
 	if !e.Has(File) || !e.isTakenApart(dst[start:]) {
 		return dst
 	}
-	return appendValue(e.appendKlogHeader(dst[:start]), &jsonscan.Scanner{Src: e.Raw(Message)})
+	return e.appendText(e.appendKlogHeader(dst[:start]))
+}
+
+// appendText appends what the value of the message says.
+func (e *Entry) appendText(dst []byte) []byte {
+	if e.values[Message].start == e.plainMessageAt {
+		return append(dst, e.Text(Message)...)
+	}
+	if text, ok := e.unescapedMessage(); ok {
+		return append(dst, text...)
+	}
+	return appendValue(dst, &jsonscan.Scanner{Src: e.Raw(Message)})
 }
 
 // appendValue decodes a string, the array of bytes that stands for unprintable text in

@@ -21,7 +21,6 @@ const (
 	Stream
 
 	Partial // says whether the next entry goes on with this line
-	Damage  // what package carrier found wrong
 
 	// The parts of a klog header.
 	Severity
@@ -39,9 +38,6 @@ const (
 // A row gives the paths of one wrapper, with commas between them. A dot leads into
 // an object, or is part of a key that was flattened. A table's column is a path too.
 type row map[Role]string
-
-// DamageKey is in each entry that package carrier makes of cells or fields.
-const DamageKey = "kubelog:damage"
 
 // The rows that need more than their paths.
 const (
@@ -105,5 +101,4 @@ var table = [...]row{
 	{ // OpenTelemetry
 		Message: "body.stringValue", Time: "timeUnixNano, observedTimeUnixNano", proof: "timeUnixNano, observedTimeUnixNano",
 	},
-	{Damage: DamageKey, proof: DamageKey},
 }

@@ -102,7 +102,7 @@ func TestEveryPathIsFound(t *testing.T) {
 		for role, paths := range r {
 			for path := range strings.SplitSeq(paths, ", ") {
 				path = strings.ReplaceAll(path, `\.`, ".")
-				assert.True(t, Lookup([]byte(path)).Has(role), path)
+				assert.True(t, ColumnNamed([]byte(path)).Key().Has(role), path)
 			}
 		}
 	}

@@ -10,20 +10,20 @@ import (
 	"github.com/kubelog/kubelog"
 )
 
-// A carrier writes lines as a collector or a tool does.
-type carrier struct {
+// An envelope writes lines as a collector or a tool does.
+type envelope struct {
 	name string
 	// wrap returns the lines that one line of the named sender becomes.
 	wrap func(line, sender string) []string
 	// origin adds what the envelope says about the sender.
 	origin func(o *kubelog.Origin, sender string)
-	timed  bool // it says that the line came at carrierTime
+	timed  bool // it says that the line came at receivedTime
 	words  bool // it is known only before a record
-	// damage returns what is left of a line in this carrier.
+	// damage returns what is left of a line in this envelope.
 	damage func(line string) string
 }
 
-const carrierTime = "2024-03-07T09:15:03Z"
+const receivedTime = "2024-03-07T09:15:03Z"
 
 func prefix(layout string) func(line, sender string) []string {
 	return func(line, sender string) []string { return []string{strings.ReplaceAll(layout, "@", sender) + line} }
@@ -46,15 +46,15 @@ func fromPod(o *kubelog.Origin, sender string) {
 
 func fromStderr(o *kubelog.Origin, _ string) { o.Stream = "stderr" }
 
-func journalctl(mode, stamp string) carrier {
-	return carrier{
+func journalctl(mode, stamp string) envelope {
+	return envelope{
 		name: "journalctl " + mode, wrap: prefix(stamp + " @ k3s[812]: "), origin: fromProcess, timed: stamp[0] != '[',
 		damage: func(line string) string { return strings.ReplaceAll(strings.TrimRight(line, " \t"), "\t", "        ") },
 	}
 }
 
-func rsyslog(name, layout string) carrier {
-	return carrier{name: name, origin: fromProcess, timed: true, wrap: func(line, sender string) []string {
+func rsyslog(name, layout string) envelope {
+	return envelope{name: name, origin: fromProcess, timed: true, wrap: func(line, sender string) []string {
 		return prefix(layout)(strings.NewReplacer("\t", "#011", "\x1b", "#033").Replace(line), sender)
 	}}
 }
@@ -76,42 +76,42 @@ func jsonString(s string) string {
 
 var (
 	syslogFile = rsyslog("rsyslog traditional", "Mar  7 09:15:03 @ k3s[812]: ")
-	timestamps = carrier{name: "kubectl timestamps", wrap: prefix("2024-03-07T09:15:03.000000000Z "), timed: true}
-	secondTime = carrier{name: "a second time", wrap: timestamps.wrap, timed: true, words: true}
-	criWhole   = carrier{name: "CRI in whole lines", wrap: prefix("2024-03-07T09:15:03.000000000Z stderr F "), origin: fromStderr, timed: true}
-	podPrefix  = carrier{name: "kubectl prefix", wrap: prefix("[pod/@/etcd] "), origin: fromPod}
-	stern      = carrier{name: "stern", wrap: prefix("@ etcd "), origin: fromPod, words: true}
-	talos      = carrier{name: "Talos", wrap: prefix("@: "), words: true, origin: func(o *kubelog.Origin, s string) { o.Host = s }}
-	compose    = carrier{name: "compose", wrap: prefix("@  | "), words: true, origin: func(o *kubelog.Origin, s string) { o.Container = s }}
-	quoted     = carrier{name: "quoted", wrap: prefix("> "), words: true}
-	indented   = carrier{name: "indented", wrap: prefix("    "), words: true}
-	grepLines  = carrier{name: "grep -n", wrap: prefix("12:"), words: true}
+	timestamps = envelope{name: "kubectl timestamps", wrap: prefix("2024-03-07T09:15:03.000000000Z "), timed: true}
+	secondTime = envelope{name: "a second time", wrap: timestamps.wrap, timed: true, words: true}
+	criWhole   = envelope{name: "CRI in whole lines", wrap: prefix("2024-03-07T09:15:03.000000000Z stderr F "), origin: fromStderr, timed: true}
+	podPrefix  = envelope{name: "kubectl prefix", wrap: prefix("[pod/@/etcd] "), origin: fromPod}
+	stern      = envelope{name: "stern", wrap: prefix("@ etcd "), origin: fromPod, words: true}
+	talos      = envelope{name: "Talos", wrap: prefix("@: "), words: true, origin: func(o *kubelog.Origin, s string) { o.Host = s }}
+	compose    = envelope{name: "compose", wrap: prefix("@  | "), words: true, origin: func(o *kubelog.Origin, s string) { o.Container = s }}
+	quoted     = envelope{name: "quoted", wrap: prefix("> "), words: true}
+	indented   = envelope{name: "indented", wrap: prefix("    "), words: true}
+	grepLines  = envelope{name: "grep -n", wrap: prefix("12:"), words: true}
 
-	k0s = carrier{name: "k0s", timed: true, wrap: func(line, sender string) []string {
+	k0s = envelope{name: "k0s", timed: true, wrap: func(line, sender string) []string {
 		return []string{fmt.Sprintf(`time="2024-03-07 09:15:03" level=info msg=%q component=%s stream=stderr`, line, sender)}
 	}, origin: func(o *kubelog.Origin, sender string) {
 		o.Program = sender
 		o.Stream = "stderr"
 	}}
-	cri = carrier{name: "CRI", origin: fromStderr, timed: true, wrap: func(line, _ string) []string {
+	cri = envelope{name: "CRI", origin: fromStderr, timed: true, wrap: func(line, _ string) []string {
 		return parts(line, func(part string, last bool) string {
-			return carrierTime + map[bool]string{false: " stderr P ", true: " stderr F "}[last] + part
+			return receivedTime + map[bool]string{false: " stderr P ", true: " stderr F "}[last] + part
 		})
 	}}
-	docker = carrier{name: "Docker", origin: fromStderr, timed: true, wrap: func(line, _ string) []string {
+	docker = envelope{name: "Docker", origin: fromStderr, timed: true, wrap: func(line, _ string) []string {
 		return parts(line+"\n", func(part string, _ bool) string {
-			return `{"log":` + jsonString(part) + `,"stream":"stderr","time":"` + carrierTime + `"}`
+			return `{"log":` + jsonString(part) + `,"stream":"stderr","time":"` + receivedTime + `"}`
 		})
 	}}
-	journalJSON = carrier{name: "journalctl json", origin: fromProcess, timed: true, wrap: func(line, sender string) []string {
+	journalJSON = envelope{name: "journalctl json", origin: fromProcess, timed: true, wrap: func(line, sender string) []string {
 		const layout = `{"_PID":"812","MESSAGE":%s,"_HOSTNAME":%q,"__REALTIME_TIMESTAMP":"1709802903000000","SYSLOG_IDENTIFIER":"k3s"}`
 		return []string{fmt.Sprintf(layout, jsonString(line), sender)}
 	}}
 )
 
-// stack returns the carrier that is inner within outer.
-func stack(outer, inner carrier) carrier {
-	return carrier{
+// stack returns the envelope that is inner within outer.
+func stack(outer, inner envelope) envelope {
+	return envelope{
 		name: outer.name + " around " + inner.name, damage: inner.damage,
 		timed: outer.timed || inner.timed, words: outer.words || inner.words,
 		wrap: func(line, sender string) (lines []string) {
@@ -124,7 +124,7 @@ func stack(outer, inner carrier) carrier {
 	}
 }
 
-func (c carrier) originOf(o kubelog.Origin, sender string) kubelog.Origin {
+func (c envelope) originOf(o kubelog.Origin, sender string) kubelog.Origin {
 	if c.origin != nil {
 		c.origin(&o, sender)
 	}
@@ -132,7 +132,7 @@ func (c carrier) originOf(o kubelog.Origin, sender string) kubelog.Origin {
 }
 
 // carry returns a log of the lines in text.
-func (c carrier) carry(text, sender string) string {
+func (c envelope) carry(text, sender string) string {
 	var lines []string
 	for line := range strings.SplitSeq(text, "\n") {
 		if c.damage != nil {
@@ -143,7 +143,7 @@ func (c carrier) carry(text, sender string) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-var carriers = append([]carrier{
+var envelopes = append([]envelope{
 	{name: "bare", wrap: prefix("")},
 	journalctl("short", "Mar 07 09:15:03"),
 	journalctl("short in French", "mars 07 09:15:03"),

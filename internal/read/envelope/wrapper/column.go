@@ -1,0 +1,79 @@
+package wrapper
+
+import "github.com/kubelog/kubelog/internal/scan/jsonscan"
+
+// A Column is what the name of a value means, in a carrier that is no JSON object. Its Key is nil
+// if the name means nothing.
+type Column struct{ place }
+
+// Key returns the key that c stands for, or nil.
+func (c Column) Key() *Key { return c.key }
+
+// ColumnNamed returns the Column for a name as the table spells it.
+func ColumnNamed(name []byte) Column { return Column{place{}.member(name)} }
+
+// ColumnHeaded is ColumnNamed for the head of a table's column, which people retype as they like.
+func ColumnHeaded(head []byte) Column {
+	const longest = 128 // of any path
+	c := ColumnNamed(head)
+	if c.key == nil && len(head) <= longest {
+		var folded [longest]byte
+		c.key = byFoldedPath[string(appendFolded(folded[:0], head))]
+	}
+	return c
+}
+
+// Clear starts an Entry whose values come one by one, and not from an object. It is a wrapper
+// whatever they are.
+func (e *Entry) Clear() {
+	e.begin(e.added[:0])
+	e.rows = 0
+	e.ofCarrier = true
+}
+
+// AddText adds a value that is plain text.
+func (e *Entry) AddText(c Column, text []byte) {
+	if c.key == nil {
+		return
+	}
+	start := len(e.scan.Src)
+	e.added = append(append(append(e.scan.Src, '"'), text...), '"')
+	e.scan.Src = e.added
+	e.keep(c.place, start, len(e.added))
+	if e.Has(Message) && e.values[Message].start == start {
+		e.plainMessageAt = start
+	}
+}
+
+// AddJSON adds a value that is JSON.
+func (e *Entry) AddJSON(c Column, value []byte) {
+	if c.key == nil {
+		return
+	}
+	e.added = append(e.scan.Src, value...)
+	e.scan = jsonscan.Scanner{Src: e.added, Pos: len(e.scan.Src)}
+	e.readValue(c.place)
+}
+
+// AddMembers adds the members of a JSON object.
+func (e *Entry) AddMembers(object []byte) {
+	s := jsonscan.Scanner{Src: object}
+	for more := s.Open('{'); more; more = s.More('{') {
+		name, _ := s.Key(nil)
+		e.AddJSON(ColumnNamed(name), s.Raw())
+	}
+}
+
+// appendFolded appends name in lower case, without what parts its words.
+func appendFolded(dst, name []byte) []byte {
+	for i, c := range name {
+		switch {
+		case c == ' ', c == '-', c == '_' && i > 0:
+		case 'A' <= c && c <= 'Z':
+			dst = append(dst, c+'a'-'A')
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
