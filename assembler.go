@@ -180,7 +180,7 @@ func (a *Assembler) timesOf(r *join.Record) clock.Times {
 func (a *Assembler) writerOf(r *join.Record) *clock.Writer {
 	s := r.Sender
 	if !a.clock.Remembers(s.Writer) {
-		s.Writer = a.clock.Writer(s.Names)
+		s.SetWriter(a.clock.Writer(s.Names))
 	}
 	return s.Writer
 }

@@ -12,7 +12,7 @@ import (
 // whenever it got the last line.
 type Sender struct {
 	Names envelope.Names
-	// Writer is for the caller to set. It may be nil, or one that the clock has forgotten.
+	// Writer may be nil, or one that the clock has forgotten.
 	Writer *clock.Writer
 
 	open        *Record // what an unknown line continues
@@ -32,7 +32,14 @@ type Sender struct {
 	split       Damage
 	splitSerial uint64 // among all splits
 
-	waits bool // it has a waiting record; set only while quiet Senders are forgotten
+	program *Sender // has the same names but no process id. It may be this one
+	kept    bool    // set only while the quiet Senders are being forgotten
+}
+
+// SetWriter sets the Writer of s, and of the later processes of its program.
+func (s *Sender) SetWriter(w *clock.Writer) {
+	s.Writer = w
+	s.program.Writer = w
 }
 
 // blockTakes reports whether f is that of a later line of s's block.

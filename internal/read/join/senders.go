@@ -13,9 +13,10 @@ const (
 // split that is remembered. Any other is as good as new, so forgetting it changes nothing,
 // and its memory is used again.
 type senders struct {
-	byNames map[envelope.Names]*Sender
-	all     []*Sender // those in byNames, and beyond its length the unused
-	limit   int       // of all, at which the quiet Senders are forgotten
+	byNames map[envelope.Names]*Sender // those without a process id
+	byPID   map[process]*Sender        // and the others, which are quicker to find so
+	all     []*Sender                  // those in the maps, and beyond its length the unused
+	limit   int                        // of all, at which the quiet Senders are forgotten
 	waiting *queue
 
 	nameless *Sender // of the zero Names
@@ -24,6 +25,11 @@ type senders struct {
 
 	// recent spares most lines the hashing of their Names.
 	recent [64]recentSender
+}
+
+type process struct {
+	program *Sender
+	pid     int
 }
 
 // A recentSender is where the names and the process id on a line lead from an outer Sender.
@@ -36,9 +42,10 @@ type recentSender struct {
 func (t *senders) reset(waiting *queue) {
 	if t.byNames == nil {
 		t.byNames = map[envelope.Names]*Sender{}
+		t.byPID = map[process]*Sender{}
 	}
 	t.waiting = waiting
-	t.keepOnly(func(*Sender) bool { return false })
+	t.forgetOthers()
 	t.nameless = t.named(envelope.Names{})
 	t.outer = t.nameless
 }
@@ -48,10 +55,13 @@ func (t *senders) of(line *envelope.Contents, base *Sender) *Sender {
 	if s := t.recentOf(line, base); s != nil {
 		return s
 	}
-	s := t.named(base.Names.With(line.Names()))
+	t.makeRoom()
 	recent := &t.recent[line.From.Serial%uint(len(t.recent))]
-	if s.Writer == nil && recent.from == line.From && recent.base == base {
-		s.Writer = recent.sender.Writer // the processes of a program share one
+	var s *Sender
+	if recent.from == line.From && recent.base == base && line.PID != 0 { // as cron has a new process every few lines
+		s = t.processOf(recent.sender.program, line.PID)
+	} else {
+		s = t.named(base.Names.With(line.Names()))
 	}
 	*recent = recentSender{line.From, line.PID, base, s}
 	return s
@@ -80,12 +90,34 @@ func (t *senders) outerNamed(names *envelope.Names) *Sender {
 
 // named returns the Sender with these names. It may forget the quiet ones.
 func (t *senders) named(names envelope.Names) *Sender {
-	if s := t.byNames[names]; s != nil {
-		return s
+	t.makeRoom()
+	pid := names.PID
+	names.PID = 0
+	program := t.byNames[names]
+	if program == nil {
+		program = t.add(names)
+		program.program = program
+		t.byNames[names] = program
 	}
-	if len(t.all) >= t.limit {
-		t.forgetQuiet()
+	if pid == 0 {
+		return program
 	}
+	return t.processOf(program, pid)
+}
+
+func (t *senders) processOf(program *Sender, pid int) *Sender {
+	s := t.byPID[process{program, pid}]
+	if s == nil {
+		s = t.add(program.Names)
+		s.Names.PID = pid
+		s.Writer = program.Writer
+		s.program = program
+		t.byPID[process{program, pid}] = s
+	}
+	return s
+}
+
+func (t *senders) add(names envelope.Names) *Sender {
 	n := len(t.all)
 	if n < cap(t.all) && t.all[:n+1][n] != nil {
 		t.all = t.all[:n+1]
@@ -94,29 +126,48 @@ func (t *senders) named(names envelope.Names) *Sender {
 	}
 	s := t.all[n]
 	*s = Sender{Names: names}
-	t.byNames[names] = s
 	return s
 }
 
-func (t *senders) forgetQuiet() {
-	for r := t.waiting.first; r != t.waiting.end; r = r.next {
-		r.Sender.waits = true
+// makeRoom forgets the quiet Senders if there are too many.
+func (t *senders) makeRoom() {
+	if len(t.all) < t.limit {
+		return
 	}
-	t.keepOnly(func(s *Sender) bool { return s.waits || s == t.nameless || s == t.outer || t.splitOf(s) != Intact })
+	for r := t.waiting.first; r != t.waiting.end; r = r.next {
+		r.Sender.keep()
+	}
+	for _, s := range t.all {
+		if s == t.nameless || s == t.outer || t.splitOf(s) != Intact {
+			s.keep()
+		}
+	}
+	t.forgetOthers()
 }
 
-// keepOnly forgets the other Senders.
-func (t *senders) keepOnly(keep func(*Sender) bool) {
+func (s *Sender) keep() {
+	s.kept = true
+	s.program.kept = true
+}
+
+// forgetOthers forgets the Senders that are not marked as kept.
+func (t *senders) forgetOthers() {
 	clear(t.byNames)
+	clear(t.byPID)
 	clear(t.recent[:])
 	kept := 0
 	for i, s := range t.all {
-		if keep(s) {
-			s.waits = false
+		switch {
+		case !s.kept:
+			continue
+		case s.program == s:
 			t.byNames[s.Names] = s
-			t.all[i], t.all[kept] = t.all[kept], t.all[i]
-			kept++
+		default:
+			t.byPID[process{s.program, s.Names.PID}] = s
 		}
+		s.kept = false
+		t.all[i], t.all[kept] = t.all[kept], t.all[i]
+		kept++
 	}
 	t.all = t.all[:kept]
 	t.limit = maxQuietSenders + 2*kept

@@ -54,7 +54,7 @@ func (s *source) read(p []byte, pause error) (int, error) {
 		return s.readSome(p)
 	}
 	held := copy(p, s.fromCR)
-	n, err := s.readSome(p[held:][:readSize/4]) // two bytes of UTF-16 can become three of UTF-8
+	n, err := s.readSome(p[held:][:(readSize-held)/2]) // two bytes of UTF-16 can become three of UTF-8
 	ended := err != nil && !errors.Is(err, pause)
 	s.undecoded = append(s.undecoded, p[held:][:n]...)
 	text := p[:held+s.decode(p[held:], ended)]

@@ -29,34 +29,40 @@ type Relay struct {
 // Read reports whether b has the form of a Relay, and sets r, which must be zero, to its parts.
 // It is one if it is Evident, or if the caller knows its Message for a record.
 func (r *Relay) Read(b []byte) bool {
-	var read, likely bool
-	switch {
-	case isLogrusTTY(b):
-		read, likely = r.readTerminal(b), true
-	case word.HasPrefix(b, "{") && ofJSON(b) == LogrusJSON:
-		read, likely = r.readJSON(b), mayRelayJSON(b)
-	case startsWithKey(b):
-		read, likely = r.readPairs(b), mayRelay(b)
-	}
-	if !read || r.speaksForItself() {
+	if ok := r.readParts(b); !ok {
 		return false
 	}
-	r.Evident = likely && r.holdsLine()
+	r.Evident = mayBeEvident(b) && r.holdsLine()
 	return true
+}
+
+func (r *Relay) readParts(b []byte) (ok bool) {
+	switch {
+	case isLogrusTTY(b):
+		ok = r.readTerminal(b)
+	case word.HasPrefix(b, "{") && ofJSON(b) == LogrusJSON:
+		ok = r.readJSON(b)
+	case startsWithKey(b):
+		ok = r.readPairs(b)
+	}
+	return ok && !r.speaksForItself()
 }
 
 // isRelay reports whether b, which has a logger's header, is an Evident Relay.
 func isRelay(b []byte) bool {
-	if word.HasPrefix(b, "{") {
-		return mayRelayJSON(b) && isEvidentRelay(b)
+	if !mayBeEvident(b) {
+		return false
 	}
-	return (isLogrusTTY(b) || mayRelay(b)) && isEvidentRelay(b)
+	var r Relay
+	ok := r.readParts(b)
+	return ok && r.holdsLine()
 }
 
-func isEvidentRelay(b []byte) bool {
-	var r Relay
-	r.Read(b)
-	return r.Evident
+func mayBeEvident(b []byte) bool {
+	if word.HasPrefix(b, "{") {
+		return mayRelayJSON(b)
+	}
+	return isLogrusTTY(b) || mayRelay(b)
 }
 
 // mayRelay spares most records the reading of all their pairs. The first bytes of every
