@@ -24,7 +24,7 @@ type element struct {
 
 	inherited []byte // the members around the batch that name a sender, each after a comma
 	columns   []byte // the names from the member "columns", as a JSON array
-	values    wrapper.Entry
+	values    wrapper.Values
 	text      []byte
 }
 
@@ -134,7 +134,7 @@ func (e *element) entryOf(value []byte) Line {
 		e.text = append(append(append(e.text[:0], '{'), e.inherited[1:]...), '}')
 		e.values.AddMembers(e.text)
 	}
-	return Line{Text: value, Values: &e.values}
+	return Line{Text: value, Values: &e.values.Entry}
 }
 
 // addNamedCells adds each cell of a row that has a name, of its own or from the columns. It

@@ -15,7 +15,7 @@ import (
 //	__REALTIME_TIMESTAMP=1741338902120200
 //	MESSAGE=MSG
 type export struct {
-	values   wrapper.Entry // the fields before pos
+	values   wrapper.Values // the fields before pos
 	pos      int
 	searched int // no newline lies between pos and this
 }
@@ -108,5 +108,5 @@ func (x *export) end() step {
 	if size == 0 || !x.values.HasMessage() {
 		return step{action: pass, size: size}
 	}
-	return step{action: emit, size: size, entry: Line{Values: &x.values}}
+	return step{action: emit, size: size, entry: Line{Values: &x.values.Entry}}
 }

@@ -33,7 +33,7 @@ type table struct {
 	oneLineUntil int64
 
 	trial  *envelope.Line
-	values wrapper.Entry
+	values wrapper.Values
 	text   []byte
 }
 
@@ -69,7 +69,7 @@ func (t *table) step(v *view, lineSize int) step {
 		return step{action: skip, size: size}
 	}
 	if fits := t.readValues(text); fits {
-		entry := Line{Values: &t.values}
+		entry := Line{Values: &t.values.Entry}
 		if t.row.unclosed {
 			entry.Problem = unclosedQuote
 		}

@@ -188,7 +188,7 @@ func (in *Intake) place(text []byte, offset int64) ([]byte, join.Place) {
 	case len(text) > in.MaxLine:
 		text = text[:in.MaxLine]
 		at.Damage = join.Cut
-	case in.Lines.CutShort():
+	case in.Lines.EndsInsideLine() && in.Lines.Err() != io.EOF:
 		at.Damage = join.Unfinished
 	case offset == in.BrokenAt && offset > 0:
 		at.Damage = join.SplitByPause

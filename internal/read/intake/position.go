@@ -30,8 +30,8 @@ func PositionOf(in *Intake) Position {
 	if p.Bookmark.Offset == 0 {
 		p.Order = in.head.layout.order
 	}
-	if end := in.Lines.EndsInsideLine(); end > 0 && in.Joiner.PoppedLastLine() && !in.head.carrier.Chosen() {
-		p.BrokenAt = end
+	if in.Lines.EndsInsideLine() && in.Joiner.PoppedLastLine() && !in.head.carrier.Chosen() {
+		p.BrokenAt = p.EndedAt
 	}
 	return p
 }

@@ -79,10 +79,6 @@ func (s *Splitter) Next() (line []byte, offset int64) {
 	return s.buf[start : s.pos-1], s.origin + int64(start)
 }
 
-// CutShort reports whether the line that was just taken is the last of a stream that
-// failed in the middle of it.
-func (s *Splitter) CutShort() bool { return s.unterminated && s.err != io.EOF && s.pos == len(s.buf) }
-
 // A Batch is some of the next lines. Each ended in "\n" in the stream.
 type Batch struct {
 	Text   []byte   // its capacity runs on over the lines that follow
@@ -185,7 +181,7 @@ func (s *Splitter) Fill(pause error) (paused bool) {
 	s.passDropped()
 	s.makeRoom()
 	n, err := s.src.read(s.buf[len(s.buf):len(s.buf)+readSize], pause)
-	s.extendHead(s.buf[len(s.buf):][:n], s.End())
+	s.head.extend(s.buf[len(s.buf):][:n], s.End())
 	s.buf = s.buf[:len(s.buf)+n]
 	if err == nil || errors.Is(err, pause) {
 		return err != nil

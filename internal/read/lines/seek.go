@@ -33,12 +33,12 @@ func (s *Sample) Code(to *codec.Codec) {
 // Head returns a Sample of the start of the stream, as far as that has been read.
 func (s *Splitter) Head() Sample { return s.head }
 
-// extendHead takes the bytes that have just been read, from offset on.
-func (s *Splitter) extendHead(b []byte, offset int64) {
-	if offset == int64(s.head.length) && offset < headSize {
-		b = b[:min(len(b), headSize-s.head.length)]
-		s.head.sum = crc32.Update(s.head.sum, crc32.IEEETable, b)
-		s.head.length += len(b)
+// extend adds to a Sample of the start of a stream the bytes that have just been read, from offset on.
+func (s *Sample) extend(b []byte, offset int64) {
+	if offset == int64(s.length) && offset < headSize {
+		b = b[:min(len(b), headSize-s.length)]
+		s.sum = crc32.Update(s.sum, crc32.IEEETable, b)
+		s.length += len(b)
 	}
 }
 
@@ -151,14 +151,8 @@ func (s *Splitter) Length() int64 {
 	return s.End()
 }
 
-// EndsInsideLine returns the length of a stream whose last line had no "\n" and has been
-// taken. For any other it returns 0.
-func (s *Splitter) EndsInsideLine() int64 {
-	if !s.unterminated || s.pos < len(s.buf) {
-		return 0
-	}
-	return s.Length()
-}
+// EndsInsideLine reports whether the last line of the stream had no "\n", and has been taken.
+func (s *Splitter) EndsInsideLine() bool { return s.unterminated && s.pos == len(s.buf) }
 
 // Before returns the part of the next line that lies before offset, if the line gets there.
 func (s *Splitter) Before(offset int64) (part []byte, ok bool) {

@@ -23,16 +23,22 @@ func ColumnHeaded(head []byte) Column {
 	return c
 }
 
-// Clear starts an Entry whose values come one by one, and not from an object. It is a wrapper
-// whatever they are.
-func (e *Entry) Clear() {
+// A Values is an Entry whose values come one by one from a carrier, and not from an object. It is
+// a wrapper whatever they are.
+type Values struct {
+	Entry
+	added []byte
+}
+
+// Clear starts on the next entry.
+func (e *Values) Clear() {
 	e.begin(e.added[:0])
 	e.rows = 0
 	e.ofCarrier = true
 }
 
 // AddText adds a value that is plain text.
-func (e *Entry) AddText(c Column, text []byte) {
+func (e *Values) AddText(c Column, text []byte) {
 	if c.key == nil {
 		return
 	}
@@ -46,7 +52,7 @@ func (e *Entry) AddText(c Column, text []byte) {
 }
 
 // AddJSON adds a value that is JSON.
-func (e *Entry) AddJSON(c Column, value []byte) {
+func (e *Values) AddJSON(c Column, value []byte) {
 	if c.key == nil {
 		return
 	}
@@ -56,7 +62,7 @@ func (e *Entry) AddJSON(c Column, value []byte) {
 }
 
 // AddMembers adds the members of a JSON object.
-func (e *Entry) AddMembers(object []byte) {
+func (e *Values) AddMembers(object []byte) {
 	s := jsonscan.Scanner{Src: object}
 	for more := s.Open('{'); more; more = s.More('{') {
 		name, _ := s.Key(nil)

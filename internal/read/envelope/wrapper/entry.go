@@ -25,9 +25,8 @@ type Entry struct {
 	rows    uint32 // a bit for each row that has all of those members
 	proven  bool
 
-	ofCarrier      bool   // its values came one by one
-	added          []byte // those values
-	plainMessageAt int    // where a message starts that has no escapes although it is in quotes, or -1
+	ofCarrier      bool // it is a Values
+	plainMessageAt int  // where a message starts that has no escapes although it is in quotes, or -1
 
 	compact *compactReader // the fast path's
 }
