@@ -1,6 +1,8 @@
 package kubelog
 
 import (
+	"cmp"
+	"errors"
 	"io"
 	"time"
 
@@ -9,7 +11,8 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
-// A Plan says what a source is, and so how to read it. [Reader.Survey] makes one.
+// A Plan says what a source is, and so how to read it. [Reader.Survey] makes one. Its fields
+// are for reading only.
 type Plan struct {
 	_ struct{}
 
@@ -41,7 +44,7 @@ const (
 )
 
 // Survey reads as much of src as it takes to tell what that is. For a log, that is its first
-// 32 KiB and a lookahead. Text without a record is searched to its end.
+// 32 KiB and a lookahead. Text without a record is searched to its end, or until it is idle.
 //
 // A source is a log if it has a record or an envelope with a time. But documents quote logs, so
 // more is asked of a source that starts with other text and is a document by that text, or by the
@@ -49,13 +52,13 @@ const (
 //
 // Survey uses up src. To read its events, open it again and call [Reader.ResetWithPlan].
 func (r *Reader) Survey(src io.Reader) (Plan, error) {
-	r.Reset(src)
-	if r.intake.Reach < 0 {
-		r.intake.Reach = DefaultLookahead // it waits for the head in any case
-	}
-	layout, start := r.intake.Survey()
-	p := Plan{layout: layout, NewestFirst: r.NewestFirst()}
-	seen := census.Start(r.assembler.opts.Source, start)
+	r.Reset(untilIdle{src})
+	r.intake.Reach = cmp.Or(r.assembler.opts.Lookahead, DefaultLookahead)
+	p := Plan{layout: r.intake.Survey()}
+	p.NewestFirst = r.NewestFirst()
+	r.intake.FillUpTo(leastSurveyed)
+	start, _ := r.intake.Lines.Unread()
+	seen := census.Start(r.assembler.opts.Source, start[:min(len(start), leastSurveyed)])
 	if seen.IsData() {
 		seen.NoteSearch(r.intake.SkipToRecord())
 	}
@@ -70,11 +73,25 @@ func (r *Reader) Survey(src io.Reader) (Plan, error) {
 	return p, nil
 }
 
-// ResetWithPlan is [Reader.Reset] for a source that has been surveyed, with the same Decoder.
-// The Reader then takes the plan's word for how the lines are laid out.
+// untilIdle ends a live source where it has no more for now.
+type untilIdle struct{ src io.Reader }
+
+func (u untilIdle) Read(p []byte) (int, error) {
+	n, err := u.src.Read(p)
+	if errors.Is(err, ErrIdle) {
+		err = io.EOF
+	}
+	return n, err
+}
+
+// ResetWithPlan is [Reader.Reset] for a source that has been surveyed, with the same Decoder and
+// Options. The Reader takes the plan's word for how the lines are laid out, and cannot tell if
+// it is that of another source. With a nil or zero Plan, it looks for itself.
 func (r *Reader) ResetWithPlan(src io.Reader, p *Plan) {
 	r.Reset(src)
-	r.intake.Follow(p.layout)
+	if p != nil {
+		r.intake.Follow(p.layout)
+	}
 }
 
 // surveyEvents reads events until they have shown whether they are a log's, and how that is dated.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -19,6 +20,7 @@ type cursor struct {
 	reader *reader // nil once the log has ended
 	sorter *sorter // or nil. It stands in for the reader of a log that is newest first
 	closer io.Closer
+	file   *sharedFile // if the log is cut
 	err    error
 
 	span   span    // of the current part
@@ -65,6 +67,21 @@ func (s *source) Seek(offset int64, whence int) (int64, error) {
 	return 0, errors.ErrUnsupported
 }
 
+// A sharedFile is open until the last cursor in it is closed. All parts are read from one open
+// file, since rotation may give its name to another in the meantime.
+type sharedFile struct {
+	io.ReaderAt
+	closer  io.Closer
+	cursors atomic.Int64
+}
+
+func (f *sharedFile) Close() error {
+	if left := f.cursors.Add(-1); left > 0 {
+		return nil
+	}
+	return f.closer.Close()
+}
+
 // A pace says how a whole log is read.
 type pace struct {
 	ahead    bool         // decompress on another core
@@ -97,22 +114,20 @@ func (l *Log) open(ctx context.Context, p pace) *cursor {
 	c.reader = l.takeReader()
 	c.reader.ResetWithPlan(&c.source, &l.plan)
 	if p.partSize > 0 && l.plan.CanCut && l.file.Seekable() {
+		c.file = &sharedFile{ReaderAt: text.(io.ReaderAt), closer: text}
+		c.file.cursors.Store(1)
+		c.closer = c.file
 		c.cutter = &cutter{partSize: p.partSize, fileSize: l.Size}
 		c.span.end = c.cutter.dueAfter(0)
 	}
 	return c
 }
 
-// openSpan returns a cursor for one part of l.
-func (l *Log) openSpan(ctx context.Context, s span) *cursor {
+// openSpan returns a cursor for one part of l. It must be counted among the cursors of the file.
+func (l *Log) openSpan(ctx context.Context, file *sharedFile, s span) *cursor {
 	c := l.newCursor(ctx, s)
-	text, err := l.file.OpenAt()
-	if err != nil {
-		c.err = err
-		return c
-	}
-	c.source.text = io.NewSectionReader(text, 0, math.MaxInt64)
-	c.closer = text
+	c.source.text = io.NewSectionReader(file, 0, math.MaxInt64)
+	c.closer = file
 	c.reader = l.takeReader()
 	_ = c.reader.Resume(&c.source, s.from) // the Reader ends with any error
 	return c

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/read/census"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/logfile/internal/bundle"
 	"github.com/kubelog/kubelog/logfile/internal/follow"
@@ -27,6 +28,9 @@ type followedLog struct {
 func (f *followedLogs) Survey(file *bundle.File, text io.Reader) (follow.Log, bool) {
 	l := f.set.newLog(file)
 	_ = l.survey(text) // an error comes again when it is read
+	if l.plan.NotALog == census.OwnOutput && !file.Named {
+		return nil, false
+	}
 	return &followedLog{log: l, all: f}, l.plan.NotALog == ""
 }
 

@@ -196,6 +196,16 @@ func TestFollowTakesUpFiles(t *testing.T) {
 	f.expect(7, 8)
 }
 
+func TestFollowPassesOverItsOwnOutputUnderAnyName(t *testing.T) {
+	files{"d/k.log.1": numbered(0, 2)}.Enter(t)
+	f := startFollowing(t, Options{}, "d")
+	f.expect(0, 2)
+	write("d/k.log", printed(t, numbered(0, 2)))
+	write("d/other", numbered(2, 3))
+	f.expect(2, 3)
+	assert.Empty(t, f.interrupt())
+}
+
 func TestFollowWaitsForTheEndOfALine(t *testing.T) {
 	line := numbered(1, 2)
 	files{"log": numbered(0, 1) + line[:20]}.Enter(t)

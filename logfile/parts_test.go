@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -226,6 +228,23 @@ func TestAPartThatIsLeftEarlyCostsTheNextNoEvent(t *testing.T) {
 		return lines
 	}
 	assert.Equal(t, firstLines(3000), firstLines(1))
+}
+
+func TestAllPartsAreOfTheFileThatWasOpened(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("an open file cannot be renamed")
+	}
+	const lines = 20_000
+	files{"log": strings.Repeat(zapAt(epoch, "m"), lines)}.Enter(t)
+	rotate := sync.OnceFunc(func() {
+		move("log", "log.1")
+		write("log", zapAt(epoch, "of the next file"))
+	})
+	got, _ := viaEach(t, find(t, Options{Workers: 4, PartSize: 16 << 10}, "log"), func(e *kubelog.Event) string {
+		rotate()
+		return message(e)
+	})
+	requireSame(t, slices.Repeat([]string{"m"}, lines), got)
 }
 
 func TestACutWaitsForAPause(t *testing.T) {

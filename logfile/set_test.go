@@ -132,7 +132,8 @@ func TestWhatCountsAsALog(t *testing.T) {
 		"after-a-long-hole": strings.Repeat("\x00", 2<<20) + line,
 		"after-much-prose":  strings.Repeat("Unpacking a package, and this takes a while\n", 30_000) + line,
 		"dump":              "{\n" + strings.Repeat(`    "message": "`+strings.TrimSpace(line)+"\",\n", 30_000) + "    \"a\": 1\n}\n" + line,
-		"described":         "Name:  etcd\n  Message: " + line + line,
+		"indented.json":     strings.Repeat("    "+line, 3),
+		"below-a-rule":      "---\n" + strings.Repeat("    "+line, 30),
 
 		"empty":     "",
 		"db":        "\x01\x00\x02\n" + line,
@@ -142,6 +143,9 @@ func TestWhatCountsAsALog(t *testing.T) {
 		"notes.md":  "It broke:\n\n" + line,
 		"issue.txt": "It broke:\n```\n" + line + "```\n",
 		"output":    line,
+		"described": "Name:  etcd\n  Message: " + line + line,
+		"list":      "---\nitems:\n- " + line + "\t" + line,
+		"filtered":  `[{ "format": "klog", "level": "info",` + "\n" + `"msg": "m", "time": "2021-03-07T09:00:00Z"}]`,
 		"events":    printed(t, line),
 	}.Enter(t)
 	s := find(t, Options{Exclude: func(path string) bool { return path == "output" }}, ".")
@@ -149,13 +153,14 @@ func TestWhatCountsAsALog(t *testing.T) {
 	for _, skip := range s.Skipped {
 		skipped[skip.Name] = skip.Reason
 	}
-	const quotes, data = "a document that quotes a log", "JSON or YAML, and no log"
+	const quotes, data, own = "a document that quotes a log", "JSON or YAML, and no log", "events that kubelog has written"
 	assert.Equal(t, map[string]string{
 		"empty": "empty", "db": "not text", "prose": "no log record", "pod.yaml": data, "pods": data,
-		"notes.md": quotes, "issue.txt": quotes, "output": "excluded", "events": "events that kubelog has written",
+		"notes.md": quotes, "issue.txt": quotes, "output": "excluded", "events": own,
+		"described": quotes, "list": data, "filtered": own,
 	}, skipped)
-	assert.Len(t, s.Logs, 12)
-	assert.Len(t, find(t, Options{}, ".", "db", "empty").Logs, 15, "what is named is read")
+	assert.Len(t, s.Logs, 13)
+	assert.Len(t, find(t, Options{}, ".", "db", "empty").Logs, 16, "what is named is read")
 }
 
 // printed returns the events of a log as JSON.

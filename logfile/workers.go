@@ -31,6 +31,7 @@ type team struct {
 // A handover is a part that a leader has skimmed.
 type handover struct {
 	part *Part
+	file *sharedFile
 	span span
 	work func()
 }
@@ -76,7 +77,8 @@ func (t *team) lead(l *Log) {
 func (t *team) handOver(c *cursor, part *Part, work func()) {
 	s, hasEvents := c.skim()
 	if hasEvents {
-		t.handedOver <- handover{part, s, work}
+		c.file.cursors.Add(1)
+		t.handedOver <- handover{part, c.file, s, work}
 		return
 	}
 	part.cursor = c // which has no more of this part
@@ -85,7 +87,7 @@ func (t *team) handOver(c *cursor, part *Part, work func()) {
 
 func (t *team) help() {
 	for h := range t.handedOver {
-		h.part.cursor = h.part.Log.openSpan(t.ctx, h.span)
+		h.part.cursor = h.part.Log.openSpan(t.ctx, h.file, h.span)
 		h.work()
 		t.close(h.part.cursor)
 	}

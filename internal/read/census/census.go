@@ -9,13 +9,12 @@ import (
 	"strings"
 
 	"github.com/kubelog/kubelog/internal/scan/sniff"
-	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A Census counts the first events of one source.
 type Census struct {
 	kind           kind // of the text before the first record
-	namedDocument  bool
+	isDocument     bool // by its name or its first line, if there is such text
 	records, lines int
 }
 
@@ -26,39 +25,49 @@ const (
 	nothing   kind = iota
 	prose          // any other text. One record after it makes a log
 	data           // JSON or YAML, which indent what they quote. One record without an indent makes a log
-	document       // Markdown or source code, which may quote anything. Most of its lines must be records
+	document       // Markdown, source code or a description, which may quote anything. Most of its lines must be records
 	binary         // likewise
 	ownOutput      // events as JSON, which would count each line of a log twice
 	allProse       // prose, searched to its end
 	allData        // data, likewise
 )
 
+// OwnOutput is the reason for passing over what package eventjson has printed.
+const OwnOutput = "events that kubelog has written"
+
 // manyRecords is how many a document needs.
 const manyRecords = 20
 
 var (
 	dataExtensions     = []string{".yaml", ".yml", ".json"}
-	dataStarts         = []string{"---\n", "{\n", "[\n", "apiVersion:", "kind:", "metadata:", "items:", "Name:  "}
+	dataStarts         = []string{"{\n", "[\n", "apiVersion:", "kind:", "metadata:", "items:"} // a cut log can start with a bracket too, but not with one alone
+	documentStarts     = []string{"---\n", "Name:  "}                                          // kubectl describe indents only the first line of what it quotes
 	documentExtensions = []string{".md", ".markdown", ".rst", ".adoc", ".html", ".go", ".py", ".sh"}
 )
 
 // Start begins with the name of a source and its first bytes.
 func Start(name string, head []byte) Census {
 	head = bytes.TrimLeft(bytes.TrimPrefix(head, []byte("\ufeff")), "\r\n")
-	line := head[:word.Index(head, 0, '\n')]
-	// A bracket counts only alone: a log that is cut short can start with anything.
-	start := string(word.TrimLineEnd(line[:min(len(line), 16)])) + "\n"
-	startsAsData := slices.ContainsFunc(dataStarts, func(s string) bool { return strings.HasPrefix(start, s) })
 	extension := strings.ToLower(path.Ext(name))
-	c := Census{namedDocument: slices.Contains(documentExtensions, extension)}
+	namedData := slices.Contains(dataExtensions, extension)
+	body := bytes.TrimLeft(bytes.TrimPrefix(head, []byte("---")), "\r\n")
 	switch {
-	case len(head) == 0, c.namedDocument:
-	case sniff.IsEventJSON(line):
-		c.kind = ownOutput
-	case startsAsData, slices.Contains(dataExtensions, extension):
-		c.kind = data
+	case len(head) == 0:
+		return Census{}
+	case sniff.StartsWithEvent(head):
+		return Census{kind: ownOutput}
+	case slices.Contains(documentExtensions, extension):
+		return Census{isDocument: true}
+	case startsWithAny(body, dataStarts), namedData && !sniff.MayBeQuoted(body):
+		return Census{kind: data}
 	}
-	return c
+	return Census{isDocument: namedData || startsWithAny(head, documentStarts)}
+}
+
+func startsWithAny(text []byte, starts []string) bool {
+	const longest = 16
+	first := strings.ReplaceAll(string(text[:min(len(text), longest)]), "\r", "")
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(first, start) })
 }
 
 // IsData reports whether the source is JSON or YAML so far. It is then to be searched for a
@@ -96,7 +105,7 @@ func (c *Census) Add(raw []byte, isRecord, inTable bool) {
 	case c.records > 0:
 	case bytes.IndexByte(bytes.TrimLeft(raw, "\x00"), 0) >= 0:
 		c.kind = binary
-	case c.namedDocument, bytes.HasPrefix(raw, []byte("```")):
+	case c.isDocument, bytes.HasPrefix(raw, []byte("```")):
 		c.kind = max(c.kind, document)
 	default:
 		c.kind = max(c.kind, prose)
@@ -119,7 +128,7 @@ func (c *Census) WhyNoLog() string {
 	case c.kind == nothing:
 		return "empty"
 	case c.kind == ownOutput:
-		return "events that kubelog has written"
+		return OwnOutput
 	case c.kind == binary:
 		return "not text"
 	case c.kind == allData:

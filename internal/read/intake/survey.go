@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -31,13 +32,11 @@ const (
 	leadInSurvey = 16
 )
 
-// Survey finds the Layout of a source of which no line has been joined, and follows it. It also
-// returns the first bytes, which are valid until the next step.
-func (in *Intake) Survey() (l Layout, start []byte) {
-	l = surveyor{in}.findLayout(in.Reach)
+// Survey finds the Layout of a source of which no line has been joined, and follows it.
+func (in *Intake) Survey() Layout {
+	l := surveyor{in}.findLayout(in.Reach)
 	in.Follow(l)
-	start, _ = in.Lines.Unread()
-	return l, start
+	return l
 }
 
 // A surveyor tries the first lines of a source with the stages of an Intake. It leaves them
@@ -118,7 +117,7 @@ func (in *Intake) SkipToRecord() (found bool) {
 		}
 		line, ok := in.nextLine()
 		switch {
-		case ok && word.HasPrefix(line.Text, " ") && !in.head.carrier.Chosen():
+		case ok && sniff.MayBeQuoted(line.Text) && !in.head.carrier.Chosen():
 		case ok:
 			in.joinLine(line)
 		case in.Lines.Err() != nil:

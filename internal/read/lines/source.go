@@ -34,10 +34,11 @@ const (
 	unknownLineEnd lineEnd = iota
 	lineFeed               // with or without a carriage return before it
 	carriageReturn         // alone, as Excel for the Mac saves a table
+	laterLineFeed          // has ended that, as after a long progress bar
 )
 
-// lineEndBytes is how much of a stream decides on its lineEnd. Its lines end in a carriage return
-// if that much has one, and no line feed.
+// lineEndBytes is how much of a stream decides on its lineEnd. If that much has a carriage return
+// and no line feed, its lines end in those up to its first line feed.
 const lineEndBytes = 16 << 10
 
 func (s *source) reset(r io.Reader) {
@@ -62,13 +63,33 @@ func (s *source) read(p []byte, pause error) (int, error) {
 		text = s.findLineEnd(text, ended)
 	}
 	if s.lineEnd == carriageReturn {
-		for i, c := range text {
-			if c == '\r' {
-				text[i] = '\n'
-			}
-		}
+		text = s.translate(text, err != nil)
 	}
 	return len(text), err
+}
+
+// translate turns the carriage returns before the first line feed into line feeds. It holds back
+// one at the end of text, which may be the start of "\r\n", unless nothing follows for now.
+func (s *source) translate(text []byte, isLast bool) []byte {
+	s.fromCR = s.fromCR[:0]
+	end := bytes.IndexByte(text, '\n')
+	switch {
+	case end >= 0:
+		s.lineEnd = laterLineFeed
+		end = len(word.TrimLineEnd(text[:end]))
+	case !isLast && word.HasSuffix(text, "\r"):
+		s.fromCR = append(s.fromCR, '\r')
+		text = text[:len(text)-1]
+		fallthrough
+	default:
+		end = len(text)
+	}
+	for i, c := range text[:end] {
+		if c == '\r' {
+			text[i] = '\n'
+		}
+	}
+	return text
 }
 
 // findLineEnd returns as much of text as can be delivered, and holds back the rest.

@@ -222,7 +222,7 @@ func TestCompressedTextAtAnyOffset(t *testing.T) {
 	files{"x": gz(one + two)}.Enter(t)
 	w := newWalk(t, "")
 	w.read("x")
-	text := packtest.Must(w.files[0].OpenAt())
+	text := w.files[0].Rewinder()
 	defer text.Close()
 	for _, offset := range []int{50, 60, 3, len(one+two) - 2} {
 		p := make([]byte, 4)

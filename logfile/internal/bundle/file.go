@@ -34,10 +34,11 @@ type Text interface {
 	io.Closer
 }
 
-// Seekable reports whether OpenAt is as cheap at any offset as at the start.
+// Seekable reports whether the text lies on disk as it is.
 func (f *File) Seekable() bool { return f.openAt != nil && !f.packed }
 
-// Open returns the text. It adds the stored bytes that it reads to progress.
+// Open returns the text. It adds the stored bytes that it reads to progress. If f is Seekable,
+// the text is an io.ReaderAt too, and what is read so is not counted.
 func (f *File) Open(progress *atomic.Int64) (io.ReadCloser, error) {
 	stored, err := f.open()
 	if err != nil {
@@ -45,7 +46,10 @@ func (f *File) Open(progress *atomic.Int64) (io.ReadCloser, error) {
 	}
 	var src io.Reader = counter{stored, progress}
 	if f.Seekable() {
-		return readCloser{src, stored}, nil
+		return struct {
+			io.Reader
+			Text
+		}{src, stored.(Text)}, nil
 	}
 	f.budget.read.Add(-f.spent.Swap(0)) // a second reading is no further expansion
 	limit := func(r io.Reader) io.Reader {
@@ -63,16 +67,8 @@ func (f *File) Open(progress *atomic.Int64) (io.ReadCloser, error) {
 	return c, nil
 }
 
-// OpenAt returns the text of a File that is no Pipe. Unless f is Seekable, that is
-// not safe for concurrent use, and each step back starts again from the top.
-func (f *File) OpenAt() (Text, error) {
-	if f.Seekable() {
-		return f.openAt()
-	}
-	return f.Rewinder(), nil
-}
-
-// Rewinder is OpenAt for a File that is not Seekable. It opens nothing before the first ReadAt.
+// Rewinder returns the text of a File that is not Seekable, nor a Pipe. That is not safe for
+// concurrent use, and each step back starts again from the top. It opens nothing before the first ReadAt.
 func (f *File) Rewinder() Text { return &rewinder{file: f} }
 
 // A rewinder reads a stream at offsets.

@@ -133,7 +133,8 @@ func (c *catalog) survey(f *file) (finds []find, errs []error) {
 	c.walker.Fail = func(name string, err error) { errs = append(errs, pathname.Error(name, err)) }
 	c.walker.Visit = func(held *bundle.File, head io.Reader) bool {
 		log, isLog := c.Logs.Survey(held, head)
-		if !isLog && !held.Named && !c.knowsSeries(seriesOf(held.Name)) {
+		wanted := isLog || held.Named || c.knowsSeries(seriesOf(held.Name))
+		if log == nil || !wanted {
 			return false
 		}
 		cp := &textCopy{file: f, member: strings.TrimPrefix(held.Name, f.Path), content: f.File}

@@ -73,7 +73,8 @@ var DefaultTiming = Timing{
 
 // Logs knows what texts mean: which are logs, and how they are dated and decoded.
 type Logs interface {
-	// Survey looks at the head of a text. It returns a Log even for one that seems to be none.
+	// Survey looks at the head of a text. It returns a Log even for one that seems to be none,
+	// but nil for one that must not be read whatever its name.
 	Survey(f *bundle.File, text io.Reader) (log Log, isLog bool)
 	// Restore returns a Log of an earlier run.
 	Restore(name string, dating Dating) Log
