@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/page"
 )
 
@@ -55,9 +56,9 @@ func busyPage() *page.Page {
 			r.Object = "/leases/n1"
 		}
 		r.Title = fmt.Sprintf("%s of %s took %s", r.Verb, r.Resource, page.Duration(r.Took))
-		r.Detail = &page.Detail{
-			Records:  []page.Record{{Line: r.Line, Text: fmt.Sprintf(`{"auditID":"id-(%d)"}`, i)}},
-			Spans:    []page.Span{{Name: r.Verb, Took: r.Took}, {Name: "apf-queue-wait", Depth: 1, Took: r.Took / 2, Own: r.Took / 2}},
+		r.Detail = &fact.Detail{
+			Records:  []fact.Record{{Line: r.Line, Text: fmt.Sprintf(`{"auditID":"id-(%d)"}`, i)}},
+			Spans:    []fact.Span{{Name: r.Verb, Took: r.Took}, {Name: "apf-queue-wait", Depth: 1, Took: r.Took / 2, Own: r.Took / 2}},
 			Unplaced: true,
 		}
 		p.Points = append(p.Points, r)
@@ -131,7 +132,7 @@ var weekPage = sync.OnceValue(func() *page.Page {
 		r.Object = fmt.Sprintf("/registry/%s/shop/%x", r.Resource, random.IntN(5000))
 		if r.Took > 300*time.Millisecond {
 			text := fmt.Sprintf(`{"level":"warn","ts":%q,"msg":"apply request took too long","took":%q,"request":"ID:%d key:%s"}`, r.End, r.Took, random.Int64(), r.Object)
-			r.Detail = &page.Detail{Records: []page.Record{{Line: r.Line, Text: text}}}
+			r.Detail = &fact.Detail{Records: []fact.Record{{Line: r.Line, Text: text}}}
 		}
 		p.Points = append(p.Points, r)
 	}

@@ -112,17 +112,18 @@ const (
 type Detail struct {
 	Records []Record
 	Spans   []Span // the whole request first
-	// Unplaced says that the spans overlap, and that their offsets are not known.
+	// Unplaced says that the spans overlap, and that their offsets are not known, as
+	// with the latency annotations of an audit event.
 	Unplaced bool
 }
 
 // A Record is one or more consecutive lines of a log.
 type Record struct {
-	Line int64
+	Line int64 // the number of the first
 	Text string
 }
 
-// A Span is a bar in the waterfall of a request.
+// A Span is a bar in the waterfall of a request. The one with the most time of its Own stands out.
 type Span struct {
 	Name              string
 	Depth             int

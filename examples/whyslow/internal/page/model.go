@@ -7,7 +7,11 @@
 // is the place to start. docs/page.md is the manual.
 package page
 
-import "time"
+import (
+	"time"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+)
 
 // A Page is all that a page shows. Every list may be empty.
 //
@@ -88,7 +92,9 @@ type Point struct {
 	Verb, Resource string
 	Client, User   string // Client is spelled as in Layer.Clients and in Page.Rates
 	Object         string // an etcd key or a URL
-	Detail         *Detail
+	// Detail is what opening the point shows. If the page would grow too large, points
+	// that nothing refers to lose their Detail and Object, the fastest first.
+	Detail *fact.Detail
 }
 
 // A Class is an entry in the chart's legend.
@@ -107,29 +113,6 @@ const (
 	Start                // of a program
 	Exit                 // likewise
 )
-
-// A Detail is what opening a point shows. If the page would grow too large, points
-// that nothing refers to lose their Detail and Object, the fastest first.
-type Detail struct {
-	Records []Record
-	Spans   []Span // the whole request first
-	// Unplaced says that the spans overlap and that their offsets are not known, as
-	// with the latency annotations of an audit event.
-	Unplaced bool
-}
-
-// A Record is one or more consecutive lines of a log.
-type Record struct {
-	Line int64 // the number of the first
-	Text string
-}
-
-// A Span is a bar in a waterfall. The one with the most time of its Own stands out.
-type Span struct {
-	Name              string
-	Depth             int
-	Offset, Took, Own time.Duration // Offset is from the start of the request
-}
 
 // A Series counts something over time.
 type Series struct {

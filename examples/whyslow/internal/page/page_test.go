@@ -14,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
 )
 
 // What the scripts make of a page is tested in ../../browsertest.
@@ -73,7 +75,7 @@ func TestThePageKeepsTheLinesThatMatterMost(t *testing.T) {
 	for i := range 2000 {
 		noise := make([]byte, 4000) // which gzip cannot shrink
 		_, _ = random.Read(noise)
-		detail := &Detail{Records: []Record{{Text: base64.StdEncoding.EncodeToString(noise)}}}
+		detail := &fact.Detail{Records: []fact.Record{{Text: base64.StdEncoding.EncodeToString(noise)}}}
 		p.Points = append(p.Points, &Point{End: noon, Took: time.Duration(i) * time.Millisecond, Detail: detail})
 	}
 	p.Evidence = []Evidence{{Point: p.Points[7]}}
@@ -121,7 +123,7 @@ func TestTextStaysText(t *testing.T) {
 	shares := []Share{{Name: bad}}
 	point := &Point{
 		Lane: lane, End: noon, Title: bad, Source: bad, Verb: bad, Resource: bad, Client: bad, User: bad, Object: bad,
-		Detail: &Detail{Records: []Record{{Text: bad + "\n\tmore"}}, Spans: []Span{{Name: bad}}},
+		Detail: &fact.Detail{Records: []fact.Record{{Text: bad + "\n\tmore"}}, Spans: []fact.Span{{Name: bad}}},
 	}
 	finding := Finding{Cause: bad, Certainty: bad, Culprit: bad, Summary: bad, Missing: bad}
 	html := written(t, &Page{

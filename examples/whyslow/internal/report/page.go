@@ -134,7 +134,7 @@ func (m pageMaker) loops() (loops []page.Loop) {
 	for _, l := range m.timeline.Loops {
 		first := &page.Point{
 			Class: page.Event, End: l.Start, Title: l.Message, Source: m.timeline.Short(l.Source), Line: l.Line,
-			Detail: &page.Detail{Records: []page.Record{{Line: l.Line, Text: l.Text}}},
+			Detail: &fact.Detail{Records: []fact.Record{{Line: l.Line, Text: l.Text}}},
 		}
 		loops = append(loops, page.Loop{Message: l.Message, Count: l.Count, PerSecond: l.PerSecond(), Point: first})
 	}

@@ -18,7 +18,9 @@ func (m pageMaker) point(f *fact.Fact) *page.Point {
 		Title: describe(f), Source: m.timeline.Short(f.Process.Source), Line: f.Line,
 		Verb:     strings.ToLower(strings.TrimSuffix(f.Op, " etcd3")), // a trace's List is the audit log's list
 		Resource: f.Resource, Client: withoutVersion(f.Client), User: f.User, Object: f.Object,
-		Detail: detailOf(f),
+	}
+	if f.Detail != nil && len(f.Detail.Records) > 0 { // or else the timeline had no room for it
+		p.Detail = f.Detail
 	}
 	if p.Class == page.Start || p.Class == page.Exit { // which the kernel or systemd may have reported
 		p.Lane.Program = cmp.Or(f.Subject, p.Lane.Program)
@@ -67,22 +69,4 @@ func classOf(f *fact.Fact) page.Class {
 		return requestClasses[f.Wait]
 	}
 	return otherClasses[class]
-}
-
-// detailOf returns nil if the timeline had no room for f's Detail.
-func detailOf(f *fact.Fact) *page.Detail {
-	if f.Detail == nil || len(f.Detail.Records) == 0 {
-		return nil
-	}
-	d := &page.Detail{Unplaced: f.Detail.Unplaced}
-	for _, r := range f.Detail.Records {
-		d.Records = append(d.Records, page.Record(r))
-	}
-	for _, s := range f.Detail.Spans {
-		d.Spans = append(d.Spans, page.Span(s))
-	}
-	if len(d.Spans) > 0 { // a trace gives its duration twice, and rounds one of them
-		d.Spans[0].Took = f.Took
-	}
-	return d
 }

@@ -54,6 +54,9 @@ func (s *recorder) keep(f *fact.Fact, detail func() *fact.Detail) {
 	}
 	if s.all.details && s.all.kept.wants(f) {
 		f.Detail = detail()
+		if len(f.Detail.Spans) > 0 { // a trace gives its duration twice, and rounds one of them
+			f.Detail.Spans[0].Took = f.Took
+		}
 		s.all.kept.add(f)
 	}
 	if floods {
