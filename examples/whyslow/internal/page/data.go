@@ -142,7 +142,7 @@ func (d *data) addPoints(x *index, lanes *numbering[Lane]) {
 		before, after, timed := strings.Cut(p.Title, Duration(p.Took))
 		source := sources.add(p.Source)
 		d.Points.Shape[i] = shapes.add(shape{
-			Class: p.Class, Lane: lanes.add(p.Lane), Source: source, Unlisted: !x.listed(p),
+			Class: p.Class, Lane: lanes.add(p.Lane), Source: source, Unlisted: x.unlisted[p],
 			Before: text(before), Timed: timed, After: text(after),
 			Verb: text(p.Verb), Resource: text(p.Resource), Client: text(p.Client), User: text(p.User),
 		})

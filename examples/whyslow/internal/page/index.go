@@ -10,39 +10,27 @@ import (
 // points holds those of Page.Points and those that something refers to, each once:
 // first the ones without a time, and then the rest in the order of their ends.
 type index struct {
-	points []*Point
-	cited  map[*Point]citation
-}
-
-// A citation is about a point that something refers to.
-type citation struct {
-	number int  // in index.points
-	listed bool // whether it is in Page.Points
+	points   []*Point
+	numbers  map[*Point]int  // the place of each in points
+	unlisted map[*Point]bool // those that are not in Page.Points, and so not in the chart or the table
 }
 
 func newIndex(p *Page) *index {
-	x := &index{points: slices.Clone(p.Points), cited: map[*Point]citation{}}
-	references := p.references()
-	for _, point := range references {
-		x.cited[point] = citation{}
-	}
+	x := &index{points: slices.Clone(p.Points), numbers: map[*Point]int{nil: -1}, unlisted: map[*Point]bool{}}
+	seen := map[*Point]bool{}
 	for _, point := range p.Points {
-		if _, ok := x.cited[point]; ok {
-			x.cited[point] = citation{listed: true}
-		}
+		seen[point] = true
 	}
-	added := map[*Point]bool{}
-	for _, point := range references {
-		if !x.cited[point].listed && !added[point] {
-			added[point] = true
+	for _, point := range p.references() {
+		if !seen[point] {
+			seen[point] = true
+			x.unlisted[point] = true
 			x.points = append(x.points, point)
 		}
 	}
 	slices.SortStableFunc(x.points, func(a, b *Point) int { return cmp.Compare(a.order(), b.order()) })
 	for i, point := range x.points {
-		if c, ok := x.cited[point]; ok {
-			x.cited[point] = citation{number: i, listed: c.listed}
-		}
+		x.numbers[point] = i
 	}
 	return x
 }
@@ -73,16 +61,5 @@ func (p *Point) order() int64 {
 	return p.End.UnixMilli()
 }
 
-// Number returns the number of a point that something refers to, or -1 for nil.
-func (x *index) Number(p *Point) int {
-	if p == nil {
-		return -1
-	}
-	return x.cited[p].number
-}
-
-// listed reports whether p belongs in the chart and the table.
-func (x *index) listed(p *Point) bool {
-	c, ok := x.cited[p]
-	return !ok || c.listed
-}
+// Number returns the number of a point, or -1 for nil.
+func (x *index) Number(p *Point) int { return x.numbers[p] }

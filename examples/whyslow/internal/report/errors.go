@@ -34,17 +34,12 @@ func isError(f *fact.Fact) bool {
 
 // errorKinds returns the commonest kinds of errors.
 func (r *Report) errorKinds() (kinds []errorKind) {
-	byPattern := map[string]fact.Facts{}
-	for _, f := range r.timeline.Facts {
-		if !isError(f) {
-			continue
-		}
-		pattern := say(f, "a request")
+	byPattern := fact.GroupBy(r.timeline.Facts.Where(isError), func(f *fact.Fact) string {
 		if f.Kind == fact.LeaseTimeout {
-			pattern = say(f, "a request for a lease")
+			return say(f, "a request for a lease")
 		}
-		byPattern[pattern] = append(byPattern[pattern], f)
-	}
+		return say(f, "a request")
+	})
 	for pattern, facts := range byPattern {
 		period := facts.Period()
 		kinds = append(kinds, errorKind{pattern, facts.Count(), r.local(period.Start), r.local(period.End), facts[0].Process.Source, facts[0].Line, facts})
