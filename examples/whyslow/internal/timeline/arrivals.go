@@ -14,13 +14,9 @@ import (
 type arrivalCounter struct {
 	process *fact.Process
 	pages   map[int64]*arrivalPage // by the first of their seconds
-	page    *arrivalPage           // the one last used
 }
 
-type arrivalPage struct {
-	start   int64
-	seconds [pageSeconds]arrivals
-}
+type arrivalPage [pageSeconds]arrivals
 
 // arrivals sums up the requests of one second.
 type arrivals struct {
@@ -40,11 +36,8 @@ func (p *arrivalCounter) add(process *fact.Process, at time.Time, line int64) {
 		return
 	}
 	p.process = process
-	if start := second - second%pageSeconds; p.page == nil || p.page.start != start {
-		p.page = p.pageAt(start)
-	}
-	if p.page != nil {
-		p.page.seconds[second%pageSeconds].include(arrivals{line, 1, milli, milli})
+	if page := p.pageAt(second - second%pageSeconds); page != nil {
+		page[second%pageSeconds].include(arrivals{line, 1, milli, milli})
 	}
 }
 
@@ -54,7 +47,7 @@ func (p *arrivalCounter) pageAt(start int64) *arrivalPage {
 		p.pages = map[int64]*arrivalPage{}
 	}
 	if p.pages[start] == nil && len(p.pages) < maxPages {
-		p.pages[start] = &arrivalPage{start: start}
+		p.pages[start] = new(arrivalPage)
 	}
 	return p.pages[start]
 }
@@ -89,15 +82,15 @@ func (c *collection) includeArrivals(who sender, part *arrivalCounter) {
 			c.pages++
 		}
 		sum := whole.pageAt(start)
-		for i, b := range page.seconds {
-			sum.seconds[i].include(b)
+		for i, b := range page {
+			sum[i].include(b)
 		}
 	}
 }
 
 func (p *arrivalCounter) at(second int64) arrivals {
 	if page := p.pages[second-second%pageSeconds]; page != nil && second > 0 {
-		return page.seconds[second%pageSeconds]
+		return page[second%pageSeconds]
 	}
 	return arrivals{}
 }
@@ -149,7 +142,7 @@ func (p *arrivalCounter) gaps() iter.Seq[*fact.Fact] {
 	return func(yield func(*fact.Fact) bool) {
 		var last time.Time
 		for _, start := range slices.Sorted(maps.Keys(p.pages)) {
-			for i, b := range p.pages[start].seconds {
+			for i, b := range p.pages[start] {
 				if b.count == 0 {
 					continue
 				}

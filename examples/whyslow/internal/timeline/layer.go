@@ -81,9 +81,6 @@ func scramble(x uint64) uint64 {
 
 func (s *sample) add(d sampleEntry) {
 	if d.rank >= s.minRank {
-		if len(s.entries) == cap(s.entries) { // in fewer steps than append takes, which saves 2% on an audit log
-			s.entries = slices.Grow(s.entries, min(7*len(s.entries), maxSampleSize-len(s.entries))+1)
-		}
 		s.entries = append(s.entries, d)
 	}
 	for len(s.entries) > maxSampleSize {

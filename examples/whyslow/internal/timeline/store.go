@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-	"unique"
 
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -22,19 +21,21 @@ type store struct {
 
 	mu    sync.Mutex
 	facts fact.Facts
-	spare []fact.Fact // room for more, allocated in one piece
-	free  fact.Facts  // those that were absorbed, to be used again
+	free  fact.Facts // those that were absorbed. Using them again saves a third of the memory on a log of nothing but trouble
 	grain time.Duration
 	alike map[mergeKey]*fact.Fact
 }
 
 // A mergeKey is what the rules need to tell facts apart.
 type mergeKey struct {
-	stretch         int64
-	process         *fact.Process
-	peer            etcdlog.MemberID
-	client, subject unique.Handle[string] // so that it is hashed in one piece
-	marks           uint64
+	stretch                           int64
+	process                           *fact.Process
+	peer                              etcdlog.MemberID
+	client, subject                   string
+	kind                              fact.Kind
+	wait                              fact.Wait
+	reason                            fact.Reason
+	bulk, write, retried, guessedZone bool
 }
 
 const (
@@ -49,29 +50,17 @@ const (
 
 // mergeKeyOf takes a grain of a power of two seconds.
 func mergeKeyOf(f *fact.Fact, grain time.Duration) mergeKey {
-	l := mergeKey{stretch: f.Start.Unix() >> bits.TrailingZeros64(uint64(grain/time.Second)), process: f.Process, peer: f.Peer}
+	key := mergeKey{
+		stretch: f.Start.Unix() >> bits.TrailingZeros64(uint64(grain/time.Second)), process: f.Process, peer: f.Peer,
+		kind: f.Kind, wait: f.Wait, reason: f.Reason, bulk: f.Bulk, write: f.Write, retried: f.Retried, guessedZone: f.GuessedZone,
+	}
 	if grain < namelessGrain {
-		l.subject = handleOf(cmp.Or(f.Webhook, f.Subject))
+		key.subject = cmp.Or(f.Webhook, f.Subject)
 	}
 	if grain < clientlessGrain {
-		l.client = handleOf(f.Client)
+		key.client = f.Client
 	}
-	l.marks = uint64(f.Kind)<<24 | uint64(f.Wait)<<16 | uint64(f.Reason)<<8 | bit(f.Bulk)<<3 | bit(f.Write)<<2 | bit(f.Retried)<<1 | bit(f.GuessedZone)
-	return l
-}
-
-func handleOf(name string) (h unique.Handle[string]) {
-	if name == "" {
-		return h
-	}
-	return unique.Make(name)
-}
-
-func bit(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
+	return key
 }
 
 // add stores copies of facts.
@@ -108,20 +97,11 @@ func (s *store) room() (f *fact.Fact) {
 		s.free = s.free[:last]
 		return f
 	}
-	if len(s.spare) == 0 {
-		s.spare = make([]fact.Fact, 256)
-	}
-	f = &s.spare[0]
-	s.spare = s.spare[1:]
-	return f
+	return new(fact.Fact)
 }
 
 func (s *store) coarsen() {
-	if s.grain == 0 {
-		s.alike = map[mergeKey]*fact.Fact{}
-		s.free = make(fact.Facts, 0, len(s.facts))
-	}
-	clear(s.alike)
+	s.alike = map[mergeKey]*fact.Fact{}
 	s.grain = max(4*s.grain, firstGrain)
 	s.facts = slices.DeleteFunc(s.facts, func(f *fact.Fact) bool {
 		key := mergeKeyOf(f, s.grain)
