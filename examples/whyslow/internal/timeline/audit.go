@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -94,12 +95,9 @@ const failedOpenKey = "failed-open."
 const shortestWebhookKey = len("mutation.webhook.admission.k8s.io/")
 
 func hasFailedOpen(e *kubelog.Event) bool {
-	for i := range e.Fields {
-		if key := e.Fields[i].Key; len(key) >= shortestWebhookKey && startsWith(key, failedOpenKey) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(e.Fields, func(f kubelog.Field) bool {
+		return len(f.Key) >= shortestWebhookKey && startsWith(f.Key, failedOpenKey)
+	})
 }
 
 // httpLine takes the line that the apiserver logs for each request at -v=3.
@@ -217,7 +215,7 @@ func auditWait(a *klog.Audit) fact.Wait {
 			spent[fact.WaitOwnWork] += part.Took
 		}
 	}
-	if wait := longestWait(&spent); spent[wait] > a.Took/2 {
+	if wait := longestWait(spent[:]); spent[wait] > a.Took/2 {
 		return wait
 	}
 	if a.Object.Resource == "" || a.Status == http.StatusForbidden { // it needs no storage

@@ -65,10 +65,9 @@ func (held heldLines) add(e *kubelog.Event) { held[e.Line] = clip(e.Raw, maxRaw/
 
 // release returns the lines of r that were held.
 func (held heldLines) release(r *etcdlog.SlowRequest) (records []fact.Record) {
-	if len(held) == 0 {
-		return nil
-	}
-	for _, line := range slices.Sorted(slices.Values([]int64{r.ApplyLine, r.TraceLine, r.StatsLine})) {
+	lines := []int64{r.ApplyLine, r.TraceLine, r.StatsLine}
+	slices.Sort(lines)
+	for _, line := range lines {
 		if raw, ok := held[line]; ok {
 			records = append(records, fact.Record{Line: line, Text: raw})
 			delete(held, line)

@@ -16,10 +16,9 @@ import (
 // lines have the same sample of them.
 type sketch struct {
 	fingerprints []fingerprint
-	// Once the sample has been thinned, it has just the events whose rank is below limit.
-	thinned bool
-	limit   uint64
-	events  int64
+	// The sample has just the events whose rank is below limit, which falls as it is thinned.
+	limit  uint64
+	events int64
 	fact.Period
 }
 
@@ -43,7 +42,7 @@ func (s *sketch) add(e *kubelog.Event) {
 	s.Extend(e.Time)
 	// A wrong guess at the zone moves a time by whole quarters of an hour.
 	rank := scramble(uint64(e.Time.UnixMicro()%(15*time.Minute).Microseconds()) ^ uint64(e.Caller.Line)<<32)
-	if s.thinned && rank >= s.limit {
+	if rank >= s.limit {
 		return
 	}
 	const telling = 512 // bytes, which shippers that cut long lines leave alone
@@ -61,10 +60,7 @@ func (s *sketch) thin() {
 }
 
 func (s *sketch) lower(limit uint64) {
-	if !s.thinned || limit < s.limit {
-		s.thinned = true
-		s.limit = limit
-	}
+	s.limit = min(s.limit, limit)
 	s.fingerprints = slices.DeleteFunc(s.fingerprints, func(m fingerprint) bool { return m.rank >= s.limit })
 }
 
@@ -74,17 +70,13 @@ func (c *collection) includeSketch(who sender, part *sketch) {
 	}
 	whole := c.sketches[who]
 	if whole == nil {
-		whole = new(sketch)
+		whole = &sketch{limit: part.limit}
 		c.sketches[who] = whole
 	}
 	whole.fingerprints = append(whole.fingerprints, part.fingerprints...)
 	whole.events += part.events
 	whole.Include(part.Period)
-	for _, s := range []*sketch{part, whole} {
-		if s.thinned {
-			whole.lower(s.limit)
-		}
-	}
+	whole.lower(part.limit)
 	whole.thin()
 }
 
@@ -132,7 +124,7 @@ func (s *sketch) copiedFrom(original *sketch) (period fact.Period, ok bool) {
 
 	compared, same := 0, 0
 	for _, m := range s.fingerprints {
-		if period.Holds(m.at) && (!original.thinned || m.rank < original.limit) {
+		if period.Holds(m.at) && m.rank < original.limit {
 			compared++
 			if !times[m.hash].IsZero() {
 				same++

@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"bytes"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -79,10 +78,7 @@ type loadCell struct {
 // count takes a request whose event has not been redacted, so it redacts each name that it keeps.
 func (c *loadCounter) count(t *tools, e *kubelog.Event, a *klog.Audit) {
 	const maxCells = 8192
-	agent, user := a.UserAgent, a.User
-	if i := bytes.IndexByte(agent, ' '); i >= 0 {
-		agent = agent[:i]
-	}
+	agent, user := before(a.UserAgent, " "), a.User
 	c.key = append(append(c.key[:0], agent[:min(len(agent), maxText)]...), 0)
 	c.key = append(append(c.key, user[:min(len(user), maxText)]...), 0)
 	c.key = append(c.key, a.Object.Resource[:min(len(a.Object.Resource), maxText)]...)

@@ -143,9 +143,6 @@ func (lf *loopFinder) identify(e *kubelog.Event, record kubelog.Record) (key uin
 
 // makeRoom ends the shortest repeats when there are too many.
 func (lf *loopFinder) makeRoom() {
-	if lf.open == nil {
-		lf.open = map[uint64]*repeat{}
-	}
 	if len(lf.open) < maxOpen {
 		return
 	}

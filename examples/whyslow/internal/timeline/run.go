@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"math"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -68,12 +69,10 @@ func senderOf(o kubelog.Origin) sender {
 
 // A senderState is what is kept of a sender across its runs.
 type senderState struct {
-	named     fact.Role
-	bystander bool
-	sketch    sketch
-	arrivals  arrivalCounter
-	copies    []fact.Period
-	inCopy    bool // another log has the event at hand
+	sketch   sketch
+	arrivals arrivalCounter
+	copies   []fact.Period
+	inCopy   bool // another log has the event at hand
 }
 
 // senders sorts the events of one part of a log into runs. An origin has one latest run, and
@@ -119,21 +118,12 @@ func (s *senders) runOf(o kubelog.Origin) *run {
 
 // begin returns a new run.
 func (s *senders) begin(o kubelog.Origin) *run {
-	if s.latest == nil {
-		s.latest = map[kubelog.Origin]*run{}
-		s.states = map[sender]*senderState{}
-	}
 	who := senderOf(o)
-	t := s.states[who]
-	if t == nil {
-		t = &senderState{copies: s.copies[who]}
-		t.named, t.bystander = roleByName(o)
-		s.states[who] = t
+	if s.states[who] == nil {
+		s.states[who] = &senderState{copies: s.copies[who], sketch: sketch{limit: math.MaxUint64}}
 	}
-	r := &run{
-		Process: fact.Process{Origin: o}, sender: t, named: t.named, bystander: t.bystander,
-		series: s.part.Log.Series, part: s.part.Index, order: len(s.runs),
-	}
+	r := &run{Process: fact.Process{Origin: o}, sender: s.states[who], series: s.part.Log.Series, part: s.part.Index, order: len(s.runs)}
+	r.named, r.bystander = roleByName(o)
 	s.runs = append(s.runs, r)
 	s.latest[o] = r
 	return r

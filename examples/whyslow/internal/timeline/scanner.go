@@ -50,7 +50,8 @@ func newTools() *tools {
 }
 
 func newScanner(c *collection, part *logfile.Part) *scanner {
-	s := &scanner{recorder: recorder{all: c, senders: senders{part: part, copies: c.left}}}
+	s := &scanner{recorder: recorder{all: c}}
+	s.senders = senders{part: part, copies: c.left, latest: map[kubelog.Origin]*run{}, states: map[sender]*senderState{}}
 	s.tools, _ = c.spareTools.Get().(*tools)
 	if s.tools == nil {
 		s.tools = newTools()
@@ -63,7 +64,7 @@ func newScanner(c *collection, part *logfile.Part) *scanner {
 	s.machine = machineScanner{recorder: r}
 	s.lifecycle = lifecycleScanner{r}
 	s.joinsFor = &s.etcd
-	s.loops.keepsLines = c.details
+	s.loops = loopFinder{keepsLines: c.details, open: map[uint64]*repeat{}}
 	return s
 }
 

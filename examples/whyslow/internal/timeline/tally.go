@@ -29,19 +29,16 @@ func (t *Tally) merge(s Share) {
 	if s.Name == "" {
 		return
 	}
+	if *t == nil {
+		*t = Tally{}
+	}
+	if len(*t) >= maxNames && (*t)[s.Name] == nil {
+		s.Name = "others"
+	}
 	sum := (*t)[s.Name]
 	if sum == nil {
-		if *t == nil {
-			*t = Tally{}
-		}
-		if len(*t) >= maxNames {
-			s.Name = "others"
-		}
-		sum = (*t)[s.Name]
-		if sum == nil {
-			sum = &Share{Name: s.Name}
-			(*t)[s.Name] = sum
-		}
+		sum = &Share{Name: s.Name}
+		(*t)[s.Name] = sum
 	}
 	sum.Count += s.Count
 	sum.Time = fact.Add(sum.Time, s.Time)

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/kubelog/kubelog"
@@ -53,12 +54,7 @@ func startsWith(text []byte, prefixes ...string) bool {
 }
 
 func containsAny(text []byte, parts ...string) bool {
-	for _, part := range parts {
-		if bytes.Contains(text, []byte(part)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return bytes.Contains(text, []byte(part)) })
 }
 
 // lastIndex is bytes.LastIndex, which is many times as slow to find that there is none.

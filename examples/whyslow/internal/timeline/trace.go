@@ -3,6 +3,7 @@ package timeline
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -46,7 +47,7 @@ func (s *traceScanner) tracedRequest(e *kubelog.Event, t *trace.Trace) {
 		spent[wait] += span.Own
 		s.api.Steps.add(s.intern(step), span.Own)
 	}
-	f.Wait = longestWait(&spent)
+	f.Wait = longestWait(spent[:])
 	s.api.count(&f)
 	if f.Op != "DeleteCollection" { // which takes as long as there are objects
 		s.note(e, f)
@@ -77,13 +78,8 @@ func (s *traceScanner) isMeantToLast(root *trace.Span) bool {
 	return string(root.Name) != "WatchList" && isLongRunning(root.Fields.Get("verb").Text(), url, s.object.Subresource)
 }
 
-func longestWait(spent *[fact.Waits]time.Duration) (longest fact.Wait) {
-	for wait, d := range spent {
-		if d > spent[longest] {
-			longest = fact.Wait(wait)
-		}
-	}
-	return longest
+func longestWait(spent []time.Duration) fact.Wait {
+	return fact.Wait(slices.Index(spent, slices.Max(spent)))
 }
 
 // nameObject prefers the storage key, which is the same for every way to an object.
