@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,15 +55,8 @@ func newCluster(t *timeline.Timeline) *cluster {
 
 // findMembers works out which members etcd has, and what their logs cover.
 func (c *cluster) findMembers() {
-	var etcd []*fact.Process
-	for _, p := range c.Processes {
-		if p.Is(fact.Etcd) {
-			etcd = append(etcd, p)
-			c.logged = append(c.logged, p.Member)
-		}
-	}
-	slices.Sort(c.logged)
-	c.logged = slices.Compact(c.logged)
+	etcd := slices.DeleteFunc(slices.Clone(c.Processes), func(p *fact.Process) bool { return !p.Is(fact.Etcd) })
+	c.logged = membersOf(etcd)
 	c.reach = newPeriodIndex(etcd, func(p *fact.Process) fact.Period { return fact.Period{Start: p.Start, End: p.End.Add(longestSilence)} })
 	c.serving = newPeriodIndex(etcd, func(p *fact.Process) fact.Period { return p.Serving })
 
@@ -79,10 +73,7 @@ func (c *cluster) findMembers() {
 	c.unlogged = strings.Join(unlogged, " and ")
 
 	// Logs that never say whose they are may be several of one member.
-	c.size = len(c.Members)
-	if c.size == 0 {
-		c.size = len(c.logged)
-	}
+	c.size = cmp.Or(len(c.Members), len(c.logged))
 }
 
 func (c *cluster) has(roles fact.Role) bool { return c.roles&roles != 0 }
@@ -98,9 +89,9 @@ func isKine(address string) bool { return strings.Contains(address, "kine") }
 // member logs little, but at least a compaction every five minutes.
 const longestSilence = 6 * time.Minute
 
-// witnessesOf returns the members whose logs reach a period.
-func (c *cluster) witnessesOf(period fact.Period) (members []string) {
-	for _, p := range c.reach.meeting(period) {
+// membersOf returns the members that some processes of etcd are, sorted.
+func membersOf(etcd []*fact.Process) (members []string) {
+	for _, p := range etcd {
 		members = append(members, p.Member)
 	}
 	slices.Sort(members)
@@ -109,7 +100,7 @@ func (c *cluster) witnessesOf(period fact.Period) (members []string) {
 
 // missingStore names the logs of etcd or kine that do not reach a period, if any.
 func (c *cluster) missingStore(period fact.Period) string {
-	witnesses := c.witnessesOf(period)
+	witnesses := membersOf(c.reach.meeting(period))
 	switch {
 	case c.usesKine() && c.has(fact.Kine|fact.K3s):
 		return ""

@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"slices"
 	"time"
 )
 
@@ -13,21 +14,16 @@ type Recurrence struct {
 
 // daily returns the recurrence of the worst episode, if on at least one other day there
 // is serious trouble within half an hour of its time, and most harm is done at that time.
-func daily(episodes []*Episode) *Recurrence {
+func daily(serious []*Episode) *Recurrence {
 	const day, near = 24 * time.Hour, 30 * time.Minute
 	const month = 31 * day
-	var worst *Episode
-	for _, e := range episodes {
-		if !e.Minor && (worst == nil || e.Harm > worst.Harm) {
-			worst = e
-		}
+	if len(serious) == 0 {
+		return nil
 	}
+	worst := slices.MaxFunc(serious, byHarm)
 	days := map[time.Duration]bool{}
 	var then, otherwise float64 // harm on the other days
-	for _, e := range episodes {
-		if e.Minor {
-			continue
-		}
+	for _, e := range serious {
 		apart := e.Start.Sub(worst.Start)
 		switch whole := apart.Round(day); {
 		case apart.Abs() > month:

@@ -87,7 +87,7 @@ func Diagnose(t *timeline.Timeline) *Diagnosis {
 	findings := c.findings(d.Episodes)
 	d.Finding = findings[0]
 	d.Others = findings[1:]
-	d.Daily = daily(d.Episodes)
+	d.Daily = daily(Serious(d.Episodes))
 	d.Caveats = c.caveats(&d.Finding)
 	return d
 }

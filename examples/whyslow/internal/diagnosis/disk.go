@@ -43,22 +43,16 @@ func slowSync(s situation) *Finding {
 }
 
 // slowMemberDisk is slowMember, where nothing hints at the CPU.
-func slowMemberDisk(s situation) *Finding {
-	f, cpu := slowMember(s)
-	if cpu {
-		return nil
-	}
-	return f
-}
+func slowMemberDisk(s situation) *Finding { return slowMember(s, Disk) }
 
 // slowMember: a member is slow by its own account. Syncs of under a second are not
 // logged, and a member that is short of CPU waits in the same steps. The hints of that
 // are time lost between steps, where etcd does no I/O, and a leader that notices less
-// than its followers.
-func slowMember(s situation) (f *Finding, cpu bool) {
+// than its followers. There is a finding only if cause is the likelier of the two.
+func slowMember(s situation, cause Cause) *Finding {
 	requests, late := s.during(fact.EtcdRequest), s.during(fact.LateHeartbeat)
 	if len(requests)+len(late) == 0 || s.unloggedLeaderWasDeposed() {
-		return nil, false
+		return nil
 	}
 	store, nowhere := requests.Waiting(fact.WaitStore), requests.Waiting(fact.WaitNowhere)
 	name, _ := late.Most(member)
@@ -66,13 +60,15 @@ func slowMember(s situation) (f *Finding, cpu bool) {
 		name, _ = slices.Concat(store, nowhere).Most(member)
 	}
 	lostBetweenSteps := 10*nowhere.Count() > requests.Count()
-	cpu = lostBetweenSteps || (len(late) > 0 && s.seesLittle(name))
 	guess, other := "disk", Stall
-	if cpu {
+	if lostBetweenSteps || (len(late) > 0 && s.seesLittle(name)) {
 		guess, other = "CPU", Disk
 	}
+	if cause == other {
+		return nil
+	}
 	who, culprit := s.blame(name)
-	f = &Finding{
+	f := &Finding{
 		Also: []Cause{other}, Culprit: culprit,
 		Summary:  fmt.Sprintf("%s was held up by its disk or CPU, probably the %s; logs cannot tell the two apart.", who, guess),
 		Evidence: cite(late, requests.Waiting(fact.WaitRaft, fact.WaitUnknown), store, nowhere, s.waitedForEtcd()),
@@ -80,7 +76,7 @@ func slowMember(s situation) (f *Finding, cpu bool) {
 	if s.size > 1 && name == "" { // it may have been waiting for another
 		f.Also = append(f.Also, Network)
 	}
-	return f, cpu
+	return f
 }
 
 // seesLittle reports whether a member logs far fewer slow requests than each of the

@@ -52,16 +52,13 @@ func group(symptoms fact.Facts, track fact.Track) (episodes []*Episode) {
 }
 
 func tollOf(symptoms fact.Facts) Toll {
-	t := Toll{Harm: symptoms.Harm(), Worst: symptoms[0]}
+	t := Toll{Harm: symptoms.Harm(), Worst: slices.MaxFunc(symptoms, bySeverity)}
 	var counts [fact.Kinds]int
 	for _, f := range symptoms {
 		if provesFailure(f) {
 			t.Failures = max(t.Failures, counts[f.Kind]+f.Count)
 		}
 		counts[f.Kind] += f.Count
-		if isWorse(f, t.Worst) {
-			t.Worst = f
-		}
 	}
 	t.EtcdRequests = counts[fact.EtcdRequest]
 	t.APIRequests = counts[fact.TracedRequest] + counts[fact.AuditedRequest]
@@ -77,11 +74,8 @@ func provesFailure(f *fact.Fact) bool {
 	return f.Kind.Traits().Class == fact.Failure && f.Kind.Traits().Weight >= time.Second
 }
 
-func isWorse(f, g *fact.Fact) bool {
-	if f.Took != g.Took {
-		return f.Took > g.Took
-	}
-	return f.Kind.Traits().Weight > g.Kind.Traits().Weight
+func bySeverity(f, g *fact.Fact) int {
+	return cmp.Or(cmp.Compare(f.Took, g.Took), cmp.Compare(f.Kind.Traits().Weight, g.Kind.Traits().Weight))
 }
 
 func (e *Episode) explain(c *cluster) {
@@ -148,13 +142,15 @@ func splitSeries(episodes []*Episode, together func(a, b *Episode) bool) (all []
 }
 
 func symptomsOf(episodes []*Episode) (symptoms fact.Facts) {
-	if len(episodes) == 1 {
-		return episodes[0].symptoms
-	}
 	for _, e := range episodes {
 		symptoms = append(symptoms, e.symptoms...)
 	}
 	return symptoms
+}
+
+// Serious returns the episodes that are not Minor.
+func Serious(episodes []*Episode) []*Episode {
+	return slices.DeleteFunc(slices.Clone(episodes), func(e *Episode) bool { return e.Minor })
 }
 
 // Merged returns the episodes with those of one cause and in quick succession as one.

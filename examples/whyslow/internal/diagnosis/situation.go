@@ -52,7 +52,7 @@ func (s situation) storageFailures() fact.Facts {
 }
 
 // witnesses returns the members whose logs reach the episode.
-func (s situation) witnesses() []string { return s.witnessesOf(s.Period) }
+func (s situation) witnesses() []string { return membersOf(s.reach.meeting(s.Period)) }
 
 // missingEtcd names the logs of etcd that do not reach the episode, if any.
 func (s situation) missingEtcd() string { return s.missingStore(s.Period) }

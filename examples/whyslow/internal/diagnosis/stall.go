@@ -114,13 +114,7 @@ func silentEtcd(s situation) *Finding {
 }
 
 // slowMemberCPU is slowMember, with a hint at the CPU.
-func slowMemberCPU(s situation) *Finding {
-	f, cpu := slowMember(s)
-	if !cpu {
-		return nil
-	}
-	return f
-}
+func slowMemberCPU(s situation) *Finding { return slowMember(s, Stall) }
 
 // pausedStorage: by the audit log alone, requests of all kinds arrive, wait, and are let go at once.
 func pausedStorage(s situation) *Finding {

@@ -25,22 +25,20 @@ func (c *cluster) findSymptoms() (tracks [fact.Tracks]fact.Facts) {
 
 // persistent returns the facts that are symptoms only because they go on.
 func (c *cluster) persistent() map[*fact.Fact]bool {
-	var runs []fact.Facts
+	var facts fact.Facts
 	for _, loop := range c.loops {
-		runs = append(runs, loop.exits)
+		facts = append(facts, loop.exits...)
 	}
 	for kind := range fact.Kinds {
 		for _, run := range c.runsOf(kind) {
 			if c.persists(run) {
-				runs = append(runs, run)
+				facts = append(facts, run...)
 			}
 		}
 	}
 	set := map[*fact.Fact]bool{}
-	for _, run := range runs {
-		for _, f := range run {
-			set[f] = true
-		}
+	for _, f := range facts {
+		set[f] = true
 	}
 	return set
 }
@@ -83,10 +81,8 @@ func (c *cluster) traced() func(*fact.Fact) bool {
 	}
 	tick := func(f *fact.Fact) int64 { return f.End.UnixMilli() / apart.Milliseconds() }
 	traces := map[ending]bool{}
-	if len(c.Of(fact.AuditedRequest)) > 0 {
-		for _, f := range c.Of(fact.TracedRequest) {
-			traces[ending{f.Client, tick(f)}] = true
-		}
+	for _, f := range c.Of(fact.TracedRequest) {
+		traces[ending{f.Client, tick(f)}] = true
 	}
 	return func(f *fact.Fact) bool {
 		return traces[ending{f.Client, tick(f)}] || traces[ending{f.Client, tick(f) - 1}]

@@ -24,7 +24,7 @@ func (c *cluster) findings(episodes []*Episode) (findings []Finding) {
 			Summary: fmt.Sprintf("These logs are of %d different clusters, which have no one verdict: give each a run of its own.", len(c.Clusters)),
 		})
 	}
-	for i, f := range faults(episodes) {
+	for i, f := range faults(Serious(episodes)) {
 		if i == 0 || isSerious(f.episodes) {
 			findings = append(findings, c.finding(f))
 		}
@@ -35,18 +35,15 @@ func (c *cluster) findings(episodes []*Episode) (findings []Finding) {
 	return findings
 }
 
-// faults returns the faults that the episodes show, the worst first.
+// faults returns the faults that serious episodes show, the worst first.
 func faults(episodes []*Episode) (all []*fault) {
 	proven := map[Cause]bool{}
 	for _, e := range episodes {
-		if !e.Minor && e.Confidence >= Likely {
+		if e.Confidence >= Likely {
 			proven[e.Cause] = true
 		}
 	}
 	for _, e := range episodes {
-		if e.Minor {
-			continue
-		}
 		cause := e.Cause
 		// Between a disk and a CPU, the guess goes to what another episode has proven.
 		isMereGuess := e.Confidence == Guessed && cause != Unknown && !proven[cause]

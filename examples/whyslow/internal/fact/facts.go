@@ -1,6 +1,8 @@
 package fact
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"sort"
 	"time"
@@ -99,13 +101,11 @@ func (fs Facts) Period() (p Period) {
 }
 
 // Slowest returns the first of the facts that took longest, or nil.
-func (fs Facts) Slowest() (slowest *Fact) {
-	for _, f := range fs {
-		if slowest == nil || f.Took > slowest.Took {
-			slowest = f
-		}
+func (fs Facts) Slowest() *Fact {
+	if len(fs) == 0 {
+		return nil
 	}
-	return slowest
+	return slices.MaxFunc(fs, func(f, g *Fact) int { return cmp.Compare(f.Took, g.Took) })
 }
 
 // Most returns the value of by that most facts have, and those facts. It passes
@@ -129,16 +129,10 @@ func (fs Facts) Most(by func(*Fact) string) (value string, having Facts) {
 }
 
 // Values returns the different values of by, sorted, without the empty one.
-func (fs Facts) Values(by func(*Fact) string) (values []string) {
-	seen := map[string]bool{"": true}
-	for _, f := range fs {
-		if v := by(f); !seen[v] {
-			seen[v] = true
-			values = append(values, v)
-		}
-	}
-	slices.Sort(values)
-	return values
+func (fs Facts) Values(by func(*Fact) string) []string {
+	groups := GroupBy(fs, by)
+	delete(groups, "")
+	return slices.Sorted(maps.Keys(groups))
 }
 
 // Runs splits the facts wherever there is none for gap or longer.

@@ -37,7 +37,7 @@ func (r *Report) notes() (notes []string) {
 func (r *Report) lateLogs() (notes []string) {
 	const most = 3
 	episodes := r.diagnosis.Episodes
-	worst := diagnosis.Worst(slices.DeleteFunc(diagnosis.Merged(episodes), func(e *diagnosis.Episode) bool { return e.Minor }), 1)
+	worst := diagnosis.Worst(diagnosis.Serious(diagnosis.Merged(episodes)), 1)
 	if len(worst) == 0 || worst[0].Start.IsZero() {
 		return nil
 	}

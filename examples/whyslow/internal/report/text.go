@@ -107,7 +107,7 @@ func (d *datedRows) add(at time.Time, cells ...string) {
 func (t text) episodeRows() [][]string {
 	var d datedRows
 	merged := diagnosis.Merged(t.diagnosis.Episodes)
-	shown := slices.DeleteFunc(slices.Clone(merged), func(e *diagnosis.Episode) bool { return e.Minor })
+	shown := diagnosis.Serious(merged)
 	if len(shown) == 0 {
 		shown = merged
 	}
