@@ -101,7 +101,10 @@ func (s *store) room() (f *fact.Fact) {
 }
 
 func (s *store) coarsen() {
-	s.alike = map[mergeKey]*fact.Fact{}
+	if s.grain == 0 {
+		s.alike = map[mergeKey]*fact.Fact{}
+	}
+	clear(s.alike)
 	s.grain = max(4*s.grain, firstGrain)
 	s.facts = slices.DeleteFunc(s.facts, func(f *fact.Fact) bool {
 		key := mergeKeyOf(f, s.grain)
