@@ -1,7 +1,6 @@
 package etcdlog
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/kubelog/kubelog"
@@ -72,7 +71,7 @@ var (
 		"corrupted snapshot file ":                              {action: DataDamaged, afterPath: ": "},
 	})
 	// damagePanics are in the panics of raft and of bbolt.
-	damagePanics = [...]string{") is out of range [lastIndex(", "freepages: failed to get all", "Page expected to be", "invalid freelist page"}
+	damagePanics = []string{") is out of range [lastIndex(", "freepages: failed to get all", "Page expected to be", "invalid freelist page"}
 
 	dataFaultCues = catalog.Cues{
 		Start:  slices.Concat(zapDataWordings.Phrases(), capnslogDataWordings.Phrases(), []string{"panic: ", "tocommit("}),
@@ -120,10 +119,5 @@ func dataPath(c *cursor.Cursor) kubelog.Text {
 }
 
 func showsDamage(panicValue []byte) bool {
-	for _, words := range damagePanics {
-		if bytes.Contains(panicValue, []byte(words)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(damagePanics, func(words string) bool { return cursor.Index(panicValue, words) >= 0 })
 }

@@ -11,9 +11,6 @@ import (
 // on one key. This file matches those without tokens. That saves 27% of the instructions of
 // reading the records of a busy member's log.
 
-// maxDigits is how many digits cannot overflow an int64.
-const maxDigits = 18
-
 // A matcher steps over a text that has just the expected parts. If one is missing, it sets
 // failed, and all that it reads from then on is worthless.
 type matcher struct {
@@ -76,13 +73,10 @@ func (m *matcher) quoted() kubelog.Text {
 	return m.text[start:end:end]
 }
 
-func (m *matcher) int() (v int64) {
-	i := m.at
-	for ; i < len(m.text) && m.text[i]-'0' <= 9; i++ {
-		v = v*10 + int64(m.text[i]-'0')
-	}
-	m.require(i > m.at && i-m.at <= maxDigits)
-	m.at = i
+func (m *matcher) int() int64 {
+	v, n := number.Int(m.text[m.at:])
+	m.require(n > 0)
+	m.at += n
 	return v
 }
 

@@ -36,7 +36,7 @@ func (s *SlowApply) parseFast(e *kubelog.Event) bool {
 		return false
 	}
 	var ok bool
-	s.Took, ok = wholeDuration(f[0].Value.Text())
+	s.Took, ok = wholeNumber(f[0].Value.Text(), number.Duration)
 	if !ok || string(f[1].Value.Text()) != "100ms" || f[3].Value.Kind() != kubelog.KindString {
 		return false
 	}
@@ -71,7 +71,7 @@ func (s *RequestStats) parseFast(e *kubelog.Event) bool {
 		return false
 	}
 	s.Start = start
-	s.Took, ok = wholeDuration(f[1].Value.Text())
+	s.Took, ok = wholeNumber(f[1].Value.Text(), number.Duration)
 	s.Remote = f[2].Value.Text()
 	s.Method = f[3].Value.Text()
 	s.RequestSize = count(f[5].Value.Text())
@@ -93,21 +93,10 @@ func (s *RequestStats) parseFast(e *kubelog.Event) bool {
 	return s.Request.readFast(f[8].Value.Text())
 }
 
-func wholeDuration(text []byte) (time.Duration, bool) {
-	d, n := number.Duration(text)
-	return d, n > 0 && n == len(text)
-}
-
-// count returns the number that text is, or -1 unless that is 1 to maxDigits digits.
-func count(text []byte) (v int64) {
-	if len(text) == 0 || len(text) > maxDigits {
-		return -1
+// count returns the number that text is, or else -1.
+func count(text []byte) int64 {
+	if v, ok := wholeNumber(text, number.Int); ok {
+		return v
 	}
-	for _, c := range text {
-		if c-'0' > 9 {
-			return -1
-		}
-		v = v*10 + int64(c-'0')
-	}
-	return v
+	return -1
 }

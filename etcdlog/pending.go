@@ -2,6 +2,7 @@ package etcdlog
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"time"
 	"unicode/utf8"
@@ -146,10 +147,7 @@ func (j *Joiner) requestAround(a *pending) (best *queueEntry) {
 type score struct{ grade, distance int64 }
 
 func (s score) less(other score) bool {
-	if s.grade != other.grade {
-		return s.grade < other.grade
-	}
-	return s.distance < other.distance
+	return cmp.Or(cmp.Compare(s.grade, other.grade), cmp.Compare(s.distance, other.distance)) < 0
 }
 
 func (p *queueEntry) scoreFor(a *pending) (s score, ok bool) {

@@ -255,7 +255,7 @@ func (r *Response) read(c *cursor.Cursor, text []byte) {
 }
 
 // wholeNumber returns the number that b is, and whether it is one.
-func wholeNumber[T int64 | uint64](b []byte, read func([]byte) (T, int)) (T, bool) {
+func wholeNumber[T ~int64 | uint64](b []byte, read func([]byte) (T, int)) (T, bool) {
 	if v, n := read(b); n > 0 && n == len(b) {
 		return v, true
 	}

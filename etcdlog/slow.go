@@ -62,10 +62,6 @@ func (s *SlowApply) Parse(e *kubelog.Event) error {
 	if n == 0 {
 		return kubelog.ErrFormat
 	}
-	return s.parse(e, w, n)
-}
-
-func (s *SlowApply) parse(e *kubelog.Event, w applyWording, n int) error {
 	c := textAfter(e, n)
 	// Anyone might start a message with `request "`.
 	if w == applyText && n == len(`request "`) && !word.HasPrefix(c.Rest, "header:") && !bytes.Contains(c.Rest, []byte(`" took too long (`)) {
@@ -162,10 +158,6 @@ func (s *RequestStats) Parse(e *kubelog.Event) error {
 	if inText, n := statsWordings.Match(e.Message); n == 0 || (!inText && !endsLine(e.Message, n)) {
 		return kubelog.ErrFormat
 	}
-	return s.parse(e)
-}
-
-func (s *RequestStats) parse(e *kubelog.Event) error {
 	c := textAfter(e, 0)
 	var content []byte
 	if c.Skip("start time = ") {

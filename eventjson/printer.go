@@ -105,10 +105,7 @@ func (p *Printer) header(e *kubelog.Event) {
 	} else {
 		j.String(simd.BytesOf(string(e.Format)))
 	}
-	if len(e.Message) > 0 {
-		j.Raw(`"msg":`)
-		j.String(e.Message)
-	}
+	writeText(j, `"msg":`, e.Message)
 	if p.AddPattern {
 		p.text = e.AppendPattern(p.text[:0])
 		writeText(j, `"pattern":`, p.text)
@@ -120,10 +117,7 @@ func (p *Printer) header(e *kubelog.Event) {
 	if e.Caller.Line != 0 {
 		j.ExtendString(':', int64(e.Caller.Line))
 	}
-	if len(e.Logger) > 0 {
-		j.Raw(`"logger":`)
-		j.String(e.Logger)
-	}
+	writeText(j, `"logger":`, e.Logger)
 	if e.Thread != 0 {
 		j.Raw(`"thread":`)
 		j.Int(int64(e.Thread))

@@ -21,10 +21,7 @@ func (p *Printer) spans(t *trace.Trace, problem error) {
 func (p *Printer) span(s *trace.Span) {
 	j := &p.json
 	j.Raw("{")
-	if len(s.Name) > 0 {
-		j.Raw(`"name":`)
-		j.String(s.Name)
-	}
+	writeText(j, `"name":`, s.Name)
 	j.Raw(`"kind":`)
 	j.Word(s.Kind.String())
 	j.Raw(`"depth":`)

@@ -114,7 +114,7 @@ func (a *Audit) Parse(e *kubelog.Event) error {
 
 	a.raw = e.Raw
 	a.ID = v.get(keyAuditID).Text()
-	a.Stage = stageOf(v.get(keyStage).Text(), names)
+	a.Stage = AuditStage(names.String(v.get(keyStage).Text()))
 	a.Verb = names.String(v.get(keyVerb).Text())
 	a.URI = v.get(keyRequestURI).Text()
 	a.User = v.get(keyUsername).Text()
@@ -153,13 +153,6 @@ func badAuditField(e *kubelog.Event, v *auditValues, key auditKey) error {
 	return decode.BadField(e, auditKeyNames[key], v.get(key).Text())
 }
 
-func stageOf(text []byte, names *intern.Table) AuditStage {
-	if string(text) == string(AuditResponseComplete) {
-		return AuditResponseComplete
-	}
-	return AuditStage(names.String(text))
-}
-
 // lastAddress returns the last string of a JSON array, or legacy text's only address.
 // An address has no escapes.
 func lastAddress(text kubelog.Text) kubelog.Text {
@@ -188,7 +181,7 @@ func (a *Audit) setTimes(e *kubelog.Event, v *auditValues) error {
 	if !ok {
 		return badAuditField(e, v, keyEnd)
 	}
-	a.Took = between(a.Start, end)
+	a.Took = end.Sub(a.Start)
 	a.HasTook = true
 	return nil
 }
@@ -217,15 +210,6 @@ func (a *Audit) isLongRunning() bool {
 		return true
 	}
 	return a.Verb == "watch" || a.Verb == "proxy" || word.HasPrefix(a.URI, "/debug/pprof/")
-}
-
-// between is to.Sub(from), without the cost of its check for times centuries apart.
-func between(from, to time.Time) time.Duration {
-	seconds := to.Unix() - from.Unix()
-	if seconds != int64(int32(seconds)) {
-		return to.Sub(from)
-	}
-	return time.Duration(seconds)*time.Second + time.Duration(to.Nanosecond()-from.Nanosecond())
 }
 
 // auditLatencies is a group of latencies as [kubelog.Attrs].

@@ -21,7 +21,7 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 	}
 	a.raw = e.Raw
 	a.ID = f[1].Value.Text()
-	a.Stage = stageOf(f[2].Value.Text(), a.Object.names)
+	a.Stage = AuditStage(a.Object.names.String(f[2].Value.Text()))
 	a.URI = f[3].Value.Text()
 	a.Verb = a.Object.names.String(f[4].Value.Text())
 	a.User = f[5].Value.Text()
@@ -63,7 +63,7 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 	a.Took = 0
 	a.HasTook = a.Stage != AuditRequestReceived
 	if a.HasTook {
-		a.Took = between(start, end)
+		a.Took = end.Sub(start)
 	}
 
 	w.takeLong("authorization.k8s.io/decision")

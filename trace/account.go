@@ -97,12 +97,7 @@ func (t *Trace) leafEnd(i int, verbose bool) time.Time {
 // verbose reports whether the trace shows a step that took no time, as it does
 // only when it shows everything.
 func (t *Trace) verbose() bool {
-	for i := range t.Spans {
-		if s := &t.Spans[i]; s.Kind == KindStep && s.Duration == 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.Spans, func(s Span) bool { return s.Kind == KindStep && s.Duration == 0 })
 }
 
 // accountUntimed is account for a trace without a start. Then only the steps of

@@ -66,11 +66,11 @@ func valueEnd(b []byte) int {
 // with the keys that follow it in some version of the apiserver.
 var chosenByClients = [...]struct {
 	key  string
-	next [3]string
+	next []string
 }{
-	{"accept", [...]string{",audit-id:", ",protocol:", ""}},
-	{"url", [...]string{",user-agent:", "", ""}},
-	{"user-agent", [...]string{",verb:", ",audit-id:", ",client:"}},
+	{"accept", []string{",audit-id:", ",protocol:"}},
+	{"url", []string{",user-agent:"}},
+	{"user-agent", []string{",verb:", ",audit-id:", ",client:"}},
 }
 
 // clientValueEnd returns where the known next key starts in b, or -1.
@@ -80,9 +80,6 @@ func clientValueEnd(key, b []byte) (end int, searched bool) {
 			continue
 		}
 		for _, next := range known.next {
-			if next == "" {
-				break
-			}
 			// Only the server's own values follow the user agent.
 			end = bytes.Index(b, []byte(next))
 			if end >= 0 && known.key == "user-agent" {
