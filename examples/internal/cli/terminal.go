@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -24,11 +25,11 @@ func Width(stream any) (columns int) {
 }
 
 // Printable spells out all in s that a terminal would act on instead of showing:
-// controls, escape sequences and the marks that reverse text.
-func Printable(s string) string {
+// controls, escape sequences and the marks that reverse text. It leaves those in except.
+func Printable(s string, except ...rune) string {
 	var b strings.Builder
 	for _, r := range s { // a byte that is not UTF-8 becomes U+FFFD
-		if unicode.IsGraphic(r) {
+		if unicode.IsGraphic(r) || slices.Contains(except, r) {
 			b.WriteRune(r)
 		} else {
 			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -183,23 +184,17 @@ func (d *data) addLanes(logs []Log, lanes *numbering[Lane]) {
 
 func newSeriesData(s Series, x *index) seriesData {
 	d := seriesData{Name: text(s.Name), Step: millis(max(s.Step, time.Millisecond)), Start: []int64{}, Count: []int{}, Example: x.Number(s.Example)}
-	bins := slices.SortedFunc(slices.Values(s.Bins), func(a, b Bin) int { return a.Start.Compare(b.Start) })
-	var last int64
-	for _, b := range bins {
+	counts := map[int64]int{}
+	for _, b := range s.Bins {
 		if b.Count > 0 && known(b.Start) {
-			d.add(b.Start.UnixMilli()-last, b.Count)
-			last = b.Start.UnixMilli()
+			counts[b.Start.UnixMilli()] += b.Count
 		}
 	}
-	return d
-}
-
-// add appends a bin that starts so long after the last, or else adds to that one.
-func (d *seriesData) add(after int64, count int) {
-	if last := len(d.Count) - 1; last >= 0 && after == 0 {
-		d.Count[last] += count
-		return
+	var last int64
+	for _, start := range slices.Sorted(maps.Keys(counts)) {
+		d.Start = append(d.Start, start-last)
+		d.Count = append(d.Count, counts[start])
+		last = start
 	}
-	d.Start = append(d.Start, after)
-	d.Count = append(d.Count, count)
+	return d
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"compress/gzip"
 	"encoding/json"
-	"iter"
 	"math"
 	"slices"
 	"time"
@@ -23,7 +22,7 @@ type parts struct {
 }
 
 func pack(d *data, x *index, references []*Point) (parts, error) {
-	points, err := packLines(slices.Values([]*data{d}), math.MaxInt)
+	points, err := packLines([]*data{d}, math.MaxInt)
 	if err != nil {
 		return parts{}, err
 	}
@@ -41,11 +40,11 @@ func pack(d *data, x *index, references []*Point) (parts, error) {
 
 // packLines packs values until they fill room. It goes beyond that by the last value
 // and the one block that gzip holds back.
-func packLines[T any](values iter.Seq[T], room int) ([]byte, error) {
+func packLines[T any](values []T, room int) ([]byte, error) {
 	var packed bytes.Buffer
 	zipper := gzip.NewWriter(&packed)
 	encoder := json.NewEncoder(zipper)
-	for v := range values {
+	for _, v := range values {
 		if packed.Len() >= room {
 			break
 		}
@@ -85,30 +84,27 @@ type objectData struct {
 	Points []int `json:"points"` // each less the one before
 }
 
-// objectsOf yields each object once, where its most important point ranks.
-func objectsOf(x *index, ranked []int) iter.Seq[objectData] {
-	return func(yield func(objectData) bool) {
-		waiting := map[string][]int{}
-		for i, p := range x.points {
-			if p.Object != "" {
-				waiting[p.Object] = append(waiting[p.Object], i)
-			}
-		}
-		for _, i := range ranked {
-			name := x.points[i].Object
-			points, ok := waiting[name]
-			if !ok {
-				continue
-			}
-			delete(waiting, name)
-			for j := len(points) - 1; j > 0; j-- {
-				points[j] -= points[j-1]
-			}
-			if !yield(objectData{text(name), points}) {
-				return
-			}
+// objectsOf returns each object once, where its most important point ranks.
+func objectsOf(x *index, ranked []int) (objects []objectData) {
+	waiting := map[string][]int{}
+	for i, p := range x.points {
+		if p.Object != "" {
+			waiting[p.Object] = append(waiting[p.Object], i)
 		}
 	}
+	for _, i := range ranked {
+		name := x.points[i].Object
+		points, ok := waiting[name]
+		if !ok {
+			continue
+		}
+		delete(waiting, name)
+		for j := len(points) - 1; j > 0; j-- {
+			points[j] -= points[j-1]
+		}
+		objects = append(objects, objectData{text(name), points})
+	}
+	return objects
 }
 
 type detailData struct {
@@ -131,23 +127,20 @@ type spanData struct {
 	Own    int64 `json:"own"`
 }
 
-func detailsOf(x *index, ranked []int) iter.Seq[detailData] {
-	return func(yield func(detailData) bool) {
-		for _, i := range ranked {
-			detail := x.points[i].Detail
-			if detail == nil {
-				continue
-			}
-			d := detailData{Point: i, Unplaced: detail.Unplaced}
-			for _, r := range detail.Records {
-				d.Records = append(d.Records, recordData{r.Line, text(r.Text)})
-			}
-			for _, s := range detail.Spans {
-				d.Spans = append(d.Spans, spanData{text(s.Name), s.Depth, millis(s.Offset), millis(s.Took), millis(s.Own)})
-			}
-			if !yield(d) {
-				return
-			}
+func detailsOf(x *index, ranked []int) (details []detailData) {
+	for _, i := range ranked {
+		detail := x.points[i].Detail
+		if detail == nil {
+			continue
 		}
+		d := detailData{Point: i, Unplaced: detail.Unplaced}
+		for _, r := range detail.Records {
+			d.Records = append(d.Records, recordData{r.Line, text(r.Text)})
+		}
+		for _, s := range detail.Spans {
+			d.Spans = append(d.Spans, spanData{text(s.Name), s.Depth, millis(s.Offset), millis(s.Took), millis(s.Own)})
+		}
+		details = append(details, d)
 	}
+	return details
 }

@@ -47,18 +47,7 @@ func Thousands[N int | int64](n N) string {
 
 // printable spells out the controls and bidi overrides in s, but for its newlines
 // and tabs.
-func printable(s string) string {
-	var b strings.Builder
-	for {
-		i := strings.IndexAny(s, "\n\t")
-		if i < 0 {
-			return b.String() + cli.Printable(s)
-		}
-		b.WriteString(cli.Printable(s[:i]))
-		b.WriteByte(s[i])
-		s = s[i+1:]
-	}
-}
+func printable(s string) string { return cli.Printable(s, '\n', '\t') }
 
 // A text is a string that is made printable on its way into JSON.
 type text string

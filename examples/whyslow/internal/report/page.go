@@ -64,8 +64,8 @@ func (m pageMaker) addFinding(p *page.Page, f *finding, grounds []diagnosis.Evid
 }
 
 // victims leaves out the suspect.
-func (m pageMaker) victims(all []share) []share {
-	return slices.DeleteFunc(slices.Clone(all), func(s share) bool { return s.Name == m.Culprit })
+func (r *Report) victims(all []share) []share {
+	return slices.DeleteFunc(slices.Clone(all), func(s share) bool { return s.Name == r.Culprit })
 }
 
 func pageShares(all []share) (shares []page.Share) {

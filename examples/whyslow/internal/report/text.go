@@ -194,7 +194,7 @@ func (r *Report) victimRows() (rows [][]string) {
 		if len(who) == 0 {
 			who = l.Resources
 		}
-		names := counted(slices.DeleteFunc(slices.Clone(who), func(s share) bool { return s.Name == r.Culprit }))
+		names := counted(r.victims(who))
 		if names != "" {
 			rows = append(rows, []string{l.Name, names})
 		}
