@@ -21,11 +21,7 @@ func appendRequest(out ptrace.SpanSlice, record plog.LogRecord, a *klog.Audit) {
 	span.SetTraceID(tree.Trace)
 	span.SetSpanID(tree.Span(0))
 	span.SetKind(ptrace.SpanKindServer)
-	start, _ := attr.Timestamp(a.Start)
-	end, _ := attr.Timestamp(a.Start.Add(a.Took))
-	span.SetStartTimestamp(start)
-	span.SetEndTimestamp(max(start, end))
-
+	setTimes(span, a.Start, a.Start.Add(a.Took))
 	path, _, _ := strings.Cut(a.URI.String(), "?")
 	target := cmp.Or(a.Object.Resource, path)
 	if len(a.Object.Subresource) > 0 {

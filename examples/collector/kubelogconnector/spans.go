@@ -2,6 +2,7 @@ package kubelogconnector
 
 import (
 	"cmp"
+	"time"
 
 	"go.opentelemetry.io/collector/pdata/pcommon"
 	"go.opentelemetry.io/collector/pdata/ptrace"
@@ -32,7 +33,11 @@ func appendSpans(out ptrace.SpanSlice, e *kubelog.Event, t *trace.Trace) {
 			span.SetParentSpanID(tree.Span(s.Parent))
 		}
 		span.SetName(cmp.Or(attr.String(s.Name), "unknown"))
-		setTimes(span, s, e)
+		if s.Start.IsZero() { // it is lost, so let the span end when it was logged
+			setTimes(span, e.Time.Add(-s.Duration), e.Time)
+		} else {
+			setTimes(span, s.Start, s.End)
+		}
 		describe(span, s)
 	}
 	root := out.At(0).Attributes()
@@ -40,12 +45,7 @@ func appendSpans(out ptrace.SpanSlice, e *kubelog.Event, t *trace.Trace) {
 	root.PutBool("kubelog.trace.complete", t.Complete)
 }
 
-// setTimes lets a span whose start is lost end when it was logged.
-func setTimes(span ptrace.Span, s *trace.Span, e *kubelog.Event) {
-	from, to := s.Start, s.End
-	if from.IsZero() {
-		from, to = e.Time.Add(-s.Duration), e.Time
-	}
+func setTimes(span ptrace.Span, from, to time.Time) {
 	start, _ := attr.Timestamp(from)
 	end, _ := attr.Timestamp(to)
 	span.SetStartTimestamp(start)
