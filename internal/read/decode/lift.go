@@ -102,24 +102,16 @@ func setTime(e *kubelog.Event, v kubelog.Value) bool {
 	return true
 }
 
-// SetCaller splits "file:line".
-func SetCaller(e *kubelog.Event, b []byte) {
-	file, line := SplitCaller(b)
-	e.Caller.File = b[:file:file]
-	e.Caller.Line = line
-}
+var digits = word.NewClass(word.Digits)
 
-// SplitCaller returns the length of the file in "file:line", and the line. With
-// no line, all of b is the file.
-func SplitCaller(b []byte) (file, line int) {
-	start := len(b)
-	for start > 0 && word.IsDigit(b[start-1]) {
-		start--
+// SetCaller splits "file:line". With no line, all of b is the file.
+func SetCaller(e *kubelog.Event, b []byte) {
+	file := digits.TrimEnd(b)
+	if line, n := number.Small(b[len(file):]); n > 0 && word.HasSuffix(file, ":") {
+		e.Caller = kubelog.Caller{File: Clip(file[:len(file)-1]), Line: line}
+	} else {
+		e.Caller = kubelog.Caller{File: Clip(b)}
 	}
-	if line, n := number.Small(b[start:]); n > 0 && word.HasSuffix(b[:start], ":") {
-		return start - 1, line
-	}
-	return len(b), 0
 }
 
 // Level reads the names that zap, logrus, raft and gRPC use.

@@ -44,16 +44,13 @@ func (l *Line) dropStrayTimes(first time.Time, zone []byte) {
 	}
 }
 
-// timeStart returns where the time starts whose fraction b ends with, or -1.
+// timeStart returns where the time starts whose fraction b ends with, or less than 0.
 func timeStart(b []byte) int {
-	point := len(b) - 1
-	for point >= 0 && len(b)-point <= 9 && word.IsDigit(b[point]) {
-		point--
-	}
-	if point < 0 || b[point] != '.' {
+	seconds := digitBytes.TrimEnd(b)
+	if len(b)-len(seconds) > 9 || !word.HasSuffix(seconds, ".") {
 		return -1
 	}
-	return point - len("2025-03-07T09:15:02")
+	return len(seconds) - len("2025-03-07T09:15:02.")
 }
 
 // runtimeBuffer is how much CRI-O reads at a time. Docker and containerd read twice as much.

@@ -4,6 +4,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/clock"
 	"github.com/kubelog/kubelog/internal/read/envelope"
 	"github.com/kubelog/kubelog/internal/scan/sniff"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A builder puts lines whose envelopes are off into records, by the rules of docs/formats.md.
@@ -191,11 +192,6 @@ func (b *builder) holdBlank(r *Record) {
 // lineIsBlank reports whether the line in hand has nothing to give an event.
 func (b *builder) lineIsBlank() bool { return isBlank(b.line.Text) && b.line.Problem == "" }
 
-func isBlank(text []byte) bool {
-	for _, c := range text {
-		if c != ' ' && (c < '\t' || c > '\r') {
-			return false
-		}
-	}
-	return true
-}
+var blankBytes = word.NewClass(" \t\n\v\f\r")
+
+func isBlank(text []byte) bool { return blankBytes.Span(text) == len(text) }

@@ -58,18 +58,15 @@ func Append(dst, message []byte, style Style) []byte {
 	return m.appendAll(dst)
 }
 
+var spaces = word.NewClass(" \t\r\n")
+
 // firstLine returns the first line that is not blank, without the space around it.
 func firstLine(message []byte) []byte {
-	for len(message) > 0 && (message[0] == '\n' || classes[message[0]] == space) {
-		message = message[1:]
+	line := message[spaces.Span(message):]
+	if end := bytes.IndexByte(line, '\n'); end >= 0 {
+		line = line[:end]
 	}
-	if end := bytes.IndexByte(message, '\n'); end >= 0 {
-		message = message[:end]
-	}
-	for len(message) > 0 && classes[message[len(message)-1]] == space {
-		message = message[:len(message)-1]
-	}
-	return message
+	return spaces.TrimEnd(line)
 }
 
 // traceName returns the quoted name in the header of a Trace block, which is the

@@ -308,9 +308,6 @@ func hasCaller(b []byte) bool {
 
 // IsCaller reports whether b is like "embed/etcd.go:138".
 func IsCaller(b []byte) bool {
-	n := len(b)
-	for n > 0 && word.IsDigit(b[n-1]) {
-		n--
-	}
-	return n < len(b) && (word.HasSuffix(b[:n], ".go:") || word.HasSuffix(b[:n], ".s:")) && word.Index(b, 0, ' ') == len(b)
+	file := digits.TrimEnd(b)
+	return len(file) < len(b) && (word.HasSuffix(file, ".go:") || word.HasSuffix(file, ".s:")) && word.Index(b, 0, ' ') == len(b)
 }

@@ -46,13 +46,10 @@ func IsEnd(rest []byte) bool {
 	return word.HasSuffix(TrimRight(rest), "] END") && rest[0] == '['
 }
 
+var blanks = word.NewClass(" \t")
+
 // TrimRight removes the spaces that pasting leaves at the end of a line.
-func TrimRight(b []byte) []byte {
-	for len(b) > 0 && (b[len(b)-1] == ' ' || b[len(b)-1] == '\t') {
-		b = b[:len(b)-1]
-	}
-	return b
-}
+func TrimRight(b []byte) []byte { return blanks.TrimEnd(b) }
 
 // A Header is the first item of a block, in one of two layouts:
 //

@@ -29,6 +29,14 @@ func (c *Class) Span(b []byte) int {
 	return len(b)
 }
 
+// TrimEnd returns b without the bytes at its end that are in c.
+func (c *Class) TrimEnd(b []byte) []byte {
+	for len(b) > 0 && c[b[len(b)-1]] {
+		b = b[:len(b)-1]
+	}
+	return b
+}
+
 // IsDigit reports whether c is an ASCII digit.
 func IsDigit(c byte) bool { return c-'0' <= 9 }
 

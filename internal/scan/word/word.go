@@ -23,13 +23,10 @@ func HasPrefix(b []byte, s string) bool { return len(b) >= len(s) && string(b[:l
 // HasSuffix reports whether b ends with s.
 func HasSuffix(b []byte, s string) bool { return len(b) >= len(s) && string(b[len(b)-len(s):]) == s }
 
+var lineEnds = NewClass("\r\n")
+
 // TrimLineEnd returns b without the "\r" and "\n" at its end.
-func TrimLineEnd(b []byte) []byte {
-	for len(b) > 0 && (b[len(b)-1] == '\r' || b[len(b)-1] == '\n') {
-		b = b[:len(b)-1]
-	}
-	return b
-}
+func TrimLineEnd(b []byte) []byte { return lineEnds.TrimEnd(b) }
 
 // NonDigits sets the high bit of each byte of w that is no ASCII digit.
 func NonDigits(w uint64) uint64 {
