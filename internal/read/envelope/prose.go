@@ -68,7 +68,7 @@ func (s *sentence) isSentenceWord(w, punctuation []byte) bool {
 	capitalised := len(w) > 1 && w[0] <= 'Z' && lowerBytes.Span(w[1:]) == len(w)-1
 	inflected := s.fields > 1 && len(w) > 4 && (word.HasSuffix(w, "ed") || word.HasSuffix(w, "ing"))
 	switch {
-	case capitalised, inflected, proseWords[string(w)]:
+	case capitalised, inflected, proseWords.Has(w):
 		return true
 	case string(punctuation) != ":":
 		return len(punctuation) > 0
@@ -82,19 +82,13 @@ func (s *sentence) isSentenceWord(w, punctuation []byte) bool {
 func isForeignLetter(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) }
 
 // proseWords lead up to a quotation, and are no names of hosts or containers.
-var proseWords = func() map[string]bool {
-	set := map[string]bool{}
-	for w := range strings.FieldsSeq(`
-		I about actual after also an and are as at because before but by cause contains echo eg error errors
-		example expected failed for found from gave get gets gives got grep has have here if in into is it
-		just last like line lines log logged logs match message msg my not note now of on only or our output
-		printed prints read reads reason received reports result returned returns said same saw says see
-		seeing seen show shows since so than that the then there these this to until want wanted was we
-		were what when where which while why with writes wrote you`) {
-		set[w] = true
-	}
-	return set
-}()
+var proseWords = word.List(strings.Fields(`
+	I about actual after also an and are as at because before but by cause contains echo eg error errors
+	example expected failed for found from gave get gets gives got grep has have here if in into is it
+	just last like line lines log logged logs match message msg my not note now of on only or our output
+	printed prints read reads reason received reports result returned returns said same saw says see
+	seeing seen show shows since so than that the then there these this to until want wanted was we
+	were what when where which while why with writes wrote you`))
 
 // isTornJSON reports whether b is the rest of a record, which must not be dropped as a prefix.
 func isTornJSON(b []byte) bool {

@@ -10,10 +10,8 @@ import (
 //	{"kind":"EventList","apiVersion":"audit.k8s.io/v1","metadata":{},"items":[{...},{...}]}
 //	{"apiVersion": "audit.k8s.io/v1", "items": [{...}], "kind": "EventList", "metadata": {}}
 
-// isListHeading reports whether key is one that a list has beside its items.
-func isListHeading(key []byte) bool {
-	return string(key) == "kind" || string(key) == "apiVersion" || string(key) == "metadata"
-}
+// listHeading has the keys that a list has beside its items.
+var listHeading = word.List{"kind", "apiVersion", "metadata"}
 
 // MayBeList is a quick test that is true wherever FirstListItem finds one.
 func MayBeList(b []byte) bool {
@@ -34,7 +32,7 @@ func FirstListItem(b []byte) int {
 	s := jsonscan.Scanner{Src: b}
 	for more := s.Open('{'); more; more = s.More('{') {
 		key, _ := s.Key(nil)
-		if isListHeading(key) {
+		if listHeading.Has(key) {
 			value := s.Raw()
 			ofAuditAPI = ofAuditAPI || word.HasPrefix(value, `"audit.k8s.io/`)
 			continue
@@ -67,7 +65,7 @@ func ListItem(list []byte, at int) (item []byte, next int) {
 // heading before it.
 func endsList(s jsonscan.Scanner) bool {
 	for s.More('{') {
-		if key, _ := s.Key(nil); !isListHeading(key) {
+		if key, _ := s.Key(nil); !listHeading.Has(key) {
 			return false
 		}
 		s.Raw()

@@ -124,7 +124,7 @@ func (r *Relay) note(key, value []byte) bool {
 	case role == RoleTime:
 		r.Time = unquoted(value)
 	case role == RoleLevel:
-		r.complains = !isCalm(unquoted(value))
+		r.complains = !calmLevels.Has(unquoted(value))
 	case role == RoleMessage && r.Message == nil:
 		r.Message = value
 		r.Quoted = word.HasPrefix(value, `"`)
@@ -132,7 +132,7 @@ func (r *Relay) note(key, value []byte) bool {
 		r.Chunk = true
 	case string(unquoted(value)) == "stdout", string(unquoted(value)) == "stderr":
 		r.Stream = unquoted(value)
-	case isProgramKey(key) && r.Program == nil:
+	case programKeys.Has(key) && r.Program == nil:
 		r.Program = unquoted(value)
 	default:
 		return false
@@ -140,21 +140,9 @@ func (r *Relay) note(key, value []byte) bool {
 	return true
 }
 
-func isCalm(level []byte) bool {
-	switch string(level) {
-	case "info", "INFO", "debug", "DEBUG", "DEBU":
-		return true
-	}
-	return false
-}
+var calmLevels = word.List{"info", "INFO", "debug", "DEBUG", "DEBU"}
 
-func isProgramKey(key []byte) bool {
-	switch string(key) {
-	case "component", "process", "program", "service", "container", "name", "app", "cmd", "module", "subsys":
-		return true
-	}
-	return false
-}
+var programKeys = word.List{"component", "process", "program", "service", "container", "name", "app", "cmd", "module", "subsys"}
 
 // readTerminal reads logrus's form for a terminal, in which nothing but their keys sets the
 // fields apart from the message.
@@ -165,7 +153,7 @@ func (r *Relay) readTerminal(b []byte) bool {
 		return false
 	}
 	r.Time = b[bracket:end]
-	r.complains = !isCalm(b[:bracket-1])
+	r.complains = !calmLevels.Has(b[:bracket-1])
 	message := b[end+len("] "):]
 	for range 3 {
 		space := word.LastIndex(message, ' ')

@@ -117,7 +117,7 @@ func ofUpper(b []byte) Kind {
 		return KlogCut
 	case isLogrusTTY(b):
 		return unlessRelay(LogrusTTY, b)
-	case word.HasPrefix(b, "SIG") && word.HasPrefix(b[upper.Span(b[:8]):], ": ") && isFatalSignal(b[3:upper.Span(b[:8])]):
+	case word.HasPrefix(b, "SIG") && word.HasPrefix(b[upper.Span(b[:8]):], ": ") && fatalSignals.Has(b[3:upper.Span(b[:8])]):
 		return Panic
 	case GoLogPrefix(b) > 0:
 		return GoLog
@@ -175,7 +175,7 @@ func isSureStart(b []byte) bool {
 }
 
 func isLogrusTTY(b []byte) bool {
-	return len(b) > 4 && b[4] == '[' && word.HasShape(b[5:], "0000") && isTTYLevel(b[:4])
+	return len(b) > 4 && b[4] == '[' && word.HasShape(b[5:], "0000") && ttyLevels.Has(b[:4])
 }
 
 var (
@@ -185,21 +185,9 @@ var (
 	digits   = word.NewClass(word.Digits)
 )
 
-func isTTYLevel(name []byte) bool {
-	switch string(name) {
-	case "TRAC", "DEBU", "INFO", "WARN", "ERRO", "FATA", "PANI":
-		return true
-	}
-	return false
-}
+var ttyLevels = word.List{"TRAC", "DEBU", "INFO", "WARN", "ERRO", "FATA", "PANI"}
 
-func isFatalSignal(name []byte) bool {
-	switch string(name) {
-	case "QUIT", "ABRT", "SEGV", "BUS", "ILL", "FPE", "TRAP", "SYS":
-		return true
-	}
-	return false
-}
+var fatalSignals = word.List{"QUIT", "ABRT", "SEGV", "BUS", "ILL", "FPE", "TRAP", "SYS"}
 
 // isGoroutine reports whether b heads a stack in a Go crash.
 func isGoroutine(b []byte) bool {

@@ -186,7 +186,7 @@ func spelledOut(b []byte) (t time.Time, n int) {
 			afternoon = afternoon || string(w) == "下午" || string(w) == "오후"
 			if named := monthNamed(w); month == 0 && named > 0 {
 				month = named
-			} else if !isDateFiller(w) {
+			} else if !dateFillers.Has(w) {
 				return time.Time{}, 0
 			}
 		}
@@ -216,13 +216,7 @@ func monthNamed(name []byte) int {
 	return localMonth(name)
 }
 
-func isDateFiller(w []byte) bool {
-	switch string(w) {
-	case "st", "nd", "rd", "th", "at", "de", "um", "à", "年", "月", "日", "년", "월", "일", "上午", "下午", "오전", "오후":
-		return true
-	}
-	return false
-}
+var dateFillers = word.List{"st", "nd", "rd", "th", "at", "de", "um", "à", "年", "月", "日", "년", "월", "일", "上午", "下午", "오전", "오후"}
 
 var capitals = word.NewClass(word.Upper)
 

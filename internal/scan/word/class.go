@@ -1,5 +1,7 @@
 package word
 
+import "slices"
+
 // Letters and digits, for building a Class.
 const (
 	Lower  = "abcdefghijklmnopqrstuvwxyz"
@@ -35,6 +37,15 @@ func (c *Class) TrimEnd(b []byte) []byte {
 		b = b[:len(b)-1]
 	}
 	return b
+}
+
+// A List is a few words. Has compares with each, so a switch is quicker for a test that
+// most lines take.
+type List []string
+
+// Has reports whether b is one of the words.
+func (l List) Has(b []byte) bool {
+	return slices.ContainsFunc(l, func(w string) bool { return w == string(b) })
 }
 
 // IsDigit reports whether c is an ASCII digit.
