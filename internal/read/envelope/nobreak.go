@@ -10,14 +10,10 @@ func noBreak(l *Line) bool {
 		return false
 	}
 	start := len(l.buf)
-	for rest, more := l.Text, true; more; {
-		var before []byte
-		before, rest, more = bytes.Cut(rest, []byte(space))
-		l.buf = append(l.buf, before...)
-		if more {
-			l.buf = append(l.buf, ' ')
-		}
+	for part := range bytes.SplitSeq(l.Text, []byte(space)) {
+		l.buf = append(append(l.buf, part...), ' ')
 	}
+	l.buf = l.buf[:len(l.buf)-1]
 	l.whole -= len(l.Text) - (len(l.buf) - start)
 	l.rewrite(start, fromNoBreak)
 	return true

@@ -81,9 +81,7 @@ func Step(b []byte) (name, fields []byte, took time.Duration, ok bool) {
 		return b, nil, 0, false
 	}
 	took, n := number.Duration(b[at+len(label):])
-	for name = b[1:at]; word.HasSuffix(name, " "); {
-		name = name[:len(name)-1]
-	}
+	name = bytes.TrimRight(b[1:at], " ")
 	// A name can hold an apostrophe, so it ends at the one before the fields.
 	if word.HasSuffix(name, "'") {
 		return name[:len(name)-1], nil, took, n > 0

@@ -3,9 +3,9 @@
 package quote
 
 import (
+	"strconv"
 	"unicode/utf8"
 
-	"github.com/kubelog/kubelog/internal/scan/number"
 	"github.com/kubelog/kubelog/internal/scan/word"
 	"github.com/kubelog/kubelog/internal/simd"
 )
@@ -72,39 +72,18 @@ func Skip(b []byte) int {
 	return 0
 }
 
-var simpleEscapes = [256]byte{
-	'"': '"', '\'': '\'', '\\': '\\',
-	'a': '\a', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t', 'v': '\v',
-}
-
 // appendEscape decodes the escape that b starts with, and returns its length, or 0.
 func appendEscape(out, b []byte) ([]byte, int) {
 	if len(b) < 2 {
 		return out, 0
 	}
-	switch c := b[1]; {
-	case simpleEscapes[c] != 0:
-		return append(out, simpleEscapes[c]), 2
-	case c == 'x':
-		if v, ok := hex(b, 2); ok {
-			return append(out, byte(v)), 4
-		}
-	case c == 'u', c == 'U':
-		digits := 4
-		if c == 'U' {
-			digits = 8
-		}
-		if v, ok := hex(b, digits); ok && utf8.ValidRune(rune(v)) {
-			return utf8.AppendRune(out, rune(v)), 2 + digits
-		}
-	case len(b) >= 4 && c-'0' < 4 && b[2]-'0' < 8 && b[3]-'0' < 8:
-		return append(out, (c-'0')<<6|(b[2]-'0')<<3|(b[3]-'0')), 4
+	// UnquoteChar accepts only the one quote that it is given, and protobuf escapes both kinds.
+	r, multibyte, rest, err := strconv.UnquoteChar(simd.StringOf(b), b[1])
+	switch {
+	case err != nil:
+		return out, 0
+	case multibyte:
+		return utf8.AppendRune(out, r), len(b) - len(rest)
 	}
-	return out, 0
-}
-
-// hex reads the digits that follow an escape's first two bytes.
-func hex(b []byte, digits int) (uint64, bool) {
-	v, n := number.Hex(b[2:min(2+digits, len(b))])
-	return v, n == digits
+	return append(out, byte(r)), len(b) - len(rest)
 }

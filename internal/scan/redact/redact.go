@@ -6,7 +6,10 @@
 // hides more.
 package redact
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Mark stands in for a secret.
 const Mark = "[redacted]"
@@ -40,12 +43,7 @@ func (f *Finder) Find(b []byte) bool {
 
 // Append appends the text of the last Find to dst, with a Mark in place of each secret.
 func (f *Finder) Append(dst []byte) []byte {
-	slices.SortFunc(f.secrets, func(a, b secret) int {
-		if a.start == b.start {
-			return b.end - a.end
-		}
-		return a.start - b.start
-	})
+	slices.SortFunc(f.secrets, func(a, b secret) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	copied := 0
 	for i, s := range f.secrets {
 		if i == 0 || s.start > copied {

@@ -283,15 +283,9 @@ func isTabbedConsole(b []byte) bool {
 
 // hasCaller reports whether one of b's first two words is a file and a line.
 func hasCaller(b []byte) bool {
-	b = b[:min(len(b), 256)]
-	for range 2 {
-		end := word.Index(b, 0, ' ')
-		if IsCaller(b[:end]) {
-			return true
-		}
-		b = b[min(end+1, len(b)):]
-	}
-	return false
+	first, rest, _ := bytes.Cut(b[:min(len(b), 256)], []byte(" "))
+	second, _, _ := bytes.Cut(rest, []byte(" "))
+	return IsCaller(first) || IsCaller(second)
 }
 
 // IsCaller reports whether b is like "embed/etcd.go:138".

@@ -1,6 +1,7 @@
 package stamp
 
 import (
+	"bytes"
 	"strings"
 	"time"
 
@@ -67,34 +68,13 @@ func monthLike(name []byte) bool {
 	return len(name) >= 2
 }
 
+// englishMonth returns the month whose first three letters b starts with, or 0.
 func englishMonth(b []byte) int {
-	switch string(b[:3]) {
-	case "Jan":
-		return 1
-	case "Feb":
-		return 2
-	case "Mar":
-		return 3
-	case "Apr":
-		return 4
-	case "May":
-		return 5
-	case "Jun":
-		return 6
-	case "Jul":
-		return 7
-	case "Aug":
-		return 8
-	case "Sep":
-		return 9
-	case "Oct":
-		return 10
-	case "Nov":
-		return 11
-	case "Dec":
-		return 12
+	at := strings.Index("JanFebMarAprMayJunJulAugSepOctNovDec", string(b[:3]))
+	if at%3 != 0 {
+		return 0
 	}
-	return 0
+	return at/3 + 1
 }
 
 // months has the abbreviations that mean one month in every language that uses
@@ -128,13 +108,7 @@ func localMonth(name []byte) int {
 	if month, n := number.Small(name); n > 0 && month <= 12 { // 3月, 3월
 		return month
 	}
-	if len(name) == 3 && englishMonth(name) > 0 {
-		return englishMonth(name)
-	}
-	if word.HasSuffix(name, ".") {
-		name = name[:len(name)-1]
-	}
-	return months[string(name)]
+	return months[string(bytes.TrimSuffix(name, []byte(".")))]
 }
 
 // MonthFirst reads stern's short form, 03-07 09:15:02.

@@ -1,6 +1,7 @@
 package stamp
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/scan/number"
@@ -17,9 +18,7 @@ import (
 // Failing that, dots put the day first and AM or PM the month; other dates are not read.
 func Viewer(b []byte, likelyMonth int) (t time.Time, n int) {
 	d, rest := viewerDate(b)
-	for len(rest) > 0 && (rest[0] == ',' || rest[0] == ' ' || rest[0] == '@') {
-		rest = rest[1:]
-	}
+	rest = bytes.TrimLeft(rest, ", @")
 	since, american, size := viewerClock(rest)
 	month, day := d.first, d.second
 	switch {

@@ -81,19 +81,6 @@ func Index(b []byte, i int, c byte) int {
 	return i
 }
 
-// IndexEither is Index for the first of two bytes.
-func IndexEither(b []byte, i int, c, d byte) int {
-	for ; i+8 <= len(b); i += 8 {
-		if found := markFirst(At(b, i), c) | markFirst(At(b, i), d); found != 0 {
-			return i + FirstNonZero(found)
-		}
-	}
-	for i < len(b) && b[i] != c && b[i] != d {
-		i++
-	}
-	return i
-}
-
 // LastIndex is bytes.LastIndexByte a word at a time.
 func LastIndex(b []byte, c byte) int {
 	i := len(b)
