@@ -1,10 +1,6 @@
 package clock
 
-import (
-	"time"
-
-	"github.com/kubelog/kubelog/internal/scan/stamp"
-)
+import "github.com/kubelog/kubelog/internal/scan/stamp"
 
 // A gap is how far a record's own clock is ahead of its envelope's, as both are written. It is
 // the difference between their zones, less the delay of the envelope. This line was either
@@ -38,11 +34,9 @@ func gapOf(t *Times) (g gap, ok bool) {
 	g.rounded = wrap(stamp.NearestQuarter(g.seconds), stamp.Day)
 	g.wallsApart = wrap(g.rounded+int64(ownEast-envelopeEast), stamp.Day)
 	inYearZero, _ := stamp.InYear(t.Own.UTC(), 0) // which has every day
-	g.written = inYearZero.Unix() - yearZero
+	g.written = inYearZero.Unix() - stamp.YearZero
 	return g, true
 }
-
-var yearZero = time.Date(0, time.January, 1, 0, 0, 0, 0, time.UTC).Unix()
 
 // wrap takes whole periods off seconds, until that is within half a period of zero.
 func wrap(seconds, period int64) int64 { return seconds - stamp.Floor(seconds+period/2, period) }

@@ -5,8 +5,8 @@ import "time"
 // Day is a day in seconds.
 const Day = 24 * 60 * 60
 
-// yearZero is the Unix time of 1 January of year 0.
-const yearZero = -719528 * Day
+// YearZero is the Unix time of 1 January of year 0.
+const YearZero = -719528 * Day
 
 // The months of a leap year.
 var (
@@ -22,7 +22,7 @@ func civil(year, month, day int) (days int64, ok bool) {
 	}
 	y := uint32(year)
 	leapDays := (y+3)/4 - (y+99)/100 + (y+399)/400
-	days = yearZero/Day + int64(y)*365 + int64(leapDays) + int64(daysBefore[month]) + int64(day-1)
+	days = YearZero/Day + int64(y)*365 + int64(leapDays) + int64(daysBefore[month]) + int64(day-1)
 	if !isLeap(y) {
 		if month > 2 {
 			days--
@@ -38,7 +38,7 @@ func isLeap(year uint32) bool { return year%4 == 0 && (year%100 != 0 || year%400
 // there: 29 February may not.
 func InYear(t time.Time, year int) (time.Time, bool) {
 	const march = 60 * Day // in year 0
-	if since := t.Unix() - yearZero; march <= since && since < 366*Day && year >= 0 && t.Location() == time.UTC {
+	if since := t.Unix() - YearZero; march <= since && since < 366*Day && year >= 0 && t.Location() == time.UTC {
 		days, _ := civil(year, 3, 1) // from here on all years are alike, and Date is slow
 		return time.Unix(days*Day+since-march, int64(t.Nanosecond())).UTC(), true
 	}

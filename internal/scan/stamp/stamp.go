@@ -94,8 +94,13 @@ func DayFirst(b []byte) (t time.Time, n int) {
 	if !word.HasShape(b, "00-") || !word.HasShape(b[min(6, len(b)):], "-0000 ") {
 		return time.Time{}, 0
 	}
-	days, ok := civil(two(b[7:])*100+two(b[9:]), englishMonth(b[3:6]), two(b))
-	sec, nsec, n := clock(b, 12)
+	return clockOn(two(b[7:])*100+two(b[9:]), englishMonth(b[3:6]), two(b), b, 12)
+}
+
+// clockOn returns the time that the clock at b[at] shows on a date, and where that clock ends, or 0.
+func clockOn(year, month, day int, b []byte, at int) (t time.Time, n int) {
+	days, ok := civil(year, month, day)
+	sec, nsec, n := clock(b, at)
 	if !ok || n == 0 {
 		return time.Time{}, 0
 	}

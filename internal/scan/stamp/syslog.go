@@ -20,12 +20,8 @@ func Syslog(b []byte) (t time.Time, lacks Lacks, n int) {
 	if month == 0 {
 		month, lacks = 1, lacks|NoMonth
 	}
-	days, ok := civil(0, month, day)
-	sec, nsec, n := clock(b, n)
-	if !ok || n == 0 {
-		return time.Time{}, 0, 0
-	}
-	return time.Unix(days*Day+sec, nsec).UTC(), lacks, n
+	t, n = clockOn(0, month, day, b, n)
+	return t, lacks, n
 }
 
 // anyDate reads a word, a day and a space, however they are padded.
@@ -116,10 +112,5 @@ func MonthFirst(b []byte) (t time.Time, n int) {
 	if !word.HasShape(b, "00-00 ") {
 		return time.Time{}, 0
 	}
-	days, ok := civil(0, two(b), two(b[3:]))
-	sec, nsec, n := clock(b, 6)
-	if !ok || n == 0 {
-		return time.Time{}, 0
-	}
-	return time.Unix(days*Day+sec, nsec).UTC(), n
+	return clockOn(0, two(b), two(b[3:]), b, 6)
 }
