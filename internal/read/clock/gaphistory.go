@@ -145,10 +145,11 @@ func (w *Writer) hasForeseen(t *Times, position int64) bool {
 }
 
 // noteGap adds the gap of w's record at position to its history, unless that has foreseen it.
-func (w *Writer) noteGap(t *Times, position int64) {
+// It reports whether the record has a gap.
+func (w *Writer) noteGap(t *Times, position int64) bool {
 	g, ok := gapOf(t)
 	if !ok || w.hasForeseen(t, position) {
-		return
+		return ok
 	}
 	h := w.gapHistoryOf(t)
 	before := *h
@@ -156,14 +157,7 @@ func (w *Writer) noteGap(t *Times, position int64) {
 	if *h != before {
 		clear(w.shifts[:])
 	}
-}
-
-// foreseeGap is noteGap for a record that is still to come.
-func (w *Writer) foreseeGap(t *Times, position int64) {
-	if _, ok := gapOf(t); ok {
-		w.noteGap(t, position)
-		w.gapHistoryOf(t).unseen = position + 1
-	}
+	return true
 }
 
 // judgeGap returns the verdict on w's record at position, which need not have been noted yet.

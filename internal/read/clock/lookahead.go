@@ -46,7 +46,9 @@ func (w *Writer) LookedAhead() { w.lookedAhead = true }
 // current on. It must be shown each record at most once, and in order.
 func (c *Clock) Foresee(w *Writer, written Times, position, current int64) {
 	times := Times{written.Own, c.withMonth(written)}
-	w.foreseeGap(&times, position)
+	if hasGap := w.noteGap(&times, position); hasGap {
+		w.gapHistoryOf(&times).unseen = position + 1
+	}
 	verdict := c.judgeGap(w, &times, position)
 	if !verdict.isFinal() { // the records after it may yet refute it
 		verdict = gapVerdict{fits: true}
@@ -73,7 +75,8 @@ func (c *Clock) Foresee(w *Writer, written Times, position, current int64) {
 
 func (t *factHistory) foresee(f fact, position, current int64) {
 	for t.ahead[0].known && t.ahead[0].position <= current {
-		t.dropFirstAhead()
+		copy(t.ahead[:], t.ahead[1:])
+		t.ahead[len(t.ahead)-1] = foreseen{}
 	}
 	since := t.lastSeen
 	t.lastSeen = position
@@ -90,11 +93,6 @@ func (t *factHistory) foresee(f fact, position, current int64) {
 
 func (f fact) differsFrom(other fact) bool {
 	return f.east != other.east || f.guessed != other.guessed || distance(f.quarter, other.quarter) > 30*stamp.Day
-}
-
-func (t *factHistory) dropFirstAhead() {
-	copy(t.ahead[:], t.ahead[1:])
-	t.ahead[len(t.ahead)-1] = foreseen{}
 }
 
 // EndsAt tells c that no record is later than end, as journalctl's first line does.

@@ -59,12 +59,7 @@ func (m *Moment) takeYear(other Moment) {
 	}
 }
 
-// shareZone gives a time that lacks only a zone the one in which it agrees with the other.
-func (t *Times) shareZone() {
-	t.Own.takeZone(t.Envelope)
-	t.Envelope.takeZone(t.Own)
-}
-
+// takeZone gives a time that lacks only a zone the one in which it agrees with the other.
 func (m *Moment) takeZone(other Moment) {
 	if m.Lacks != stamp.NoZone || other.Lacks != 0 {
 		return
@@ -79,7 +74,8 @@ func (m *Moment) takeZone(other Moment) {
 func (t Times) reconciled(gapIsZone bool) Times {
 	t.shareYear()
 	if gapIsZone {
-		t.shareZone()
+		t.Own.takeZone(t.Envelope)
+		t.Envelope.takeZone(t.Own)
 	}
 	return t
 }
