@@ -28,15 +28,7 @@ type Relay struct {
 
 // Read reports whether b has the form of a Relay, and sets r, which must be zero, to its parts.
 // It is one if it is Evident, or if the caller knows its Message for a record.
-func (r *Relay) Read(b []byte) bool {
-	if ok := r.readParts(b); !ok {
-		return false
-	}
-	r.Evident = mayBeEvident(b) && r.holdsLine()
-	return true
-}
-
-func (r *Relay) readParts(b []byte) (ok bool) {
+func (r *Relay) Read(b []byte) (ok bool) {
 	switch {
 	case isLogrusTTY(b):
 		ok = r.readTerminal(b)
@@ -45,17 +37,23 @@ func (r *Relay) readParts(b []byte) (ok bool) {
 	case startsWithKey(b):
 		ok = r.readPairs(b)
 	}
-	return ok && !r.speaksForItself()
-}
-
-// isRelay reports whether b, which has a logger's header, is an Evident Relay.
-func isRelay(b []byte) bool {
-	if !mayBeEvident(b) {
+	if !ok || r.speaksForItself() {
 		return false
 	}
+	r.Evident = mayBeEvident(b) && r.holdsLine()
+	return true
+}
+
+// unlessRelay returns kind, which is that of b's header, or Unknown if b is an Evident Relay.
+func unlessRelay(kind Kind, b []byte) Kind {
+	if !mayBeEvident(b) {
+		return kind
+	}
 	var r Relay
-	ok := r.readParts(b)
-	return ok && r.holdsLine()
+	if wellFormed := r.Read(b); wellFormed && r.Evident {
+		return Unknown
+	}
+	return kind
 }
 
 func mayBeEvident(b []byte) bool {
@@ -120,20 +118,21 @@ func (r *Relay) readJSON(b []byte) bool {
 
 // note takes a field, and reports whether it is one that a Relay has.
 func (r *Relay) note(key, value []byte) bool {
+	text := unquoted(value)
 	switch role := RoleOf(key); {
 	case role == RoleTime:
-		r.Time = unquoted(value)
+		r.Time = text
 	case role == RoleLevel:
-		r.complains = !calmLevels.Has(unquoted(value))
+		r.complains = !calmLevels.Has(text)
 	case role == RoleMessage && r.Message == nil:
 		r.Message = value
 		r.Quoted = word.HasPrefix(value, `"`)
 	case string(key) == "chunk":
 		r.Chunk = true
-	case string(unquoted(value)) == "stdout", string(unquoted(value)) == "stderr":
-		r.Stream = unquoted(value)
+	case string(text) == "stdout", string(text) == "stderr":
+		r.Stream = text
 	case programKeys.Has(key) && r.Program == nil:
-		r.Program = unquoted(value)
+		r.Program = text
 	default:
 		return false
 	}

@@ -153,13 +153,6 @@ func ofLower(b []byte) Kind {
 	return Unknown
 }
 
-func unlessRelay(kind Kind, b []byte) Kind {
-	if isRelay(b) {
-		return Unknown
-	}
-	return kind
-}
-
 // isSureStart reports whether b starts with a header that no message would start with
 // by chance. It needs the first 64 bytes at most.
 func isSureStart(b []byte) bool {
