@@ -124,16 +124,16 @@ func (g *Guesser) takeKnownSecondTime() bool {
 }
 
 func (g *Guesser) takeNewSecondTime() bool {
-	if !g.timed() || !g.secondTimeHidesRecord() {
+	if !g.timed() {
+		return false
+	}
+	before := g.startTrial()
+	found := secondTime(&g.Line)
+	hidesRecord := found && g.recordAt(0) == foundRecord
+	g.endTrial(&before)
+	if !hidesRecord {
 		return false
 	}
 	g.learn(knownPrefix{shape: g.secondTimeShape()})
 	return secondTime(&g.Line)
-}
-
-func (g *Guesser) secondTimeHidesRecord() bool {
-	before := g.startTrial()
-	defer g.endTrial(&before)
-	found := secondTime(&g.Line)
-	return found && g.recordAt(0) == foundRecord
 }

@@ -46,17 +46,11 @@ func colouredLevel(l *Line) bool {
 	if bytes.IndexByte(b, '\x1b') < 0 || !word.HasShape(b, "0000-00-00T") {
 		return false
 	}
-	if !l.colourHidesConsole() {
-		return false
-	}
-	return colour(l)
-}
-
-func (l *Line) colourHidesConsole() bool {
 	before := l.startTrial()
-	defer l.endTrial(&before)
 	coloured := colour(l)
-	return coloured && sniff.Of(l.Text) == sniff.ZapConsole
+	isConsole := coloured && sniff.Of(l.Text) == sniff.ZapConsole
+	l.endTrial(&before)
+	return isConsole && colour(l)
 }
 
 // mayBeSyslog reports whether a host and a tag are to be looked for in the rest after a time.

@@ -14,11 +14,11 @@ import (
 //
 //	Mar  7 09:15:02 node-a k3s[812]: MSG
 func syslog(l *Line) bool {
-	t, lacks, n := l.syslogDates.Learn(l.Text)
-	if n == 0 || l.timed() {
+	if l.timed() {
 		return false
 	}
-	return l.tagged(l.Text[n:], t, lacks)
+	t, lacks, n := l.syslogDates.Learn(l.Text)
+	return n > 0 && l.tagged(l.Text[n:], t, lacks)
 }
 
 // tagged reads " node-a k3s[812]: MSG", which follows the time t in syslog and
