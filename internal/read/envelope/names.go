@@ -23,35 +23,24 @@ func (n *Names) strings() [7]*string {
 }
 
 // With returns n with the names that an inner envelope gave, if any.
-func (n Names) With(inner Names) Names {
-	given := inner.strings()
-	for i, name := range n.strings() {
-		if *given[i] != "" {
-			*name = *given[i]
-		}
-	}
-	if inner.hasProcess() {
-		n.PID = inner.PID
-	}
-	return n
-}
+func (n Names) With(inner Names) Names { return n.replace(&inner, &inner) }
 
 // Without returns n without the names that inner gives.
-func (n Names) Without(inner Names) Names {
-	given := inner.strings()
+func (n Names) Without(inner Names) Names { return n.replace(&inner, &Names{}) }
+
+// replace returns n with the name from by in each place where inner gives one.
+func (n Names) replace(inner, by *Names) Names {
+	given, replacements := inner.strings(), by.strings()
 	for i, name := range n.strings() {
 		if *given[i] != "" {
-			*name = ""
+			*name = *replacements[i]
 		}
 	}
-	if inner.hasProcess() {
-		n.PID = 0
+	if inner.Program != "" || inner.PID != 0 { // an outer envelope's id does not belong to that process
+		n.PID = by.PID
 	}
 	return n
 }
-
-// hasProcess reports whether n names a process, to which an outer envelope's id does not belong.
-func (n *Names) hasProcess() bool { return n.Program != "" || n.PID != 0 }
 
 // SharedNames are Names that lines can share. They never change. The same names nearly
 // always have the same address, so that is a good key for a cache, but no more.
