@@ -21,16 +21,7 @@ var keyBytes = word.NewClass(word.Lower + word.Upper + word.Digits + "_-")
 // KeyLen returns the length of the key in the "key:" that b starts with, or 0.
 // Kubernetes spells the keys of its traces in the same way.
 func KeyLen(b []byte) int {
-	n := 0
-	switch { // passing the start of etcd's usual keys saves whyslow 1% of its instructions
-	case simd.HasAt(b, 0, "response_revisio"):
-		n = len("response_revisio")
-	case simd.HasAt(b, 0, "response_count"):
-		n = len("response_count")
-	case simd.HasAt(b, 0, "range_end"):
-		n = len("range_end")
-	}
-	n += keyBytes.Span(b[n:])
+	n := keyBytes.Span(b)
 	if n == 0 || b[0]|0x20-'a' >= 26 || !word.HasPrefix(b[n:], ":") {
 		return 0
 	}

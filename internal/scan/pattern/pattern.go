@@ -51,10 +51,7 @@ func Append(dst, message []byte, style Style) []byte {
 			return append(dst, " "+wildcard...)
 		}
 	}
-	var m masker // a literal would be built elsewhere and copied, at 4% of the time
-	m.line = line
-	m.style = style
-	m.limit = cutLen
+	m := masker{line: line, style: style, limit: cutLen}
 	return m.appendAll(dst)
 }
 
