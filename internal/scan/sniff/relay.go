@@ -123,7 +123,7 @@ func (r *Relay) note(key, value []byte) bool {
 	case role == RoleTime:
 		r.Time = text
 	case role == RoleLevel:
-		r.complains = !calmLevels.Has(text)
+		r.complains = !isCalm(text)
 	case role == RoleMessage && r.Message == nil:
 		r.Message = value
 		r.Quoted = word.HasPrefix(value, `"`)
@@ -131,7 +131,7 @@ func (r *Relay) note(key, value []byte) bool {
 		r.Chunk = true
 	case string(text) == "stdout", string(text) == "stderr":
 		r.Stream = text
-	case programKeys.Has(key) && r.Program == nil:
+	case isProgramKey(key) && r.Program == nil:
 		r.Program = text
 	default:
 		return false
@@ -139,9 +139,21 @@ func (r *Relay) note(key, value []byte) bool {
 	return true
 }
 
-var calmLevels = word.List{"info", "INFO", "debug", "DEBUG", "DEBU"}
+func isCalm(level []byte) bool {
+	switch string(level) {
+	case "info", "INFO", "debug", "DEBUG", "DEBU":
+		return true
+	}
+	return false
+}
 
-var programKeys = word.List{"component", "process", "program", "service", "container", "name", "app", "cmd", "module", "subsys"}
+func isProgramKey(key []byte) bool {
+	switch string(key) {
+	case "component", "process", "program", "service", "container", "name", "app", "cmd", "module", "subsys":
+		return true
+	}
+	return false
+}
 
 // readTerminal reads logrus's form for a terminal, in which nothing but their keys sets the
 // fields apart from the message.
@@ -152,7 +164,7 @@ func (r *Relay) readTerminal(b []byte) bool {
 		return false
 	}
 	r.Time = b[bracket:end]
-	r.complains = !calmLevels.Has(b[:bracket-1])
+	r.complains = !isCalm(b[:bracket-1])
 	message := b[end+len("] "):]
 	for range 3 {
 		space := word.LastIndex(message, ' ')

@@ -168,7 +168,7 @@ func isSureStart(b []byte) bool {
 }
 
 func isLogrusTTY(b []byte) bool {
-	return len(b) > 4 && b[4] == '[' && word.HasShape(b[5:], "0000") && ttyLevels.Has(b[:4])
+	return len(b) > 4 && b[4] == '[' && word.HasShape(b[5:], "0000") && isTTYLevel(b[:4])
 }
 
 var (
@@ -178,7 +178,13 @@ var (
 	digits   = word.NewClass(word.Digits)
 )
 
-var ttyLevels = word.List{"TRAC", "DEBU", "INFO", "WARN", "ERRO", "FATA", "PANI"}
+func isTTYLevel(name []byte) bool {
+	switch string(name) {
+	case "TRAC", "DEBU", "INFO", "WARN", "ERRO", "FATA", "PANI":
+		return true
+	}
+	return false
+}
 
 var fatalSignals = word.List{"QUIT", "ABRT", "SEGV", "BUS", "ILL", "FPE", "TRAP", "SYS"}
 
