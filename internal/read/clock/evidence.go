@@ -114,9 +114,9 @@ func (c *Clock) learnZone(t *factHistory, f fact) {
 
 // next returns the first fact ahead of position.
 func (t *factHistory) next(position int64) foreseen {
-	for _, f := range &t.ahead {
-		if f.known && f.position > position {
-			return f
+	for i := 0; i < len(t.ahead) && t.ahead[i].known; i++ {
+		if t.ahead[i].position > position {
+			return t.ahead[i]
 		}
 	}
 	return foreseen{}

@@ -110,7 +110,7 @@ type Line struct {
 
 // Begin starts on a line.
 func (l *Line) Begin(text []byte) {
-	l.Contents = Contents{Text: text, From: l.memory.section, Time: l.Time, Lacks: stamp.NoTime}
+	l.Contents = Contents{Text: text, From: l.memory.section, Lacks: stamp.NoTime}
 	l.whole = len(text)
 	l.buf = l.buf[:0]
 	l.indentAbove = l.memory.indent.width

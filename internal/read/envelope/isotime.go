@@ -50,7 +50,10 @@ func colouredLevel(l *Line) bool {
 	coloured := colour(l)
 	isConsole := coloured && sniff.Of(l.Text) == sniff.ZapConsole
 	l.endTrial(&before)
-	return isConsole && colour(l)
+	if !isConsole {
+		return false
+	}
+	return colour(l)
 }
 
 // mayBeSyslog reports whether a host and a tag are to be looked for in the rest after a time.

@@ -18,7 +18,10 @@ func syslog(l *Line) bool {
 		return false
 	}
 	t, lacks, n := l.syslogDates.Learn(l.Text)
-	return n > 0 && l.tagged(l.Text[n:], t, lacks)
+	if n == 0 {
+		return false
+	}
+	return l.tagged(l.Text[n:], t, lacks)
 }
 
 // tagged reads " node-a k3s[812]: MSG", which follows the time t in syslog and

@@ -72,13 +72,16 @@ func Skip(b []byte) int {
 	return 0
 }
 
+// usualEscapes are those that are worth sparing a call. Protobuf also escapes an apostrophe, which
+// strconv would refuse between double quotes.
+var usualEscapes = [256]byte{'"': '"', '\'': '\'', '\\': '\\', 'n': '\n', 't': '\t'}
+
 // appendEscape decodes the escape that b starts with, and returns its length, or 0.
 func appendEscape(out, b []byte) ([]byte, int) {
-	if len(b) < 2 {
-		return out, 0
+	if len(b) >= 2 && usualEscapes[b[1]] != 0 {
+		return append(out, usualEscapes[b[1]]), 2
 	}
-	// UnquoteChar accepts only the one quote that it is given, and protobuf escapes both kinds.
-	r, multibyte, rest, err := strconv.UnquoteChar(simd.StringOf(b), b[1])
+	r, multibyte, rest, err := strconv.UnquoteChar(simd.StringOf(b), '"')
 	switch {
 	case err != nil:
 		return out, 0

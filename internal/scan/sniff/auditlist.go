@@ -13,13 +13,14 @@ import (
 // listHeading has the keys that a list has beside its items.
 var listHeading = word.List{"kind", "apiVersion", "metadata"}
 
-// MayBeList is a quick test that is true wherever FirstListItem finds one.
+// MayBeList is a quick test that is true wherever FirstListItem finds one. It compares at most
+// eight bytes of a key, which takes no call.
 func MayBeList(b []byte) bool {
 	if !word.HasPrefix(b, "{") {
 		return false
 	}
 	key := word.SkipSpaces(b[1:])
-	return word.HasPrefix(key, `"kind"`) || word.HasPrefix(key, `"apiVersion"`) || word.HasPrefix(key, `"items"`) || word.HasPrefix(key, `"metadata"`)
+	return word.HasPrefix(key, `"kind"`) || word.HasPrefix(key, `"apiVers`) || word.HasPrefix(key, `"items"`) || word.HasPrefix(key, `"metadat`)
 }
 
 // FirstListItem returns where the first item is if b is a list of records, or else 0. Only audit

@@ -142,10 +142,10 @@ func ofLower(b []byte) Kind {
 		return Panic
 	case isGoroutine(b):
 		return Goroutine
-	case GoLogPrefix(b) > 0:
-		return GoLog
 	case isLogfmt(b):
 		return unlessRelay(Logfmt, b)
+	case GoLogPrefix(b) > 0:
+		return GoLog
 	}
 	if _, _, at := DmesgHeader(b); at > 0 {
 		return Dmesg

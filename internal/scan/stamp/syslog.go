@@ -3,6 +3,7 @@ package stamp
 import (
 	"bytes"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/scan/number"
@@ -32,15 +33,12 @@ func anyDate(b []byte) (month, day, n int) {
 	if len(b)-len(name) > 2 { // an indent, not the padding of 3月
 		return 0, 0, 0
 	}
-	if word.HasPrefix(name, "de ") { // Catalan
-		name = name[len("de "):]
-	}
-	if word.HasPrefix(name, "Thg ") { // Vietnamese, which numbers its months
-		name = name[len("Thg "):]
-	} else if !monthLike(name[:word.Index(name, 0, ' ')]) {
+	name = bytes.TrimPrefix(name, []byte("de "))            // Catalan
+	name, numbered := bytes.CutPrefix(name, []byte("Thg ")) // Vietnamese, which numbers its months
+	end := word.Index(name, 0, ' ')
+	if !numbered && !monthLike(name[:end]) {
 		return 0, 0, 0
 	}
-	end := word.Index(name, 0, ' ')
 	rest := word.SkipSpaces(name[end:])
 	day, size := number.Small(rest)
 	if size == 0 || size > 2 || !word.HasPrefix(rest[size:], " ") {
@@ -75,7 +73,7 @@ func englishMonth(b []byte) int {
 
 // months has the abbreviations that mean one month in every language that uses
 // them. Czech "lis" and Croatian "lis" differ, for one, and are left out.
-var months = func() map[string]int {
+var months = sync.OnceValue(func() map[string]int {
 	m := map[string]int{}
 	for i, names := range []string{
 		"jan janv ene gen sty jän янв січ oca tammi",
@@ -97,14 +95,19 @@ var months = func() map[string]int {
 		}
 	}
 	return m
-}()
+})
 
 // localMonth returns the month that name stands for, or 0.
 func localMonth(name []byte) int {
 	if month, n := number.Small(name); n > 0 && month <= 12 { // 3月, 3월
 		return month
 	}
-	return months[string(bytes.TrimSuffix(name, []byte(".")))]
+	if len(name) == 3 {
+		if month := englishMonth(name); month > 0 {
+			return month
+		}
+	}
+	return months()[string(bytes.TrimSuffix(name, []byte(".")))]
 }
 
 // MonthFirst reads stern's short form, 03-07 09:15:02.
