@@ -74,7 +74,12 @@ func (j *Joiner) AddAlike(b *lines.Batch, number int64) (taken int) {
 			r.Received.Time = l.Time
 		}
 		r.start(s, text, number+int64(i), offset)
-		s.beginLine(r, f.Part)
+		s.closeOpen()
+		s.last = r
+		if f.Part == Open {
+			r.state = open
+			s.open = r
+		}
 		if j.queue.count > j.limits.OpenRecords {
 			j.enforceLimits()
 		}
@@ -95,22 +100,6 @@ func (j *Joiner) beginInWrapper(text []byte) (alike bool) {
 func (j *Joiner) giveUp(taken int) int {
 	j.likeLast = false
 	return taken
-}
-
-// beginLine is the rest of builder.begin for a line that is Whole or Open, in a Sender that
-// has no block. It has no branch, which in a mixed log could not be predicted.
-func (s *Sender) beginLine(r *Record, part Part) {
-	before := s.open
-	if before == nil {
-		before = r
-	}
-	before.state = closed
-	s.last = r
-	r.state = closed + state(part-Whole)
-	if part == Whole {
-		r = nil
-	}
-	s.open = r
 }
 
 // Usual reports whether r is closed and undamaged, the Framer knows it, and PopAlike will
