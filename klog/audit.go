@@ -1,6 +1,7 @@
 package klog
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -163,7 +164,7 @@ func lastAddress(text kubelog.Text) kubelog.Text {
 	for end > 0 && text[end] != '"' {
 		end--
 	}
-	return decode.Clip(text[word.LastIndex(text[:end], '"')+1 : end])
+	return decode.Clip(text[bytes.LastIndexByte(text[:end], '"')+1 : end])
 }
 
 func (a *Audit) setTimes(e *kubelog.Event, v *auditValues) error {

@@ -102,7 +102,7 @@ func isAddress(b []byte) bool {
 // date of a rotated file.
 func withoutNumbers(b []byte) []byte {
 	for range 2 {
-		dash := word.LastIndex(b, '-')
+		dash := bytes.LastIndexByte(b, '-')
 		if digits := len(b) - dash - 1; dash <= 0 || digits >= len("20250307") || digitBytes.Span(b[dash+1:]) < digits {
 			break
 		}

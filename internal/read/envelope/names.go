@@ -1,6 +1,8 @@
 package envelope
 
 import (
+	"bytes"
+
 	"github.com/kubelog/kubelog/internal/read/intern"
 	"github.com/kubelog/kubelog/internal/scan/word"
 	"github.com/kubelog/kubelog/internal/simd"
@@ -141,7 +143,7 @@ func (l *labeller) rememberPrefix(n *Names, prefix []byte) {
 	s.set(prefix, n.PID)
 	s.pidAt = 0
 	if word.HasSuffix(prefix, "]:") {
-		s.pidAt = word.LastIndex(prefix, '[') + 1
+		s.pidAt = bytes.LastIndexByte(prefix, '[') + 1
 	}
 	l.sentBy(n)
 	s.inner = l.From

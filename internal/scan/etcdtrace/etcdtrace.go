@@ -67,7 +67,7 @@ func Steps(array []byte, buf *[]byte) iter.Seq[[]byte] {
 func Step(b []byte) (name, fields []byte, took time.Duration, ok bool) {
 	const label = "(duration: "
 	_, b, _ = Prefix(b)
-	at := word.LastIndex(b, '(')
+	at := bytes.LastIndexByte(b, '(')
 	if at < 0 || !simd.HasAt(b, at, label) || !word.HasPrefix(b, "'") {
 		return b, nil, 0, false
 	}

@@ -10,7 +10,6 @@ import (
 // Uint reads the decimal digits that b starts with, and returns how many there
 // are. That is 0 also when the number overflows.
 func Uint(b []byte) (v uint64, n int) {
-	const safeDigits = 19
 	if len(b) >= 8 {
 		w := word.At(b, 0)
 		if stop := word.NonDigits(w); stop != 0 {
@@ -19,12 +18,6 @@ func Uint(b []byte) (v uint64, n int) {
 		}
 		v = word.Decimal(w)
 		n = 8
-	}
-	for safe := b[:min(len(b), safeDigits)]; n < len(safe); n++ {
-		if !word.IsDigit(safe[n]) {
-			return v, n
-		}
-		v = v*10 + uint64(safe[n]-'0')
 	}
 	for ; n < len(b) && word.IsDigit(b[n]); n++ {
 		d := uint64(b[n] - '0')

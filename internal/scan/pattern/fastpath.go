@@ -74,9 +74,7 @@ func (m *masker) advance(i int) bool {
 			r = shortRole(w & ((notWord ^ (notWord - 1)) >> 8))
 		} else {
 			end += 8 + word.FirstNonZero(notLower(line.at(i+8)))
-			if roles.mayHaveLong(byte(w), end-i) {
-				r = roleOf(m.line[i:end])
-			}
+			r = roleOf(m.line[i:end])
 		}
 		if end < size && isLetter(line.Byte(end)) { // a capital, or a seventeenth letter
 			inner := end
@@ -126,7 +124,7 @@ func (m *masker) mayBeSpecial(s shape, r role, end int) bool {
 }
 
 // scanAfterWord is scan for a token that starts with the word line[start:end]. The
-// next byte mostly shows what the token is.
+// next byte mostly shows what the token is. It saves 5% for an apiserver.
 func (t *token) scanAfterWord(line []byte, start, end int, s shape, r role) {
 	text := simd.ViewOf(line)
 	next := byte(' ')

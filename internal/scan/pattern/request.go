@@ -19,7 +19,7 @@ func AppendRequest(dst, message []byte) []byte {
 	}
 	path, rest, _ := bytes.Cut(rest, []byte{' '})
 	var status []byte
-	if colon := word.LastIndex(line, ':'); colon >= 0 && word.HasShape(line[colon:], ": 000") {
+	if colon := bytes.LastIndexByte(line, ':'); colon >= 0 && word.HasShape(line[colon:], ": 000") {
 		status = line[colon:]
 	}
 	// The user and three names can each grow into a wildcard.

@@ -158,24 +158,20 @@ func groupEnd(line []byte, i int) int {
 		return quoteEnd(line, i)
 	}
 	for depth := 0; i < len(line); i++ {
-		if nestingBytes[line[i]] {
-			switch line[i] {
-			case '"':
-				i = quoteEnd(line, i) - 1
-			case '(', '[', '{':
-				depth++
-			case ')', ']', '}':
-				depth--
-				if depth == 0 {
-					return i + 1
-				}
+		switch line[i] {
+		case '"':
+			i = quoteEnd(line, i) - 1
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth--
+			if depth == 0 {
+				return i + 1
 			}
 		}
 	}
 	return len(line)
 }
-
-var nestingBytes = word.NewClass(`"([{}])`)
 
 func quoteEnd(line []byte, start int) int {
 	quote := line[start]

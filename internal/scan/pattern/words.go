@@ -39,36 +39,29 @@ var vocabulary = [...]string{
 		"replicationcontrollers resourcequotas serviceaccounts",
 }
 
-// A dictionary finds the words of the vocabulary without a search, which would
+// A dictionary finds the short words of the vocabulary without a search, which would
 // cost more than all else that is done with a word.
 type dictionary struct {
 	// short has each word of under eight letters, as in package word and with its
 	// role in the last byte, at the slot that it hashes to. No two share one.
 	short      [1 << slotBits]uint64
 	multiplier uint64
-	long       [maxWord + 1][]entry // by length
-	initials   [maxWord + 1]uint32  // of the words in long, a bit for each letter
+	long       map[string]role // has the others
 }
 
 const slotBits = 10
 
-type entry struct {
-	word string
-	role role
-}
-
 var roles = newDictionary()
 
 func newDictionary() dictionary {
-	var d dictionary
+	d := dictionary{long: map[string]role{}}
 	var short []uint64
 	for r, words := range vocabulary {
 		for w := range strings.FieldsSeq(words) {
 			if len(w) < 8 {
 				short = append(short, pack([]byte(w))|uint64(r)<<56)
 			} else {
-				d.long[len(w)] = append(d.long[len(w)], entry{w, role(r)})
-				d.initials[len(w)] |= 1 << (w[0] % 32)
+				d.long[w] = role(r)
 			}
 		}
 	}
@@ -96,10 +89,6 @@ func (d *dictionary) slot(packed uint64) *uint64 {
 	return &d.short[packed*d.multiplier>>(64-slotBits)]
 }
 
-func (d *dictionary) mayHaveLong(initial byte, length int) bool {
-	return d.initials[length]>>(initial%32)&1 != 0
-}
-
 // pack returns a word of under eight letters as a number.
 func pack(w []byte) (packed uint64) {
 	for i, c := range w {
@@ -116,17 +105,12 @@ func shortRole(packed uint64) role {
 	return role(found >> 56)
 }
 
-// roleOf returns the role of a word of at most maxWord letters.
+// roleOf returns the role of a word.
 func roleOf(w []byte) role {
 	if len(w) < 8 {
 		return shortRole(pack(w))
 	}
-	for _, e := range roles.long[len(w)] {
-		if e.word[0] == w[0] && e.word == string(w) {
-			return e.role
-		}
-	}
-	return other
+	return roles.long[string(w)]
 }
 
 // isTerm reports whether text is a word in spite of its digits. No rule tells

@@ -8,9 +8,6 @@ import "github.com/kubelog/kubelog/internal/scan/word"
 // of a crash.
 func LastAnchor(b []byte) int {
 	for i := len(b) - 2; i > 0; i-- {
-		for i > 8 && !mayHaveAnchor(word.At(b, i-7)) {
-			i -= 8
-		}
 		if anchorBytes[b[i]] && isAnchor(b[:i], b[i], b[i+1]) {
 			return i
 		}
@@ -19,14 +16,6 @@ func LastAnchor(b []byte) int {
 }
 
 var anchorBytes = word.NewClass(":=[{")
-
-// mayHaveAnchor reports whether w has a bracket, a brace, or a byte from 8 to ?, among which
-// are the colon and the equals sign.
-func mayHaveAnchor(w uint64) bool {
-	brackets := w | word.Ones*0x20 ^ word.Ones*'{'
-	signs := w&^(word.Ones*7) ^ word.Ones*'8'
-	return ((brackets-word.Ones)&^brackets|(signs-word.Ones)&^signs)&word.Highs != 0
-}
 
 func isAnchor(before []byte, c, next byte) bool {
 	last := before[len(before)-1]

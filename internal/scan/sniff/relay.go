@@ -167,7 +167,7 @@ func (r *Relay) readTerminal(b []byte) bool {
 	r.complains = !isCalm(b[:bracket-1])
 	message := b[end+len("] "):]
 	for range 3 {
-		space := word.LastIndex(message, ' ')
+		space := bytes.LastIndexByte(message, ' ')
 		key, value, _ := cutPair(message[space+1:])
 		if space < 0 || RoleOf(key) != RoleNone {
 			break

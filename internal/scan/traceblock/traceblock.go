@@ -80,7 +80,7 @@ func StartYear(block []byte) (year int, december, ok bool) {
 	if end := bytes.IndexByte(block, '\n'); end >= 0 {
 		block = block[:end]
 	}
-	at := word.LastIndex(block, '(')
+	at := bytes.LastIndexByte(block, '(')
 	if at < start || !word.HasPrefix(block[at-2:], ") (total time: ") {
 		return 0, false, false
 	}
@@ -112,7 +112,7 @@ func (h *Header) parse(b []byte) bool {
 
 // lastGroup splits "before(inside" followed by closer.
 func lastGroup(b []byte, closer string) (before, inside []byte) {
-	open := word.LastIndex(b, '(')
+	open := bytes.LastIndexByte(b, '(')
 	if open < 0 || !word.HasSuffix(b, closer) {
 		return nil, nil
 	}

@@ -81,20 +81,6 @@ func Index(b []byte, i int, c byte) int {
 	return i
 }
 
-// LastIndex is bytes.LastIndexByte a word at a time.
-func LastIndex(b []byte, c byte) int {
-	i := len(b)
-	for ; i >= 8; i -= 8 {
-		if found := markFirst(bits.ReverseBytes64(At(b, i-8)), c); found != 0 {
-			return i - 1 - FirstNonZero(found)
-		}
-	}
-	for i--; i >= 0 && b[i] != c; {
-		i--
-	}
-	return i
-}
-
 // IndexNeedsEscape is Index for a quote, a backslash or a control character.
 func IndexNeedsEscape(b []byte, i int) int {
 	for ; i+8 <= len(b); i += 8 {
