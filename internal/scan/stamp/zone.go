@@ -13,6 +13,9 @@ const Quarter = 15 * 60
 // zone, such as a count of seconds. It prints as UTC does.
 var Anywhere = time.FixedZone("UTC", 0)
 
+// IsInWritersZone reports whether t's location says how the clock of its writer is set.
+func IsInWritersZone(t time.Time) bool { return t.Location() != Anywhere }
+
 // zones has every offset up to a day, because time.FixedZone allocates.
 var zones = func() (z [2*Day/Quarter + 1]*time.Location) {
 	for i := range z {
