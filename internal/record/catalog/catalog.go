@@ -189,11 +189,16 @@ func (s *Set) Parse(c Catalog, e *kubelog.Event) (kubelog.Record, error) {
 	return nil, kubelog.ErrFormat
 }
 
-// add makes type i a candidate.
+// add makes type i a candidate. There are seldom more than three.
 func (s *Set) add(i int) {
-	if at, found := slices.BinarySearch(s.candidates, i); !found {
-		s.candidates = slices.Insert(s.candidates, at, i)
+	if slices.Contains(s.candidates, i) {
+		return
 	}
+	list := append(s.candidates, i)
+	for j := len(list) - 1; j > 0 && list[j-1] > i; j-- {
+		list[j-1], list[j] = i, list[j-1]
+	}
+	s.candidates = list
 }
 
 // addByWording adds the types that e's format or the first words of its message point to.
@@ -227,7 +232,9 @@ func (s *Set) addByError(text []byte) {
 	for _, i := range s.index.anyError {
 		s.add(i)
 	}
-	for part := range bytes.SplitSeq(text, []byte(":")) {
+	for more := true; more; {
+		var part []byte
+		part, text, more = bytes.Cut(text, []byte(":"))
 		for i := range s.index.inError.All(endOf(part)) {
 			s.add(i)
 		}

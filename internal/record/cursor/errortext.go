@@ -45,8 +45,9 @@ func Find(errorText []byte, phrase string) int {
 // Go's or protobuf's syntax ends and an error begins.
 func CutCause(text []byte) (value []byte, cause kubelog.Text, found bool) {
 	for i := 0; i < len(text); i++ {
+		i = word.IndexEither(text, i, '"', ':')
 		switch {
-		case text[i] == '"':
+		case word.HasPrefix(text[i:], `"`):
 			n := quote.Skip(text[i:])
 			if n == 0 {
 				return text, nil, false

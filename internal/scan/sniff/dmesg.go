@@ -15,7 +15,7 @@ func DmesgHeader(b []byte) (facility, priority []byte, timeAt int) {
 	rest := word.SkipSpaces(b[n+1 : min(len(b), 48)])
 	at := min(len(b), 48) - len(rest)
 	priority = rest[:lower.Span(rest)]
-	if n == 0 || !word.HasShape(rest[len(priority):], ": [0000-") || !priorities.Has(priority) {
+	if n == 0 || !word.HasShape(rest[len(priority):], ": [0000-") || !isPriority(priority) {
 		return nil, nil, 0
 	}
 	return facility, priority, at + len(priority) + len(": [")
@@ -23,4 +23,10 @@ func DmesgHeader(b []byte) (facility, priority []byte, timeAt int) {
 
 var facilityBytes = word.NewClass(word.Lower + word.Digits)
 
-var priorities = word.List{"emerg", "alert", "crit", "err", "warning", "notice", "info", "debug"}
+func isPriority(name []byte) bool {
+	switch string(name) {
+	case "emerg", "alert", "crit", "err", "warning", "notice", "info", "debug":
+		return true
+	}
+	return false
+}

@@ -65,7 +65,7 @@ func monthLike(name []byte) bool {
 // englishMonth returns the month whose first three letters b starts with, or 0.
 func englishMonth(b []byte) int {
 	at := strings.Index("JanFebMarAprMayJunJulAugSepOctNovDec", string(b[:3]))
-	if at%3 != 0 {
+	if at%3 != 0 { // not found, or across two names
 		return 0
 	}
 	return at/3 + 1

@@ -81,6 +81,19 @@ func Index(b []byte, i int, c byte) int {
 	return i
 }
 
+// IndexEither is Index for the first of two bytes.
+func IndexEither(b []byte, i int, c, d byte) int {
+	for ; i+8 <= len(b); i += 8 {
+		if found := markFirst(At(b, i), c) | markFirst(At(b, i), d); found != 0 {
+			return i + FirstNonZero(found)
+		}
+	}
+	for i < len(b) && b[i] != c && b[i] != d {
+		i++
+	}
+	return i
+}
+
 // IndexNeedsEscape is Index for a quote, a backslash or a control character.
 func IndexNeedsEscape(b []byte, i int) int {
 	for ; i+8 <= len(b); i += 8 {
