@@ -68,7 +68,7 @@ func (m *masker) advance(i int) bool {
 		w := line.at(i)
 		end := i
 		s := plain
-		r := other
+		var r role
 		if notWord := notLower(w | 0x20); notWord != 0 {
 			end += word.FirstNonZero(notWord)
 			r = shortRole(w & ((notWord ^ (notWord - 1)) >> 8))
