@@ -1,6 +1,9 @@
 package kubelog
 
-import "github.com/kubelog/kubelog/internal/read/join"
+import (
+	"github.com/kubelog/kubelog/internal/read/clock"
+	"github.com/kubelog/kubelog/internal/read/join"
+)
 
 // A Decoder knows one or more formats. It sees text whose envelopes are off, so
 // a Decoder for a format of your own works in every envelope. The interface will
@@ -62,4 +65,16 @@ type framer struct{ Decoder }
 func (d *framer) Frame(line []byte) join.Frame {
 	f := d.Decoder.Frame(line)
 	return join.Frame{Part: join.Part(f.Part), ID: f.ID, Format: string(f.Format)}
+}
+
+// A dater shows a Decoder to package intake.
+type dater struct {
+	framer
+	event Event
+}
+
+func (d *dater) WrittenTime(record []byte) clock.Moment {
+	d.event.Reset()
+	_ = d.Decode(record, &d.event) // a damaged record may still have its time
+	return d.event.writtenTime()
 }

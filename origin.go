@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kubelog/kubelog/internal/read/envelope"
-	"github.com/kubelog/kubelog/internal/simd"
 )
 
 // An Origin says where a record came from, as far as its envelopes tell. Lines
@@ -40,16 +39,12 @@ func (o Origin) String() string {
 	return join(" ", o.Source, o.Host, o.Program, join("/", o.Namespace, o.Pod, o.Container), o.Stream)
 }
 
-// Equal reports whether *o == *other, or both are nil. For the origins of one sender's
-// events, whose strings share their memory, it is quicker than ==.
+// Equal reports whether *o == *other, or both are nil.
 func (o *Origin) Equal(other *Origin) bool {
 	if o == nil || other == nil {
 		return o == other
 	}
-	sameProcess := simd.IsCopy(o.Host, other.Host) && simd.IsCopy(o.Program, other.Program) && o.PID == other.PID
-	sameContainer := simd.IsCopy(o.Namespace, other.Namespace) && simd.IsCopy(o.Pod, other.Pod) && simd.IsCopy(o.Container, other.Container)
-	copied := sameProcess && sameContainer && simd.IsCopy(o.Source, other.Source) && simd.IsCopy(o.Stream, other.Stream)
-	return copied || *o == *other
+	return *o == *other
 }
 
 // set makes o the Origin of a sender, which is in source unless it names another.

@@ -4,7 +4,6 @@ import (
 	"io"
 
 	"github.com/kubelog/kubelog/internal/fastpath"
-	"github.com/kubelog/kubelog/internal/read/clock"
 	"github.com/kubelog/kubelog/internal/read/intake"
 	"github.com/kubelog/kubelog/internal/read/join"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
@@ -44,18 +43,6 @@ func NewReader(src io.Reader, d Decoder, opts *Options) *Reader {
 	})
 	r.Reset(src)
 	return r
-}
-
-// A dater shows a Decoder to package intake.
-type dater struct {
-	framer
-	event Event
-}
-
-func (d *dater) WrittenTime(record []byte) clock.Moment {
-	d.event.Reset()
-	_ = d.Decode(record, &d.event) // a damaged record may still have its time
-	return d.event.writtenTime()
 }
 
 // Reset starts afresh on src, with the same Decoder and Options. It keeps the

@@ -94,7 +94,7 @@ func (r *Request) readFast(text []byte) bool {
 	default:
 		r.matchTxn(&m)
 	}
-	if !m.failed && !r.rawKeyOnly {
+	if !m.failed {
 		r.Key.Parse(r.Key.Raw, r.RangeEnd)
 	}
 	return !m.failed

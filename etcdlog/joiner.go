@@ -15,9 +15,6 @@ const (
 	joinWindow = 5 * time.Second
 	maxQueued  = 2048
 	maxSteps   = 32
-	// minBatch is how many requests must be due before a Joiner that holds more yields any. In a
-	// run, their code stays in the processor's cache, which saves whyslow 4% of its time.
-	minBatch = 24
 	// defaultSlow is etcd's default threshold for traces and slow applies.
 	defaultSlow = 100 * time.Millisecond
 )
@@ -63,8 +60,6 @@ type Joiner struct {
 // not call the Joiner.
 func NewJoiner(emit func(*SlowRequest)) *Joiner {
 	j := &Joiner{emit: emit}
-	j.apply.Request.rawKeyOnly = true
-	j.stats.Request.rawKeyOnly = true
 	return j
 }
 
@@ -90,11 +85,8 @@ func (j *Joiner) Add(e *kubelog.Event) error {
 	return kubelog.ErrFormat
 }
 
-// yieldComplete yields the requests that e shows to be complete, unless a batch is still gathering.
+// yieldComplete yields the requests that e shows to be complete.
 func (j *Joiner) yieldComplete(e *kubelog.Event) {
-	if len(j.queue)-j.head > minBatch && j.queue[j.head+minBatch].isRecentAt(e) {
-		return
-	}
 	for j.head < len(j.queue) && j.queue[j.head].isCompleteAt(e) {
 		j.yield()
 	}

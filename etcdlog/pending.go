@@ -65,22 +65,18 @@ func (p *queueEntry) makeSearchable() {
 // isCompleteAt reports whether e shows that p will get no more lines. Only the same
 // logger's clock can tell: another's may be hours off.
 func (p *pending) isCompleteAt(e *kubelog.Event) bool {
-	return !p.isRecentAt(e) && !e.Time.IsZero() && e.Format == p.format && e.Origin.Equal(&p.Origin)
-}
-
-func (p *pending) isRecentAt(e *kubelog.Event) bool {
 	since := e.Time.UnixMicro() - p.logged
-	return max(since, -since) <= windowMicros
+	return max(since, -since) > windowMicros && !e.Time.IsZero() && e.Format == p.format && e.Origin.Equal(&p.Origin)
 }
 
 // traceOf returns the trace that s covers best, or nil.
 func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *queueEntry) {
 	from, to := s.Start.UnixMicro(), s.Start.Add(s.Took).UnixMicro()
 	var least int64
-	queue := j.queue[j.head:]
-	for i := lastWithin(queue, from-slack, to+slack); i >= 0; i = lastWithin(queue[:i], from-slack, to+slack) {
-		p := &queue[i]
-		if p.logged < from-windowMicros {
+	for i := len(j.queue) - 1; i >= j.head; i-- {
+		p := &j.queue[i]
+		isWithin := from-slack <= p.from && max(p.from, p.to) <= to+slack
+		if !p.wantsStats || !isWithin || p.logged < from-windowMicros {
 			continue
 		}
 		// A txn that timed out has no trace, and must not take that of a short one.
@@ -98,31 +94,6 @@ func (j *Joiner) traceOf(s *RequestStats, e *kubelog.Event) (best *queueEntry) {
 	return best
 }
 
-// lastWithin returns the index of the last trace that wants stats and whose times are within
-// from and to, or -1. As a function of its own, the loop keeps to registers.
-//
-//go:noinline
-func lastWithin(entries []queueEntry, from, to int64) int {
-	for i := len(entries) - 1; i >= 0; i-- {
-		if p := &entries[i]; p.wantsStats && from <= p.from && p.from <= to && p.to <= to {
-			return i
-		}
-	}
-	return -1
-}
-
-// firstAround returns the rest of entries, starting at the first whose times enclose from and to.
-//
-//go:noinline
-func firstAround(entries []queueEntry, from, to int64) []queueEntry {
-	for i := range entries {
-		if entries[i].from <= from && entries[i].to >= to {
-			return entries[i:]
-		}
-	}
-	return nil
-}
-
 // requestAround returns the trace and stats of the request that a applied, or nil.
 func (j *Joiner) requestAround(a *pending) (best *queueEntry) {
 	if a.Start.IsZero() {
@@ -130,8 +101,11 @@ func (j *Joiner) requestAround(a *pending) (best *queueEntry) {
 	}
 	var least score
 	from, to := a.Start.UnixMicro()+slack, a.End.UnixMicro()-slack
-	for rest := firstAround(j.queue[j.head:], from, to); len(rest) > 0; rest = firstAround(rest[1:], from, to) {
-		p := &rest[0]
+	for i := j.head; i < len(j.queue); i++ {
+		p := &j.queue[i]
+		if p.from > from || p.to < to {
+			continue
+		}
 		if p.logged > a.logged+windowMicros || !p.Request.agreesWith(&a.Request) || !p.Origin.Equal(&a.Origin) {
 			continue
 		}

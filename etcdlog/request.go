@@ -56,9 +56,7 @@ type Request struct {
 	User kubelog.Text
 
 	buf []byte // unescaped text
-	// rawKeyOnly lets the fast path leave out the parts of the Key.
 	// A Joiner reads them once for all lines of a request.
-	rawKeyOnly bool
 }
 
 // A Response is the extent of what etcd answered.
@@ -74,11 +72,10 @@ type Response struct {
 
 // reset empties r but keeps its memory. Clearing it in place spares a copy of the whole.
 func (r *Request) reset() {
-	names, buf, rawKeyOnly := r.Key.names, r.buf, r.rawKeyOnly
+	names, buf := r.Key.names, r.buf
 	*r = Request{}
 	r.Key.names = names
 	r.buf = buf[:0]
-	r.rawKeyOnly = rawKeyOnly
 }
 
 func (r *Request) hasRange() bool { return r.Op == OpRange || r.Then == OpRange }
@@ -102,7 +99,7 @@ func (r *Request) read(c *cursor.Cursor, name string, text []byte) {
 	if r.readFast(text) {
 		return
 	}
-	*r = Request{Op: op, Key: Key{names: r.Key.names}, buf: r.buf, rawKeyOnly: r.rawKeyOnly}
+	*r = Request{Op: op, Key: Key{names: r.Key.names}, buf: r.buf}
 	p := requestReader{Scanner: prototext.Scanner{Rest: text}, firstKey: true, inPut: r.Op == OpPut}
 	for {
 		switch token := p.Next(); token {

@@ -91,7 +91,6 @@ func keepText(buf *[]byte, text []byte) kubelog.Text {
 func (r *Request) copyFrom(from *Request, buf []byte) []byte {
 	*r = *from
 	r.buf = nil
-	r.rawKeyOnly = false
 	r.Key.names = nil
 	r.Key.Raw = keepText(&buf, from.Key.Raw)
 	r.RangeEnd = keepText(&buf, from.RangeEnd)

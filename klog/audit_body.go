@@ -31,11 +31,7 @@ func (a *Audit) ResponseBody() kubelog.Value { return a.body("responseObject") }
 
 func (a *Audit) body(name string) kubelog.Value {
 	scan := jsonscan.Scanner{Src: a.raw}
-	for more := scan.Open('{'); more; more = scan.More('{') {
-		key, ok := scan.Key(&a.keys)
-		if !ok {
-			break
-		}
+	for key := range scan.Keys(&a.keys) {
 		found := string(key) == name
 		a.keys = a.keys[:0]
 		if raw := scan.Skim(); found {
@@ -67,12 +63,8 @@ type bodyCutter struct {
 
 func (c *bodyCutter) copyObject(annotations bool) {
 	scan := &c.scan
-	for more := scan.Open('{'); more; more = scan.More('{') {
-		*c.keys = (*c.keys)[:0]
-		key, ok := scan.Key(c.keys)
-		if !ok {
-			break
-		}
+	for key := range scan.Keys(c.keys) {
+		*c.keys = (*c.keys)[:0] // for the next key
 		first := scan.Peek()
 		switch {
 		case isBody(key), isPatch(key):

@@ -44,11 +44,7 @@ type auditReader struct {
 
 func (r *auditReader) read() error {
 	scan := &r.scan
-	for more := scan.Open('{'); more; more = scan.More('{') {
-		key, ok := scan.Key(&r.scratch.Buf)
-		if !ok {
-			break
-		}
+	for key := range scan.Keys(&r.scratch.Buf) {
 		switch {
 		case isBody(key):
 			scan.Skim()
@@ -69,11 +65,7 @@ func (r *auditReader) read() error {
 
 func (r *auditReader) readNested(parent []byte) {
 	scan := &r.scan
-	for more := scan.Open('{'); more; more = scan.More('{') {
-		key, ok := scan.Key(&r.scratch.Buf)
-		if !ok {
-			break
-		}
+	for key := range scan.Keys(&r.scratch.Buf) {
 		v := r.value()
 		switch annotation := string(parent) == "annotations"; {
 		case r.overflow, annotation && isPatch(key):

@@ -2,8 +2,10 @@ package klog
 
 import (
 	"math"
+	"slices"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/simd"
 )
 
 // An auditKey is the key of one of the fields that an audit event usually has. They
@@ -83,19 +85,9 @@ var auditKeyNames = [...]string{
 
 const _ = uint(auditKeys - len(auditKeyNames)) // compiles only while all keys fit
 
-// auditKeyAfter returns the key with that name, or keyOther. It searches from one key on, since
-// the next is seldom far. That takes half the instructions of a map.
-func auditKeyAfter(previous auditKey, name []byte) auditKey {
-	for n := range auditKey(len(auditKeyNames)) {
-		key := previous + 1 + n
-		if key >= auditKey(len(auditKeyNames)) {
-			key -= auditKey(len(auditKeyNames))
-		}
-		if auditKeyNames[key] == string(name) {
-			return key
-		}
-	}
-	return keyOther
+// auditKeyOf returns the key with that name, or keyOther.
+func auditKeyOf(name []byte) auditKey {
+	return auditKey(max(slices.Index(auditKeyNames[:], simd.StringOf(name)), int(keyOther)))
 }
 
 // auditValues finds the values among an event's fields by their key.
@@ -110,10 +102,8 @@ type auditValues struct {
 func (v *auditValues) find(fields kubelog.Fields) {
 	fields = fields[:min(len(fields), math.MaxUint16)]
 	*v = auditValues{fields: fields}
-	key := keyOther
 	for i := range fields {
-		key = auditKeyAfter(key, fields[i].Key)
-		v.positions[key] = uint16(i + 1)
+		v.positions[auditKeyOf(fields[i].Key)] = uint16(i + 1)
 	}
 }
 

@@ -25,30 +25,15 @@ type eventStart struct {
 	time   time.Time
 }
 
-// spareBatches lets feeds share their buffers. The last one back is the first to go out, as
-// it may still be in the processor's cache.
-type spareBatches struct {
-	mu    sync.Mutex
-	stack []*batch
-}
+// spareBatches lets all feeds share their buffers.
+var spareBatches = sync.Pool{New: func() any { return &batch{text: make([]byte, 0, batchSize)} }}
 
-func (s *spareBatches) get() *batch {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.stack) == 0 {
-		return &batch{text: make([]byte, 0, batchSize)}
-	}
-	b := s.stack[len(s.stack)-1]
-	s.stack = s.stack[:len(s.stack)-1]
-	*b = batch{text: b.text[:0], starts: b.starts[:0]}
-	return b
-}
+func newBatch() *batch { return spareBatches.Get().(*batch) }
 
-func (s *spareBatches) put(b *batch) {
-	if b != nil && cap(b.text) == batchSize {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.stack = append(s.stack, b)
+func (b *batch) release() {
+	if cap(b.text) == batchSize {
+		*b = batch{text: b.text[:0], starts: b.starts[:0]}
+		spareBatches.Put(b)
 	}
 }
 
@@ -62,8 +47,7 @@ type batcher struct {
 
 // print sends the text of all events of the cursor's part.
 func (w *batcher) print(printer Printer) {
-	spare := &w.feed.printing.spare
-	w.batch = spare.get()
+	w.batch = newBatch()
 	var err error
 	for err == nil && w.cursor.next() {
 		w.batch.starts = append(w.batch.starts, eventStart{len(w.batch.text), w.cursor.time})
@@ -72,7 +56,7 @@ func (w *batcher) print(printer Printer) {
 	last := w.batch
 	if len(last.text) < batchSize/4 { // a merge may hold thousands of small logs
 		last = &batch{text: bytes.Clone(last.text), starts: slices.Clone(last.starts)}
-		spare.put(w.batch)
+		w.batch.release()
 	}
 	last.memory = cap(last.text)
 	last.err = err
@@ -102,7 +86,7 @@ func (w *batcher) pause() error {
 func (w *batcher) flush() error {
 	full := w.batch
 	full.memory = w.cursor.memory() + 3*batchSize // one is written, one waits and one is filled
-	w.batch = w.feed.printing.spare.get()
+	w.batch = newBatch()
 	return w.send(full)
 }
 

@@ -155,7 +155,8 @@ func (s series) borrowYear(ctx context.Context, lenders []*Log) {
 		latest := lender.newest().Year() - from.Year() + 1
 		for years := latest; years > latest-4; years-- {
 			// Below zero, the gap is an overlap.
-			gap := later(from.AddDate(years, 0, 0), lender.oldest()).Sub(earlier(to.AddDate(years, 0, 0), lender.newest()))
+			start := later(from.AddDate(years, 0, 0), lender.oldest())
+			gap := max(start.Sub(to.AddDate(years, 0, 0)), start.Sub(lender.newest()))
 			isFirst := i == 0 && years == latest
 			if isFirst || gap < bestGap {
 				best = years
@@ -166,13 +167,6 @@ func (s series) borrowYear(ctx context.Context, lenders []*Log) {
 	for _, l := range s {
 		l.moveYears(best, len(lenders) > 0 && lenders[0].hasYear())
 	}
-}
-
-func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
 }
 
 func later(a, b time.Time) time.Time {

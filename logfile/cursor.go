@@ -2,7 +2,6 @@ package logfile
 
 import (
 	"context"
-	"errors"
 	"io"
 	"math"
 	"sync/atomic"
@@ -28,7 +27,7 @@ type cursor struct {
 	// atCut is set when the part has ended. The reader's event is then the first of the next.
 	atCut, peeked bool
 
-	started, windowed, namesSender bool
+	started bool
 
 	event *kubelog.Event
 	time  time.Time // of event, or of the last one before it that had a time
@@ -59,12 +58,9 @@ func (s *source) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-// Seek works only in the source of a span.
-func (s *source) Seek(offset int64, whence int) (int64, error) {
-	if seeker, ok := s.text.(io.Seeker); ok {
-		return seeker.Seek(offset, whence)
-	}
-	return 0, errors.ErrUnsupported
+type seekableSource struct {
+	*source
+	io.Seeker
 }
 
 // A sharedFile is open until the last cursor in it is closed. All parts are read from one open
@@ -90,10 +86,7 @@ type pace struct {
 }
 
 func (l *Log) newCursor(ctx context.Context, s span) *cursor {
-	return &cursor{
-		log: l, span: s, time: s.time, source: source{ctx: ctx},
-		windowed: l.set.opts.hasWindow(), namesSender: l.namesSender(),
-	}
+	return &cursor{log: l, span: s, time: s.time, source: source{ctx: ctx}}
 }
 
 // open returns a cursor at the start of l. Only such a one adds to the progress.
@@ -126,10 +119,11 @@ func (l *Log) open(ctx context.Context, p pace) *cursor {
 // openSpan returns a cursor for one part of l. It must be counted among the cursors of the file.
 func (l *Log) openSpan(ctx context.Context, file *sharedFile, s span) *cursor {
 	c := l.newCursor(ctx, s)
-	c.source.text = io.NewSectionReader(file, 0, math.MaxInt64)
+	text := io.NewSectionReader(file, 0, math.MaxInt64)
+	c.source.text = text
 	c.closer = file
 	c.reader = l.takeReader()
-	_ = c.reader.Resume(&c.source, s.from) // the Reader ends with any error
+	_ = c.reader.Resume(seekableSource{&c.source, text}, s.from) // the Reader ends with any error
 	return c
 }
 
@@ -150,12 +144,10 @@ func (c *cursor) next() bool {
 		if !e.Time.IsZero() {
 			c.time = e.Time
 		}
-		if e.Offset < c.span.start || (c.windowed && !c.log.set.opts.inWindow(c.time)) {
+		if e.Offset < c.span.start || !c.log.set.opts.inWindow(c.time) {
 			continue
 		}
-		if c.namesSender {
-			c.log.completeOrigin(&e.Origin)
-		}
+		c.log.completeOrigin(&e.Origin)
 		c.event = e
 		return true
 	}

@@ -45,21 +45,9 @@ func (s *Set) Each(ctx context.Context, do func(*Part) error) error {
 	// The largest logs come first, so that no core is left alone with one at the end.
 	logs := slices.Clone(s.Logs)
 	slices.SortStableFunc(logs, func(a, b *Log) int { return cmp.Compare(b.Size, a.Size) })
-	var total int64
-	for _, l := range logs {
-		total += l.Size
-	}
 	var first sync.Once
 	var stopped error
-	t := team{ctx: work, logs: logs}
-	t.pace = func(l *Log) pace {
-		p := pace{ahead: len(logs) < s.opts.Workers}
-		const manyLogs = 16 // keep the cores busy without any cut
-		if l.Size >= total/manyLogs {
-			p.partSize = s.opts.PartSize
-		}
-		return p
-	}
+	t := team{ctx: work, logs: logs, pace: pace{ahead: len(logs) < s.opts.Workers, partSize: s.opts.PartSize}}
 	t.begin = func(p *Part) func() {
 		return func() {
 			if work.Err() != nil {

@@ -44,7 +44,7 @@ func (f *feed) fill(ctx context.Context, l *Log) {
 		logPace.partSize = p.partSize
 		waiting = batchesPerPart
 	}
-	t := team{ctx: ctx, logs: []*Log{l}, pace: func(*Log) pace { return logPace }}
+	t := team{ctx: ctx, logs: []*Log{l}, pace: logPace}
 	t.begin = func(part *Part) func() {
 		batches := make(chan *batch, waiting)
 		f.parts <- batches
@@ -71,7 +71,7 @@ func (f *feed) receive() bool {
 			p.stopped = cmp.Or(p.stopped, p.out.Flush())
 		}
 		p.stopped = cmp.Or(p.stopped, done.err)
-		p.spare.put(done)
+		done.release()
 	}
 	f.batch = nil
 	f.next = 0

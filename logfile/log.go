@@ -68,9 +68,6 @@ func (s *Set) absolute(path string) string {
 	return filepath.Join(s.workingDir, path)
 }
 
-// namesSender reports whether completeOrigin has anything to add.
-func (l *Log) namesSender() bool { return l.Origin != kubelog.Origin{Source: l.Name} }
-
 // completeOrigin adds to o what the path says. A pod that the envelope names may be
 // another, so the two are never mixed.
 func (l *Log) completeOrigin(o *kubelog.Origin) {

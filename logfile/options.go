@@ -99,8 +99,6 @@ func (o *Options) forReader() kubelog.Options {
 	return kubelog.Options{Year: o.Year, Location: o.Location, Now: o.Now, Lookahead: kubelog.DefaultLookahead}
 }
 
-func (o *Options) hasWindow() bool { return !o.Since.IsZero() || !o.Until.IsZero() }
-
 // inWindow reports whether to keep an event at t. The zero time is before all others.
 func (o *Options) inWindow(t time.Time) bool {
 	return (o.Since.IsZero() || !t.Before(o.Since)) && (o.Until.IsZero() || t.Before(o.Until))

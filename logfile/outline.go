@@ -3,7 +3,6 @@ package logfile
 import (
 	"context"
 	"io"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -100,14 +99,10 @@ func measureAll(ctx context.Context, logs []*Log) {
 	if len(logs) == 0 {
 		return
 	}
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(logs[0].set.opts.Workers, len(logs)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(logs)); i = next.Add(1) - 1 {
-				logs[i].measure(ctx)
-			}
-		})
-	}
-	workers.Wait()
+	queue := queueOf(logs)
+	inParallel(min(logs[0].set.opts.Workers, len(logs)), func() {
+		for l := range queue {
+			l.measure(ctx)
+		}
+	})
 }

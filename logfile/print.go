@@ -58,7 +58,6 @@ type printing struct {
 	workers    int  // for each log
 	partSize   int64
 
-	spare         spareBatches
 	sparePrinters sync.Pool // of the parts that have ended, since a Printer can be large
 
 	out     *bufio.Writer

@@ -132,6 +132,7 @@ func TestWhatCountsAsALog(t *testing.T) {
 		"after-a-long-hole": strings.Repeat("\x00", 2<<20) + line,
 		"after-much-prose":  strings.Repeat("Unpacking a package, and this takes a while\n", 30_000) + line,
 		"dump":              "{\n" + strings.Repeat(`    "message": "`+strings.TrimSpace(line)+"\",\n", 30_000) + "    \"a\": 1\n}\n" + line,
+		"logrus":            `{"format":"json","level":"info","msg":"m","time":"2021-03-07T09:00:00Z"}`,
 		"indented.json":     strings.Repeat("    "+line, 3),
 		"below-a-rule":      "---\n" + strings.Repeat("    "+line, 30),
 
@@ -145,7 +146,7 @@ func TestWhatCountsAsALog(t *testing.T) {
 		"output":    line,
 		"described": "Name:  etcd\n  Message: " + line + line,
 		"list":      "---\nitems:\n- " + line + "\t" + line,
-		"filtered":  `[{ "format": "klog", "level": "info",` + "\n" + `"msg": "m", "time": "2021-03-07T09:00:00Z"}]`,
+		"filtered":  `[{ "format": "klog", "level": "info",` + "\n" + `"line": 1, "msg": "m", "time": "2021-03-07T09:00:00Z"}]`,
 		"events":    printed(t, line),
 	}.Enter(t)
 	s := find(t, Options{Exclude: func(path string) bool { return path == "output" }}, ".")
@@ -159,8 +160,8 @@ func TestWhatCountsAsALog(t *testing.T) {
 		"notes.md": quotes, "issue.txt": quotes, "output": "excluded", "events": own,
 		"described": quotes, "list": data, "filtered": own,
 	}, skipped)
-	assert.Len(t, s.Logs, 13)
-	assert.Len(t, find(t, Options{}, ".", "db", "empty").Logs, 16, "what is named is read")
+	assert.Len(t, s.Logs, 14)
+	assert.Len(t, find(t, Options{}, ".", "db", "empty").Logs, 17, "what is named is read")
 }
 
 // printed returns the events of a log as JSON.

@@ -15,12 +15,11 @@ import (
 type team struct {
 	ctx  context.Context
 	logs []*Log
-	pace func(*Log) pace
+	pace pace
 	// begin is called for each part of a log in their order. It returns the work to be done with
 	// the part, which any worker may get.
 	begin func(*Part) (work func())
 
-	taken      atomic.Int64 // of the logs
 	helpers    atomic.Int64 // workers that have no log left
 	handedOver chan handover
 
@@ -40,26 +39,42 @@ type handover struct {
 func (t *team) run(workers int) map[*Log]error {
 	t.failures = map[*Log]error{}
 	t.handedOver = make(chan handover, 2*workers) // so no leader ever waits to send
-	work := func() {
-		for i := t.taken.Add(1) - 1; i < int64(len(t.logs)) && t.ctx.Err() == nil; i = t.taken.Add(1) - 1 {
-			t.lead(t.logs[i])
+	logs := queueOf(t.logs)
+	inParallel(workers, func() {
+		for l := range logs {
+			if t.ctx.Err() == nil {
+				t.lead(l)
+			}
 		}
 		if helpers := t.helpers.Add(1); helpers == int64(workers) {
 			close(t.handedOver)
 		}
 		t.help()
-	}
-	var others sync.WaitGroup
-	for range workers - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
+	})
 	return t.failures
 }
 
+// queueOf returns a channel from which workers can take all logs.
+func queueOf(logs []*Log) <-chan *Log {
+	queue := make(chan *Log, len(logs))
+	for _, l := range logs {
+		queue <- l
+	}
+	close(queue)
+	return queue
+}
+
+// inParallel calls work on so many goroutines, and waits for them.
+func inParallel(workers int, work func()) {
+	var running sync.WaitGroup
+	for range workers {
+		running.Go(work)
+	}
+	running.Wait()
+}
+
 func (t *team) lead(l *Log) {
-	c := l.open(t.ctx, t.pace(l))
+	c := l.open(t.ctx, t.pace)
 	for index, more := 0, true; more; index++ {
 		part := &Part{Log: l, Index: index}
 		work := t.begin(part)

@@ -15,11 +15,6 @@ func mayReadPast(b []byte, n uintptr) bool {
 // unless that has no capacity left.
 func Distance(a, b []byte) int { return int(addressOf(b) - addressOf(a)) }
 
-// IsCopy reports whether a and b are the same memory, as a string and its copy are.
-func IsCopy(a, b string) bool {
-	return len(a) == len(b) && unsafe.StringData(a) == unsafe.StringData(b)
-}
-
 // BytesOf returns the bytes of s without a copy. They must not be changed.
 func BytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 

@@ -23,7 +23,7 @@ type parser struct {
 	redactor     kubelog.Redactor
 	trace        trace.Trace
 	audit        klog.Audit
-	records      *typed.Records
+	records      typed.Records
 }
 
 // redact takes the secrets out of an event, and out of the text that its record came with. All

@@ -9,7 +9,6 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/collector/internal/attr"
-	"github.com/kubelog/kubelog/examples/collector/internal/typed"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -50,7 +49,7 @@ func newStreams(cfg *Config, out *outbox) (*streams, error) {
 		cfg:    cfg,
 		outbox: out,
 		byKey:  map[string]*list.Element{},
-		parser: parser{keepOriginal: cfg.KeepOriginal, keepSecrets: cfg.KeepSecrets, records: typed.NewRecords()},
+		parser: parser{keepOriginal: cfg.KeepOriginal, keepSecrets: cfg.KeepSecrets},
 		options: kubelog.Options{
 			Year:     cfg.Year,
 			Location: loc,

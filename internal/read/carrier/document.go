@@ -51,7 +51,7 @@ type level struct {
 }
 
 func (d *document) reset(trial *envelope.Line) {
-	d.element.trial = trial
+	d.trial = trial
 	d.chosen = false
 	d.midLine = false
 	d.leave()

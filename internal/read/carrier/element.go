@@ -64,11 +64,7 @@ func (e *element) noteColumns(s *jsonscan.Scanner) {
 // memberOf returns the JSON under a name in an object, or nil.
 func memberOf(object []byte, name string) []byte {
 	s := jsonscan.Scanner{Src: object}
-	for more := s.Open('{'); more; more = s.More('{') {
-		key, ok := s.Key(nil)
-		if !ok {
-			break
-		}
+	for key := range s.Keys(nil) {
 		value := s.Raw()
 		if string(key) == name {
 			return value

@@ -16,6 +16,7 @@ type Census struct {
 	kind           kind // of the text before the first record
 	isDocument     bool // by its name or its first line, if there is such text
 	records, lines int
+	exhausted      bool // a search has come to the end without a record
 }
 
 // A kind is what some text is.
@@ -28,8 +29,6 @@ const (
 	document       // Markdown, source code or a description, which may quote anything. Most of its lines must be records
 	binary         // likewise
 	ownOutput      // events as JSON, which would count each line of a log twice
-	allProse       // prose, searched to its end
-	allData        // data, likewise
 )
 
 // OwnOutput is the reason for passing over what package eventjson has printed.
@@ -79,18 +78,14 @@ func (c *Census) IsProse() bool { return c.kind <= prose && c.records == 0 }
 
 // NoteSearch takes the result of that search.
 func (c *Census) NoteSearch(found bool) {
-	switch {
-	case found:
+	if found {
 		c.records++
-	case c.kind == data:
-		c.kind = allData
-	default:
-		c.kind = allProse
 	}
+	c.exhausted = !found
 }
 
 // IsRefused reports whether no event could make the source a log.
-func (c *Census) IsRefused() bool { return c.kind >= ownOutput }
+func (c *Census) IsRefused() bool { return c.kind == ownOutput || c.exhausted }
 
 // Add counts the text of an event. inTable says whether the source is a table by now, as an
 // export in Markdown is after its heading.
@@ -125,13 +120,13 @@ func (c *Census) WhyNoLog() string {
 	switch {
 	case c.IsLog():
 		return ""
-	case c.kind == nothing:
+	case c.kind == nothing && !c.exhausted:
 		return "empty"
 	case c.kind == ownOutput:
 		return OwnOutput
 	case c.kind == binary:
 		return "not text"
-	case c.kind == allData:
+	case c.kind == data:
 		return "JSON or YAML, and no log"
 	case c.records > 0:
 		return "a document that quotes a log"

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"time"
 
+	"github.com/kubelog/kubelog/internal/scan/quote"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -31,7 +32,11 @@ func (l *Line) dropStrayTimes(first time.Time, zone []byte) {
 			continue
 		}
 		t, _, n := stamp.ISO(b[from:at])
-		if n != at-from || !isSeam(b[kept:from], b[at:], t.Sub(previous)) {
+		pause := t.Sub(previous)
+		if n != at-from || pause < 0 || pause > longestPause {
+			continue
+		}
+		if !isSeam(b[kept:from], b[at:], pause) && !breaksJSON(b[:from]) {
 			continue
 		}
 		l.buf = append(l.buf, b[kept:from]...)
@@ -53,6 +58,25 @@ func timeStart(b []byte) int {
 	return len(seconds) - len("2025-03-07T09:15:02.")
 }
 
+// longestPause is how long the parts of one line may be apart.
+const longestPause = 10 * time.Minute
+
+// breaksJSON reports whether before is the start of a record in JSON, and ends outside any string.
+// A bare time cannot stand there.
+func breaksJSON(before []byte) bool {
+	if !word.HasPrefix(before, `{"`) || len(before) > 4*runtimeBuffer {
+		return false
+	}
+	for at := word.Index(before, 0, '"'); at < len(before); at = word.Index(before, at, '"') {
+		size := quote.Skip(before[at:])
+		if size == 0 {
+			return false
+		}
+		at += size
+	}
+	return true
+}
+
 // runtimeBuffer is how much CRI-O reads at a time. Docker and containerd read twice as much.
 const runtimeBuffer = 8 << 10
 
@@ -63,8 +87,6 @@ const runtimeBuffer = 8 << 10
 // except as a deadline. So a time that is later by a mere moment is the runtime's next read.
 func isSeam(part, after []byte, pause time.Duration) bool {
 	switch {
-	case pause < 0 || pause > 10*time.Minute:
-		return false
 	case len(part)%runtimeBuffer == 0, isProgress(part), startsWithProgress(after):
 		return true
 	case alnumBytes[part[len(part)-1]], string(after) == " ": // it breaks into a word, or only the newline came late

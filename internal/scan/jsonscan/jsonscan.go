@@ -2,7 +2,11 @@
 // accepts, up to MaxDepth, but leaves invalid UTF-8 as it is.
 package jsonscan
 
-import "github.com/kubelog/kubelog/internal/scan/word"
+import (
+	"iter"
+
+	"github.com/kubelog/kubelog/internal/scan/word"
+)
 
 // MaxDepth is how deep the arrays and objects of one value may nest.
 const MaxDepth = 100
@@ -72,6 +76,18 @@ func (s *Scanner) More(bracket byte) bool {
 }
 
 func closingBracket(bracket byte) byte { return bracket + '}' - '{' }
+
+// Keys yields the name of each member of the object that comes next, as Key reads it, up to any
+// damage. The caller must read that member's value.
+func (s *Scanner) Keys(buf *[]byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for more := s.Open('{'); more; more = s.More('{') {
+			if key, ok := s.Key(buf); !ok || !yield(key) {
+				return
+			}
+		}
+	}
+}
 
 // Key reads a member's name as String does, and its colon.
 func (s *Scanner) Key(buf *[]byte) (key []byte, ok bool) {

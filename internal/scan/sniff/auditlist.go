@@ -31,8 +31,7 @@ func FirstListItem(b []byte) int {
 	}
 	ofAuditAPI := false
 	s := jsonscan.Scanner{Src: b}
-	for more := s.Open('{'); more; more = s.More('{') {
-		key, _ := s.Key(nil)
+	for key := range s.Keys(nil) {
 		if listHeading.Has(key) {
 			value := s.Raw()
 			ofAuditAPI = ofAuditAPI || word.HasPrefix(value, `"audit.k8s.io/`)

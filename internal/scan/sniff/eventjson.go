@@ -1,42 +1,42 @@
 package sniff
 
 import (
-	"slices"
-
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// eventKeys are the first keys that package eventjson prints, in their order. Every event has
-// the first and the last.
-var eventKeys = []string{"line", "time", "received", "assumed", "level", "format"}
+// eventKeys are those that package eventjson prints.
+var eventKeys = word.List{
+	"line", "time", "received", "assumed", "level", "format", "msg", "pattern", "logger", "caller", "thread", "fields",
+	"origin", "error", "trace", "record",
+}
 
 // IsEventJSON reports whether line is kubelog's own output, which is no log although it has
-// the keys of one. A line that is cut before "format" needs two keys.
+// the keys of one.
 //
 //	{"line":1,"time":"2025-03-07T09:15:02Z","level":"info","format":"klog","msg":"ready"}
 func IsEventJSON(line []byte) bool {
-	return word.HasPrefix(line, `{"line":`) && word.HasShape(line, `{"line":0`) && hasEventKeys(line)
+	return word.HasPrefix(line, `{"line":`) && word.HasShape(line, `{"line":0`) && StartsWithEvent(line)
 }
 
-func hasEventKeys(line []byte) bool {
-	left, found := eventKeys, 0
-	s := jsonscan.Scanner{Src: line}
-	for more := s.Open('{'); more; more = s.More('{') {
-		key, ok := s.Key(nil)
-		if !ok {
-			break
-		}
-		at := slices.Index(left, string(key))
-		if at < 0 {
+// StartsWithEvent is IsEventJSON for the start of a file, which may have been through a filter
+// such as jq. So the keys may be in any order, spaced, indented or in an array. It takes "format"
+// and either "line" or "origin", or else an object that is cut after "line" and another key.
+func StartsWithEvent(text []byte) bool {
+	s := jsonscan.Scanner{Src: text}
+	if s.Peek() == '[' {
+		s.Open('[')
+	}
+	keys, hasFormat, hasPlace := 0, false, false
+	for key := range s.Keys(nil) {
+		if !eventKeys.Has(key) {
 			return false
 		}
-		if string(key) == "format" {
-			return true
-		}
-		left = left[at+1:]
-		found++
+		keys++
+		hasFormat = hasFormat || string(key) == "format"
+		isPlace := (string(key) == "line" && word.IsDigit(s.Peek())) || (string(key) == "origin" && s.Peek() == '{')
+		hasPlace = hasPlace || isPlace
 		s.Raw()
 	}
-	return s.Problem != "" && found >= 2
+	return hasPlace && (hasFormat || (s.Problem != "" && keys > 1))
 }

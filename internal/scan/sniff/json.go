@@ -50,11 +50,7 @@ func byKeys(b []byte) Kind {
 	var log logSigns
 	var audit auditSigns
 	s := jsonscan.Scanner{Src: b}
-	for more := s.Open('{'); more; more = s.More('{') {
-		key, ok := s.Key(nil)
-		if !ok {
-			break
-		}
+	for key := range s.Keys(nil) {
 		if isJournalKey(key) {
 			return Unknown
 		}

@@ -23,8 +23,7 @@ func TestIsEventJSON(t *testing.T) {
 	}
 	assert.Equal(t, Unknown, Of([]byte(line)))
 	for _, other := range []string{
-		`{"line":7,"time":"2025-03-07T09:15:02Z","level":"info","msg":"ready","format":"json"}`,
-		`{"line":7,"level":"info","time":"2025-03-07T09:15:02Z","format":"json"}`,
+		`{"line":7,"time":"2025-03-07T09:15:02Z","level":"info","msg":"ready","format":"json","user":"ann"}`,
 		`{"line":7,"time":"2025-03-07T09:15:02Z"}`,
 		`{"line":"text","time":"2025-03-07T09:15:02Z","format":"json"}`,
 	} {

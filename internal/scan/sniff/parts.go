@@ -20,3 +20,8 @@ func IsIndented(b []byte) bool { return IsContinuation(b) || word.HasPrefix(b, "
 // JoinsAbove reports whether b, which Of knows, belongs to the open record if there is one, as a
 // goroutine's stack does.
 func JoinsAbove(b []byte) bool { return isGoroutine(b) }
+
+// MayBeQuoted reports whether b starts as the lines do in which JSON or YAML can quote a log.
+func MayBeQuoted(b []byte) bool {
+	return word.HasPrefix(b, " ") || word.HasPrefix(b, "\t") || word.HasPrefix(b, "- ")
+}

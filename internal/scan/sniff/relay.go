@@ -104,11 +104,7 @@ func (r *Relay) readPairs(b []byte) bool {
 // readJSON reports whether b is a whole object, and has a message.
 func (r *Relay) readJSON(b []byte) bool {
 	s := jsonscan.Scanner{Src: b}
-	for more := s.Open('{'); more; more = s.More('{') {
-		key, ok := s.Key(nil)
-		if !ok {
-			break
-		}
+	for key := range s.Keys(nil) {
 		known := r.note(key, s.Raw())
 		r.saysMore = r.saysMore || !known
 	}

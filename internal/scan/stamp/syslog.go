@@ -64,6 +64,9 @@ func monthLike(name []byte) bool {
 
 // englishMonth returns the month whose first three letters b starts with, or 0.
 func englishMonth(b []byte) int {
+	if b[0] > 'Z' { // as most words are
+		return 0
+	}
 	at := strings.Index("JanFebMarAprMayJunJulAugSepOctNovDec", string(b[:3]))
 	if at%3 != 0 { // not found, or across two names
 		return 0

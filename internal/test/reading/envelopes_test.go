@@ -86,3 +86,9 @@ func TestPastes(t *testing.T) {
 		logtest.Equal(t, want, outline(read(t, log, nil)))
 	}
 }
+
+func TestAStrayTimeThatBreaksJSON(t *testing.T) {
+	const first, stray = "2024-03-07T09:15:03.000000000Z ", "2024-03-07T09:15:04.000000000Z "
+	events := read(t, join(first+zapStart+`"a",`+stray+`"took":"1s"}`, first+zapStart+`"until `+stray+`at least"}`), nil)
+	logtest.Equal(t, []string{"1 zap: a", "2 zap: until " + stray + "at least"}, outline(events))
+}

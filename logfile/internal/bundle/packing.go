@@ -62,7 +62,7 @@ func unpack(r io.Reader, depth int, limit func(io.Reader) io.Reader) (*content, 
 			return nil, fmt.Errorf("%s: %w", c.packing, explain(err))
 		}
 		c.closers = append(c.closers, inner)
-		r = limit(explained{inner})
+		r = limit(translated{inner, explain})
 	}
 }
 
@@ -131,11 +131,15 @@ func explain(err error) error {
 	return err
 }
 
-type explained struct{ r io.Reader }
+// A translated reader gives the errors of r as translate has them. That gets nil too.
+type translated struct {
+	r         io.Reader
+	translate func(error) error
+}
 
-func (e explained) Read(p []byte) (int, error) {
-	n, err := e.r.Read(p)
-	return n, explain(err)
+func (t translated) Read(p []byte) (int, error) {
+	n, err := t.r.Read(p)
+	return n, t.translate(err)
 }
 
 // A sticky reader repeats its first error, which a bufio.Reader tells only once.

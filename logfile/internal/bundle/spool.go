@@ -53,7 +53,8 @@ func (s *Spool) Hold(text io.Reader) (*Held, error) {
 	start := s.size
 	src := &sticky{r: text}
 	s.packer.Reset(spoolWriter{s})
-	size, _ := s.packer.ReadFrom(quiet{src}) // Close repeats the error
+	// src keeps its error, and Close repeats the packer's. Its ReadFrom is hidden, as that would mix the two.
+	size, _ := io.Copy(struct{ io.Writer }{s.packer}, src)
 	if err := s.packer.Close(); err != nil {
 		return nil, err
 	}
@@ -75,17 +76,6 @@ func (s *Spool) holdRaw(r io.Reader) (*io.SectionReader, error) {
 	start := s.size
 	n, err := io.Copy(spoolWriter{s}, r)
 	return io.NewSectionReader(s, start, n), err
-}
-
-// quiet turns any error into the end.
-type quiet struct{ r io.Reader }
-
-func (q quiet) Read(p []byte) (int, error) {
-	n, err := q.r.Read(p)
-	if err != nil {
-		err = io.EOF
-	}
-	return n, err
 }
 
 type spoolWriter struct{ *Spool }

@@ -65,7 +65,7 @@ func (w *Walker) addTar(ctx context.Context, f *File, c *content) error {
 			w.addClosed(ctx, m)
 		default:
 			m.open = func() (io.ReadCloser, error) { return openEntry(f, index) }
-			w.add(ctx, m, f.budget.finding(untilCut{archive}), true)
+			w.add(ctx, m, f.budget.finding(untilCut(archive)), true)
 		}
 	}
 	return nil
@@ -93,14 +93,13 @@ func nextEntry(archive *tar.Reader) (*tar.Header, error) {
 
 // untilCut ends a member quietly where its archive is cut off, which the archive
 // itself reports.
-type untilCut struct{ r io.Reader }
-
-func (u untilCut) Read(p []byte) (int, error) {
-	n, err := u.r.Read(p)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = io.EOF
-	}
-	return n, err
+func untilCut(r io.Reader) io.Reader {
+	return translated{r, func(err error) error {
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return io.EOF
+		}
+		return err
+	}}
 }
 
 // openEntry is the long way to a member for which the spool had no room.
@@ -126,5 +125,5 @@ func openEntry(f *File, index int) (io.ReadCloser, error) {
 			return nil, err
 		}
 	}
-	return readCloser{untilCut{archive}, c}, nil
+	return readCloser{untilCut(archive), c}, nil
 }

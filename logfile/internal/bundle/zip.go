@@ -51,7 +51,7 @@ func (w *Walker) randomAccess(ctx context.Context, f *File, c *content) (*io.Sec
 		w.closers = append(w.closers, stored)
 		return io.NewSectionReader(stored, 0, f.Size), nil
 	}
-	return w.Spool.holdRaw(untilCut{cancellable{ctx, c}})
+	return w.Spool.holdRaw(untilCut(cancellable{ctx, c}))
 }
 
 const zipEncrypted = 1 // a flag of an entry
@@ -86,7 +86,7 @@ func (w *Walker) addCutZip(ctx context.Context, f *File, c *content, stored *io.
 		data := io.LimitReader(src, int64(h.Stored))
 		readable := h.Flags&zipEncrypted == 0 && (h.Method == zip.Store || h.Method == zip.Deflate)
 		if readable && h.Method == zip.Deflate { // which knows its own end
-			data = f.budget.finding(untilCut{flate.NewReader(src)})
+			data = f.budget.finding(untilCut(flate.NewReader(src)))
 		}
 		if readable && !strings.HasSuffix(string(name[:h.NameSize]), "/") {
 			w.add(ctx, m, data, true)

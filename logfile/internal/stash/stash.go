@@ -11,43 +11,19 @@ import (
 
 // A Stash has the few values that bytes cannot hold. The zero value is ready.
 type Stash struct {
-	errs  table[string, error] // by their text
-	zones table[zone, *time.Location]
+	errs  map[string]error          // by their text
+	zones map[string]*time.Location // by their name and offset
 
 	// Of the last event that was loaded. The next mostly has the same, and can share the strings.
 	origin kubelog.Origin
 	format string
 }
 
-// A zone tells locations apart, whichever addresses they have.
-type zone struct {
-	name  string
-	east  int
-	isUTC bool
-}
-
-// A table numbers values from 1.
-type table[K comparable, V any] struct {
-	numbers map[K]int64
-	values  []V
-}
-
-func (t *table[K, V]) number(key K, value V) int64 {
-	if t.numbers == nil {
-		t.numbers = map[K]int64{}
-	}
-	if t.numbers[key] == 0 {
-		t.values = append(t.values, value)
-		t.numbers[key] = int64(len(t.values))
-	}
-	return t.numbers[key]
-}
-
-// The numbers that stand for an error, besides those of the table. Syntax errors are too many
-// for that.
+// The kinds of error. Syntax errors are too many to be kept.
 const (
-	noError     = 0
-	syntaxError = -1
+	noError = iota
+	syntaxError
+	keptError
 )
 
 func names(o *kubelog.Origin) [7]*string {
@@ -60,6 +36,10 @@ func texts(e *kubelog.Event) [4]*kubelog.Text {
 
 // Append appends e.
 func (s *Stash) Append(dst []byte, e *kubelog.Event) []byte {
+	if s.zones == nil {
+		s.errs = map[string]error{}
+		s.zones = map[string]*time.Location{}
+	}
 	dst = appendInts(dst, e.Line, e.Offset, int64(e.Assumed), int64(e.Level), int64(e.Thread), int64(e.Caller.Line), int64(e.Origin.PID))
 	dst = s.appendTime(s.appendTime(dst, e.Time), e.Received)
 	dst = appendText(dst, e.Format)
@@ -79,7 +59,8 @@ func (s *Stash) Append(dst []byte, e *kubelog.Event) []byte {
 	case *kubelog.SyntaxError:
 		return appendText(appendInts(dst, syntaxError, int64(err.Offset)), err.Msg)
 	default:
-		return appendInts(dst, s.errs.number(err.Error(), err))
+		s.errs[err.Error()] = err
+		return appendText(appendInts(dst, keptError), err.Error())
 	}
 }
 
@@ -95,10 +76,16 @@ func appendText[T ~string | ~[]byte](dst []byte, text T) []byte {
 }
 
 func (s *Stash) appendTime(dst []byte, t time.Time) []byte {
+	var room [64]byte
 	_, east := t.Zone()
-	location := t.Location()
-	number := s.zones.number(zone{location.String(), east, location == time.UTC}, location)
-	return appendInts(dst, t.Unix(), int64(t.Nanosecond()), number)
+	zone := appendInts(appendText(room[:0], t.Location().String()), int64(east))
+	if t.Location() == time.UTC { // as other locations may be named so
+		zone = nil
+	}
+	if s.zones[string(zone)] == nil {
+		s.zones[string(zone)] = t.Location()
+	}
+	return appendText(appendInts(dst, t.Unix(), int64(t.Nanosecond())), zone)
 }
 
 // Load sets e from all that one call of Append appended. e is valid until the next Load,
@@ -127,20 +114,19 @@ func (s *Stash) Load(b []byte, e *kubelog.Event) {
 	for range r.int() {
 		e.Fields = append(e.Fields, r.field())
 	}
-	switch number := r.int(); number {
-	case noError:
+	switch r.int() {
 	case syntaxError:
 		offset := int(r.int())
 		e.Err = &kubelog.SyntaxError{Offset: offset, Msg: r.text().String()}
-	default:
-		e.Err = s.errs.values[number-1]
+	case keptError:
+		e.Err = s.errs[string(r.text())]
 	}
 }
 
 func (s *Stash) loadTime(r *reader) time.Time {
 	seconds := r.int()
 	nanoseconds := r.int()
-	return time.Unix(seconds, nanoseconds).In(s.zones.values[r.int()-1])
+	return time.Unix(seconds, nanoseconds).In(s.zones[string(r.text())])
 }
 
 // A reader takes values from the front of its bytes.

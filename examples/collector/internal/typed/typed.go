@@ -19,16 +19,12 @@ const (
 	AuditID = Prefix + "audit_id"
 )
 
-// Records finds the typed records of events, for one goroutine.
+// Records finds the typed records of events, for one goroutine. The zero value is ready.
 type Records struct {
 	records k3slog.Records
 	attrs   []kubelog.Attr
 	text    []byte
-	names   map[string]string // the name of the attribute for each key, of which there are few
 }
-
-// NewRecords returns Records for one goroutine.
-func NewRecords() *Records { return &Records{names: map[string]string{}} }
 
 // AddTo adds the typed record of e, if it has one, to m. It replaces no attribute.
 func (r *Records) AddTo(m pcommon.Map, e *kubelog.Event) {
@@ -40,22 +36,13 @@ func (r *Records) AddTo(m pcommon.Map, e *kubelog.Event) {
 	m.EnsureCapacity(m.Len() + len(r.attrs) + 8 + min(len(e.Fields), attr.MaxFields)) // for the rest of e too
 	attr.AddString(m, Prefix+"type", record.RecordType())
 	for i := range r.attrs {
-		if value, had := m.GetOrPutEmpty(r.name(r.attrs[i].Key)); !had {
+		if value, had := m.GetOrPutEmpty(Prefix + r.attrs[i].Key); !had {
 			r.set(value, &r.attrs[i])
 		}
 	}
 	if err != nil {
 		attr.AddString(m, Prefix+"problem", err.Error())
 	}
-}
-
-func (r *Records) name(key string) string {
-	name, ok := r.names[key]
-	if !ok {
-		name = Prefix + key
-		r.names[key] = name
-	}
-	return name
 }
 
 // set gives the empty dst the value of a. What fits no type of OTLP becomes text.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/page"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
 )
 
@@ -59,7 +60,7 @@ func (r *Report) lateLogs() (notes []string) {
 	for _, p := range r.timeline.Processes {
 		const soon = 30 * time.Second // a quiet log may well have its first line so late
 		if late := p.Start.Sub(began); first[[2]string{p.Name, p.Place}] == p && late > soon && late < 24*time.Hour && len(notes) < most {
-			notes = append(notes, fmt.Sprintf("%s starts %s after the trouble did.", r.names.of(p.Source), brief(late)))
+			notes = append(notes, fmt.Sprintf("%s starts %s after the trouble did.", r.names.of(p.Source), page.Duration(late)))
 		}
 	}
 	return notes

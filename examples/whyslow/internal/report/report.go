@@ -10,6 +10,7 @@ import (
 	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/page"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/timeline"
 )
 
@@ -143,7 +144,7 @@ func evidenceOf(all []diagnosis.Evidence) (list []evidence) {
 	for _, e := range all {
 		why := describe(e.Fact)
 		if e.Among > 1 {
-			why += fmt.Sprintf(" (1 of %s)", thousands(e.Among))
+			why += fmt.Sprintf(" (1 of %s)", page.Thousands(e.Among))
 		}
 		list = append(list, evidence{e.Process.Source, e.Line, why})
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/examples/whyslow/internal/page"
 )
 
 // What fits on a screen or two.
@@ -117,7 +118,7 @@ func (t text) episodeRows() [][]string {
 		if e.Minor {
 			cause = "minor"
 		}
-		d.add(t.local(e.Start), brief(e.Length()), cause, toll(e))
+		d.add(t.local(e.Start), page.Duration(e.Length()), cause, toll(e))
 	}
 	if more := len(merged) - len(shown); more > 0 {
 		d.rows = append(d.rows, []string{fmt.Sprintf("and %s; -json and -html have them all", plural(more, "lesser one"))})
@@ -146,20 +147,20 @@ func (t text) exitRows() [][]string {
 		same := alike[key(f)]
 		what := describe(f)
 		if len(same) > 1 {
-			what = fmt.Sprintf("%s times in %s: %s", thousands(len(same)), brief(same.Period().Length()), what)
+			what = fmt.Sprintf("%s times in %s: %s", page.Thousands(len(same)), page.Duration(same.Period().Length()), what)
 		}
 		d.add(t.local(f.End), t.cite(f.Process.Source, f.Line), what)
 		rest -= len(same)
 	}
 	if rest > 0 {
-		d.rows = append(d.rows, []string{fmt.Sprintf("and %s more", thousands(rest))})
+		d.rows = append(d.rows, []string{fmt.Sprintf("and %s more", page.Thousands(rest))})
 	}
 	return d.rows
 }
 
 func (r *Report) latencyRows() (rows [][]string) {
 	add := func(name, count string, l latency) {
-		rows = append(rows, []string{name, count, "p50 " + brief(l.P50), "p90 " + brief(l.P90), "p99 " + brief(l.P99), "max " + brief(l.Max)})
+		rows = append(rows, []string{name, count, "p50 " + page.Duration(l.P50), "p90 " + page.Duration(l.P90), "p99 " + page.Duration(l.P99), "max " + page.Duration(l.Max)})
 	}
 	for _, l := range r.Layers {
 		add(l.Name, plural(l.Count, "slow request"), l.latency)
@@ -210,7 +211,7 @@ func (r *Report) victimRows() (rows [][]string) {
 func counted(shares []share) string {
 	var names []string
 	for _, s := range shares[:min(len(shares), shownShares)] {
-		names = append(names, fmt.Sprintf("%s (%s)", withoutVersion(s.Name), thousands(s.Count)))
+		names = append(names, fmt.Sprintf("%s (%s)", withoutVersion(s.Name), page.Thousands(s.Count)))
 	}
 	return strings.Join(names, ", ")
 }
@@ -236,7 +237,7 @@ func (t text) errorRows() (rows [][]string) {
 	for _, e := range t.Errors {
 		related := t.Start.IsZero() || len(e.facts.Within(trouble)) > 0
 		if e.Count >= often && related && t.Cause != diagnosis.None && len(rows) < shownErrors {
-			rows = append(rows, []string{t.cite(e.Source, e.Line), thousands(e.Count) + " times: " + e.Pattern})
+			rows = append(rows, []string{t.cite(e.Source, e.Line), page.Thousands(e.Count) + " times: " + e.Pattern})
 		}
 	}
 	return rows
@@ -244,7 +245,7 @@ func (t text) errorRows() (rows [][]string) {
 
 func (t text) loopRows() (rows [][]string) {
 	for _, l := range t.Repeats[:min(len(t.Repeats), shownLoops)] {
-		rate := fmt.Sprintf("%s times, %.1f a second: ", thousands(l.Count), l.PerSecond)
+		rate := fmt.Sprintf("%s times, %.1f a second: ", page.Thousands(l.Count), l.PerSecond)
 		rows = append(rows, []string{t.cite(l.Source, l.Line), rate + l.Message})
 	}
 	return rows

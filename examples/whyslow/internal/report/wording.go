@@ -32,7 +32,7 @@ func say(f *fact.Fact, request string) string {
 		case "request":
 			text.WriteString(request)
 		case "took":
-			text.WriteString(brief(f.Took))
+			text.WriteString(page.Duration(f.Took))
 		case "member":
 			text.WriteString(f.Process.Member)
 		case "subject":
@@ -68,23 +68,18 @@ func describeRequest(f *fact.Fact) string {
 	case f.Kind.Traits().Class != fact.Request && f.Took < timeline.SlowRequest:
 		return what
 	case f.Kind.Traits().Class != fact.Request:
-		return fmt.Sprintf("%s, after %s,", what, brief(f.Took))
+		return fmt.Sprintf("%s, after %s,", what, page.Duration(f.Took))
 	case f.Retried:
-		return fmt.Sprintf("%s took %s, with retries after conflicts", what, brief(f.Took))
+		return fmt.Sprintf("%s took %s, with retries after conflicts", what, page.Duration(f.Took))
 	}
-	return what + " took " + brief(f.Took) + waits[f.Wait]
+	return what + " took " + page.Duration(f.Took) + waits[f.Wait]
 }
-
-// brief writes a duration with as many digits as a person takes in.
-func brief(d time.Duration) string { return page.Duration(d) }
-
-func thousands[N int | int64](n N) string { return page.Thousands(n) }
 
 func plural[N int | int64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return thousands(n) + " " + noun
+	return page.Thousands(n) + " " + noun
 }
 
 // period writes from when to when, with the day and the zone once if they are the same.
@@ -121,7 +116,7 @@ func (r *Report) extent() string {
 		parts = append(parts, plural(r.Duplicates, "duplicate")+" left out")
 	}
 	if r.Damaged > 0 {
-		parts = append(parts, thousands(r.Damaged)+" damaged")
+		parts = append(parts, page.Thousands(r.Damaged)+" damaged")
 	}
 	if r.Skipped > 0 {
 		parts = append(parts, plural(r.Skipped, "other file")+" skipped")
@@ -151,7 +146,7 @@ func toll(e *diagnosis.Episode) string {
 		n    int
 	}{{"etcd", e.EtcdRequests}, {"API", e.APIRequests}, {"SQL", e.Statements}} {
 		if layer.n > 0 {
-			slow = append(slow, thousands(layer.n)+" "+layer.name)
+			slow = append(slow, page.Thousands(layer.n)+" "+layer.name)
 		}
 	}
 	if len(slow) > 0 {
@@ -159,10 +154,10 @@ func toll(e *diagnosis.Episode) string {
 		if e.EtcdRequests+e.APIRequests+e.Statements == 1 {
 			requests = "request"
 		}
-		parts = append(parts, fmt.Sprintf("%s %s, up to %s", strings.Join(slow, " and "), requests, brief(e.Worst.Took)))
+		parts = append(parts, fmt.Sprintf("%s %s, up to %s", strings.Join(slow, " and "), requests, page.Duration(e.Worst.Took)))
 	}
 	if e.Failures > 0 {
-		parts = append(parts, thousands(e.Failures)+" failed")
+		parts = append(parts, page.Thousands(e.Failures)+" failed")
 	}
 	if len(parts) == 0 {
 		return describe(e.Worst)

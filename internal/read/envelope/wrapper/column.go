@@ -64,8 +64,7 @@ func (e *Values) AddJSON(c Column, value []byte) {
 // AddMembers adds the members of a JSON object.
 func (e *Values) AddMembers(object []byte) {
 	s := jsonscan.Scanner{Src: object}
-	for more := s.Open('{'); more; more = s.More('{') {
-		name, _ := s.Key(nil)
+	for name := range s.Keys(nil) {
 		e.AddJSON(ColumnNamed(name), s.Raw())
 	}
 }
