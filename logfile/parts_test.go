@@ -247,6 +247,15 @@ func TestAllPartsAreOfTheFileThatWasOpened(t *testing.T) {
 	requireSame(t, slices.Repeat([]string{"m"}, lines), got)
 }
 
+func TestTheLastPartIsNoCrumb(t *testing.T) {
+	line := zapAt(epoch, "m")
+	for lines, want := range map[int]int{2300: 1, 2900: 2, 4500: 2, 5100: 3} {
+		files{"log": strings.Repeat(line, lines)}.Enter(t)
+		_, parts := viaEach(t, find(t, Options{PartSize: int64(1800 * len(line))}, "log"), message)
+		assert.Equal(t, want, parts, lines)
+	}
+}
+
 func TestACutWaitsForAPause(t *testing.T) {
 	const burst = 50
 	var text strings.Builder

@@ -260,13 +260,11 @@ func FuzzStage(f *testing.F) {
 	}
 	var in lines.Splitter
 	f.Fuzz(func(t *testing.T, input string, limit uint16) {
-		if head := input[:min(len(input), 4)]; strings.Contains(head, "\x00") || strings.Contains(head, "\xff") {
-			t.Skip("UTF-16")
-		}
 		var s Stage
 		collect := func(src io.Reader) (all []Line) {
 			size := int(limit) + 16
 			each(&s, &in, src, size, func(line Line) {
+				line.Text = lines.WithoutHole(line.Text)
 				line.Text = bytes.Clone(line.Text[:min(len(line.Text), size)])
 				if line.Values != nil {
 					line.Text = line.Values.AppendMessage(nil)
@@ -278,11 +276,14 @@ func FuzzStage(f *testing.F) {
 		}
 		whole := collect(strings.NewReader(input))
 		require.Equal(t, whole, collect(iotest.OneByteReader(strings.NewReader(input))))
+		if !in.Seeks() {
+			return // it is in UTF-16 or has other line ends, so its lines are not those of the bytes
+		}
 		last := int64(-1)
 		for _, line := range whole {
 			require.Greater(t, line.Offset, last)
 			require.Equal(t, int64(1+strings.Count(input[:line.Offset], "\n")), line.Number)
-			require.True(t, s.Chosen() || strings.HasPrefix(input[line.Offset:], string(line.Text)))
+			require.True(t, s.Chosen() || bytes.HasPrefix(lines.WithoutHole([]byte(input[line.Offset:])), line.Text))
 			last = line.Offset
 		}
 	})

@@ -137,7 +137,7 @@ func fuzzResume(t *testing.T, log string, setup uint16, spacing uint8, seed uint
 	decoder, opts := setUp(setup)
 	checkResuming(t, log, decoder, opts)
 
-	if mayBeUTF16(log) || opts.MaxRecordBytes != 0 {
+	if isRewritten(log) || opts.MaxRecordBytes != 0 {
 		return
 	}
 	rng := rand.New(rand.NewPCG(seed, 0))

@@ -17,6 +17,7 @@ import (
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/internal/fastpath"
 	jsonwrapper "github.com/kubelog/kubelog/internal/read/envelope/wrapper"
+	"github.com/kubelog/kubelog/internal/read/lines"
 	"github.com/kubelog/kubelog/internal/test/logtest"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
@@ -102,9 +103,14 @@ func shuffled(rng *rand.Rand, logs []string) string {
 	return join(lines...)
 }
 
-func mayBeUTF16(log string) bool {
-	head := log[:min(len(log), 4)]
-	return strings.Contains(head, "\x00") || strings.Contains(head, "\xff")
+// isRewritten reports whether log is in UTF-16, or has carriage returns as its line ends.
+func isRewritten(log string) bool {
+	var in lines.Splitter
+	in.Reset(strings.NewReader(log))
+	for in.Err() == nil {
+		in.Fill(kubelog.ErrIdle)
+	}
+	return !in.Seeks()
 }
 
 func checkReader(t *testing.T, log string, setup uint16, readSize uint8, numbered uint32) {
@@ -123,7 +129,7 @@ func checkReader(t *testing.T, log string, setup uint16, readSize uint8, numbere
 		logtest.Equal(t, whole, scanAll(r))
 	})
 
-	if mayBeUTF16(log) || hasCarrier(log) {
+	if isRewritten(log) || hasCarrier(log) {
 		return // its lines are not those of the bytes
 	}
 	checkPositions(t, log, whole)

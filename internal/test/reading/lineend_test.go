@@ -20,6 +20,7 @@ func TestCarriageReturnsEndLinesOnlyWithoutLineFeeds(t *testing.T) {
 		"two lines":                {header + "a\r" + header + "b", 2},
 		"more than decide it":      {many + header + "b\n" + header + "c\r\n", 502},
 		"a long progress bar":      {header + strings.Repeat("1%\r", 6000) + "\n" + header + "b\r" + header + "c\r\n" + header + "d\r\n", 3},
+		"one beyond what decides":  {header + strings.Repeat("x", 20_000) + "\r" + header + "b", 1},
 		"a progress bar in a line": {header + "10%\r20%\n" + header + "b\r" + header + "c\n", 2},
 		"and in a later line":      {header + "a\n" + many, 2},
 	} {

@@ -91,3 +91,11 @@ func TestEveryPrintedEventIsKnownForOne(t *testing.T) {
 		assert.Equal(t, "events that kubelog has written", survey(t, strings.NewReader(indent(out.String()))).NotALog, out.String())
 	}
 }
+
+func TestALineOfProseThatEndedEarlyIsNotRepeated(t *testing.T) {
+	r := k3slog.NewReader(strings.NewReader("first ha"), nil)
+	require.Len(t, scanAll(r), 1)
+	require.NoError(t, r.Resume(strings.NewReader("first half\n"), r.Checkpoint()))
+	require.True(t, r.Scan())
+	assert.Equal(t, "lf", r.Event().Message.String())
+}
