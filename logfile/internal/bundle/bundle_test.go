@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -241,4 +242,20 @@ func FuzzWalk(f *testing.F) {
 			require.Equal(t, files{"": stored}, got, "text must come through as it is")
 		}
 	})
+}
+
+func TestHeldTextOfAnySizeKeepsItsError(t *testing.T) {
+	var spool Spool
+	defer spool.Close()
+	for _, size := range []int{0, 1, leastPacked - 1, leastPacked, leastPacked + 1, 3 * pageSize} {
+		for _, end := range []error{nil, errCut} {
+			text := noise(size)
+			held, err := spool.Hold(io.MultiReader(strings.NewReader(text), &sticky{err: cmp.Or(end, io.EOF)}))
+			require.NoError(t, err)
+			got, err := io.ReadAll(held.Open())
+			assert.Equal(t, end, err, size)
+			assert.Equal(t, text, string(got), size)
+			assert.Equal(t, int64(len(text)), held.Size)
+		}
+	}
 }

@@ -47,7 +47,7 @@ func closeAll(closers []io.Closer) (err error) {
 // comes out of each layer goes through limit.
 func unpack(r io.Reader, depth int, limit func(io.Reader) io.Reader) (*content, error) {
 	for c := new(content); ; c.layers++ {
-		c.Reader = bufio.NewReader(&sticky{r: r})
+		c.Reader = bufio.NewReaderSize(&sticky{r: r}, 512) // enough to sniff. Each of many small files leaves it as garbage.
 		c.packing = sniff(c.Reader)
 		if c.packing != unpacked && depth+c.layers >= maxDepth {
 			c.Close()
@@ -56,7 +56,7 @@ func unpack(r io.Reader, depth int, limit func(io.Reader) io.Reader) (*content, 
 		if c.packing == unpacked || c.packing == packedTar || c.packing == packedZip {
 			return c, nil
 		}
-		inner, err := decompress(c.Reader, c.packing)
+		inner, err := decompress(bufio.NewReader(c.Reader), c.packing)
 		if err != nil {
 			c.Close()
 			return nil, fmt.Errorf("%s: %w", c.packing, explain(err))

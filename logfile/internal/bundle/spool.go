@@ -15,6 +15,7 @@ import (
 const (
 	spoolMemory = 32 << 20
 	pageSize    = 64 << 10
+	leastPacked = 1 << 10 // a smaller text is smaller than the decompressor that it would need
 )
 
 var errNoRoom = fmt.Errorf("needs a temporary file beyond the first %d MiB; set TMPDIR to a folder with room, or unpack it first", spoolMemory>>20)
@@ -27,6 +28,7 @@ var errNoRoom = fmt.Errorf("needs a temporary file beyond the first %d MiB; set 
 type Spool struct {
 	writing sync.Mutex // held throughout one Hold, whose bytes must be neighbours
 	packer  *s2.Writer
+	scratch [32 << 10]byte // to copy through, so that a small file leaves little garbage
 
 	mu     sync.RWMutex
 	pages  [][]byte
@@ -38,34 +40,47 @@ type Spool struct {
 // Held is text in a Spool.
 type Held struct {
 	Size   int64
-	packed *io.SectionReader
+	stored *io.SectionReader
 	err    error // with which the text ended
 }
 
-// Hold copies text, compressed. An error from reading it is kept for the readers of
-// the copy; the one returned means that there is no room.
+// Hold copies text, compressed if it has leastPacked bytes. An error from reading it is kept
+// for the readers of the copy; the one returned means that there is no room.
 func (s *Spool) Hold(text io.Reader) (*Held, error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	start := s.size
+	src := &sticky{r: text}
+	size, err := s.write(src)
+	if err != nil {
+		return nil, err
+	}
+	return &Held{Size: size, stored: io.NewSectionReader(s, start, s.size-start), err: src.err}, nil
+}
+
+// write returns the errors of writing only, as src keeps its own.
+func (s *Spool) write(src *sticky) (size int64, err error) {
+	n, _ := io.ReadFull(src, s.scratch[:leastPacked])
+	if n < leastPacked {
+		_, err = spoolWriter{s}.Write(s.scratch[:n])
+		return int64(n), err
+	}
 	if s.packer == nil {
 		s.packer = s2.NewWriter(nil, s2.WriterBlockSize(pageSize), s2.WriterConcurrency(1))
 	}
-	start := s.size
-	src := &sticky{r: text}
 	s.packer.Reset(spoolWriter{s})
-	// src keeps its error, and Close repeats the packer's. Its ReadFrom is hidden, as that would mix the two.
-	size, _ := io.Copy(struct{ io.Writer }{s.packer}, src)
-	if err := s.packer.Close(); err != nil {
-		return nil, err
-	}
-	return &Held{Size: size, packed: io.NewSectionReader(s, start, s.size-start), err: src.err}, nil
+	// Close repeats the packer's error. Its ReadFrom is hidden, as that would mix the two.
+	_, _ = s.packer.Write(s.scratch[:n])
+	size, _ = io.CopyBuffer(struct{ io.Writer }{s.packer}, src, s.scratch[:])
+	return int64(n) + size, s.packer.Close()
 }
 
 // Open returns the text.
 func (h *Held) Open() io.Reader {
-	const leastBlock = 1 << 10 // that s2 accepts
-	packed := io.NewSectionReader(h.packed, 0, h.packed.Size())
-	text := s2.NewReader(packed, s2.ReaderMaxBlockSize(pageSize), s2.ReaderAllocBlock(int(min(h.Size+leastBlock, pageSize))))
+	var text io.Reader = io.NewSectionReader(h.stored, 0, h.stored.Size())
+	if h.Size >= leastPacked {
+		text = s2.NewReader(text, s2.ReaderMaxBlockSize(pageSize), s2.ReaderAllocBlock(int(min(h.Size, pageSize))))
+	}
 	return io.MultiReader(text, &sticky{err: h.err})
 }
 

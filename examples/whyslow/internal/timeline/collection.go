@@ -63,10 +63,12 @@ func newCollection(logs []*logfile.Log, details bool, left map[sender][]fact.Per
 // scan reads one part. Several may run at once.
 func (c *collection) scan(part *logfile.Part) error {
 	s := newScanner(c, part)
+	defer s.leaveTools()
 	for e := range part.Events() {
 		s.event(e)
 	}
-	s.finish()
+	s.joiner.Flush()
+	s.flush()
 
 	c.mu.Lock()
 	defer c.mu.Unlock()

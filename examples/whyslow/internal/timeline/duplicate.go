@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -15,6 +16,7 @@ import (
 // log. Whether an event is in it depends on the event alone, so two logs with the same
 // lines have the same sample of them.
 type sketch struct {
+	sender       // set only in that of a whole log
 	fingerprints []fingerprint
 	// The sample has just the events whose rank is below limit, which falls as it is thinned.
 	limit  uint64
@@ -70,7 +72,7 @@ func (c *collection) includeSketch(who sender, part *sketch) {
 	}
 	whole := c.sketches[who]
 	if whole == nil {
-		whole = &sketch{limit: part.limit}
+		whole = &sketch{sender: who, limit: part.limit}
 		c.sketches[who] = whole
 	}
 	whole.fingerprints = append(whole.fingerprints, part.fingerprints...)
@@ -83,27 +85,27 @@ func (c *collection) includeSketch(who sender, part *sketch) {
 // copies returns for each sender the periods in which another log has its lines too. Of
 // two, the one with more events keeps them.
 func (c *collection) copies() map[sender][]fact.Period {
-	senders := slices.SortedFunc(maps.Keys(c.sketches), func(a, b sender) int {
-		return cmp.Or(cmp.Compare(c.sketches[b].events, c.sketches[a].events), cmp.Compare(a.source, b.source))
+	largestFirst := slices.SortedFunc(maps.Values(c.sketches), func(a, b *sketch) int {
+		return cmp.Or(cmp.Compare(b.events, a.events), strings.Compare(a.source, b.source))
 	})
 	copies := map[sender][]fact.Period{}
-	holders := map[uint64][]sender{} // by the hash of a fingerprint
-	for _, who := range senders {
-		tried := map[sender]bool{}
-		for _, m := range c.sketches[who].fingerprints {
+	holders := map[uint64][]*sketch{} // by the hash of a fingerprint
+	for _, s := range largestFirst {
+		tried := map[*sketch]bool{}
+		for _, m := range s.fingerprints {
 			for _, other := range holders[m.hash] {
-				elsewhere := who.host != "" && other.host != "" && who.host != other.host
-				if tried[other] || other.source == who.source || elsewhere {
+				elsewhere := s.host != "" && other.host != "" && s.host != other.host
+				if tried[other] || other.source == s.source || elsewhere {
 					continue
 				}
 				tried[other] = true
-				if period, ok := c.sketches[who].copiedFrom(c.sketches[other]); ok {
-					copies[who] = append(copies[who], period)
+				if period, ok := s.copiedFrom(other); ok {
+					copies[s.sender] = append(copies[s.sender], period)
 				}
 			}
 			const enough = 4 // originals to try for one line
 			if len(holders[m.hash]) < enough {
-				holders[m.hash] = append(holders[m.hash], who)
+				holders[m.hash] = append(holders[m.hash], s)
 			}
 		}
 	}

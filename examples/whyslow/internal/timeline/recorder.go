@@ -11,12 +11,10 @@ import (
 // time, and passes over those of bystanders. Every fact reaches a store by the end of flush.
 type recorder struct {
 	all *collection // of which it uses only the stores, and what never changes
-	senders
 	*tools
 
-	record     kubelog.Record        // of the event at hand; may be nil
-	latestTime time.Time             // of the last event with a header
-	flood      [fact.Kinds]fact.Fact // the latest of each kind that floods, not yet in their store
+	record     kubelog.Record // of the event at hand; may be nil
+	latestTime time.Time      // of the last event with a header
 }
 
 // note keeps a fact that e reports, which ended when e was logged.
@@ -85,6 +83,7 @@ func (s *recorder) flush() {
 	for k := range fact.Kinds {
 		s.storeFlood(k)
 	}
+	clear(s.flood[:])
 }
 
 // start notes that a program starts, which has a role if e tells.

@@ -39,23 +39,27 @@ type tools struct {
 	joiner   *etcdlog.Joiner
 	joinsFor *etcdScanner // which gets the joiner's requests
 
-	batch []fact.Fact // not yet in the store of rare facts
+	senders
+	batch []fact.Fact           // not yet in the store of rare facts
+	flood [fact.Kinds]fact.Fact // the latest of each kind that floods, not yet in their store
 	textCache
 }
 
 func newTools() *tools {
 	t := &tools{textCache: textCache{interned: map[string]string{}}}
+	t.senders = senders{latest: map[kubelog.Origin]*run{}, states: map[sender]*senderState{}}
 	t.joiner = etcdlog.NewJoiner(func(r *etcdlog.SlowRequest) { t.joinsFor.etcdRequest(r) })
 	return t
 }
 
 func newScanner(c *collection, part *logfile.Part) *scanner {
 	s := &scanner{recorder: recorder{all: c}}
-	s.senders = senders{part: part, copies: c.left, latest: map[kubelog.Origin]*run{}, states: map[sender]*senderState{}}
 	s.tools, _ = c.spareTools.Get().(*tools)
 	if s.tools == nil {
 		s.tools = newTools()
 	}
+	s.part = part
+	s.copies = c.left
 	r := &s.recorder
 	s.etcd = etcdScanner{recorder: r, held: heldLines{}, members: map[etcdlog.MemberID]bool{}, removed: map[etcdlog.MemberID]bool{}}
 	s.traces = traceScanner{recorder: r}
@@ -136,10 +140,11 @@ func (s *scanner) read(e *kubelog.Event) {
 	}
 }
 
-// finish stores what is still held, and gives up the tools.
-func (s *scanner) finish() {
-	s.joiner.Flush()
-	s.flush()
+// leaveTools empties the tools for the next scanner.
+func (s *scanner) leaveTools() {
+	clear(s.latest)
+	clear(s.states)
+	s.senders = senders{latest: s.latest, states: s.states}
 	s.joinsFor = nil
 	s.all.spareTools.Put(s.tools)
 	s.tools = nil
