@@ -39,7 +39,10 @@ func decodeCapnslog(record []byte, e *kubelog.Event) error {
 		rest = rest[min(n+2, len(rest)):]
 	}
 	e.Message = decode.Message(rest)
+	return readLeadingTime(record, e)
+}
 
+func readLeadingTime(record []byte, e *kubelog.Event) error {
 	t, lacks, n := stamp.ISO(record)
 	e.Time = t
 	e.Assumed = kubelog.Assumed(lacks)

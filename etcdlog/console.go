@@ -2,12 +2,12 @@ package etcdlog
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
 	"github.com/kubelog/kubelog/internal/scan/sniff"
-	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -53,13 +53,7 @@ func (d *Decoder) decodeConsole(record []byte, e *kubelog.Event) error {
 	}
 	d.scratch.Lift(e, 0)
 	e.Message = decode.Message(readNames(head[end:], tab, e))
-	t, lacks, n := stamp.ISO(record)
-	e.Time = t
-	e.Assumed = kubelog.Assumed(lacks)
-	if n == 0 {
-		return decode.Damage("impossible time", 0)
-	}
-	return err
+	return cmp.Or(readLeadingTime(record, e), err)
 }
 
 // addStack adds the field that zap's JSON would have, and reports whether there was room.

@@ -58,10 +58,7 @@ type Joiner struct {
 // NewJoiner returns a Joiner that calls emit once for each request, in the order
 // of their first lines. The request is valid until emit returns, and emit must
 // not call the Joiner.
-func NewJoiner(emit func(*SlowRequest)) *Joiner {
-	j := &Joiner{emit: emit}
-	return j
-}
+func NewJoiner(emit func(*SlowRequest)) *Joiner { return &Joiner{emit: emit} }
 
 // Add takes the next event, of any kind, and keeps no reference to it. It yields
 // the requests that can get no more lines; in a busy log it waits, up to 5 seconds

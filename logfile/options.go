@@ -73,9 +73,7 @@ func (o *Options) withDefaults() Options {
 	if filled.Now == nil {
 		filled.Now = time.Now
 	}
-	if filled.Stdin == nil {
-		filled.Stdin = os.Stdin
-	}
+	filled.Stdin = cmp.Or(filled.Stdin, io.Reader(os.Stdin))
 	if filled.Workers <= 0 {
 		filled.Workers = runtime.GOMAXPROCS(0)
 	}

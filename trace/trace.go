@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
 	"time"
@@ -180,11 +181,7 @@ func (t *Trace) add(kind Kind, parent int) *Span {
 	return nil
 }
 
-func (s *scratch) fail(err error) {
-	if s.err == nil {
-		s.err = err
-	}
-}
+func (s *scratch) fail(err error) { s.err = cmp.Or(s.err, err) }
 
 func (s *scratch) badField(e *kubelog.Event, field string, text []byte) {
 	if s.err == nil {

@@ -201,3 +201,14 @@ func TestYearsRunBackwards(t *testing.T) {
 	}
 	assert.Equal(t, []string{"2024-02-10", "2024-01-20", "2023-11-01", "2023-10-20"}, got)
 }
+
+func TestSkipToGoesByAVoteThatHasNotEnded(t *testing.T) {
+	var log string
+	for i := range 10 {
+		log += fmt.Sprintf("I0307 09:15:%02d.000000       1 a.go:1] %s\n", i, strings.Repeat("a", 32<<10))
+	}
+	opts := in2024()
+	opts.Lookahead = -1
+	require.NoError(t, k3slog.NewReader(strings.NewReader(log), opts).SkipTo(1000, -1))
+	require.ErrorIs(t, k3slog.NewReader(strings.NewReader(reversed(log)), opts).SkipTo(1000, -1), errors.ErrUnsupported)
+}

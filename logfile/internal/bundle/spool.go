@@ -52,10 +52,7 @@ func (s *Spool) Hold(text io.Reader) (*Held, error) {
 	start := s.size
 	src := &sticky{r: text}
 	size, err := s.write(src)
-	if err != nil {
-		return nil, err
-	}
-	return &Held{Size: size, stored: io.NewSectionReader(s, start, s.size-start), err: src.err}, nil
+	return &Held{Size: size, stored: io.NewSectionReader(s, start, s.size-start), err: src.err}, err
 }
 
 // write returns the errors of writing only, as src keeps its own.

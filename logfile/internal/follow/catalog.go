@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"time"
@@ -174,9 +175,7 @@ func (c *catalog) placeAt(t *text, path, series string) {
 	}
 	t.place.current = path
 	t.place.series = series
-	if t.place.first == "" {
-		t.place.first = path
-	}
+	t.place.first = cmp.Or(t.place.first, path)
 	c.unsaved = true
 }
 

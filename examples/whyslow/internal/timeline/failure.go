@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"cmp"
+
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -83,10 +85,7 @@ func (s *recorder) strangeError(e *kubelog.Event) {
 		return
 	}
 	s.scratch = e.AppendPattern(s.scratch[:0])
-	f := fact.Fact{Kind: fact.StrangeError, Subject: s.intern(s.scratch)}
-	if f.Subject == "" {
-		f.Subject = "an error without a message"
-	}
+	f := fact.Fact{Kind: fact.StrangeError, Subject: cmp.Or(s.intern(s.scratch), "an error without a message")}
 	inK3sOutsideEtcd := s.run.Is(fact.K3s) && e.Format != etcdlog.FormatZap
 	if inK3sOutsideEtcd || s.run.Is(fact.Controllers|fact.Kubelet|fact.RKE2) {
 		f.Kind = fact.OtherError

@@ -145,9 +145,7 @@ func (s *scanner) leaveTools() {
 	clear(s.latest)
 	clear(s.states)
 	s.senders = senders{latest: s.latest, states: s.states}
-	s.joinsFor = nil
 	s.all.spareTools.Put(s.tools)
-	s.tools = nil
 }
 
 // guessesZone reports whether neither e's own log nor a flag gave its zone.

@@ -21,9 +21,6 @@ type textCache struct {
 // intern returns a lasting copy of text that is likely to recur.
 func (s *textCache) intern(text []byte) string {
 	const maxInterned = 4096
-	if len(text) == 0 {
-		return ""
-	}
 	if w, ok := s.interned[string(text)]; ok {
 		return w
 	}
