@@ -62,7 +62,7 @@ type Line struct {
 	Problem string
 	// Number and Offset are where it starts in the source. No two have the same Offset.
 	Number, Offset int64
-	// End is where it ends in the source, without its line end.
+	// End is where it ends in the source, without its line end. A line over the limit counts a final "\r".
 	End int64
 	// Cut is set if an entry was longer than the limit.
 	Cut bool
@@ -184,8 +184,8 @@ func (s *Stage) passLine(in *lines.Splitter) (Line, bool) {
 	}
 	text, offset := in.Next()
 	line := Line{Text: text, Number: s.number, Offset: offset, End: offset + int64(len(word.TrimLineEnd(text)))}
-	if in.Offset() > offset+int64(len(text)+len("\n")) { // it has been shortened
-		line.End = in.Offset() - int64(len("\n"))
+	if end := in.Offset() - int64(len("\n")); end-offset-1 > int64(s.limit) { // its last bytes may have been dropped
+		line.End = end
 	}
 	s.number++
 	if s.kind == undecided && (s.number > headLines || s.holdsRecord(text)) {
