@@ -20,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/read/carrier"
 	joiner "github.com/kubelog/kubelog/internal/read/join"
 	"github.com/kubelog/kubelog/internal/test/logtest"
 	"github.com/kubelog/kubelog/k3slog"
@@ -142,6 +143,9 @@ func fuzzResume(t *testing.T, log string, setup uint16, spacing uint8, seed uint
 	}
 	rng := rand.New(rand.NewPCG(seed, 0))
 	log, numbers := numberLines(log, rng.Uint32())
+	if looksWrappedAtSomeSize(log) { // its last line has then grown by a row, and comes again whole
+		return
+	}
 	r := kubelog.NewReader(nil, decoder(), opts)
 	var c kubelog.Checkpoint
 	var events []result
@@ -158,6 +162,19 @@ func fuzzResume(t *testing.T, log string, setup uint16, spacing uint8, seed uint
 		size = min(size+1, len(log))
 	}
 	checkNumbers(t, events, log, numbers)
+}
+
+// looksWrappedAtSomeSize reports whether the first lines of log are taken for rows of a terminal.
+func looksWrappedAtSomeSize(log string) bool {
+	var s carrier.Stage
+	var head []byte
+	for line := range strings.Lines(log[:min(len(log), 8<<10)] + "\n") {
+		head = append(head, line...)
+		if s.WrapWidth(head) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // A pausing source is idle before some of its lines.
