@@ -143,7 +143,7 @@ func fuzzResume(t *testing.T, log string, setup uint16, spacing uint8, seed uint
 	}
 	rng := rand.New(rand.NewPCG(seed, 0))
 	log, numbers := numberLines(log, rng.Uint32())
-	if looksWrappedAtSomeSize(log) { // its last line has then grown by a row, and comes again whole
+	if isRewritten(log) || looksWrappedAtSomeSize(log) { // a wrapped line that has grown by a row comes again whole
 		return
 	}
 	r := kubelog.NewReader(nil, decoder(), opts)

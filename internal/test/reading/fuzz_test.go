@@ -180,7 +180,7 @@ func numberLines(log string, mask uint32) (numbered string, numbers map[int64]in
 		numbers[int64(i+1)] = 0
 	}
 	numbered = strings.Join(lines, "\n")
-	if hasCarrier(numbered) { // which drops its framing
+	if hasCarrier(numbered) || isRewritten(numbered) { // a carrier drops its framing, and a number after "\r" makes that a line end
 		clear(numbers)
 	}
 	return numbered, numbers
