@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/clock"
 	"github.com/kubelog/kubelog/internal/read/envelope"
 	"github.com/kubelog/kubelog/internal/read/join"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
@@ -26,6 +27,7 @@ type Assembler struct {
 	origin   Origin        // of the last record on the fast path of Scan, except for its PID
 	originOf *clock.Writer // of that record; a Writer's names never change
 	clock    clock.Clock
+	arena    arena.Arena // of the event
 	decoder  framer
 	joiner   join.Joiner
 
@@ -34,6 +36,7 @@ type Assembler struct {
 	number int64 // of the last line
 
 	uncoloured []byte // see salvage
+	expiry     expiry
 }
 
 // noWriter differs from every sender's Writer, even from one that is nil.
@@ -60,7 +63,9 @@ func (a *Assembler) reset() {
 	a.number = 0
 	a.originOf = noWriter
 	a.joiner.Reset()
+	a.expire()
 	a.event.Reset()
+	a.event.Arena = arena.Fixed(&a.arena)
 	a.clock.Reset(a.opts.forClock())
 }
 
@@ -108,7 +113,19 @@ func (a *Assembler) emitReady() {
 			a.settle(record)
 		}
 		a.joiner.Pop()
+		if arena.Overwrites {
+			a.expiry.detach(&a.event)
+		}
 		a.emit(&a.event)
+		a.expire()
+	}
+}
+
+// expire ends the life of the event and of its records.
+func (a *Assembler) expire() {
+	a.arena.Reset()
+	if arena.Overwrites {
+		a.expiry.expire(&a.event)
 	}
 }
 
@@ -135,12 +152,12 @@ func (a *Assembler) salvage(err error) {
 		raw, coloured := envelope.AppendUncoloured(a.uncoloured[:0], e.Raw)
 		a.uncoloured = raw
 		if coloured {
-			*e = Event{Raw: raw[:len(raw):len(raw)], Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err}
+			*e = Event{Raw: raw[:len(raw):len(raw)], Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err, Arena: e.Arena}
 			err = a.decoder.Decode(e.Raw, e)
 		}
 	}
 	if err == ErrFormat {
-		*e = Event{Message: e.Raw, Raw: e.Raw, Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err}
+		*e = Event{Message: e.Raw, Raw: e.Raw, Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err, Arena: e.Arena}
 	} else if e.Err == nil { // a limit is the cause of whatever else is wrong
 		e.Err = err
 	}

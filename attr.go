@@ -15,7 +15,8 @@ import (
 // returns zero for a kind that it is not meant for. The value is no exported field, so
 // encoding/json does not see it: [Attr.SlogAttr] gives one that any handler can print.
 //
-// An Attr is valid while its event is, and until the next Parse into its record.
+// An Attr is valid while its event is. One that is a list or a group also refers to its record,
+// and so follows the next Parse into that.
 type Attr struct {
 	_   [0]func() // not comparable
 	Key string

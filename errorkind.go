@@ -9,11 +9,8 @@ import (
 // An ErrorKind is the cause that the text of an error names. It is empty if the text
 // names none of these. More may be added.
 //
-// Each [Record] that has an error has the method ErrorKind, which you can ask of any:
-//
-//	if r, ok := record.(interface{ ErrorKind() kubelog.ErrorKind }); ok {
-//
-// For an event without a record, give [ErrorKindOf] its field err or error, or its Message.
+// A record that has an error is an [ErrorRecord]. For an event without a record, give
+// [ErrorKindOf] its field err or error, or its Message.
 type ErrorKind string
 
 // The kinds of error. A text that fits several has the first of them.

@@ -6,14 +6,15 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/read/clock"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 // An Event is one record: what a program wrote in one logging call, on one line
 // or on many. What the record does not say is left zero.
 //
-// Its Text and Fields are valid until the next event is read. [Event.Clone]
-// makes a copy that lasts.
+// It is valid until the next event is read, and so is every record that is parsed
+// from it. [Event.Clone] makes a copy that lasts.
 type Event struct {
 	_ struct{}
 
@@ -48,10 +49,14 @@ type Event struct {
 	// Err says why the record is damaged: it is a [*SyntaxError], wraps [ErrTooLong] or
 	// [ErrIdle], or is what a Decoder of your own returned. The rest of the Event holds what could be read.
 	Err error
+
+	// Arena is where Parse methods put what a record cannot take from the event as it stands, such
+	// as text without its escapes. There is nothing to do with it, and go-cmp finds any two equal.
+	Arena arena.Ref `json:"-"`
 }
 
 // Reset empties e and keeps the storage of its Fields.
-func (e *Event) Reset() { *e = Event{Fields: e.Fields[:0]} }
+func (e *Event) Reset() { *e = Event{Fields: e.Fields[:0], Arena: e.Arena} }
 
 // begin starts on a record: it sets all of e but its Origin. One literal would take twice
 // as long, as it is built aside and then copied.
@@ -81,9 +86,11 @@ func (e *Event) writtenTime() clock.Moment {
 	return clock.Moment{Time: e.Time, Lacks: stamp.Lacks(e.Assumed & (AssumedYear | AssumedZone))}
 }
 
-// Clone returns a copy of e that shares no memory that could change.
+// Clone returns a copy of e that lasts. So do the records that are parsed from it, for which Parse
+// may then allocate. Several goroutines may read and parse one clone at the same time.
 func (e *Event) Clone() *Event {
 	c := *e
+	c.Arena = arena.Ref{}
 	c.Message = bytes.Clone(e.Message)
 	c.Logger = bytes.Clone(e.Logger)
 	c.Raw = bytes.Clone(e.Raw)

@@ -2,10 +2,12 @@ package kubelog
 
 import (
 	"io"
+	"iter"
 
 	"github.com/kubelog/kubelog/internal/fastpath"
 	"github.com/kubelog/kubelog/internal/read/intake"
 	"github.com/kubelog/kubelog/internal/read/join"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
@@ -69,9 +71,17 @@ func (r *Reader) SetSource(name string) { r.assembler.setSource(name) }
 // Scan advances to the next event. It returns false when the input has ended or
 // failed, and all that was read before has been returned. A damaged record does
 // not stop it: see Event.Err.
-func (r *Reader) Scan() bool {
-	// This is the fast path. Sparing its calls saves 5% of the instructions for etcd or klog.
+func (r *Reader) Scan() (ok bool) {
 	a, e := &r.assembler, &r.assembler.event
+	a.expire()
+	if arena.Overwrites {
+		defer func() {
+			if ok {
+				a.expiry.detach(e)
+			}
+		}()
+	}
+	// This is the fast path. Sparing its calls saves 5% of the instructions for etcd or klog.
 	record := a.joiner.First()
 	for !record.Usual() {
 		if record.Closed() || r.intake.Err != nil {
@@ -120,6 +130,21 @@ func (r *Reader) scan() bool {
 // Event returns the event that Scan advanced to. It belongs to r, and is valid
 // until the next Scan or Reset.
 func (r *Reader) Event() *Event { return &r.assembler.event }
+
+// All yields the events that Scan has not yet come to, each valid until the next. If the source
+// fails, its error comes last, with a nil event.
+func (r *Reader) All() iter.Seq2[*Event, error] {
+	return func(yield func(*Event, error) bool) {
+		for r.Scan() {
+			if !yield(r.Event(), nil) {
+				return
+			}
+		}
+		if err := r.Err(); err != nil {
+			yield(nil, err)
+		}
+	}
+}
 
 // Err returns the error with which the source failed, or nil if it just ended.
 func (r *Reader) Err() error {

@@ -1,21 +1,90 @@
 package kubelog
 
+import (
+	"fmt"
+	"iter"
+	"reflect"
+)
+
 // A Record is a typed record: the values of one kind of line, as Go values that
-// are the same for every version's wording. The packages etcdlog, klog and k3slog
-// declare them, and each has a type Records that finds the one for an event.
+// are the same for every version's wording. The packages etcdlog, klog, k3slog and trace
+// declare them, and the first three have a type Records that finds the one for an event.
+//
+// A record, and any copy of it, is valid exactly as long as the event that it was parsed from. To
+// keep one, call its Clone method, or parse a cloned event. The records of this module have no
+// unexported fields, so go-cmp compares them as they are, and log/slog prints them by their Attrs.
 //
 // The interface will never gain a method.
 type Record interface {
 	// Parse fills in the record from an event. It returns [ErrFormat] for another
-	// kind of event, and leaves the record as it was. With a [*FieldError], the
-	// other values are filled in.
+	// kind of event, and leaves the record as it was. With any other error, mostly a
+	// [*FieldError], the event is of this kind, and the other values are filled in. So to
+	// miss none, test for Parse(e) != ErrFormat.
 	Parse(*Event) error
 
 	// RecordType returns the name of the Go type, without its package.
 	RecordType() string
 
 	// AppendAttrs appends the values that have something to say, always in the same
-	// order, and allocates only to grow the slice. They are valid while the event is,
-	// and until the next Parse into the record.
+	// order, and allocates only to grow the slice.
 	AppendAttrs([]Attr) []Attr
+}
+
+// An ErrorRecord is a Record of a type that has the field Error. The interface will never gain a method.
+type ErrorRecord interface {
+	Record
+	// ErrorKind returns the kind of that error. It is empty if the line reports none, or one of no known kind.
+	ErrorKind() ErrorKind
+}
+
+// CloneRecord returns a copy of r that outlasts its event, or nil for nil. It calls the Clone method that
+// each record of this module has. It panics for a type of your own that lacks one with that type as its result.
+func CloneRecord(r Record) Record {
+	if r == nil {
+		return nil
+	}
+	clone := reflect.ValueOf(r).MethodByName("Clone")
+	if !clone.IsValid() || clone.Type() != reflect.FuncOf(nil, []reflect.Type{reflect.TypeOf(r)}, false) {
+		panic(fmt.Sprintf("kubelog: CloneRecord needs the method Clone() %[1]T of %[1]T", r))
+	}
+	return clone.Call(nil)[0].Interface().(Record)
+}
+
+// A Match is a record of type R with the event that it was parsed from. All of it lasts, and may be
+// handed to other goroutines.
+type Match[R any] struct {
+	_      struct{}
+	Record R
+	Event  *Event
+	// Problem is what Parse returned: nil, or why some value of the Record is missing.
+	Problem error
+}
+
+// Matches yields the records of type R among events, for the caller to keep. The events can be
+// those of [Reader.All], or of Set.Events, Follow or Streams.Events in package logfile:
+//
+//	for m, err := range kubelog.Matches[etcdlog.SlowApply](logs.Events(ctx)) {
+//
+// A record in which a value is bad comes like any other, with its Problem set. An error is one of
+// those that came with the events, and has a nil Match. Only a match allocates.
+func Matches[R any, P interface {
+	*R
+	Parse(*Event) error
+}](events iter.Seq2[*Event, error]) iter.Seq2[*Match[R], error] {
+	return func(yield func(*Match[R], error) bool) {
+		probe := P(new(R))
+		for e, err := range events {
+			var m *Match[R]
+			if err == nil {
+				if other := probe.Parse(e) == ErrFormat; other {
+					continue
+				}
+				m = &Match[R]{Event: e.Clone()}
+				m.Problem = P(&m.Record).Parse(m.Event)
+			}
+			if !yield(m, err) {
+				return
+			}
+		}
+	}
 }

@@ -130,7 +130,7 @@ func TestRedactKnowsEveryPartOfAnEvent(t *testing.T) {
 		parts = append(parts, field.Name)
 	}
 	redacted := []string{"Raw", "Message", "Logger", "Caller", "Fields", "Err"}
-	others := []string{"_", "Time", "Received", "Assumed", "Level", "Format", "Thread", "Origin", "Line", "Offset"}
+	others := []string{"_", "Time", "Received", "Assumed", "Level", "Format", "Thread", "Origin", "Line", "Offset", "Arena"}
 	assert.ElementsMatch(t, append(redacted, others...), parts)
 
 	secret := kubelog.Text("token=hunter2")

@@ -3,7 +3,7 @@ package kubelog
 import "bytes"
 
 // Text is a view of bytes that belong to a Reader, an Assembler or a Decoder. It
-// is valid until that reads its next record; String makes a copy that lasts.
+// is valid as long as its event is; String makes a copy that lasts.
 //
 // The bytes are as they were logged, so they need not be UTF-8. The capacity is
 // clipped: appending to a Text never touches its neighbour. To compare one with

@@ -13,6 +13,7 @@ import (
 // Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
 // in e.
 func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
+	d.scratch.LendArena(e)
 	// {"level":"warn","ts":"2025-03-07T09:15:02.120Z","caller":"wal/wal.go:805","msg":"slow fdatasync"}
 	const start = len(`{"level":"info","ts":"`)
 	if fastpath.Disabled || len(record) < start+stamp.ISOLen || !sniff.IsZap(record) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/scan/number"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
@@ -42,7 +43,7 @@ func (s *SlowApply) parseFast(e *kubelog.Event) bool {
 	}
 	s.Expected = 100 * time.Millisecond
 	s.Rejected = false
-	s.Request.reset()
+	s.Request = Request{}
 	switch string(f[2].Value.Text()) {
 	case "":
 	case "read-only range ":
@@ -66,7 +67,7 @@ func (s *RequestStats) parseFast(e *kubelog.Event) bool {
 	if !hasCall || !hasRequest || !hasResponse {
 		return false
 	}
-	start, lacks, ok := s.starts.ReadAll(f[0].Value.Text())
+	start, lacks, ok := arena.Of(e.Arena).ReadTime(f[0].Value.Text())
 	if !ok || lacks != 0 || f[0].Value.Kind() != kubelog.KindString {
 		return false
 	}
@@ -81,7 +82,7 @@ func (s *RequestStats) parseFast(e *kubelog.Event) bool {
 	if !ok || s.RequestSize|s.Response.Count|s.Response.Size < 0 || !word.HasPrefix(s.Method, service) {
 		return false
 	}
-	s.Request.reset()
+	s.Request = Request{}
 	switch string(s.Method[len(service):]) {
 	case "/Range":
 		s.Request.Op = OpRange

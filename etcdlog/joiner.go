@@ -5,9 +5,9 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/intern"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/etcdtrace"
-	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 const (
@@ -46,13 +46,11 @@ type Joiner struct {
 	head  int
 	free  []*pending
 
-	apply SlowApply
-	stats RequestStats
-
-	request Request       // of the trace at hand
-	dates   stamp.ISOMemo // for the starts of traces
-
-	keyNames *intern.Table
+	// Of the event at hand.
+	lender  cursor.Lender
+	apply   SlowApply
+	stats   RequestStats
+	request Request // of a trace
 }
 
 // NewJoiner returns a Joiner that calls emit once for each request, in the order
@@ -67,6 +65,7 @@ func NewJoiner(emit func(*SlowRequest)) *Joiner { return &Joiner{emit: emit} }
 // It returns [kubelog.ErrFormat] if e is not about a slow request. With any other
 // error a value in e is bad, and the line counts with what could be read.
 func (j *Joiner) Add(e *kubelog.Event) error {
+	e = j.lender.WithArena(e)
 	j.yieldComplete(e)
 	// The read loop serves all reads at once, and is no request itself.
 	if _, operation, ok := cursor.EtcdTrace(e); ok && string(operation) != "linearizableReadLoop" {
@@ -120,13 +119,13 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 	p.TraceLine = lineOf(e)
 	var f cursor.EtcdTraceFields
 	f.Find(e.Fields)
-	start, ok := f.StartTime(&j.dates)
+	start, ok := f.StartTime(c.Arena())
 	if !ok {
 		start = c.Field("start").Time() // for its error
 	}
 	p.setTime(start, c.Value("duration", f.Duration.Text()).Duration())
 	j.queue[len(j.queue)-1].makeSearchable()
-	r.reset()
+	*r = Request{}
 	r.setOperation(operation)
 	var key []byte
 	for fields := etcdtrace.Braced(f.Detail.Text()); fields.More(); {
@@ -146,7 +145,7 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 	r.Key.Raw = key
 	p.buf = p.Request.copyFrom(r, p.buf)
 
-	for step := range etcdtrace.Steps(f.StepList(), &r.buf) {
+	for step := range etcdtrace.Steps(f.StepList(), c.Arena().Text()) {
 		if len(p.Steps) == maxSteps {
 			break
 		}
@@ -154,7 +153,7 @@ func (j *Joiner) addTrace(e *kubelog.Event, operation []byte) error {
 		if !ok {
 			c.Fail("steps", step)
 		}
-		p.Steps = append(p.Steps, Step{Name: r.Key.intern(name[:min(len(name), intern.MaxLen)]), Took: took})
+		p.Steps = append(p.Steps, Step{Name: intern.String(name[:min(len(name), intern.MaxLen)]), Took: took})
 	}
 	return c.Err
 }
@@ -169,7 +168,7 @@ func (r *Request) setOperation(name []byte) {
 	case "compact":
 		r.Op = OpCompaction
 	default:
-		r.Op = Op(r.Key.intern(name))
+		r.Op = Op(intern.String(name))
 	}
 }
 
@@ -235,6 +234,9 @@ func (j *Joiner) yield() {
 	p := j.queue[j.head].pending
 	j.head++
 	j.free = append(j.free, p)
+	if arena.Overwrites {
+		defer p.expire()
+	}
 	if p.taken {
 		return
 	}
@@ -244,14 +246,6 @@ func (j *Joiner) yield() {
 			rest.from = unsearchable
 		}
 	}
-	j.parseKey(&p.Request)
+	p.Request.Key.Parse(p.Request.Key.Raw, p.Request.RangeEnd)
 	j.emit(&p.SlowRequest)
-}
-
-// parseKey fills in the parts of r.Key from its Raw.
-func (j *Joiner) parseKey(r *Request) {
-	r.Key.names = j.keyNames
-	r.Key.Parse(r.Key.Raw, r.RangeEnd)
-	j.keyNames = r.Key.names
-	r.Key.names = nil
 }

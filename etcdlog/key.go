@@ -34,8 +34,6 @@ type Key struct {
 	// Namespace is empty for a cluster-scoped object and for a list of all
 	// namespaces. Name is empty for a list.
 	Namespace, Name kubelog.Text
-
-	names *intern.Table
 }
 
 // String returns a copy of Raw.
@@ -75,7 +73,7 @@ func (k *Key) ParseSpan(name kubelog.Text, fields kubelog.Fields) error {
 	return nil
 }
 
-func (k *Key) reset(raw []byte) { *k = Key{Raw: decode.Clip(raw), names: k.names} }
+func (k *Key) reset(raw []byte) { *k = Key{Raw: decode.Clip(raw)} }
 
 // scopeOf returns the part of key that says what a request is about. A later
 // page of a list starts at some object, and only the range's end shows the list.
@@ -112,11 +110,11 @@ func cutStoragePrefix(key []byte) (path []byte, ok bool) {
 func (k *Key) split(path []byte, list bool) {
 	first, rest := segment(path)
 	if bytes.IndexByte(first, '.') >= 0 {
-		k.Group = k.intern(first)
+		k.Group = intern.String(first)
 		first, rest = segment(rest)
-		k.Resource = k.intern(first)
+		k.Resource = intern.String(first)
 	} else {
-		k.Resource, rest = k.builtin(path, first, rest)
+		k.Resource, rest = builtinResource(path, first, rest)
 	}
 	first, name := segment(rest)
 	switch {
@@ -130,9 +128,9 @@ func (k *Key) split(path []byte, list bool) {
 	}
 }
 
-// builtin returns the API's name for the resource that path starts with, and
+// builtinResource returns the API's name for the resource that path starts with, and
 // the path after it. first and rest are path's first segment and the others.
-func (k *Key) builtin(path, first, rest []byte) (resource string, after []byte) {
+func builtinResource(path, first, rest []byte) (resource string, after []byte) {
 	switch string(first) {
 	case "minions":
 		return "nodes", rest
@@ -150,7 +148,7 @@ func (k *Key) builtin(path, first, rest []byte) (resource string, after []byte) 
 			return resource, after
 		}
 	}
-	return k.intern(first), rest
+	return intern.String(first), rest
 }
 
 var twoSegments = map[string]string{
@@ -165,11 +163,4 @@ var twoSegments = map[string]string{
 func segment(path []byte) (first kubelog.Text, rest []byte) {
 	n := word.Index(path, 0, '/')
 	return path[:n:n], path[min(n+1, len(path)):]
-}
-
-func (k *Key) intern(name []byte) string {
-	if k.names == nil {
-		k.names = new(intern.Table)
-	}
-	return k.names.String(name)
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/record/arena"
 )
 
 // Times are compared as microseconds since 1970.
@@ -37,6 +38,12 @@ func (p *pending) setTime(start time.Time, took time.Duration) {
 		p.Start = start
 		p.End = start.Add(took)
 	}
+}
+
+// expire overwrites what a caller may have kept of p.
+func (p *pending) expire() {
+	arena.Expire(p.buf)
+	clear(p.Steps)
 }
 
 // A queueEntry is a request in the Joiner's queue. It repeats what the searches look at first,

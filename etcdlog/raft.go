@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/number"
@@ -19,8 +20,9 @@ import (
 //	raft.node: a1b2c3d4e5f60718 changed leader from b7e1f00d42c9a35 to 3c5d7e9f10213243 at term 13
 //	a1b2c3d4e5f60718 became pre-candidate at term 11
 //
-// Elections can fail without end, so count changes of leader by RaftLeaderElected,
-// RaftLeaderChanged and RaftLeaderLost. Each member logs its own view.
+// To count changes of leader, take one Member's RaftLeaderElected and RaftLeaderChanged, and count
+// those whose Leader differs from the one before. The first is no change, since every member logs
+// one when it starts. Each member logs its own view, and elections can fail without end.
 type Raft struct {
 	_      struct{}
 	Action RaftAction
@@ -30,14 +32,14 @@ type Raft struct {
 	Leader MemberID
 	// Peer is the other party, as the Action's comment says.
 	Peer MemberID
-	// Term is Member's, if the line says.
+	// Term is Member's, if the line says. 0 is a term too, so TermMissing marks a damaged line that has lost it.
 	Term        uint64 `attr:",if=hasTerm()"`
-	termMissing bool   // from a damaged line; 0 is a term too
+	TermMissing bool   `attr:"-"`
 	// PreVote marks the votes of a trial election, which leaves the term as it is.
 	PreVote bool `attr:",if=isVote()"`
 	// Took is set for RaftTransferred.
 	Took time.Duration
-	// Voters and Learners are set for RaftConfigured. The next Parse reuses them.
+	// Voters and Learners are set for RaftConfigured.
 	Voters, Learners []MemberID `attr:",list=memberIDs"`
 }
 
@@ -117,7 +119,7 @@ func (r *Raft) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, nil)
-	r.reset(RaftTransferred, localMember(&c))
+	*r = Raft{Action: RaftTransferred, Member: localMember(&c)}
 	r.Peer = memberID(c.Field("old-leader-member-id"))
 	r.Leader = memberID(c.Field("new-leader-member-id"))
 	r.Took = c.Field("took").Duration()
@@ -126,14 +128,10 @@ func (r *Raft) Parse(e *kubelog.Event) error {
 
 // hasTerm tells the term 0 of a new member from a line that names none.
 func (r *Raft) hasTerm() bool {
-	return r.Action != RaftConfigured && r.Action != RaftSteppedDown && r.Action != RaftTransferred && !r.termMissing
+	return r.Action != RaftConfigured && r.Action != RaftSteppedDown && r.Action != RaftTransferred && !r.TermMissing
 }
 
 func (r *Raft) isVote() bool { return strings.HasPrefix(string(r.Action), "vote_") }
-
-func (r *Raft) reset(action RaftAction, id MemberID) {
-	*r = Raft{Action: action, Member: id, Voters: r.Voters[:0], Learners: r.Learners[:0]}
-}
 
 // parseText reads what follows the member's id, which may start with its state:
 //
@@ -148,7 +146,7 @@ func (r *Raft) parseText(e *kubelog.Event, id MemberID, at int) error {
 	if n == 0 {
 		return kubelog.ErrFormat
 	}
-	r.reset(action, id)
+	*r = Raft{Action: action, Member: id}
 	r.PreVote = bytes.Contains(c.Rest[:n], []byte("MsgPreVote"))
 	c.Rest = c.Rest[n:]
 	r.readParties(&c)
@@ -164,7 +162,7 @@ func (r *Raft) parseText(e *kubelog.Event, id MemberID, at int) error {
 	default:
 		r.Term = c.After(" at term ", "term").Uint()
 	}
-	r.termMissing = r.hasTerm() && r.Term == 0 && c.Err != nil
+	r.TermMissing = r.hasTerm() && r.Term == 0 && c.Err != nil
 	return c.Err
 }
 
@@ -201,13 +199,13 @@ func (r *Raft) readConfiguration(c *cursor.Cursor) {
 	voters, own := c.Rest[:word.Index(c.Rest, 0, ')')], strconv.AppendUint(buf[:0], uint64(r.Member), 16)
 	hasOwnHexID := len(own) > 8 && bytes.Contains(voters, own)
 	hex := hasOwnHexID || bytes.ContainsAny(voters, "abcdef")
-	r.Voters = readIDs(c, "voters", hex, r.Voters)
+	r.Voters = readIDs(c, "voters", hex)
 	if c.Past("learners=(") {
-		r.Learners = readIDs(c, "learners", hex, r.Learners)
+		r.Learners = readIDs(c, "learners", hex)
 	}
 }
 
-func readIDs(c *cursor.Cursor, name string, hex bool, ids []MemberID) []MemberID {
+func readIDs(c *cursor.Cursor, name string, hex bool) (ids []MemberID) {
 	for ; c.Err == nil && !c.Skip(")"); c.Skip(" ") {
 		var id uint64
 		switch {
@@ -219,7 +217,7 @@ func readIDs(c *cursor.Cursor, name string, hex bool, ids []MemberID) []MemberID
 			id = c.Next(name).Uint()
 		}
 		if c.Err == nil {
-			ids = append(ids, MemberID(id))
+			ids = arena.Append(c.Arena(), ids, MemberID(id))
 		}
 	}
 	return ids

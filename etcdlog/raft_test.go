@@ -53,7 +53,7 @@ var raftCases = []recordtest.Case[etcdlog.Raft]{
 		Want: etcdlog.Raft{Action: etcdlog.RaftTransferred, Member: memberA, Peer: memberA, Leader: memberB, Took: 500 * ms},
 	},
 	{Log: "raft.node: 1 elected leader cp-2 at term 7", Want: etcdlog.Raft{Action: etcdlog.RaftLeaderElected, Member: 1, Term: 7}, Bad: "leader"},
-	{Log: "1 became candidate at term", Want: etcdlog.Raft{Action: etcdlog.RaftBecameCandidate, Member: 1}, Bad: "term"},
+	{Log: "1 became candidate at term", Want: etcdlog.Raft{Action: etcdlog.RaftBecameCandidate, Member: 1, TermMissing: true}, Bad: "term"},
 	{Log: "1 switched to configuration voters=(1 2", Want: etcdlog.Raft{Action: etcdlog.RaftConfigured, Member: 1, Voters: ids{1, 2}}, Bad: "voters"},
 }
 

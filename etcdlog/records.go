@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/catalog"
+	"github.com/kubelog/kubelog/trace"
 )
 
 // recordTypes is the list of this package's records.
@@ -23,21 +24,23 @@ var recordTypes = catalog.Declare("etcdlog",
 	catalog.Of[Startup](catalog.Starts(startupWordings)),
 	catalog.Of[ClientRetry](catalog.Cues{Start: []string{retryWording}}),
 	catalog.Of[DataFault](dataFaultCues),
+	catalog.Of[trace.Trace](catalog.TraceCues),
 )
 
 // Records finds the typed record of an event among all types of this package,
 // with one look-up and no allocation. k3slog.Records knows those of every package.
 //
-// It holds one record of each type, and reuses it. The zero value is ready. It is
-// not safe for concurrent use, and must not be copied once used.
+// It holds one record of each type, and reuses that for the next event, so give each Reader
+// its own. For a cloned event it allocates a new record, which lasts. The zero value is ready.
+// It is not safe for concurrent use, and must not be copied once used.
 type Records struct {
 	_   struct{}
 	set catalog.Set
 }
 
-// Parse returns the record of e, which is valid while e is and until the next Parse.
-// It returns nil and [kubelog.ErrFormat] if e has none. With a [*kubelog.FieldError],
-// the record has the values that could be read.
+// Parse returns the record of e, which is valid as long as e is. That of a trace is a
+// [*trace.Trace]. It returns nil and [kubelog.ErrFormat] if e has none. With any other
+// error, the record has the values that could be read.
 func (r *Records) Parse(e *kubelog.Event) (kubelog.Record, error) { return r.set.Parse(recordTypes, e) }
 
 // All yields r's record of each type. Later versions will have more.

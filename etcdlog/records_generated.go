@@ -3,6 +3,9 @@
 package etcdlog
 
 import (
+	"log/slog"
+	"slices"
+
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/attrs"
 )
@@ -42,8 +45,23 @@ func (r *SlowApply) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *SlowApply) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r SlowApply) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *SlowApply) Clone() *SlowApply {
+	c := *r
+	c.Request.Key.Raw = slices.Clone(c.Request.Key.Raw)
+	c.Request.Key.Namespace = slices.Clone(c.Request.Key.Namespace)
+	c.Request.Key.Name = slices.Clone(c.Request.Key.Name)
+	c.Request.RangeEnd = slices.Clone(c.Request.RangeEnd)
+	c.Request.User = slices.Clone(c.Request.User)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*RequestStats) RecordType() string { return "RequestStats" }
@@ -81,6 +99,22 @@ func (r *RequestStats) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// LogValue implements [slog.LogValuer].
+func (r RequestStats) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *RequestStats) Clone() *RequestStats {
+	c := *r
+	c.Request.Key.Raw = slices.Clone(c.Request.Key.Raw)
+	c.Request.Key.Namespace = slices.Clone(c.Request.Key.Namespace)
+	c.Request.Key.Name = slices.Clone(c.Request.Key.Name)
+	c.Request.RangeEnd = slices.Clone(c.Request.RangeEnd)
+	c.Request.User = slices.Clone(c.Request.User)
+	c.Method = slices.Clone(c.Method)
+	c.Remote = slices.Clone(c.Remote)
+	return &c
+}
+
 // RecordType implements [kubelog.Record].
 func (*SlowFdatasync) RecordType() string { return "SlowFdatasync" }
 
@@ -90,6 +124,15 @@ func (r *SlowFdatasync) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Duration("took_ns", r.Took)
 	list.Duration("expected_ns", r.Expected)
 	return list
+}
+
+// LogValue implements [slog.LogValuer].
+func (r SlowFdatasync) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *SlowFdatasync) Clone() *SlowFdatasync {
+	c := *r
+	return &c
 }
 
 // RecordType implements [kubelog.Record].
@@ -102,6 +145,15 @@ func (r *LateHeartbeat) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Duration("interval_ns", r.Interval)
 	list.Duration("took_ns", r.Exceeded)
 	return list
+}
+
+// LogValue implements [slog.LogValuer].
+func (r LateHeartbeat) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *LateHeartbeat) Clone() *LateHeartbeat {
+	c := *r
+	return &c
 }
 
 // RecordType implements [kubelog.Record].
@@ -117,9 +169,18 @@ func (r *SlowReadIndex) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *SlowReadIndex) ErrorKind() kubelog.ErrorKind {
 	return kubelog.ErrorKindOf(attrs.TextOf(r.Error))
+}
+
+// LogValue implements [slog.LogValuer].
+func (r SlowReadIndex) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *SlowReadIndex) Clone() *SlowReadIndex {
+	c := *r
+	return &c
 }
 
 // RecordType implements [kubelog.Record].
@@ -148,6 +209,17 @@ func (r *Raft) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// LogValue implements [slog.LogValuer].
+func (r Raft) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Raft) Clone() *Raft {
+	c := *r
+	c.Voters = slices.Clone(c.Voters)
+	c.Learners = slices.Clone(c.Learners)
+	return &c
+}
+
 // RecordType implements [kubelog.Record].
 func (*Peer) RecordType() string { return "Peer" }
 
@@ -164,8 +236,19 @@ func (r *Peer) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *Peer) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Peer) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Peer) Clone() *Peer {
+	c := *r
+	c.Remote = slices.Clone(c.Remote)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*Compaction) RecordType() string { return "Compaction" }
@@ -179,6 +262,15 @@ func (r *Compaction) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Int("db_size_in_use", r.DBSizeInUse)
 	list.Int("revision", r.Revision)
 	return list
+}
+
+// LogValue implements [slog.LogValuer].
+func (r Compaction) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Compaction) Clone() *Compaction {
+	c := *r
+	return &c
 }
 
 // RecordType implements [kubelog.Record].
@@ -196,6 +288,16 @@ func (r *Defrag) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// LogValue implements [slog.LogValuer].
+func (r Defrag) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Defrag) Clone() *Defrag {
+	c := *r
+	c.Path = slices.Clone(c.Path)
+	return &c
+}
+
 // RecordType implements [kubelog.Record].
 func (*Snapshot) RecordType() string { return "Snapshot" }
 
@@ -209,6 +311,15 @@ func (r *Snapshot) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Int("size", r.Size)
 	list.Duration("took_ns", r.Took)
 	return list
+}
+
+// LogValue implements [slog.LogValuer].
+func (r Snapshot) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Snapshot) Clone() *Snapshot {
+	c := *r
+	return &c
 }
 
 // RecordType implements [kubelog.Record].
@@ -225,8 +336,18 @@ func (r *Alarm) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *Alarm) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Alarm) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Alarm) Clone() *Alarm {
+	c := *r
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*Startup) RecordType() string { return "Startup" }
@@ -245,8 +366,21 @@ func (r *Startup) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *Startup) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Startup) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Startup) Clone() *Startup {
+	c := *r
+	c.Name = slices.Clone(c.Name)
+	c.Version = slices.Clone(c.Version)
+	c.DataDir = slices.Clone(c.DataDir)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*ClientRetry) RecordType() string { return "ClientRetry" }
@@ -263,8 +397,22 @@ func (r *ClientRetry) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *ClientRetry) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r ClientRetry) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *ClientRetry) Clone() *ClientRetry {
+	c := *r
+	c.Target = slices.Clone(c.Target)
+	c.Remote = slices.Clone(c.Remote)
+	c.Method = slices.Clone(c.Method)
+	c.Code = slices.Clone(c.Code)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*DataFault) RecordType() string { return "DataFault" }
@@ -278,5 +426,16 @@ func (r *DataFault) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *DataFault) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r DataFault) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *DataFault) Clone() *DataFault {
+	c := *r
+	c.Path = slices.Clone(c.Path)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}

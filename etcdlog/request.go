@@ -2,6 +2,7 @@ package etcdlog
 
 import (
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/read/intern"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/number"
 	"github.com/kubelog/kubelog/internal/scan/prototext"
@@ -54,9 +55,6 @@ type Request struct {
 	// under the same ID.
 	ID   uint64 `attr:"request_id,decimal"`
 	User kubelog.Text
-
-	buf []byte // unescaped text
-	// A Joiner reads them once for all lines of a request.
 }
 
 // A Response is the extent of what etcd answered.
@@ -70,20 +68,13 @@ type Response struct {
 	Size int64 `attr:"response_size"`
 }
 
-// reset empties r but keeps its memory. Clearing it in place spares a copy of the whole.
-func (r *Request) reset() {
-	names, buf := r.Key.names, r.buf
-	*r = Request{}
-	r.Key.names = names
-	r.buf = buf[:0]
-}
-
 func (r *Request) hasRange() bool { return r.Op == OpRange || r.Then == OpRange }
 
 // A requestReader reads the text of a request in one pass.
 type requestReader struct {
 	prototext.Scanner
-	key []byte
+	key       []byte
+	unescaped *[]byte
 
 	inHeader, inPut bool
 	firstKey        bool // the fields at hand go with the first key
@@ -99,8 +90,8 @@ func (r *Request) read(c *cursor.Cursor, name string, text []byte) {
 	if r.readFast(text) {
 		return
 	}
-	*r = Request{Op: op, Key: Key{names: r.Key.names}, buf: r.buf}
-	p := requestReader{Scanner: prototext.Scanner{Rest: text}, firstKey: true, inPut: r.Op == OpPut}
+	*r = Request{Op: op}
+	p := requestReader{Scanner: prototext.Scanner{Rest: text}, unescaped: c.Arena().Text(), firstKey: true, inPut: r.Op == OpPut}
 	for {
 		switch token := p.Next(); token {
 		case prototext.Open:
@@ -150,7 +141,7 @@ func (p *requestReader) open(r *Request) {
 		p.nested = true
 	default:
 		if r.Op == "" {
-			r.Op = Op(r.Key.intern(p.Name))
+			r.Op = Op(intern.String(p.Name))
 			p.firstKey = true
 			p.inPut = r.Op == OpPut
 			if !p.inPut && r.Op != OpRange && r.Op != OpDeleteRange && r.Op != OpCompaction {
@@ -184,20 +175,20 @@ func (p *requestReader) field(r *Request) (ok bool) {
 	case string(name) == "key":
 		p.firstKey = p.key == nil
 		if p.firstKey {
-			p.key, ok = p.Text(&r.buf)
+			p.key, ok = p.Text(p.unescaped)
 			return ok
 		}
 	case p.inHeader && string(name) == "ID":
 		r.ID, ok = wholeNumber(p.Value, number.Uint)
 		return ok
 	case p.inHeader && string(name) == "username":
-		r.User, ok = p.Text(&r.buf)
+		r.User, ok = p.Text(p.unescaped)
 		return ok
 	case p.inPut && string(name) == "value_size":
 		r.ValueSize, ok = wholeNumber(p.Value, number.Int)
 		return ok
 	case p.inPut && string(name) == "value": // before 3.3.8
-		value, ok := p.Text(&r.buf)
+		value, ok := p.Text(p.unescaped)
 		r.ValueSize = int64(len(value))
 		return ok
 	case p.firstKey:
@@ -211,7 +202,7 @@ func (p *requestReader) firstKeyField(r *Request) bool {
 	ok := true
 	switch string(p.Name) {
 	case "range_end":
-		r.RangeEnd, ok = p.Text(&r.buf)
+		r.RangeEnd, ok = p.Text(p.unescaped)
 	case "limit":
 		r.Limit, ok = wholeNumber(p.Value, number.Int)
 	case "revision":

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/read/intern"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/phrase"
-	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -72,7 +72,7 @@ func (s *SlowApply) Parse(e *kubelog.Event) error {
 	s.Response = Response{}
 	s.Error = nil
 	s.Rejected = w == applyRejected
-	s.Request.reset()
+	s.Request = Request{}
 	switch {
 	case w == applyEntries:
 		s.Took = c.Next("took").Duration()
@@ -101,9 +101,9 @@ func (s *SlowApply) Parse(e *kubelog.Event) error {
 //	"REQUEST" with result "RESPONSE" took too long (402ms) to execute
 //	"REQUEST" with response "RESPONSE" took (9µs) to execute, err is TEXT
 func (s *SlowApply) readText(c *cursor.Cursor) {
-	s.Request.read(c, "request", c.Next("request").Quoted(&s.Request.buf))
+	s.Request.read(c, "request", c.Next("request").Quoted())
 	if c.Skip(" with result ") || c.Skip(" with response ") {
-		if result := c.Next("response").Quoted(&s.Request.buf); word.HasPrefix(result, "error:") {
+		if result := c.Next("response").Quoted(); word.HasPrefix(result, "error:") {
 			s.Error = result[len("error:"):]
 		} else {
 			s.Response.read(c, result)
@@ -143,8 +143,6 @@ type RequestStats struct {
 	Method kubelog.Text
 	// Remote is the client's address, with its port.
 	Remote kubelog.Text
-
-	starts stamp.ISOMemo
 }
 
 // statsWordings says of each whether the values are in the text.
@@ -189,7 +187,7 @@ func (s *RequestStats) Parse(e *kubelog.Event) error {
 	s.RequestSize = max(s.RequestSize, 0)
 	s.Response.Count = max(s.Response.Count, 0)
 	s.Response.Size = max(s.Response.Size, 0)
-	s.Request.reset()
+	s.Request = Request{}
 	s.Request.setMethod(c.Need("response type", s.Method))
 	s.Request.read(&c, "request content", content)
 	return c.Err
@@ -206,12 +204,11 @@ func (r *Request) setMethod(method []byte) {
 	case "Compact":
 		r.Op = OpCompaction
 	default:
-		start := len(r.buf)
+		op := make([]byte, 0, intern.MaxLen)
 		if word.HasPrefix(method, "/etcdserverpb.Auth/") && !word.HasPrefix(name, "Auth") {
-			r.buf = append(r.buf, "auth_"...)
+			op = append(op, "auth_"...)
 		}
-		r.buf = appendSnakeCase(r.buf, name)
-		r.Op = Op(r.Key.intern(r.buf[start:]))
+		r.Op = Op(intern.String(appendSnakeCase(op, name)))
 	}
 }
 

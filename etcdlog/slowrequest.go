@@ -90,8 +90,6 @@ func keepText(buf *[]byte, text []byte) kubelog.Text {
 // Namespace and Name of its Key still point into from.
 func (r *Request) copyFrom(from *Request, buf []byte) []byte {
 	*r = *from
-	r.buf = nil
-	r.Key.names = nil
 	r.Key.Raw = keepText(&buf, from.Key.Raw)
 	r.RangeEnd = keepText(&buf, from.RangeEnd)
 	r.User = keepText(&buf, from.User)

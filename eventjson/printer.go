@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/eventjson/internal/jsonwrite"
+	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/simd"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/trace"
@@ -23,7 +24,7 @@ type Printer struct {
 	// The times of one event can be in different zones.
 	ownDay, receivedDay, otherDay jsonwrite.Day
 
-	trace   trace.Trace
+	lender  cursor.Lender
 	records k3slog.Records
 	origin  lastOrigin
 	headers [128]recentHeader
@@ -56,13 +57,15 @@ func (p *Printer) Print(w io.Writer, e *kubelog.Event) error {
 	p.eventFields(e)
 
 	damage := e.Err
-	if err := p.trace.Parse(e); err != kubelog.ErrFormat {
-		p.spans(&p.trace, err)
+	switch record, err := p.records.Parse(p.lender.WithArena(e)); record := record.(type) {
+	case nil:
+	case *trace.Trace:
+		p.spans(record, err)
 		if damage == nil && errors.Is(err, kubelog.ErrTooLong) {
 			damage = err
 		}
-	} else {
-		p.record(e)
+	default:
+		p.record(record, err)
 	}
 	if damage != nil {
 		writeString(j, `"error":`, damage.Error())

@@ -5,16 +5,12 @@ import (
 	"github.com/kubelog/kubelog/internal/simd"
 )
 
-// record writes e's typed record, if it has one.
-func (p *Printer) record(e *kubelog.Event) {
-	record, err := p.records.Parse(e)
-	if record == nil {
-		return
-	}
+// record writes the member "record".
+func (p *Printer) record(record kubelog.Record, problem error) {
 	p.json.Raw(`"record":{"type":`)
 	p.json.Word(record.RecordType())
 	p.attrs(record, ownKeys)
-	p.problem(err)
+	p.problem(problem)
 	p.json.Close('}')
 }
 

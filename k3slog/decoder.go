@@ -85,6 +85,7 @@ func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
 }
 
 func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
+	d.scratch.LendArena(e)
 	if sniff.IsLogrus(record) { // also one of k0s, if the caller has left it on
 		return d.decodeLogrus(sniff.Logrus, record, e)
 	}

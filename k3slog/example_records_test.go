@@ -54,7 +54,7 @@ F0307 09:15:03.000000 1 instance.go:226] Error creating leases: context deadline
 	var records k3slog.Records
 	for r := k3slog.NewReader(strings.NewReader(log), nil); r.Scan(); {
 		record, _ := records.Parse(r.Event())
-		if failure, ok := record.(interface{ ErrorKind() kubelog.ErrorKind }); ok {
+		if failure, ok := record.(kubelog.ErrorRecord); ok {
 			fmt.Println(record.RecordType(), failure.ErrorKind())
 		}
 	}

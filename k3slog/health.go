@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/phrase"
@@ -23,7 +24,7 @@ type HealthCheck struct {
 	_ struct{}
 	// Endpoint has no slash: "readyz", "livez", "healthz" or etcd's "health".
 	Endpoint kubelog.Text
-	// Checks names those that failed, if the line says. The next Parse reuses it.
+	// Checks names those that failed, if the line says.
 	Checks []kubelog.Text `attr:",list=checkNames"`
 	// Error is that of the first. Kubernetes 1.17 withholds it.
 	Error kubelog.Text
@@ -63,7 +64,7 @@ func (h *HealthCheck) Parse(e *kubelog.Event) error {
 			return kubelog.ErrFormat
 		}
 		h.reset(whole[end+1:][:len("healthz")])
-		h.readReport(whole[:end])
+		h.readReport(e, whole[:end])
 		return nil
 	}
 	checks, rest := cursor.SplitFirstWord(whole)
@@ -80,10 +81,10 @@ func (h *HealthCheck) Parse(e *kubelog.Event) error {
 	default:
 		return kubelog.ErrFormat
 	}
-	h.readReport(report)
-	h.Checks = h.Checks[:0] // the report may be cut off, or lost
+	h.readReport(e, report)
+	h.Checks = nil // the report may be cut off, or lost
 	for check := range bytes.SplitSeq(checks, []byte{','}) {
-		h.addCheck(check)
+		h.addCheck(e, check)
 	}
 	return nil
 }
@@ -103,12 +104,12 @@ func isHealthEndpoint(name []byte) bool {
 }
 
 func (h *HealthCheck) reset(endpoint []byte) {
-	*h = HealthCheck{Endpoint: decode.Clip(endpoint), Checks: h.Checks[:0]}
+	*h = HealthCheck{Endpoint: decode.Clip(endpoint)}
 }
 
-func (h *HealthCheck) addCheck(name []byte) {
+func (h *HealthCheck) addCheck(e *kubelog.Event, name []byte) {
 	if len(name) > 0 && len(h.Checks) < maxChecks {
-		h.Checks = append(h.Checks, decode.Clip(name))
+		h.Checks = arena.Append(arena.Of(e.Arena), h.Checks, decode.Clip(name))
 	}
 }
 
@@ -121,7 +122,7 @@ func (h *HealthCheck) parseEtcd(e *kubelog.Event, wording healthWording, n int) 
 			return kubelog.ErrFormat
 		}
 		h.reset(c.Text("path")[1:])
-		h.readReport(c.Text("reason"))
+		h.readReport(e, c.Text("reason"))
 		return nil
 	}
 	h.reset(message[word.Index(message, 0, '/')+1:][:len("health")])
@@ -137,7 +138,7 @@ func (h *HealthCheck) parseEtcd(e *kubelog.Event, wording healthWording, n int) 
 }
 
 // readReport reads the lines "[-]NAME failed: ERROR", and skips all others.
-func (h *HealthCheck) readReport(report []byte) {
+func (h *HealthCheck) readReport(e *kubelog.Event, report []byte) {
 	for line := range bytes.SplitSeq(report, []byte{'\n'}) {
 		name, cause, failed := bytes.Cut(line, []byte(" failed: "))
 		if !failed || !word.HasPrefix(name, "[-]") {
@@ -146,6 +147,6 @@ func (h *HealthCheck) readReport(report []byte) {
 		if len(h.Checks) == 0 && string(cause) != "reason withheld" {
 			h.Error = decode.Clip(cause)
 		}
-		h.addCheck(name[len("[-]"):])
+		h.addCheck(e, name[len("[-]"):])
 	}
 }

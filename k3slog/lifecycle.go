@@ -33,8 +33,6 @@ type Lifecycle struct {
 	// Status is the exit status, for a LifecycleEnded without a Signal.
 	Status int `attr:"exit_status"`
 	Error  kubelog.Text
-
-	units *intern.Table
 }
 
 // A LifecycleAction is what happened in a [Lifecycle] record.
@@ -85,7 +83,7 @@ func (l *Lifecycle) Parse(e *kubelog.Event) error {
 	message := cursor.Message(e)
 	if w, n := lifecycleWordings.Match(message); n > 0 {
 		c := cursor.At(e, message[n:])
-		found := Lifecycle{Action: w.action, Program: w.program, units: l.units}
+		found := Lifecycle{Action: w.action, Program: w.program}
 		if found.readWording(e, &c) {
 			*l = found
 			return nil
@@ -101,7 +99,7 @@ func (l *Lifecycle) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, cursor.ErrorText(e))
-	*l = Lifecycle{Action: LifecycleFatal, units: l.units}
+	*l = Lifecycle{Action: LifecycleFatal}
 	if e.Level == kubelog.LevelPanic {
 		l.Action = LifecyclePanic
 		c.Skip("panic: ")
@@ -157,10 +155,7 @@ func (l *Lifecycle) readStart(e *kubelog.Event, c *cursor.Cursor) bool {
 
 // readEnd reads "killed, status=9/KILL" or "exited, status=1/FAILURE".
 func (l *Lifecycle) readEnd(c *cursor.Cursor, unit []byte) {
-	if l.units == nil {
-		l.units = new(intern.Table)
-	}
-	*l = Lifecycle{Action: LifecycleEnded, Program: l.units.String(unit), units: l.units}
+	*l = Lifecycle{Action: LifecycleEnded, Program: intern.String(unit)}
 	if c.Skip("exited") {
 		l.Status = c.After("status=", "status").Small()
 		return

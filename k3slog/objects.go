@@ -7,6 +7,7 @@ import (
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/read/intern"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
@@ -27,32 +28,30 @@ const maxObjects = 256
 type Objects struct {
 	_ struct{}
 
-	found []klog.Object
-	buf   []byte // text that was copied
-
 	records Records
 	attrs   []kubelog.Attr
-	trace   trace.Trace
-	key     etcdlog.Key
-	uri     klog.Object
-	names   intern.Table
+
+	// Of the event at hand.
+	found []klog.Object
+	arena *arena.Arena
 }
 
-// Of returns up to 256 objects that e is about, each once. They are valid while e is,
-// and until the next call.
+// Of returns up to 256 objects that e is about, each once. They are valid as long as e is.
 //
 // A list is an Object without a Name. A part that e does not tell is empty: an etcd
 // key has no Group for a built-in resource, and a lock or a [SyncError] has no Resource.
 // So to group events by object, compare Namespace and Name, and Resource where both have one.
 func (o *Objects) Of(e *kubelog.Event) []klog.Object {
-	o.found = o.found[:0]
-	o.buf = o.buf[:0]
-	if record, _ := o.records.Parse(e); record != nil {
-		o.addRecord(record)
-	} else if o.trace.Parse(e) != kubelog.ErrFormat {
-		for i := range o.trace.Spans {
-			o.addSpan(&o.trace.Spans[i])
+	o.found = nil
+	o.arena = arena.Of(e.Arena)
+	switch record, _ := o.records.Parse(e); record := record.(type) {
+	case nil:
+	case *trace.Trace:
+		for i := range record.Spans {
+			o.addSpan(&record.Spans[i], record.Format)
 		}
+	default:
+		o.addRecord(record)
 	}
 	if e.Format == klog.FormatText || e.Format == klog.FormatJSON {
 		o.addReferences(e.Fields)
@@ -66,9 +65,9 @@ func (o *Objects) addRecord(record kubelog.Record) {
 	for i := range o.attrs {
 		switch a := &o.attrs[i]; a.Key {
 		case "group":
-			object.Group = o.names.String(o.textOf(a))
+			object.Group = intern.String(o.textOf(a))
 		case "resource":
-			object.Resource = o.names.String(o.textOf(a))
+			object.Resource = intern.String(o.textOf(a))
 		case "namespace":
 			object.Namespace = o.textOf(a)
 		case "name":
@@ -91,30 +90,27 @@ func (o *Objects) addRecord(record kubelog.Record) {
 }
 
 func (o *Objects) textOf(a *kubelog.Attr) kubelog.Text {
-	start := len(o.buf)
-	o.buf = a.AppendTo(o.buf)
-	return decode.Clip(o.buf[start:])
+	buf := o.arena.Text()
+	start := len(*buf)
+	*buf = a.AppendTo(*buf)
+	return decode.Clip((*buf)[start:])
 }
 
-func (o *Objects) addSpan(s *trace.Span) {
-	if o.trace.Format == etcdlog.FormatZap || o.trace.Format == etcdlog.FormatZapConsole {
-		key := s.Fields.Get("range_begin").Text()
-		if len(key) == 0 {
-			key = s.Fields.Get("key").Text()
+func (o *Objects) addSpan(s *trace.Span, format kubelog.Format) {
+	var key etcdlog.Key
+	if format == etcdlog.FormatZap || format == etcdlog.FormatZapConsole {
+		start := s.Fields.Get("range_begin").Text()
+		if len(start) == 0 {
+			start = s.Fields.Get("key").Text()
 		}
-		o.key.Parse(key, s.Fields.Get("range_end").Text())
-		o.addKey()
-		return
+		key.Parse(start, s.Fields.Get("range_end").Text())
+	} else {
+		var requested klog.Object
+		requested.Parse(s.Fields.Get("url").Text())
+		o.add(requested)
+		_ = key.ParseSpan(s.Name, s.Fields) // without a key, it stays empty
 	}
-	o.uri.Parse(s.Fields.Get("url").Text())
-	o.add(klog.Object{Group: o.uri.Group, Resource: o.uri.Resource, Namespace: o.uri.Namespace, Name: o.uri.Name, Subresource: o.uri.Subresource})
-	if o.key.ParseSpan(s.Name, s.Fields) == nil {
-		o.addKey()
-	}
-}
-
-func (o *Objects) addKey() {
-	o.add(klog.Object{Group: o.key.Group, Resource: o.key.Resource, Namespace: o.key.Namespace, Name: o.key.Name})
+	o.add(klog.Object{Group: key.Group, Resource: key.Resource, Namespace: key.Namespace, Name: key.Name})
 }
 
 func (o *Objects) addNamed(group, resource string, namespace, name kubelog.Text) {
@@ -138,7 +134,7 @@ func (o *Objects) add(object klog.Object) {
 		}
 	}
 	if len(o.found) < maxObjects {
-		o.found = append(o.found, object)
+		o.found = arena.Append(o.arena, o.found, object)
 	}
 }
 

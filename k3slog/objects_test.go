@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/k3slog"
 )
@@ -61,7 +62,7 @@ func TestObjects(t *testing.T) {
 			got = append(got, object.String())
 		}
 		require.Equal(t, c.want, strings.Join(got, ", "), c.log)
-		require.Zero(t, testing.AllocsPerRun(3, func() { objects.Of(e) }), c.log)
+		require.Zero(t, recordtest.Allocations(e, func(e *kubelog.Event) { objects.Of(e) }), c.log)
 	}
 }
 

@@ -23,16 +23,17 @@ var recordTypes = catalog.Extend([]string{"etcdlog", "klog"},
 // Records finds the typed record of an event among all types of the packages etcdlog,
 // klog and k3slog, with one look-up and no allocation.
 //
-// It holds one record of each type, and reuses it. The zero value is ready. It is
-// not safe for concurrent use, and must not be copied once used.
+// It holds one record of each type, and reuses that for the next event, so give each Reader
+// its own. For a cloned event it allocates a new record, which lasts. The zero value is ready.
+// It is not safe for concurrent use, and must not be copied once used.
 type Records struct {
 	_   struct{}
 	set catalog.Set
 }
 
-// Parse returns the record of e, which is valid while e is and until the next Parse.
-// It returns nil and [kubelog.ErrFormat] if e has none. With a [*kubelog.FieldError],
-// the record has the values that could be read.
+// Parse returns the record of e, which is valid as long as e is. That of a trace is a
+// *trace.Trace. It returns nil and [kubelog.ErrFormat] if e has none. With any other
+// error, the record has the values that could be read.
 func (r *Records) Parse(e *kubelog.Event) (kubelog.Record, error) { return r.set.Parse(recordTypes, e) }
 
 // All yields r's record of each type. Later versions will have more.

@@ -3,6 +3,9 @@
 package k3slog
 
 import (
+	"log/slog"
+	"slices"
+
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/attrs"
 )
@@ -25,6 +28,21 @@ func (r *SlowSQL) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// LogValue implements [slog.LogValuer].
+func (r SlowSQL) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *SlowSQL) Clone() *SlowSQL {
+	c := *r
+	c.Statement = slices.Clone(c.Statement)
+	c.Name = slices.Clone(c.Name)
+	c.Args = slices.Clone(c.Args)
+	c.Key.Raw = slices.Clone(c.Key.Raw)
+	c.Key.Namespace = slices.Clone(c.Key.Namespace)
+	c.Key.Name = slices.Clone(c.Key.Name)
+	return &c
+}
+
 // RecordType implements [kubelog.Record].
 func (*SyncError) RecordType() string { return "SyncError" }
 
@@ -41,8 +59,26 @@ func (r *SyncError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *SyncError) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r SyncError) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *SyncError) Clone() *SyncError {
+	c := *r
+	c.Namespace = slices.Clone(c.Namespace)
+	c.Name = slices.Clone(c.Name)
+	c.Handler = slices.Clone(c.Handler)
+	c.Error = slices.Clone(c.Error)
+	c.Others = slices.Clone(c.Others)
+	for i := range c.Others {
+		c.Others[i].Handler = slices.Clone(c.Others[i].Handler)
+		c.Others[i].Error = slices.Clone(c.Others[i].Error)
+	}
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*SQLCompaction) RecordType() string { return "SQLCompaction" }
@@ -59,8 +95,18 @@ func (r *SQLCompaction) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *SQLCompaction) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r SQLCompaction) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *SQLCompaction) Clone() *SQLCompaction {
+	c := *r
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*SQLError) RecordType() string { return "SQLError" }
@@ -78,8 +124,21 @@ func (r *SQLError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *SQLError) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r SQLError) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *SQLError) Clone() *SQLError {
+	c := *r
+	c.Key.Raw = slices.Clone(c.Key.Raw)
+	c.Key.Namespace = slices.Clone(c.Key.Namespace)
+	c.Key.Name = slices.Clone(c.Key.Name)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*HealthCheck) RecordType() string { return "HealthCheck" }
@@ -95,8 +154,23 @@ func (r *HealthCheck) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *HealthCheck) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r HealthCheck) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *HealthCheck) Clone() *HealthCheck {
+	c := *r
+	c.Endpoint = slices.Clone(c.Endpoint)
+	c.Checks = slices.Clone(c.Checks)
+	for i := range c.Checks {
+		c.Checks[i] = slices.Clone(c.Checks[i])
+	}
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*OOMKill) RecordType() string { return "OOMKill" }
@@ -111,6 +185,16 @@ func (r *OOMKill) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// LogValue implements [slog.LogValuer].
+func (r OOMKill) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *OOMKill) Clone() *OOMKill {
+	c := *r
+	c.Program = slices.Clone(c.Program)
+	return &c
+}
+
 // RecordType implements [kubelog.Record].
 func (*DiskError) RecordType() string { return "DiskError" }
 
@@ -120,6 +204,16 @@ func (r *DiskError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.String("action", string(r.Action))
 	list.Text("device", r.Device)
 	return list
+}
+
+// LogValue implements [slog.LogValuer].
+func (r DiskError) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *DiskError) Clone() *DiskError {
+	c := *r
+	c.Device = slices.Clone(c.Device)
+	return &c
 }
 
 // RecordType implements [kubelog.Record].
@@ -137,8 +231,20 @@ func (r *Lifecycle) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *Lifecycle) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Lifecycle) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Lifecycle) Clone() *Lifecycle {
+	c := *r
+	c.Version = slices.Clone(c.Version)
+	c.Signal = slices.Clone(c.Signal)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*TLSFailure) RecordType() string { return "TLSFailure" }
@@ -153,5 +259,17 @@ func (r *TLSFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *TLSFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r TLSFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *TLSFailure) Clone() *TLSFailure {
+	c := *r
+	c.Remote = slices.Clone(c.Remote)
+	c.ServerName = slices.Clone(c.ServerName)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}

@@ -47,7 +47,7 @@ func TestRecords(t *testing.T) {
 
 		var list []kubelog.Attr
 		for _, e := range samples[name] {
-			assert.Zero(t, testing.AllocsPerRun(3, func() {
+			assert.Zero(t, recordtest.Allocations(e, func(e *kubelog.Event) {
 				_, _ = records.Parse(e)
 				list = record.AppendAttrs(list[:0])
 			}), "allocations for %s", e.Raw)
@@ -62,8 +62,9 @@ func TestEachPackageHasItsOwnRecords(t *testing.T) {
 		name := filepath.Base(reflect.TypeOf(record).Elem().PkgPath())
 		byPackage[name] = append(byPackage[name], record)
 	}
-	assert.Equal(t, byPackage["etcdlog"], slices.Collect(new(etcdlog.Records).All()))
-	assert.Equal(t, byPackage["klog"], slices.Collect(new(klog.Records).All()))
+	require.Len(t, byPackage["trace"], 1)
+	assert.ElementsMatch(t, slices.Concat(byPackage["etcdlog"], byPackage["trace"]), slices.Collect(new(etcdlog.Records).All()))
+	assert.ElementsMatch(t, slices.Concat(byPackage["klog"], byPackage["trace"]), slices.Collect(new(klog.Records).All()))
 
 	e := recordtest.Event(t, recordtest.Zap("slow fdatasync", `"took":"2s"`))
 	record, err := new(etcdlog.Records).Parse(e)

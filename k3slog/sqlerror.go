@@ -22,8 +22,6 @@ type SQLError struct {
 	// Key is the request's first. Before v0.11, the line of a txn names none.
 	Key   etcdlog.Key
 	Error kubelog.Text
-
-	buf []byte // unescaped text
 }
 
 var sqlErrorWordings = phrase.NewTable(map[string]etcdlog.Op{
@@ -42,7 +40,6 @@ func (s *SQLError) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	s.Op = op
-	s.buf = s.buf[:0]
 	c := cursor.At(e, message[n:])
 	var key, rangeEnd []byte
 	if op == etcdlog.OpRange {
@@ -52,7 +49,7 @@ func (s *SQLError) Parse(e *kubelog.Event) error {
 	} else {
 		c.Rest, s.Error, _ = cursor.CutCause(message[n-1:])
 		if c.Past("key:") && word.HasPrefix(c.Rest, `"`) {
-			key, _, _ = quote.Read(c.Rest, &s.buf) // a FieldError would quote the request
+			key, _, _ = quote.Read(c.Rest, c.Arena().Text()) // a FieldError would quote the request
 		}
 	}
 	s.Key.Parse(key, rangeEnd)

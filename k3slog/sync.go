@@ -3,6 +3,7 @@ package k3slog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -19,7 +20,7 @@ type SyncError struct {
 	Namespace, Name kubelog.Text
 	// Handler is the first that failed, and Error its cause.
 	Handler, Error kubelog.Text
-	// Others holds the handlers that failed as well. The next Parse reuses it.
+	// Others holds the handlers that failed as well.
 	Others []HandlerFailure `attr:",list=handlerFailures"`
 }
 
@@ -62,7 +63,7 @@ func (s *SyncError) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	c.TrimFrom(", requeuing")
-	*s = SyncError{Others: s.Others[:0]}
+	*s = SyncError{}
 	s.Namespace, s.Name = cursor.SplitName(c.Until("': "))
 	if !startsHandler(c.Rest) {
 		s.Error = c.Need("error", c.Tail())
@@ -71,7 +72,7 @@ func (s *SyncError) Parse(e *kubelog.Event) error {
 	s.Handler, s.Error = nextFailure(&c, false)
 	for len(c.Rest) > 0 {
 		handler, cause := nextFailure(&c, len(s.Others) == maxOthers-1)
-		s.Others = append(s.Others, HandlerFailure{Handler: handler, Error: cause})
+		s.Others = arena.Append(c.Arena(), s.Others, HandlerFailure{Handler: handler, Error: cause})
 	}
 	return nil
 }

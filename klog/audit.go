@@ -7,7 +7,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/read/intern"
-	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -54,10 +54,8 @@ type Audit struct {
 	// Latency holds the parts of a request of over 500 ms that the apiserver measured,
 	// from 1.24. They overlap and leave gaps, and some releases log none.
 	Latency []AuditLatency `attr:",group=auditLatencies"`
-
-	raw   kubelog.Text
-	keys  []byte // unescaped, while looking for a body
-	dates stamp.ISOMemo
+	// Bodies is what [Audit.RequestBody] and [Audit.ResponseBody] read.
+	Bodies AuditBodies `attr:"-" json:"-"`
 }
 
 // An AuditStage is how far a request had come.
@@ -103,34 +101,30 @@ func (a *Audit) Parse(e *kubelog.Event) error {
 	if e.Format != FormatAudit {
 		return kubelog.ErrFormat
 	}
-	if a.Object.names == nil {
-		a.Object.names = new(intern.Table)
-	}
 	if a.parseFast(e) {
 		return nil
 	}
-	names := a.Object.names
 	var v auditValues
 	v.find(e.Fields)
 
-	a.raw = e.Raw
+	a.Bodies.raw = e.Raw
 	a.ID = v.get(keyAuditID).Text()
-	a.Stage = AuditStage(names.String(v.get(keyStage).Text()))
-	a.Verb = names.String(v.get(keyVerb).Text())
+	a.Stage = AuditStage(intern.String(v.get(keyStage).Text()))
+	a.Verb = intern.String(v.get(keyVerb).Text())
 	a.URI = v.get(keyRequestURI).Text()
 	a.User = v.get(keyUsername).Text()
 	a.ImpersonatedUser = v.get(keyImpersonatedName).Text()
 	a.UserAgent = v.get(keyUserAgent).Text()
 	a.Remote = lastAddress(v.get(keySourceIPs).Text())
 	a.Status = httpStatus(v.get(keyCode).Text())
-	a.Reason = names.String(v.get(keyReason).Text())
+	a.Reason = intern.String(v.get(keyReason).Text())
 	a.Error = v.get(keyMessage).Text()
 
 	if legacy := !v.has(keyLevel) && !v.has(keyResource) && e.Err == nil; legacy {
 		a.Object.Parse(a.URI)
 	} else {
-		a.Object.Group = names.String(v.get(keyAPIGroup).Text())
-		a.Object.Resource = names.String(v.get(keyResource).Text())
+		a.Object.Group = intern.String(v.get(keyAPIGroup).Text())
+		a.Object.Resource = intern.String(v.get(keyResource).Text())
 		a.Object.Name = v.get(keyName).Text()
 		a.Object.Subresource = v.get(keySubresource).Text()
 	}
@@ -171,14 +165,14 @@ func (a *Audit) setTimes(e *kubelog.Event, v *auditValues) error {
 	a.Took = 0
 	a.HasTook = false
 	var ok bool
-	a.Start, _, ok = a.dates.ReadAll(v.get(keyStart).Text())
+	a.Start, _, ok = arena.Of(e.Arena).ReadTime(v.get(keyStart).Text())
 	switch {
 	case !ok && v.has(keyStart):
 		return badAuditField(e, v, keyStart)
 	case !ok, !v.has(keyEnd), a.Stage == AuditRequestReceived:
 		return nil
 	}
-	end, _, ok := a.dates.ReadAll(v.get(keyEnd).Text())
+	end, _, ok := arena.Of(e.Arena).ReadTime(v.get(keyEnd).Text())
 	if !ok {
 		return badAuditField(e, v, keyEnd)
 	}
@@ -189,7 +183,7 @@ func (a *Audit) setTimes(e *kubelog.Event, v *auditValues) error {
 
 // setLatency sets a.Latency from fields, which are some of those of e.
 func (a *Audit) setLatency(e *kubelog.Event, fields kubelog.Fields) (err error) {
-	a.Latency = a.Latency[:0]
+	a.Latency = nil
 	for i := range fields {
 		field := &fields[i]
 		if !word.HasPrefix(field.Key, latencyPrefix) {
@@ -200,7 +194,7 @@ func (a *Audit) setLatency(e *kubelog.Event, fields kubelog.Fields) (err error) 
 			err = decode.BadField(e, string(field.Key), field.Value.Text())
 			continue
 		}
-		a.Latency = append(a.Latency, AuditLatency{Name: a.Object.names.String(field.Key[len(latencyPrefix):]), Took: took})
+		a.Latency = arena.Append(arena.Of(e.Arena), a.Latency, AuditLatency{Name: intern.String(field.Key[len(latencyPrefix):]), Took: took})
 	}
 	return err
 }

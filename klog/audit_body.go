@@ -6,6 +6,16 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
+// AuditBodies is where an [Audit] finds the bodies of its request. It keeps them from being
+// printed with the record by accident.
+type AuditBodies struct{ raw kubelog.Text }
+
+// Equal reports true, so that go-cmp leaves the bodies out, as the record's Attrs do.
+func (AuditBodies) Equal(AuditBodies) bool { return true }
+
+// String returns "omitted".
+func (AuditBodies) String() string { return "omitted" }
+
 // isBody reports whether key is that of a body among an audit event's members.
 func isBody(key []byte) bool {
 	return string(key) == "requestObject" || string(key) == "responseObject"
@@ -23,17 +33,18 @@ func isPatch(key []byte) bool {
 // the rest of its JSON is not checked.
 //
 // A body can hold Secrets and tokens.
-func (a *Audit) RequestBody() kubelog.Value { return a.body("requestObject") }
+func (a *Audit) RequestBody() kubelog.Value { return a.Bodies.find("requestObject") }
 
 // ResponseBody is as [Audit.RequestBody] for the answer, which is logged at the audit
 // level RequestResponse.
-func (a *Audit) ResponseBody() kubelog.Value { return a.body("responseObject") }
+func (a *Audit) ResponseBody() kubelog.Value { return a.Bodies.find("responseObject") }
 
-func (a *Audit) body(name string) kubelog.Value {
-	scan := jsonscan.Scanner{Src: a.raw}
-	for key := range scan.Keys(&a.keys) {
+func (b AuditBodies) find(name string) kubelog.Value {
+	var unescaped []byte
+	scan := jsonscan.Scanner{Src: b.raw}
+	for key := range scan.Keys(&unescaped) {
 		found := string(key) == name
-		a.keys = a.keys[:0]
+		unescaped = unescaped[:0]
 		if raw := scan.Skim(); found {
 			return kubelog.JSONValue(raw)
 		}
@@ -45,10 +56,10 @@ func (a *Audit) body(name string) kubelog.Value {
 // bodies and of the patches of mutating webhooks. Of a damaged event it appends the
 // members before the damage.
 func (a *Audit) AppendWithoutBodies(dst []byte) []byte {
-	if !word.HasPrefix(a.raw, "{") { // legacy text has none
-		return append(dst, a.raw...)
+	if !word.HasPrefix(a.Bodies.raw, "{") { // legacy text has none
+		return append(dst, a.Bodies.raw...)
 	}
-	c := bodyCutter{scan: jsonscan.Scanner{Src: a.raw}, out: dst, keys: &a.keys}
+	c := bodyCutter{scan: jsonscan.Scanner{Src: a.Bodies.raw}, out: dst}
 	c.copyObject(false)
 	return c.out
 }
@@ -58,13 +69,13 @@ type bodyCutter struct {
 	scan   jsonscan.Scanner
 	copied int // how much of the source has been dealt with
 	out    []byte
-	keys   *[]byte
+	key    []byte // unescaped
 }
 
 func (c *bodyCutter) copyObject(annotations bool) {
 	scan := &c.scan
-	for key := range scan.Keys(c.keys) {
-		*c.keys = (*c.keys)[:0] // for the next key
+	for key := range scan.Keys(&c.key) {
+		c.key = c.key[:0] // for the next key
 		first := scan.Peek()
 		switch {
 		case isBody(key), isPatch(key):

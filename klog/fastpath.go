@@ -54,6 +54,7 @@ func (m *traceMemo) learn(prefix []byte, id int64) {
 // Decode implements [kubelog.Decoder]. It overwrites what an earlier call left
 // in e.
 func (d *Decoder) Decode(record []byte, e *kubelog.Event) error {
+	d.scratch.LendArena(e)
 	// I0307 09:15:02.000431       1 server.go:88] Serving securely on [::]:6443
 	if fastpath.Disabled || len(record) <= usualCaller {
 		return d.decode(record, e)

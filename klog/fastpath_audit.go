@@ -3,6 +3,8 @@ package klog
 import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/read/intern"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/simd"
 )
 
@@ -19,11 +21,11 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 	if !hasEvent || !hasRequest {
 		return false
 	}
-	a.raw = e.Raw
+	a.Bodies.raw = e.Raw
 	a.ID = f[1].Value.Text()
-	a.Stage = AuditStage(a.Object.names.String(f[2].Value.Text()))
+	a.Stage = AuditStage(intern.String(f[2].Value.Text()))
 	a.URI = f[3].Value.Text()
-	a.Verb = a.Object.names.String(f[4].Value.Text())
+	a.Verb = intern.String(f[4].Value.Text())
 	a.User = f[5].Value.Text()
 
 	w := &fieldWalker{fields: f, at: 6}
@@ -36,11 +38,11 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 	a.UserAgent = w.take("userAgent").Text()
 
 	o := &a.Object
-	o.Resource = o.names.String(w.takeLong("objectRef.resource").Text())
+	o.Resource = intern.String(w.takeLong("objectRef.resource").Text())
 	o.Namespace = w.takeLong("objectRef.namespace").Text()
 	o.Name = w.take("objectRef.name").Text()
 	w.take("objectRef.uid")
-	o.Group = o.names.String(w.takeLong("objectRef.apiGroup").Text())
+	o.Group = intern.String(w.takeLong("objectRef.apiGroup").Text())
 	w.takeLong("objectRef.apiVersion")
 	w.takeLong("objectRef.resourceVersion")
 	o.Subresource = w.takeLong("objectRef.subresource").Text()
@@ -48,13 +50,13 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 
 	w.takeLong("responseStatus.status")
 	a.Error = w.takeLong("responseStatus.message").Text()
-	a.Reason = o.names.String(w.takeLong("responseStatus.reason").Text())
+	a.Reason = intern.String(w.takeLong("responseStatus.reason").Text())
 	w.takeLong("responseStatus.details")
 	code := w.takeLong("responseStatus.code")
 	a.Status = httpStatus(code.Text())
 
-	start, _, hasStart := a.dates.ReadAll(w.takeLong("requestReceivedTimestamp").Text())
-	end, _, hasEnd := a.dates.ReadAll(w.take("stageTimestamp").Text())
+	start, _, hasStart := arena.Of(e.Arena).ReadTime(w.takeLong("requestReceivedTimestamp").Text())
+	end, _, hasEnd := arena.Of(e.Arena).ReadTime(w.take("stageTimestamp").Text())
 	badStatus := a.Status == 0 && code != &missingValue
 	if !hasStart || !hasEnd || len(a.ID) == 0 || badStatus {
 		return false

@@ -22,13 +22,11 @@ type Object struct {
 	Group, Resource string
 	// Namespace, Name and Subresource are as in the path, where they may be escaped.
 	Namespace, Name, Subresource kubelog.Text
-
-	names *intern.Table
 }
 
 // Parse sets o from a path or a whole URL, which it does not copy.
 func (o *Object) Parse(url []byte) {
-	*o = Object{names: o.names}
+	*o = Object{}
 	url = url[:word.Index(url, 0, '?')]
 	if word.HasPrefix(url, "http") {
 		_, url, _ = bytes.Cut(url, []byte("://"))
@@ -82,11 +80,8 @@ func (o Object) String() string {
 }
 
 func (o *Object) setResource(group, resource []byte) {
-	if o.names == nil {
-		o.names = new(intern.Table)
-	}
-	o.Group = o.names.String(group)
-	o.Resource = o.names.String(resource)
+	o.Group = intern.String(group)
+	o.Resource = intern.String(resource)
 }
 
 // A path is segments with slashes between them.

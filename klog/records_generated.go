@@ -3,6 +3,9 @@
 package klog
 
 import (
+	"log/slog"
+	"slices"
+
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/attrs"
 )
@@ -40,8 +43,29 @@ func (r *Audit) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *Audit) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Audit) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Audit) Clone() *Audit {
+	c := *r
+	c.ID = slices.Clone(c.ID)
+	c.URI = slices.Clone(c.URI)
+	c.User = slices.Clone(c.User)
+	c.ImpersonatedUser = slices.Clone(c.ImpersonatedUser)
+	c.UserAgent = slices.Clone(c.UserAgent)
+	c.Remote = slices.Clone(c.Remote)
+	c.Error = slices.Clone(c.Error)
+	c.Object.Namespace = slices.Clone(c.Object.Namespace)
+	c.Object.Name = slices.Clone(c.Object.Name)
+	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.Latency = slices.Clone(c.Latency)
+	c.Bodies.raw = slices.Clone(c.Bodies.raw)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*HTTPRequest) RecordType() string { return "HTTPRequest" }
@@ -68,6 +92,25 @@ func (r *HTTPRequest) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// LogValue implements [slog.LogValuer].
+func (r HTTPRequest) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *HTTPRequest) Clone() *HTTPRequest {
+	c := *r
+	c.Verb = slices.Clone(c.Verb)
+	c.URI = slices.Clone(c.URI)
+	c.Object.Namespace = slices.Clone(c.Object.Namespace)
+	c.Object.Name = slices.Clone(c.Object.Name)
+	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.UserAgent = slices.Clone(c.UserAgent)
+	c.Remote = slices.Clone(c.Remote)
+	c.AuditID = slices.Clone(c.AuditID)
+	c.PriorityLevel = slices.Clone(c.PriorityLevel)
+	c.FlowSchema = slices.Clone(c.FlowSchema)
+	return &c
+}
+
 // RecordType implements [kubelog.Record].
 func (*WebhookFailure) RecordType() string { return "WebhookFailure" }
 
@@ -80,8 +123,19 @@ func (r *WebhookFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *WebhookFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r WebhookFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *WebhookFailure) Clone() *WebhookFailure {
+	c := *r
+	c.Webhook = slices.Clone(c.Webhook)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*Timeout) RecordType() string { return "Timeout" }
@@ -103,8 +157,24 @@ func (r *Timeout) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *Timeout) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Timeout) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Timeout) Clone() *Timeout {
+	c := *r
+	c.Verb = slices.Clone(c.Verb)
+	c.URI = slices.Clone(c.URI)
+	c.Object.Namespace = slices.Clone(c.Object.Namespace)
+	c.Object.Name = slices.Clone(c.Object.Name)
+	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.AuditID = slices.Clone(c.AuditID)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*Throttle) RecordType() string { return "Throttle" }
@@ -124,6 +194,21 @@ func (r *Throttle) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
+// LogValue implements [slog.LogValuer].
+func (r Throttle) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Throttle) Clone() *Throttle {
+	c := *r
+	c.Verb = slices.Clone(c.Verb)
+	c.URL = slices.Clone(c.URL)
+	c.Object.Namespace = slices.Clone(c.Object.Namespace)
+	c.Object.Name = slices.Clone(c.Object.Name)
+	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.Reason = slices.Clone(c.Reason)
+	return &c
+}
+
 // RecordType implements [kubelog.Record].
 func (*LeaderElection) RecordType() string { return "LeaderElection" }
 
@@ -136,8 +221,19 @@ func (r *LeaderElection) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *LeaderElection) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r LeaderElection) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *LeaderElection) Clone() *LeaderElection {
+	c := *r
+	c.Lock = slices.Clone(c.Lock)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*WatchFailure) RecordType() string { return "WatchFailure" }
@@ -152,8 +248,20 @@ func (r *WatchFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *WatchFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r WatchFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *WatchFailure) Clone() *WatchFailure {
+	c := *r
+	c.Reflector = slices.Clone(c.Reflector)
+	c.Type = slices.Clone(c.Type)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*DialFailure) RecordType() string { return "DialFailure" }
@@ -166,8 +274,19 @@ func (r *DialFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *DialFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r DialFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *DialFailure) Clone() *DialFailure {
+	c := *r
+	c.Remote = slices.Clone(c.Remote)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*AuthFailure) RecordType() string { return "AuthFailure" }
@@ -179,8 +298,18 @@ func (r *AuthFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *AuthFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r AuthFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *AuthFailure) Clone() *AuthFailure {
+	c := *r
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*PLEG) RecordType() string { return "PLEG" }
@@ -195,8 +324,18 @@ func (r *PLEG) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *PLEG) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r PLEG) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *PLEG) Clone() *PLEG {
+	c := *r
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*ProbeFailure) RecordType() string { return "ProbeFailure" }
@@ -213,8 +352,21 @@ func (r *ProbeFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *ProbeFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r ProbeFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *ProbeFailure) Clone() *ProbeFailure {
+	c := *r
+	c.Namespace = slices.Clone(c.Namespace)
+	c.Name = slices.Clone(c.Name)
+	c.Container = slices.Clone(c.Container)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*Eviction) RecordType() string { return "Eviction" }
@@ -230,8 +382,21 @@ func (r *Eviction) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *Eviction) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Eviction) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Eviction) Clone() *Eviction {
+	c := *r
+	c.Shortage = slices.Clone(c.Shortage)
+	c.Namespace = slices.Clone(c.Namespace)
+	c.Name = slices.Clone(c.Name)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*APIUnavailable) RecordType() string { return "APIUnavailable" }
@@ -248,8 +413,22 @@ func (r *APIUnavailable) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *APIUnavailable) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r APIUnavailable) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *APIUnavailable) Clone() *APIUnavailable {
+	c := *r
+	c.Group = slices.Clone(c.Group)
+	c.Version = slices.Clone(c.Version)
+	c.Namespace = slices.Clone(c.Namespace)
+	c.Name = slices.Clone(c.Name)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*RequestFailure) RecordType() string { return "RequestFailure" }
@@ -270,8 +449,24 @@ func (r *RequestFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *RequestFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r RequestFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *RequestFailure) Clone() *RequestFailure {
+	c := *r
+	c.Verb = slices.Clone(c.Verb)
+	c.URL = slices.Clone(c.URL)
+	c.Object.Namespace = slices.Clone(c.Object.Namespace)
+	c.Object.Name = slices.Clone(c.Object.Name)
+	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.User = slices.Clone(c.User)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
 
 // RecordType implements [kubelog.Record].
 func (*StorageError) RecordType() string { return "StorageError" }
@@ -284,5 +479,15 @@ func (r *StorageError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	return list
 }
 
-// ErrorKind returns the kind of r.Error.
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
 func (r *StorageError) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r StorageError) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *StorageError) Clone() *StorageError {
+	c := *r
+	c.Error = slices.Clone(c.Error)
+	return &c
+}

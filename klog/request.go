@@ -36,8 +36,6 @@ type HTTPRequest struct {
 	// 1.23. Execution, where logged, is the part of Took after its queue.
 	PriorityLevel, FlowSchema kubelog.Text
 	Execution                 time.Duration
-
-	buf []byte // unescaped text
 }
 
 type httpWording uint8
@@ -64,23 +62,19 @@ func (r *HTTPRequest) Parse(e *kubelog.Event) error {
 	c := cursor.At(e, cursor.Message(e))
 	switch {
 	case w == httpStructured && cursor.IsFirstLine(c.Rest, "HTTP") && len(e.Fields) > 0:
-		r.reset()
+		*r = HTTPRequest{}
 		r.readFields(&c)
 	case w == httpPairs && bytes.Contains(c.Rest, []byte(`" URI="`)):
-		r.reset()
+		*r = HTTPRequest{}
 		r.readPairs(&c)
 	case w == httpProse && isRequestLine(c.Rest[n:]):
-		r.reset()
+		*r = HTTPRequest{}
 		r.readProse(&c, e.Message[word.Index(e.Message, 0, '\n'):])
 	default:
 		return kubelog.ErrFormat
 	}
 	r.Object.Parse(r.URI)
 	return c.Err
-}
-
-func (r *HTTPRequest) reset() {
-	*r = HTTPRequest{Object: Object{names: r.Object.names}, buf: r.buf[:0]}
 }
 
 // isRequestLine reports whether ": (" follows the URI that b is the end of.
@@ -106,14 +100,14 @@ func (r *HTTPRequest) readFields(c *cursor.Cursor) {
 }
 
 func (r *HTTPRequest) readPairs(c *cursor.Cursor) {
-	r.Verb = c.After("verb=", "verb").Quoted(&r.buf)
-	r.URI = c.After(" URI=", "URI").Quoted(&r.buf)
+	r.Verb = c.After("verb=", "verb").Quoted()
+	r.URI = c.After(" URI=", "URI").Quoted()
 	r.Took = c.After(" latency=", "latency").Duration()
 	if c.Skip(" resp=") {
 		r.Status = c.Next("resp").Small()
 	}
-	r.UserAgent = c.After(" UserAgent=", "UserAgent").Quoted(&r.buf)
-	r.Remote = c.After(" srcIP=", "srcIP").Quoted(&r.buf)
+	r.UserAgent = c.After(" UserAgent=", "UserAgent").Quoted()
+	r.Remote = c.After(" srcIP=", "srcIP").Quoted()
 	r.Hijacked = c.Skip(": hijacked")
 }
 

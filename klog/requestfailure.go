@@ -29,8 +29,6 @@ type RequestFailure struct {
 	Object Object
 	User   kubelog.Text
 	Error  kubelog.Text
-
-	method [len("DELETE")]byte // the bytes of Verb, in upper case
 }
 
 // A RequestAction is the way in which a request failed.
@@ -54,12 +52,8 @@ func (r *RequestFailure) Parse(e *kubelog.Event) error {
 	if string(text) != "Unauthorized" && (!word.HasSuffix(text, ": Unauthorized") || cursor.Find(text, ": Unauthorized") < 0) {
 		return kubelog.ErrFormat
 	}
-	r.reset(RequestUnauthorized, text)
+	*r = RequestFailure{Action: RequestUnauthorized, Error: text}
 	return nil
-}
-
-func (r *RequestFailure) reset(action RequestAction, cause kubelog.Text) {
-	*r = RequestFailure{Action: action, Error: cause, Object: Object{names: r.Object.names}}
 }
 
 // maxURLs is how many URLs of one error are looked at.
@@ -85,9 +79,7 @@ func (r *RequestFailure) parseNoAnswer(e *kubelog.Event, text []byte) bool {
 		if word.HasSuffix(text[:start-len(method)-1], "'") { // Unable to write event: 'ERROR' (may retry)
 			c.TrimFrom("'")
 		}
-		r.reset(RequestNoAnswer, c.Tail())
-		r.Verb = decode.Clip(append(r.method[:0], method...))
-		r.URL = decode.Clip(url)
+		*r = RequestFailure{Action: RequestNoAnswer, Verb: c.Arena().Copy([]byte(method)), URL: decode.Clip(url), Error: c.Tail()}
 		r.Object.Parse(url)
 		return true
 	}
@@ -129,9 +121,7 @@ func (r *RequestFailure) parseForbidden(e *kubelog.Event, text kubelog.Text) boo
 	if len(c.Rest) == 0 {
 		return false
 	}
-	r.reset(RequestForbidden, text)
-	r.User = user
-	r.Verb = verb
+	*r = RequestFailure{Action: RequestForbidden, Verb: verb, User: user, Error: text}
 	resource, subresource, _ := bytes.Cut(c.Until(`" in API group "`), []byte{'/'})
 	r.Object.setResource(c.Until(`"`), resource)
 	r.Object.Subresource = subresource

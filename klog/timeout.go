@@ -29,8 +29,6 @@ type Timeout struct {
 	AuditID kubelog.Text
 	// Error is how the work ended.
 	Error kubelog.Text
-
-	buf []byte // unescaped text
 }
 
 // A TimeoutAction is what happened in a [Timeout] record.
@@ -74,7 +72,7 @@ func (t *Timeout) Parse(e *kubelog.Event) error {
 			return kubelog.ErrFormat
 		}
 	}
-	*t = Timeout{Action: action, Error: cause, Object: Object{names: t.Object.names}, buf: t.buf[:0]}
+	*t = Timeout{Action: action, Error: cause}
 	switch structured := message[0] == 'T' || message[0] == 'P'; {
 	case cause != nil:
 	case action == TimeoutWriteFailed:
@@ -132,9 +130,9 @@ func (t *Timeout) readText(c *cursor.Cursor) {
 	c.Skip("method=")
 	t.Verb = c.Until(" ")
 	c.Skip("URI=")
-	t.URI = c.Next("URI").Quoted(&t.buf)
+	t.URI = c.Next("URI").Quoted()
 	if c.Skip(" audit-ID=") {
-		t.AuditID = c.Next("audit-ID").Quoted(&t.buf)
+		t.AuditID = c.Next("audit-ID").Quoted()
 	} else if c.Skip(" result: ") {
 		t.Error = c.Tail()
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/logfile/internal/stash"
 )
 
@@ -32,6 +33,8 @@ type sorter struct {
 	nextRun func() (*run, bool) // returns that with the next event
 	stop    func()
 	event   kubelog.Event
+	arena   arena.Arena // of event
+	loaded  []byte      // what event points into
 }
 
 // An entry is an event in a sorter's bytes.
@@ -110,11 +113,14 @@ func (s *sorter) merged(ctx context.Context) iter.Seq[*run] {
 
 // next returns the next event, or nil.
 func (s *sorter) next() *kubelog.Event {
+	arena.Expire(s.loaded)
 	r, ok := s.nextRun()
 	if !ok {
 		return nil
 	}
-	s.stash.Load(r.event, &s.event)
+	s.loaded = r.event
+	s.stash.Load(s.loaded, &s.event)
+	arena.Lend(&s.arena, &s.event.Arena)
 	return &s.event
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"time"
+
+	"github.com/kubelog/kubelog/internal/record/arena"
 )
 
 // account sets each span's End and Own.
@@ -12,7 +14,7 @@ import (
 // during it, and a webhook's trace stands beside the storage trace that was
 // waiting for it. Both are settled by giving each instant to the trace that
 // started last, and within a trace to its step.
-func (t *Trace) account() {
+func (t *Trace) account(a *arena.Arena) {
 	root := &t.Spans[0]
 	if root.Start.IsZero() {
 		t.accountUntimed()
@@ -33,7 +35,7 @@ func (t *Trace) account() {
 		}
 	}
 
-	t.scratch.covered = t.scratch.covered[:0]
+	covered := arena.PoolOf[interval](a).Make(len(t.Spans))
 	for i := len(t.Spans) - 1; i >= 0; i-- {
 		owner := &t.Spans[i]
 		if owner.Kind == KindStep {
@@ -41,10 +43,10 @@ func (t *Trace) account() {
 		}
 		for j := i + 1; j < len(t.Spans) && t.Spans[j].Depth > owner.Depth; j++ {
 			if s := &t.Spans[j]; s.Parent == i && s.Kind == KindStep {
-				t.claim(s)
+				covered = t.claim(s, covered)
 			}
 		}
-		t.claim(owner)
+		covered = t.claim(owner, covered)
 	}
 }
 
@@ -119,13 +121,14 @@ func (t *Trace) accountUntimed() {
 // An interval is a time since the root's start.
 type interval struct{ from, to time.Duration }
 
-// claim gives s the part of its time that no span has claimed yet.
-func (t *Trace) claim(s *Span) {
-	start, covered := t.Spans[0].Start, t.scratch.covered
+// claim gives s the part of its time that no span has claimed yet. It returns covered, which is
+// the sorted times that have been claimed, with that of s.
+func (t *Trace) claim(s *Span, covered []interval) []interval {
+	start := t.Spans[0].Start
 	// Rounding to milliseconds can push a span over the ends of the root.
 	want := interval{max(between(start, s.Start), 0), min(between(start, s.End), t.Spans[0].Duration)}
 	if want.to <= want.from {
-		return
+		return covered
 	}
 	first := sort.Search(len(covered), func(i int) bool { return covered[i].to >= want.from })
 	merged, last := want, first
@@ -134,7 +137,7 @@ func (t *Trace) claim(s *Span) {
 		s.Own -= min(taken.to, want.to) - max(taken.from, want.from)
 		merged = interval{min(merged.from, taken.from), max(merged.to, taken.to)}
 	}
-	t.scratch.covered = slices.Replace(covered, first, last, merged)
+	return slices.Replace(covered, first, last, merged)
 }
 
 // between is to.Sub(from) without its costly check for centuries.

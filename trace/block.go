@@ -15,8 +15,7 @@ import (
 
 // A block is a Trace block that is being read.
 type block struct {
-	*Trace
-	event   *kubelog.Event
+	builder
 	parent  int       // the innermost trace that is open
 	wall    time.Time // the start as printed, or zero if the header is lost
 	reached time.Time // the end of the last step
@@ -38,8 +37,9 @@ func (t *Trace) parseBlock(e *kubelog.Event) error {
 	if !ok {
 		return kubelog.ErrFormat
 	}
-	t.begin(id, e)
-	b, text := block{Trace: t, event: e}, []byte(e.Message)
+	var b block
+	b.begin(t, id, e)
+	text := []byte(e.Message)
 	if word.HasPrefix(first, `"`) {
 		text = b.header(first)
 	}
@@ -47,7 +47,7 @@ func (t *Trace) parseBlock(e *kubelog.Event) error {
 		var line, whole []byte
 		line, whole, text = traceblock.Item(text)
 		if !b.item(line) && (len(whole) == len(line) || !b.item(whole)) {
-			t.scratch.badField(e, "step", line)
+			b.badField("step", line)
 		}
 	}
 	return b.finish()
@@ -64,18 +64,19 @@ func (t *Trace) parseUnnumbered(e *kubelog.Event) error {
 	if name == 0 || !word.HasPrefix(header[name:], " (started ") {
 		return kubelog.ErrFormat
 	}
-	root, b := t.begin(0, e), block{Trace: t, event: e}
+	var b block
+	root := b.begin(t, 0, e)
 	b.title(root, header[:name])
 	started := header[name+len(" (started "):]
 	b.wall, _ = stamp.GoString(started)
 	if b.wall.IsZero() {
-		t.scratch.badField(e, "started", started)
+		b.badField("started", started)
 	}
 	root.Start = b.wall
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimRight(line, " \t\n")
 		if !b.flatItem(line) {
-			t.scratch.badField(e, "step", line)
+			b.badField("step", line)
 		}
 	}
 	if last := &t.Spans[len(t.Spans)-1]; !b.ended && !b.wall.IsZero() {
@@ -85,9 +86,12 @@ func (t *Trace) parseUnnumbered(e *kubelog.Event) error {
 }
 
 func (b *block) finish() error {
-	b.Complete = b.ended && !b.wall.IsZero() && b.scratch.err == nil
-	b.account()
-	return b.scratch.err
+	b.Complete = b.ended && !b.wall.IsZero() && b.err == nil
+	b.account(b.arena)
+	for i := 0; i < len(b.Spans) && len(b.AuditID) == 0; i++ { // nested traces have it too, if the root is lost
+		b.AuditID = b.Spans[i].Fields.Get("audit-id").Text()
+	}
+	return b.err
 }
 
 // header fills in the root and returns the items after it.
@@ -98,7 +102,7 @@ func (b *block) header(text []byte) []byte {
 	if !ok {
 		line, _, _ := traceblock.Item(text)
 		b.title(root, line)
-		b.scratch.badField(b.event, "total time", line[max(0, len(line)-80):])
+		b.badField("total time", line[max(0, len(line)-80):])
 		return rest
 	}
 	b.title(root, h.Title)
@@ -116,9 +120,9 @@ func (b *block) header(text []byte) []byte {
 
 // title reads `"name" key:value,key:value`.
 func (b *block) title(s *Span, text []byte) {
-	name, n, _ := quote.Read(text, &b.scratch.buf)
+	name, n, _ := quote.Read(text, b.arena.Text())
 	s.Name = name
-	b.scratch.commaFields(s, bytes.TrimPrefix(text[min(n, len(text)):], []byte{' '}))
+	b.commaFields(s, bytes.TrimPrefix(text[min(n, len(text)):], []byte{' '}))
 }
 
 // item reads a line after the header, and reports whether it made sense.
@@ -232,7 +236,7 @@ func (b *block) flatItem(text []byte) bool {
 		name, fields := cutFlatFields(text)
 		s.Name = decode.Clip(name)
 		s.Duration = times[1]
-		b.scratch.commaFields(s, fields)
+		b.commaFields(s, fields)
 		if !b.wall.IsZero() {
 			s.Start = b.Spans[0].Start.Add(times[0] - times[1])
 		}

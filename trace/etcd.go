@@ -16,40 +16,41 @@ func (t *Trace) parseEtcd(e *kubelog.Event) error {
 	if !ok {
 		return kubelog.ErrFormat
 	}
-	root, c := t.begin(id, e), t.scratch
+	var b builder
+	root := b.begin(t, id, e)
 	root.Name = decode.Clip(operation)
 	var f cursor.EtcdTraceFields
 	f.Find(e.Fields)
-	c.bracedFields(root, f.Detail.Text())
+	b.bracedFields(root, f.Detail.Text())
 	total, n := number.FieldDuration(f.Duration.Text())
 	root.Duration = total
 	if n == 0 {
-		c.badField(e, "duration", f.Duration.Text())
+		b.badField("duration", f.Duration.Text())
 	}
-	root.Start, ok = f.StartTime(&c.dates)
+	root.Start, ok = f.StartTime(b.arena)
 	if !ok {
-		c.badField(e, "start", f.Start.Text())
+		b.badField("start", f.Start.Text())
 	}
 
 	at := root.Start
-	for step := range etcdtrace.Steps(f.StepList(), &c.buf) {
-		s := t.add(KindStep, 0)
+	for step := range etcdtrace.Steps(f.StepList(), b.arena.Text()) {
+		s := b.add(KindStep, 0)
 		if s == nil {
 			break
 		}
 		name, fields, took, ok := etcdtrace.Step(step)
 		s.Name = decode.Clip(name)
 		s.Duration = took
-		c.bracedFields(s, fields)
+		b.bracedFields(s, fields)
 		if !ok {
-			c.badField(e, "steps", step)
+			b.badField("steps", step)
 		}
 		if !at.IsZero() {
 			s.Start = at
 			at = at.Add(s.Duration)
 		}
 	}
-	t.Complete = c.err == nil && (f.StepList() != nil || e.Err == nil)
-	t.account()
-	return c.err
+	t.Complete = b.err == nil && (f.StepList() != nil || e.Err == nil)
+	t.account(b.arena)
+	return b.err
 }

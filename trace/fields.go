@@ -3,37 +3,21 @@ package trace
 import (
 	"bytes"
 
-	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/scan/etcdtrace"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// addField gives s one more field. Spans get theirs one after the other.
-func (c *scratch) addField(s *Span, key, value []byte) bool {
-	if len(c.fields) == maxFields {
-		c.fail(errFields)
-		return false
-	}
-	c.fields = append(c.fields, kubelog.Field{})
-	n := len(c.fields)
-	f := &c.fields[n-1] // filled in place, which is much faster than a copy
-	f.Key = decode.Clip(key)
-	f.Value = kubelog.StringValue(value)
-	s.Fields = c.fields[n-len(s.Fields)-1 : n : n]
-	return true
-}
-
 // commaFields splits "accept:a, b,client:::1,verb:PUT". Nothing is quoted, so a
 // comma ends a value only if a key follows at once.
-func (c *scratch) commaFields(s *Span, b []byte) {
-	if len(b) == 0 {
+func (b *builder) commaFields(s *Span, text []byte) {
+	if len(text) == 0 {
 		return
 	}
-	s.RawFields = decode.Clip(b)
-	for searches := 0; len(b) > 0; {
-		colon := word.Index(b, 0, ':')
-		key, rest := b[:colon], b[min(colon+1, len(b)):]
+	s.RawFields = decode.Clip(text)
+	for searches := 0; len(text) > 0; {
+		colon := word.Index(text, 0, ':')
+		key, rest := text[:colon], text[min(colon+1, len(text)):]
 		end := -1
 		if searches < len(chosenByClients) {
 			var searched bool
@@ -47,10 +31,10 @@ func (c *scratch) commaFields(s *Span, b []byte) {
 		} else if end < 0 {
 			end = valueEnd(rest)
 		}
-		if !c.addField(s, key, rest[:end]) {
+		if !b.addField(s, key, rest[:end]) {
 			return
 		}
-		b = rest[min(end+1, len(rest)):]
+		text = rest[min(end+1, len(rest)):]
 	}
 }
 
@@ -105,12 +89,12 @@ func cutFlatFields(b []byte) (name, fields []byte) {
 }
 
 // bracedFields splits etcd's "{key:value; key:value; }".
-func (c *scratch) bracedFields(s *Span, b []byte) {
-	if word.HasPrefix(b, "{") {
-		s.RawFields = decode.Clip(b)
+func (b *builder) bracedFields(s *Span, text []byte) {
+	if word.HasPrefix(text, "{") {
+		s.RawFields = decode.Clip(text)
 	}
-	for fields := etcdtrace.Braced(b); fields.More(); {
-		if key, value := fields.Next(); !c.addField(s, key, value) {
+	for fields := etcdtrace.Braced(text); fields.More(); {
+		if key, value := fields.Next(); !b.addField(s, key, value) {
 			return
 		}
 	}

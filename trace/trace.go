@@ -2,41 +2,29 @@ package trace
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
+	"log/slog"
 	"strconv"
 	"time"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/read/decode"
-	"github.com/kubelog/kubelog/internal/scan/stamp"
+	"github.com/kubelog/kubelog/internal/record/attrs"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// Limits of one trace.
-const (
-	maxSpans  = 4096
-	maxDepth  = 64
-	maxFields = 16 * decode.MaxFields
-)
-
-var (
-	errSpans  = fmt.Errorf("%w: more than %d spans in a trace", kubelog.ErrTooLong, maxSpans)
-	errDepth  = fmt.Errorf("%w: traces nested more than %d deep", kubelog.ErrTooLong, maxDepth)
-	errFields = fmt.Errorf("%w: more than %d fields in a trace", kubelog.ErrTooLong, maxFields)
-)
-
 // A Trace is the account of one slow operation, as a tree of spans. The zero
-// value is ready for Parse, and reusing it saves allocations.
+// value is ready for Parse.
 //
-// Its Spans are valid while the event is, and until the next Parse into it. A plain
-// copy shares them; [Trace.Clone] makes one that lasts.
+// It is a [kubelog.Record], so it and any copy of it are valid as long as its event is.
+// [Trace.Clone] makes one that lasts.
 type Trace struct {
 	_ struct{}
 
 	// ID joins the lines of one block and nothing more: it is random, and can recur.
 	// Before Kubernetes 1.8 there is none.
 	ID int64
+	// AuditID names the request of an apiserver's trace, from Kubernetes 1.22. It is the ID
+	// of that request's klog.Audit, and the AuditID of its klog.HTTPRequest and klog.Timeout.
+	AuditID kubelog.Text
 	// Format is the event's, which tells etcd's traces from those of Kubernetes.
 	Format kubelog.Format
 	// Spans is in the order printed, so that a span follows its parent. Spans[0]
@@ -45,17 +33,6 @@ type Trace struct {
 	// Complete reports whether the trace was read from its start to its end.
 	// Before Kubernetes 1.19, most blocks have no END line and never are.
 	Complete bool
-
-	scratch *scratch
-}
-
-// scratch is the memory that Parse reuses.
-type scratch struct {
-	fields  kubelog.Fields
-	buf     []byte
-	covered []interval
-	dates   stamp.ISOMemo
-	err     error
 }
 
 // A Span is the whole trace, a trace nested in it, or a step.
@@ -136,7 +113,7 @@ func (t *Trace) SlowestStep() *Span {
 
 // Clone returns a copy of t that shares no memory with it or its event.
 func (t *Trace) Clone() *Trace {
-	c := &Trace{ID: t.ID, Format: t.Format, Complete: t.Complete}
+	c := &Trace{ID: t.ID, AuditID: bytes.Clone(t.AuditID), Format: t.Format, Complete: t.Complete}
 	for _, s := range t.Spans {
 		s.Name = bytes.Clone(s.Name)
 		s.Fields = s.Fields.Clone()
@@ -146,45 +123,26 @@ func (t *Trace) Clone() *Trace {
 	return c
 }
 
-// begin starts a trace that has only its root.
-func (t *Trace) begin(id int64, e *kubelog.Event) *Span {
-	if t.scratch == nil {
-		t.scratch = new(scratch)
+// RecordType implements [kubelog.Record].
+func (*Trace) RecordType() string { return "Trace" }
+
+// AppendAttrs implements [kubelog.Record]. It sums t up: id, audit_id, the root's name as
+// operation, its start and took_ns, the name of the slowest_step, and complete.
+func (t *Trace) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Int("id", t.ID)
+	list.Text("audit_id", t.AuditID)
+	if len(t.Spans) > 0 {
+		list.Text("operation", t.Spans[0].Name)
+		list.Time("start", t.Spans[0].Start)
+		list.Duration("took_ns", t.Spans[0].Duration)
 	}
-	s := t.scratch
-	s.fields = s.fields[:0]
-	s.buf = s.buf[:0]
-	s.err = nil
-	t.ID = id
-	t.Format = e.Format
-	t.Complete = false
-	t.Spans = append(t.Spans[:0], Span{Parent: -1})
-	return &t.Spans[0]
+	if step := t.SlowestStep(); step != nil {
+		list.Text("slowest_step", step.Name)
+	}
+	list.Bool("complete", t.Complete)
+	return list
 }
 
-// add returns a new span, or nil if the trace is full.
-func (t *Trace) add(kind Kind, parent int) *Span {
-	depth := t.Spans[parent].Depth + 1
-	switch {
-	case len(t.Spans) == maxSpans:
-		t.scratch.fail(errSpans)
-	case depth > maxDepth:
-		t.scratch.fail(errDepth)
-	default:
-		t.Spans = append(t.Spans, Span{})
-		s := &t.Spans[len(t.Spans)-1]
-		s.Kind = kind
-		s.Parent = parent
-		s.Depth = depth
-		return s
-	}
-	return nil
-}
-
-func (s *scratch) fail(err error) { s.err = cmp.Or(s.err, err) }
-
-func (s *scratch) badField(e *kubelog.Event, field string, text []byte) {
-	if s.err == nil {
-		s.err = decode.BadField(e, field, text)
-	}
-}
+// LogValue implements [slog.LogValuer].
+func (t Trace) LogValue() slog.Value { return attrs.LogValue(&t) }

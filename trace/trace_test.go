@@ -50,7 +50,7 @@ func runCases(t *testing.T, cases []traceCase) {
 			e := recordtest.Event(t, c.log)
 			if err := tr.Parse(e); c.bad == "" {
 				require.NoError(t, err)
-				require.Zero(t, testing.AllocsPerRun(10, func() { _ = tr.Parse(e) }))
+				require.Zero(t, recordtest.Allocations(e, func(e *kubelog.Event) { _ = tr.Parse(e) }))
 			} else {
 				var bad *kubelog.FieldError
 				require.ErrorAs(t, err, &bad)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/damage"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
 	"github.com/kubelog/kubelog/internal/simd"
 )
@@ -28,7 +29,11 @@ type Scratch struct {
 	Fields kubelog.Fields
 	Buf    []byte // unescaped text
 	marker simd.Marker
+	arena  arena.Arena
 }
+
+// LendArena gives e an arena, unless it has that of a Reader or an Assembler. Each Decode starts with it.
+func (s *Scratch) LendArena(e *kubelog.Event) { arena.Lend(&s.arena, &e.Arena) }
 
 // Reset makes the memory free for the next record.
 func (s *Scratch) Reset() {

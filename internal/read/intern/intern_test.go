@@ -3,6 +3,7 @@ package intern_test
 import (
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"unsafe"
 
@@ -10,6 +11,21 @@ import (
 
 	"github.com/kubelog/kubelog/internal/read/intern"
 )
+
+func TestSharedTableServesSeveralGoroutinesAndRecoversFromAFlood(t *testing.T) {
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() {
+			for i := range 5 * intern.MaxNames {
+				name := strconv.Itoa(i)
+				assert.Equal(t, name, intern.String([]byte(name)))
+			}
+		})
+	}
+	group.Wait()
+	name := []byte("leases")
+	assert.Same(t, unsafe.StringData(intern.String(name)), unsafe.StringData(intern.String(name)))
+}
 
 func TestTableKeepsOnlySoMuch(t *testing.T) {
 	var table intern.Table

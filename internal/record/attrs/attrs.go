@@ -1,7 +1,8 @@
-// Package attrs is what the generated AppendAttrs methods of the typed records are written in.
+// Package attrs is what the generated methods of the typed records are written in.
 package attrs
 
 import (
+	"log/slog"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -73,6 +74,15 @@ func (l *List) Error(text kubelog.Text) {
 		l.Text("error", text)
 		l.String("error_kind", string(kubelog.ErrorKindOf(text)))
 	}
+}
+
+// LogValue returns r as a group that starts with its type.
+func LogValue(r kubelog.Record) slog.Value {
+	group := []slog.Attr{slog.String("type", r.RecordType())}
+	for _, a := range r.AppendAttrs(nil) {
+		group = append(group, a.SlogAttr())
+	}
+	return slog.GroupValue(group...)
 }
 
 // TextOf returns s as a Text without copying it. The Text must not be changed.

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/phrase"
 )
@@ -50,7 +51,8 @@ func Starts[T any](t *phrase.Table[T]) Cues { return Cues{Start: t.Phrases()} }
 // A Type is an entry in a package's list of records.
 type Type struct {
 	Cues
-	new func() kubelog.Record
+	new  func() kubelog.Record
+	copy func(kubelog.Record) kubelog.Record // a plain one
 }
 
 // rank orders the types that an event fits: its format counts for more than its words.
@@ -66,8 +68,18 @@ func Of[R any, P interface {
 	*R
 	kubelog.Record
 }](cues Cues) Type {
-	return Type{cues, func() kubelog.Record { return P(new(R)) }}
+	return Type{
+		Cues: cues,
+		new:  func() kubelog.Record { return P(new(R)) },
+		copy: func(r kubelog.Record) kubelog.Record {
+			copied := *r.(P)
+			return P(&copied)
+		},
+	}
 }
+
+// TraceCues are those of trace.Trace, which the packages of both its formats list.
+var TraceCues = Cues{Start: []string{"Trace[", `Trace "`, "trace"}}
 
 // A Catalog returns the index of some types. It builds that when it is first called, since few
 // programs use more than one.
@@ -84,7 +96,7 @@ func Declare(pkg string, types ...Type) Catalog {
 }
 
 // Extend returns a Catalog of the types that some imported packages have declared, in the
-// order given, and then of more.
+// order given, and then of more. A type that several of them list is in it once.
 func Extend(pkgs []string, more ...Type) Catalog {
 	var types []Type
 	for _, pkg := range pkgs {
@@ -93,7 +105,19 @@ func Extend(pkgs []string, more ...Type) Catalog {
 		}
 		types = append(types, declared[pkg]...)
 	}
-	return sync.OnceValue(func() *index { return newIndex(append(types, more...)) })
+	return sync.OnceValue(func() *index { return newIndex(distinct(append(types, more...))) })
+}
+
+func distinct(types []Type) []Type {
+	var kept []Type
+	seen := map[string]bool{}
+	for _, t := range types {
+		if name := t.new().RecordType(); !seen[name] {
+			seen[name] = true
+			kept = append(kept, t)
+		}
+	}
+	return kept
 }
 
 // An index leads from cues to types, which it names by their places in types. It never changes.
@@ -174,7 +198,7 @@ func (s *Set) Parse(c Catalog, e *kubelog.Event) (kubelog.Record, error) {
 			break
 		}
 		if err := s.records[i].Parse(e); err != kubelog.ErrFormat {
-			return s.records[i], err
+			return s.result(i, e), err
 		}
 		tried++
 	}
@@ -183,10 +207,19 @@ func (s *Set) Parse(c Catalog, e *kubelog.Event) (kubelog.Record, error) {
 	}
 	for _, i := range s.candidates[tried:] {
 		if err := s.records[i].Parse(e); err != kubelog.ErrFormat {
-			return s.records[i], err
+			return s.result(i, e), err
 		}
 	}
 	return nil, kubelog.ErrFormat
+}
+
+// result returns the record of type i, which has just been parsed from e. If e lasts, so must
+// that, and it cannot be the one that the next Parse reuses.
+func (s *Set) result(i int, e *kubelog.Event) kubelog.Record {
+	if arena.Of(e.Arena) == nil {
+		return s.index.types[i].copy(s.records[i])
+	}
+	return s.records[i]
 }
 
 // add makes type i a candidate. There are seldom more than three.

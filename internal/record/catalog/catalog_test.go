@@ -18,7 +18,11 @@ func (r fakeRecord) RecordType() string                          { return string
 func (fakeRecord) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr { return dst }
 
 func fakeType(name string, start ...string) Type {
-	return Type{Cues{Start: start}, func() kubelog.Record { return fakeRecord(name) }}
+	return Type{
+		Cues: Cues{Start: start},
+		new:  func() kubelog.Record { return fakeRecord(name) },
+		copy: func(r kubelog.Record) kubelog.Record { return r },
+	}
 }
 
 func TestAnyNumberOfTypesAreTriedInOrder(t *testing.T) {
@@ -39,7 +43,8 @@ func TestAnyNumberOfTypesAreTriedInOrder(t *testing.T) {
 func TestExtendTakesPackagesInTheOrderGiven(t *testing.T) {
 	Declare("a", fakeType("A"))
 	Declare("b", fakeType("B"))
-	got := slices.Collect(new(Set).All(Extend([]string{"b", "a"}, fakeType("C"))))
+	Declare("b too", fakeType("B"))
+	got := slices.Collect(new(Set).All(Extend([]string{"b", "a", "b too"}, fakeType("C"))))
 	require.Equal(t, []kubelog.Record{fakeRecord("B"), fakeRecord("A"), fakeRecord("C")}, got)
 	require.Panics(t, func() { Extend([]string{"unknown"}) })
 }

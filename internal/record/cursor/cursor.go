@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/scan/number"
 	"github.com/kubelog/kubelog/internal/scan/quote"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
@@ -191,14 +192,16 @@ func (c *Cursor) Time() time.Time {
 	return time.Time{}
 }
 
-// Quoted reads a Go-quoted string in the message. One with escapes is appended
-// to *buf.
-func (c *Cursor) Quoted(buf *[]byte) kubelog.Text {
+// Arena returns that of the event, for text and lists that the event does not hold as they are.
+func (c *Cursor) Arena() *arena.Arena { return arena.Of(c.event.Arena) }
+
+// Quoted reads a Go-quoted string in the message.
+func (c *Cursor) Quoted() kubelog.Text {
 	if !word.HasPrefix(c.value, `"`) {
 		c.Fail(c.name, c.value)
 		return nil
 	}
-	text, n, problem := quote.Read(c.value, buf)
+	text, n, problem := quote.Read(c.value, c.Arena().Text())
 	if problem != "" {
 		c.Fail(c.name, c.value)
 	}

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/scan/etcdtrace"
-	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
 // EtcdTrace reports whether e is an etcd trace. Its message is "trace[77] range",
@@ -38,9 +38,9 @@ func (f *EtcdTraceFields) Find(fields kubelog.Fields) {
 	}
 }
 
-// StartTime is f.Start.Time, and quicker on the day of the last call with the same dates.
-func (f *EtcdTraceFields) StartTime(dates *stamp.ISOMemo) (time.Time, bool) {
-	if t, lacks, ok := dates.ReadAll(f.Start.Text()); ok && lacks == 0 {
+// StartTime is f.Start.Time, and quicker on the day of the last call with the same arena.
+func (f *EtcdTraceFields) StartTime(a *arena.Arena) (time.Time, bool) {
+	if t, lacks, ok := a.ReadTime(f.Start.Text()); ok && lacks == 0 {
 		return t, true
 	}
 	return f.Start.Time()

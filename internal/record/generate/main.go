@@ -1,4 +1,4 @@
-// Generate writes the methods RecordType, AppendAttrs and ErrorKind of the typed records,
+// Generate writes the methods RecordType, AppendAttrs, ErrorKind, LogValue and Clone of the typed records,
 // and their keys in docs/records.md. Run it with "go generate ./internal/record/...".
 //
 // A record is a struct that its package lists with catalog.Of. Each exported field gives one

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -49,6 +50,14 @@ type goType struct {
 	fields []field // of a struct, with the unexported ones
 }
 
+// sharesMemory reports whether a plain copy of a value of type t may do so.
+func (t goType) sharesMemory() bool {
+	if t.kind == kindStruct {
+		return slices.ContainsFunc(t.fields, func(f field) bool { return f.typ.sharesMemory() })
+	}
+	return t.kind == kindText || t.kind == kindSlice || t.kind == kindOther
+}
+
 // A field is a field of a struct.
 type field struct {
 	name string
@@ -82,7 +91,7 @@ func (d declarations) load(pkg string) ([]goType, error) {
 			case *ast.TypeSpec:
 				d[pkg+"."+node.Name.Name] = node.Type
 			case *ast.IndexExpr:
-				if types.ExprString(node.X) == "catalog.Of" {
+				if _, isOwn := node.Index.(*ast.Ident); isOwn && types.ExprString(node.X) == "catalog.Of" {
 					listed = append(listed, node.Index)
 				}
 			}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/fastpath"
+	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -81,16 +82,12 @@ func Event(tb testing.TB, log string) *kubelog.Event {
 	return events[0]
 }
 
-// Equal compares the exported parts of two values. Nil equals empty.
+// Equal compares two values. Nil equals empty.
 func Equal[T any](tb testing.TB, want, got T, about string) {
 	tb.Helper()
-	unexported := func(p cmp.Path) bool {
-		field, ok := p.Last().(cmp.StructField)
-		return ok && field.Name()[0] > 'Z'
-	}
 	notText := func(p cmp.Path) bool { return p.Last().Type() != reflect.TypeFor[kubelog.Text]() }
 	asString := cmp.Transformer("string", kubelog.Text.String)
-	if diff := cmp.Diff(want, got, cmp.FilterPath(unexported, cmp.Ignore()), cmp.FilterPath(notText, cmpopts.EquateEmpty()), asString); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.FilterPath(notText, cmpopts.EquateEmpty()), asString); diff != "" {
 		tb.Errorf("%s\n(-want +got):\n%s", about, diff)
 	}
 }
@@ -131,10 +128,16 @@ func checkLookUp(t *testing.T, record kubelog.Record, e *kubelog.Event) {
 	require.NoError(t, err, "%s", e.Raw)
 	Equal(t, record, found, string(e.Raw))
 	var list []kubelog.Attr
-	require.Zero(t, testing.AllocsPerRun(10, func() {
+	require.Zero(t, Allocations(e, func(e *kubelog.Event) {
 		found, _ = records.Parse(e)
 		list = found.AppendAttrs(list[:0])
 	}), "allocations for %s", e.Raw)
+}
+
+// Allocations returns how often a warm call of f allocates, if it gets e as if from a Reader.
+func Allocations(e *kubelog.Event, f func(*kubelog.Event)) float64 {
+	var lender cursor.Lender
+	return testing.AllocsPerRun(10, func() { f(lender.WithArena(e)) })
 }
 
 // checkUnknownLine parses c with a line after it that a Reader may join to it.
@@ -223,8 +226,9 @@ func Benchmark[R any, P Parser[R]](b *testing.B, cases []Case[R]) {
 	own := Event(b, cases[0].Log)
 	b.Run(reflect.TypeFor[R]().Name()+"/own", func(b *testing.B) {
 		b.ReportAllocs()
+		var lender cursor.Lender
 		for b.Loop() {
-			_ = P(&record).Parse(own)
+			_ = P(&record).Parse(lender.WithArena(own))
 		}
 	})
 	var others []*kubelog.Event

@@ -48,11 +48,8 @@ func OfTrace(e *kubelog.Event, t *trace.Trace) Tree {
 	sum := sha256.Sum256(content)
 
 	tree := Tree{Trace: pcommon.TraceID(sum[:16]), root: binary.BigEndian.Uint64(sum[16:])}
-	for i := range t.Spans {
-		if audit := t.Spans[i].Fields.Get("audit-id").Text(); len(audit) > 0 {
-			tree.Trace = OfAudit(attr.String(audit))
-			break
-		}
+	if len(t.AuditID) > 0 {
+		tree.Trace = OfAudit(attr.String(t.AuditID))
 	}
 	return tree
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/collector/internal/attr"
 	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/trace"
 )
 
 const (
@@ -26,10 +27,10 @@ type Records struct {
 	text    []byte
 }
 
-// AddTo adds the typed record of e, if it has one, to m. It replaces no attribute.
+// AddTo adds the typed record of e, if it has one, to m. It replaces no attribute, and leaves traces to the connector.
 func (r *Records) AddTo(m pcommon.Map, e *kubelog.Event) {
 	record, err := r.records.Parse(e)
-	if record == nil {
+	if _, isTrace := record.(*trace.Trace); record == nil || isTrace {
 		return
 	}
 	r.attrs = record.AppendAttrs(r.attrs[:0])

@@ -22,8 +22,8 @@ const (
 // detail returns the Detail of a fact that is reported by the one event e.
 func (s *recorder) detail(e *kubelog.Event, f *fact.Fact) *fact.Detail {
 	d := &fact.Detail{Records: []fact.Record{{Line: e.Line, Text: clip(e.Raw, maxRaw)}}}
-	if f.Kind == fact.TracedRequest {
-		d.Spans = s.waterfall(&s.trace)
+	if t, ok := s.record.(*trace.Trace); ok && f.Kind == fact.TracedRequest {
+		d.Spans = s.waterfall(t)
 	}
 	if a, ok := s.record.(*klog.Audit); ok && len(a.Latency) > 0 {
 		d.Unplaced = true

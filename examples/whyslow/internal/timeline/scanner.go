@@ -33,7 +33,6 @@ type tools struct {
 	redactor kubelog.Redactor
 	records  k3slog.Records
 	audit    klog.Audit
-	trace    trace.Trace
 	key      etcdlog.Key
 	object   klog.Object
 	joiner   *etcdlog.Joiner
@@ -118,11 +117,12 @@ func (s *scanner) read(e *kubelog.Event) {
 	}
 	s.record, _ = s.records.Parse(e)
 	s.run.learnRole(e)
-	if startsWith(e.Message, "Trace") {
-		if err := s.trace.Parse(e); err != kubelog.ErrFormat {
-			s.traces.tracedRequest(e, &s.trace)
+	if t, ok := s.record.(*trace.Trace); ok {
+		if startsWith(e.Message, "Trace") {
+			s.traces.tracedRequest(e, t)
 			return
 		}
+		s.record = nil // that of etcd's read loop, which is no request
 	}
 	switch r := s.record.(type) {
 	case nil:

@@ -1,0 +1,6 @@
+//go:build !race
+
+package arena
+
+// Overwrites is set only under the race detector.
+const Overwrites = false
