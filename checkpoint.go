@@ -65,7 +65,7 @@ func decodeCheckpoint(encoded []byte, version int, into *clock.Clock) (p place, 
 
 // Checkpoint returns the place just after the event that Scan last advanced to. It takes some
 // microseconds, and may also be called while Scan waits in the source's Read, from that
-// same goroutine.
+// same goroutine. For that, a source without Seek needs Options.Lookahead to be set.
 //
 // The end of a source ends its last line and its last record. If a program is still
 // writing, their rest becomes an event of its own after [Reader.Resume]. To wait for it,

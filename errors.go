@@ -22,7 +22,8 @@ var (
 
 	// ErrIdle is for the source of a Reader to return from Read, every so
 	// often, while it follows a live log. The Reader then stops waiting for its
-	// lookahead, does what [Assembler.FlushIdle] does, and reads on.
+	// lookahead, does what [Assembler.FlushIdle] does, and reads on. logfile.Live
+	// makes such a source of any stream.
 	ErrIdle = errors.New("no input for now")
 
 	// ErrOtherSource is wrapped by the error of [Reader.Resume] if the source is not

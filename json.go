@@ -12,19 +12,26 @@ import (
 // Event has no MarshalJSON on purpose: a struct that embeds an Event would inherit
 // it, and lose its own fields.
 
-// UnmarshalJSON reads what [json.Marshal] makes of an Event, so that events can be
-// stored or sent. All of e is replaced, and shares no memory with b.
+// UnmarshalJSON reads what [json.Marshal] makes of an Event, so that events can be stored or
+// sent. It also reads a line that package eventjson or the program tojson has printed. All of e is
+// replaced, and it lasts as a clone does.
 //
 // Some things do not survive JSON. Bytes that are not UTF-8 become U+FFFD, a time
 // keeps its offset but not its zone's name, and arrays and objects are respelled
 // without spaces. Err is again a [*SyntaxError] or wraps [ErrTooLong] or [ErrIdle] if it
 // did; of a type of your own, only the fact of an error is left.
 //
+// A printed line also lacks Raw and Offset, the bodies of an audit event, and all but the last
+// field with the same key. Its record or its trace is not read: Parse finds that again.
+//
 // A struct that embeds an Event inherits this method, which skips that struct's
 // other fields. Give the Event a field name instead.
 func (e *Event) UnmarshalJSON(b []byte) error {
 	if string(b) == "null" {
 		return nil
+	}
+	if isPrinted(b) {
+		return e.unmarshalPrinted(b)
 	}
 	type withoutMethods Event
 	var stored struct {
@@ -56,13 +63,18 @@ func unmarshalErr(b []byte) error {
 	if stored.Offset != nil {
 		return &SyntaxError{Offset: *stored.Offset, Msg: stored.Msg}
 	}
-	if limit, ok := strings.CutPrefix(stored.Msg, ErrTooLong.Error()); ok {
+	return errorWithText(stored.Msg)
+}
+
+// errorWithText returns an error that wraps what one with that text did.
+func errorWithText(text string) error {
+	if limit, ok := strings.CutPrefix(text, ErrTooLong.Error()); ok {
 		return damage.Errorf("%w%s", ErrTooLong, limit)
 	}
-	if cause, ok := strings.CutSuffix(stored.Msg, ErrIdle.Error()); ok {
+	if cause, ok := strings.CutSuffix(text, ErrIdle.Error()); ok {
 		return damage.Errorf("%s%w", cause, ErrIdle)
 	}
-	return damage.Errorf("%s", stored.Msg)
+	return damage.Errorf("%s", text)
 }
 
 // UnmarshalJSON sets v to a copy of the value in b.

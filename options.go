@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog/internal/read/clock"
+	"github.com/kubelog/kubelog/internal/read/intake"
 )
 
 // Options adjust a Reader or an Assembler. A nil *Options, and the zero value of
@@ -39,15 +40,17 @@ type Options struct {
 	// hold more than MaxRecordBytes, or 4 MiB if that is more. The default is 1024.
 	MaxOpenRecords int
 
-	// Lookahead is how many bytes a Reader reads ahead, waiting for them if it
-	// must, when it needs a year or a zone, and over the first few records to
-	// see whether they are newest first. The default is DefaultLookahead for a source on
-	// which Seek works, and otherwise none. A negative value means none.
+	// Lookahead is how many bytes a Reader reads ahead when it needs a year or a zone, and over
+	// the first few records to see whether they are newest first. A negative value means none.
+	//
+	// If it is set, the Reader waits for those bytes until the source returns [ErrIdle]. The default is
+	// DefaultLookahead with a limit in time for a source without Seek, since that may be live: the Reader
+	// stops looking ahead for good once it has waited for 0.3 s on end, or for 2 s in all. For that, it
+	// calls Read on another goroutine, and the last such call can go on after Scan has returned.
 	Lookahead int
 }
 
-// DefaultLookahead is the Options.Lookahead for a source on which Seek works. Set it for any other
-// that is no live log, such as a decompressor.
+// DefaultLookahead is the size of the default Options.Lookahead.
 const DefaultLookahead = 1 << 20
 
 const (
@@ -74,16 +77,10 @@ func (o *Options) withDefaults() Options {
 	return filled
 }
 
-// lookaheadIn returns how far to look ahead in src, or a negative number for not at all. By
-// default that is only done in files, where it cannot block for long.
-func (o *Options) lookaheadIn(src io.Reader) int {
-	switch {
-	case o.Lookahead != 0:
-		return o.Lookahead
-	case canSeek(src):
-		return DefaultLookahead
-	}
-	return -1
+// mayWaitForEver reports whether a lookahead in src needs a limit in time.
+func (o *Options) mayWaitForEver(src io.Reader) bool {
+	_, pauses := src.(intake.Pauser)
+	return o.Lookahead == 0 && !pauses && !canSeek(src)
 }
 
 func canSeek(src io.Reader) bool {

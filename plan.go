@@ -1,7 +1,6 @@
 package kubelog
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"time"
@@ -53,7 +52,6 @@ const (
 // Survey uses up src. To read its events, open it again and call [Reader.ResetWithPlan].
 func (r *Reader) Survey(src io.Reader) (Plan, error) {
 	r.Reset(untilIdle{src})
-	r.intake.Reach = cmp.Or(r.assembler.opts.Lookahead, DefaultLookahead)
 	p := Plan{layout: r.intake.Survey()}
 	p.NewestFirst = r.NewestFirst()
 	r.intake.FillUpTo(leastSurveyed)
@@ -75,6 +73,9 @@ func (r *Reader) Survey(src io.Reader) (Plan, error) {
 
 // untilIdle ends a live source where it has no more for now.
 type untilIdle struct{ src io.Reader }
+
+// ReturnsIdle implements [intake.Pauser], so that a survey waits for any source as long as it takes.
+func (untilIdle) ReturnsIdle() {}
 
 func (u untilIdle) Read(p []byte) (int, error) {
 	n, err := u.src.Read(p)

@@ -1,6 +1,7 @@
 package kubelog
 
 import (
+	"cmp"
 	"io"
 	"iter"
 
@@ -21,6 +22,11 @@ const envelopeRoom = 4 << 10
 //
 // The input is UTF-8, or UTF-16 with a byte order mark. Its lines end in "\n", "\r\n" or "\r".
 // It may also be an export, such as a JSON array or CSV, and it may be newest first.
+// Compressed data and archives are refused with an error; package logfile reads those.
+//
+// A record that could get another line waits for the next one. To have the last record of
+// a quiet stream at once, wrap the stream in logfile.Live.
+//
 // A Reader does its own buffering, and is not safe for concurrent use.
 type Reader struct {
 	// The Reader drives: it has the intake move lines to the Assembler's joiner, and moves
@@ -53,7 +59,8 @@ func (r *Reader) Reset(src io.Reader) {
 	r.assembler.reset()
 	r.src = src
 	r.foreseen = -1
-	r.intake.Reset(src, r.assembler.opts.lookaheadIn(src))
+	opts := &r.assembler.opts
+	r.intake.Reset(src, cmp.Or(opts.Lookahead, DefaultLookahead), opts.mayWaitForEver(src))
 }
 
 // NewestFirst reports whether the source lists its newest line first, as most viewers do.
@@ -146,7 +153,7 @@ func (r *Reader) All() iter.Seq2[*Event, error] {
 	}
 }
 
-// Err returns the error with which the source failed, or nil if it just ended.
+// Err returns the error with which the source failed or was refused, or nil if it just ended.
 func (r *Reader) Err() error {
 	if r.intake.Err == io.EOF {
 		return nil

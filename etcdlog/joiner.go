@@ -88,8 +88,22 @@ func (j *Joiner) yieldComplete(e *kubelog.Event) {
 	}
 }
 
-// Flush yields all requests that are held. Call it at the end of the input, and
-// when a log that you follow has been quiet for a while.
+// Tick yields the requests that have waited for 5 seconds, by the times that it has been told. It is for a
+// log that you follow, whose last requests would otherwise wait for its next line: set Tick in
+// logfile.Options to it, or call it every second once you have added all events that have come.
+//
+// The times in the log play no part, so the log may be old, or its clock wrong.
+func (j *Joiner) Tick(now time.Time) {
+	for i := len(j.queue) - 1; i >= j.head && j.queue[i].firstTick.IsZero(); i-- {
+		j.queue[i].firstTick = now
+	}
+	for j.head < len(j.queue) && now.Sub(j.queue[j.head].firstTick) >= joinWindow {
+		j.yield()
+	}
+}
+
+// Flush yields all requests that are held. Call it at the end of the input, and not
+// before: a request whose other lines are still to come would count twice.
 func (j *Joiner) Flush() {
 	for j.head < len(j.queue) {
 		j.yield()

@@ -300,3 +300,26 @@ func TestJoinerNeedsNoLineNumbers(t *testing.T) {
 	require.Len(t, requests, 1)
 	require.Equal(t, []int64{-1, -1, -1}, []int64{requests[0].ApplyLine, requests[0].TraceLine, requests[0].StatsLine})
 }
+
+func TestTickYieldsWhatHasWaitedForFiveSeconds(t *testing.T) {
+	var yielded []string
+	j := etcdlog.NewJoiner(func(r *etcdlog.SlowRequest) {
+		yielded = append(yielded, fmt.Sprint(r.Request.Key, " ", r.TraceLine != 0))
+	})
+	now := time.Date(2031, 1, 1, 0, 0, 0, 0, time.UTC) // the log is years older
+	wait := func(d time.Duration, lines ...string) {
+		for _, line := range lines {
+			require.NoError(t, j.Add(recordtest.Event(t, line)))
+		}
+		j.Tick(now)
+		now = now.Add(d)
+		j.Tick(now)
+	}
+	p := period{0, 400_000}
+	wait(4999*time.Millisecond, p.readApply("/a"))
+	require.Empty(t, yielded)
+	wait(time.Millisecond, p.readTrace("/a"), p.readApply("/b"))
+	require.Equal(t, []string{"/a true"}, yielded)
+	wait(4999 * time.Millisecond)
+	require.Equal(t, []string{"/a true", "/b false"}, yielded)
+}

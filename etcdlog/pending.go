@@ -25,10 +25,11 @@ const (
 // or both; the two sorts meet when the apply is yielded. Until then, only the Raw of its
 // Key is valid.
 type pending struct {
-	logged int64 // the time of the first line
-	taken  bool  // by an apply, which has been yielded
-	format kubelog.Format
-	buf    []byte // its text
+	logged    int64     // the time of the first line
+	firstTick time.Time // after that line was added, or zero
+	taken     bool      // by an apply, which has been yielded
+	format    kubelog.Format
+	buf       []byte // its text
 	SlowRequest
 }
 

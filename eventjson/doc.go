@@ -14,7 +14,8 @@
 // meaning and its type in later versions. Those may add keys, order them otherwise, and
 // find a record in more events.
 //
-// The lines cannot be read back into an event. To store one, give it to json.Marshal.
+// json.Unmarshal reads a line back into a [kubelog.Event], from which the same record can be parsed.
+// The event then has no Raw. To store all of one, give it to json.Marshal.
 //
 // [manual]: https://github.com/kubelog/kubelog/blob/main/docs/tojson.md
 package eventjson

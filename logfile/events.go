@@ -24,7 +24,7 @@ func (s *Set) Events(ctx context.Context) iter.Seq2[*kubelog.Event, error] {
 		}
 		var p pace
 		if len(s.Logs) == 1 {
-			p = pace{ahead: s.opts.Workers > 1, onPause: s.opts.Flush}
+			p = pace{ahead: s.opts.Workers > 1, onPause: s.opts.pause}
 		}
 		wanted := true
 		m := merger[*cursor]{maxMemory: s.opts.mergeMemory, open: func(i int) *cursor { return s.Logs[i].open(ctx, p) }}

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"sync/atomic"
+	"testing/fstest"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -25,18 +26,39 @@ func Example() {
 		log.Fatal(err)
 	}
 	defer logs.Close()
-	var slow etcdlog.SlowApply
-	for e, err := range logs.Events(ctx) {
+	for m, err := range kubelog.Matches[etcdlog.SlowApply](logs.Events(ctx)) {
 		if err != nil {
 			log.Print(err) // of one file; the others go on
-		} else if slow.Parse(e) == nil {
-			fmt.Println(e.Time.Format(time.TimeOnly), e.Origin.Host, slow.Took, slow.Request.Op, slow.Request.Key.Resource)
+			continue
 		}
+		slow := m.Record
+		fmt.Println(m.Event.Time.Format(time.TimeOnly), m.Event.Origin.Host, slow.Took, slow.Request.Op, slow.Request.Key.Resource)
 	}
 	// Output:
 	// 09:15:02 cp-1 613ms range leases
 	// 09:15:03 cp-2 1.4s range pods
 	// 09:15:09 cp-1 220ms range configmaps
+}
+
+// Logs that are not on disk.
+func ExampleFindFS() {
+	ctx := context.Background()
+	artifacts := fstest.MapFS{
+		"cp-1/etcd.log": {Data: []byte(`{"level":"warn","ts":"2025-03-07T09:15:02Z","caller":"wal/wal.go:805","msg":"slow fdatasync","took":"1.8s"}`)},
+	}
+	logs, err := logfile.FindFS(ctx, artifacts, nil)
+	if err != nil {
+		log.Fatal(err) // also if there is no log, so that a test does not pass on nothing
+	}
+	defer logs.Close()
+	for m, err := range kubelog.Matches[etcdlog.SlowFdatasync](logs.Events(ctx)) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%s:%d: the disk took %v\n", m.Event.Origin.Source, m.Event.Line, m.Record.Took)
+	}
+	// Output:
+	// cp-1/etcd.log:1: the disk took 1.8s
 }
 
 // Counting on all cores.

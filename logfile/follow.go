@@ -42,7 +42,7 @@ func Follow(ctx context.Context, paths []string, opts *Options) iter.Seq2[*kubel
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		follow.Run(ctx, follow.Config{
-			Paths: files, StateFile: set.opts.StateFile, Exclude: set.opts.Exclude, Flush: set.opts.Flush,
+			Paths: files, StateFile: set.opts.StateFile, Exclude: set.opts.Exclude, Flush: set.opts.Flush, Tick: set.opts.Tick,
 			Logs: &followedLogs{set: set}, Timing: set.opts.timing, Piped: readPipes(ctx, pipes, set.opts),
 		}, yield)
 	}

@@ -17,9 +17,15 @@ func isPipe(path string) bool {
 	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
 }
 
-// readPipe yields the events of a pipe. For following, the end of ctx is no error.
+// readPipe yields the events of the pipe at path.
 func readPipe(ctx context.Context, path string, opts Options, yield func(*kubelog.Event, error) bool) {
 	s, err := Find(ctx, []string{path}, &opts)
+	followPipe(ctx, s, err, yield)
+}
+
+// followPipe yields the events of the Set of one pipe, or the error with which finding that has failed. For
+// following, the end of ctx is no error.
+func followPipe(ctx context.Context, s *Set, err error, yield func(*kubelog.Event, error) bool) {
 	if err != nil {
 		if ctx.Err() == nil {
 			yield(nil, err)
@@ -37,7 +43,7 @@ func readPipe(ctx context.Context, path string, opts Options, yield func(*kubelo
 			return
 		}
 	}
-	if err := opts.Flush(); err != nil && !failed {
+	if err := s.opts.Flush(); err != nil && !failed {
 		yield(nil, err)
 	}
 }
@@ -59,10 +65,9 @@ func readPipes(ctx context.Context, paths []string, opts Options) <-chan follow.
 			return false
 		}
 	}
-	opts.Flush = func() error { return nil } // that is for the goroutine of the loop
 	var readers sync.WaitGroup
 	for _, path := range paths {
-		readers.Go(func() { readPipe(ctx, path, opts, send) })
+		readers.Go(func() { readPipe(ctx, path, opts.withoutCallbacks(), send) })
 	}
 	go func() {
 		readers.Wait()

@@ -12,7 +12,7 @@ import (
 	"github.com/kubelog/kubelog/logfile/internal/follow"
 )
 
-// Options adjust [Find] and [Follow]. A nil *Options, and the zero value of each
+// Options adjust [Find], [FindFS], [Follow] and [Streams]. A nil *Options, and the zero value of each
 // field, mean the default.
 type Options struct {
 	_ struct{}
@@ -36,11 +36,14 @@ type Options struct {
 	Location *time.Location
 	Now      func() time.Time
 
+	// MaxRecordBytes, MaxOpenRecords and Lookahead are the limits of [kubelog.Options], for each log.
+	MaxRecordBytes, MaxOpenRecords, Lookahead int
+
 	// Stdin is what the path "-" reads. The default is os.Stdin.
 	Stdin io.Reader
 
-	// Exclude reports whether to pass over a file or a folder that lies in a folder on
-	// disk, such as the program's own output. Follow calls it from a goroutine of its own.
+	// Exclude reports whether to pass over a file or a folder that lies in a folder, and
+	// in no bundle, such as the program's own output. Follow calls it from a goroutine of its own.
 	Exclude func(path string) bool
 
 	// Workers is how many cores Each and Print use. The default is GOMAXPROCS.
@@ -52,8 +55,14 @@ type Options struct {
 
 	// Flush is called between two events when a live source pauses, and before each
 	// write of the StateFile. It should deliver the events that the caller has
-	// buffered. Its error ends the reading.
+	// buffered. Its error ends the reading. Do not flush an etcdlog.Joiner here: a pause
+	// can come between the lines of one request, which would then count twice. Use Tick.
 	Flush func() error
+
+	// Tick is told the time while live sources are read, about once a second or more often, also if they are
+	// quiet. Set it to the Tick method of an etcdlog.Joiner. As Flush is, it is called between two
+	// events, on the goroutine of the loop.
+	Tick func(now time.Time)
 
 	// StateFile is where Follow keeps its place, to go on from there the next time. A file
 	// beside it, whose name ends in ".kubelog-lock", keeps a second run from using it.
@@ -92,9 +101,28 @@ func (o *Options) withDefaults() Options {
 	return filled
 }
 
-// forReader asks for a lookahead, which a Reader would not take in a stream that cannot seek.
+// forReader always sets the Lookahead, so that a Reader waits for it however slow a file is.
 func (o *Options) forReader() kubelog.Options {
-	return kubelog.Options{Year: o.Year, Location: o.Location, Now: o.Now, Lookahead: kubelog.DefaultLookahead}
+	return kubelog.Options{
+		Year: o.Year, Location: o.Location, Now: o.Now,
+		MaxRecordBytes: o.MaxRecordBytes, MaxOpenRecords: o.MaxOpenRecords, Lookahead: cmp.Or(o.Lookahead, kubelog.DefaultLookahead),
+	}
+}
+
+// pause tells the caller that live sources have no more for now. Tick comes first, since it may give Flush work.
+func (o *Options) pause() error {
+	if o.Tick != nil {
+		o.Tick(time.Now())
+	}
+	return o.Flush()
+}
+
+// withoutCallbacks returns the options for a source that is read beside the goroutine of the loop.
+func (o *Options) withoutCallbacks() Options {
+	without := *o
+	without.Flush = nil
+	without.Tick = nil
+	return without
 }
 
 // inWindow reports whether to keep an event at t. The zero time is before all others.

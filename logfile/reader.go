@@ -31,7 +31,7 @@ func (l *Log) takeReader() *reader {
 	if r == nil || r.key != key {
 		r = &reader{kubelog.NewReader(nil, l.set.opts.NewDecoder(), &l.options), key}
 	}
-	r.SetSource(l.Name)
+	r.SetSource(l.options.Source)
 	return r
 }
 

@@ -3,7 +3,9 @@ package logfile
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -39,34 +41,26 @@ type Skip struct {
 	Reason string // for people, such as "empty"
 }
 
+// ErrNoLogs is wrapped by the error of [Find] and [FindFS] if they could read all files and none is a log.
+var ErrNoLogs = errors.New("no log found")
+
 // Find returns the logs at paths: files, folders, pipes, bundles, or "-" for standard
 // input. A file that is named is always a log. Close the Set after use.
 //
-// Find fails only if ctx ends, or if there were errors and no log. Otherwise the errors
-// of single files come with each reading of the Set.
+// Find fails only if ctx ends, or if it finds no log. Otherwise the errors of single files come
+// with each reading of the Set. An error that wraps [ErrNoLogs] comes with an empty Set, which
+// lists the files that were Skipped and need not be closed.
 func Find(ctx context.Context, paths []string, opts *Options) (*Set, error) {
+	return newSet(opts).find(ctx, len(paths) == 1, func(w *bundle.Walker) { w.Walk(ctx, paths) })
+}
+
+// FindFS is [Find] for all files of fsys, such as an embed.FS or a bucket of some cloud. For one folder of
+// it, use [fs.Sub]. The logs are named by their paths in fsys, which may be opened several times, and
+// from several goroutines at once. Links are followed only if fsys is on disk.
+func FindFS(ctx context.Context, fsys fs.FS, opts *Options) (*Set, error) {
 	s := newSet(opts)
-	found := make(chan struct{})
-	go func() { // a pipe may block for longer than ctx lasts
-		defer close(found)
-		s.find(ctx, paths)
-	}()
-	select {
-	case <-found:
-	case <-ctx.Done():
-	}
-	if err := ctx.Err(); err != nil {
-		go func() {
-			<-found
-			s.Close()
-		}()
-		return nil, err
-	}
-	if len(s.Logs) == 0 && len(s.errs) > 0 {
-		s.Close()
-		return nil, errors.Join(s.errs...)
-	}
-	return s, nil
+	s.workingDir = "/" // no folder above fsys says anything of its senders
+	return s.find(ctx, false, func(w *bundle.Walker) { w.WalkFS(ctx, fsys) })
 }
 
 func newSet(opts *Options) *Set {
@@ -79,15 +73,46 @@ func newSet(opts *Options) *Set {
 	return s
 }
 
-func (s *Set) find(ctx context.Context, paths []string) {
+// find fills s with what walk visits, and returns what Find does. alone is set if walk has just one path.
+func (s *Set) find(ctx context.Context, alone bool, walk func(*bundle.Walker)) (*Set, error) {
+	found := make(chan struct{})
+	go func() { // a pipe may block for longer than ctx lasts
+		defer close(found)
+		s.gather(ctx, alone, walk)
+	}()
+	select {
+	case <-found:
+	case <-ctx.Done():
+	}
+	if err := ctx.Err(); err != nil {
+		go func() {
+			<-found
+			s.Close()
+		}()
+		return nil, err
+	}
+	if len(s.Logs) > 0 {
+		return s, nil
+	}
+	s.Close()
+	switch {
+	case len(s.errs) > 0:
+		return nil, errors.Join(s.errs...)
+	case len(s.Skipped) > 0:
+		return s, fmt.Errorf("%w: every file was skipped, such as %s: %s", ErrNoLogs, s.Skipped[0].Name, s.Skipped[0].Reason)
+	}
+	return s, fmt.Errorf("%w: the paths hold no files", ErrNoLogs)
+}
+
+func (s *Set) gather(ctx context.Context, alone bool, walk func(*bundle.Walker)) {
 	s.walker.Visit = func(f *bundle.File, text io.Reader) bool {
-		if f.Pipe && len(paths) == 1 { // it may be live, and has nobody to borrow from
+		if f.Pipe && alone { // it may be live, and has nobody to borrow from
 			s.Logs = append(s.Logs, s.newLog(f))
 			return true
 		}
 		return s.visit(f, text)
 	}
-	s.walker.Walk(ctx, paths)
+	walk(&s.walker)
 	settleCalendar(ctx, s.Logs, s.Logs)
 	for _, l := range s.Logs {
 		l.Size = l.file.Size

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"time"
 
@@ -12,14 +13,15 @@ import (
 // If it returns nil, it has said why and set Status.
 func (c *Command) Find(ctx context.Context) *logfile.Set {
 	logs, err := logfile.Find(ctx, c.Paths, &c.Options)
+	if errors.Is(err, logfile.ErrNoLogs) { // all could be read, so it is no failure
+		c.Note("%v", err)
+		err = nil
+	}
 	if err != nil {
 		c.Fail(err)
 		return nil
 	}
 	c.logs.Store(logs)
-	if len(logs.Logs) == 0 {
-		c.Note("no log found: %s", whyNoLog(logs.Skipped))
-	}
 	var covered span
 	if c.window.needsLogs(c.Options.Location != nil) {
 		covered.start, covered.end, err = logs.TimeRange(ctx)

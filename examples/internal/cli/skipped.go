@@ -39,11 +39,3 @@ func DescribeSkipped(s Skipped) (lines []string) {
 	}
 	return lines
 }
-
-// whyNoLog explains why the paths have led to no log.
-func whyNoLog(skipped []logfile.Skip) string {
-	if len(skipped) == 0 {
-		return "the paths hold no files"
-	}
-	return fmt.Sprintf("every file was skipped, such as %s: %s", skipped[0].Name, skipped[0].Reason)
-}

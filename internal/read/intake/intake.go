@@ -29,6 +29,9 @@ type Format interface {
 	WrittenTime(record []byte) clock.Moment
 }
 
+// A Pauser is a source that returns Config.Idle rather than block for long.
+type Pauser interface{ ReturnsIdle() }
+
 // An Intake reads one source at a time.
 //
 // Every line that it has taken from Lines has gone to the joiner, whose records may borrow their
@@ -45,7 +48,8 @@ type Intake struct {
 	// Reach is how many bytes may be waited for in order to look ahead, or negative for none.
 	Reach int
 	// live is set once the source has been idle. Nothing is then waited for in order to look ahead.
-	live bool
+	live  bool
+	timed timedSource // stands in for a source that might never become idle
 
 	head  head
 	Lines lines.Splitter
@@ -58,7 +62,13 @@ func (in *Intake) Init(c Config) {
 }
 
 // Reset starts on a source, and keeps the memory that in has grown.
-func (in *Intake) Reset(src io.Reader, reach int) {
+//
+// If mayBlock is set, a lookahead ends when src has been silent for a moment, as if that were idle.
+func (in *Intake) Reset(src io.Reader, reach int, mayBlock bool) {
+	in.timed.reset(src, in.Idle)
+	if mayBlock {
+		src = &in.timed
+	}
 	in.Lines.Reset(src)
 	in.Reach = reach
 	in.restart(0)
@@ -107,15 +117,22 @@ func (in *Intake) AdvanceAhead() (more bool) {
 	if joined || in.live {
 		return joined
 	}
-	in.live = in.fill()
+	in.fillAhead()
 	return true
 }
 
 // FillUpTo reads up to an offset, unless the source ends or has been idle.
 func (in *Intake) FillUpTo(offset int64) {
 	for in.Lines.End() < offset && in.Lines.Err() == nil && !in.live {
-		in.live = in.fill()
+		in.fillAhead()
 	}
+}
+
+// fillAhead is fill for looking ahead.
+func (in *Intake) fillAhead() {
+	in.timed.ahead = true
+	in.live = in.fill()
+	in.timed.ahead = false
 }
 
 // fill reads from the source once, and reports whether that was idle.

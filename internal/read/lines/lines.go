@@ -3,9 +3,12 @@ package lines
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 
+	"github.com/kubelog/kubelog/internal/scan/packing"
 	"github.com/kubelog/kubelog/internal/simd"
 )
 
@@ -183,6 +186,9 @@ func (s *Splitter) Fill(pause error) (paused bool) {
 	n, err := s.src.read(s.buf[len(s.buf):len(s.buf)+readSize], pause)
 	s.head.extend(s.buf[len(s.buf):][:n], s.End())
 	s.buf = s.buf[:len(s.buf)+n]
+	if s.origin == 0 && s.pos == 0 && len(s.buf)-n < packing.HeadSize {
+		err = cmp.Or(s.refusePacked(), err)
+	}
 	if err == nil || errors.Is(err, pause) {
 		return err != nil
 	}
@@ -192,6 +198,16 @@ func (s *Splitter) Fill(pause error) (paused bool) {
 		s.buf = append(s.buf, '\n')
 	}
 	return false
+}
+
+// refusePacked drops the start of a stream and returns an error if that is no text, but has to be unpacked.
+func (s *Splitter) refusePacked() error {
+	kind := packing.Of(s.buf)
+	if kind == packing.None {
+		return nil
+	}
+	s.empty(0)
+	return fmt.Errorf("kubelog: the input is packed as %s: unpack it first, or read it with package logfile", kind)
 }
 
 // makeRoom leaves space for a read and a final newline. It moves unread bytes

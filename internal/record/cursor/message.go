@@ -51,8 +51,13 @@ func IsFirstLine(text []byte, s string) bool {
 }
 
 // isOneLine reports whether e was logged as one line, so that any newline in its
-// message was escaped there.
-func isOneLine(e *kubelog.Event) bool { return len(e.Raw) > 0 && bytes.IndexByte(e.Raw, '\n') < 0 }
+// message was escaped there. For an event that was read back from JSON and has no Raw, only its format can tell.
+func isOneLine(e *kubelog.Event) bool {
+	if len(e.Raw) == 0 {
+		return e.Format == "zap" || e.Format == "klog-json" || e.Format == "logrus" || e.Format == "logfmt"
+	}
+	return bytes.IndexByte(e.Raw, '\n') < 0
+}
 
 // SplitFirstWord returns what is before and after the first space of message. If
 // there is none within maxFirstWord, both are empty.

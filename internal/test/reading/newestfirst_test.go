@@ -183,7 +183,7 @@ func TestLongDumpNewestFirst(t *testing.T) {
 
 func TestNewestFirstWithoutLookahead(t *testing.T) {
 	log := ticking(syslogFile.carry(join(traceStart, traceStep, traceEnd)+strings.Repeat("\n"+header+"a", 4), "node-a"))
-	r := k3slog.NewReader(chunked{strings.NewReader(reversed(log)), 1}, nil)
+	r := k3slog.NewReader(chunked{strings.NewReader(reversed(log)), 1}, &kubelog.Options{Lookahead: -1})
 	require.True(t, r.Scan())
 	assert.False(t, r.NewestFirst())
 	events := scanAll(r)

@@ -217,7 +217,9 @@ func TestErrIdle(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			src := &live{c.pieces}
-			r := k3slog.NewReader(src, in2024())
+			opts := in2024()
+			opts.Lookahead = -1 // which would take the first pause
+			r := k3slog.NewReader(src, opts)
 			require.True(t, r.Scan())
 			assert.Equal(t, c.want, r.Event().Message.String())
 			assert.Len(t, src.pieces, c.unread)

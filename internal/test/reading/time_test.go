@@ -377,7 +377,7 @@ func TestLookahead(t *testing.T) {
 		want      string
 	}{
 		{"a file, by default", 0, true, found},
-		{"a pipe, by default", 0, false, guessed},
+		{"a pipe, by default", 0, false, found},
 		{"a pipe, on request", len(log), false, found},
 		{"too little", len(filler) / 2, true, guessed},
 		{"none", -1, true, guessed},

@@ -11,26 +11,15 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/therootcompany/xz"
-)
 
-// A packing is a kind of compression or archive.
-type packing string
-
-const (
-	unpacked    packing = ""
-	packedGzip  packing = "gzip"
-	packedZstd  packing = "zstd"
-	packedBzip2 packing = "bzip2"
-	packedXz    packing = "xz"
-	packedZip   packing = "zip"
-	packedTar   packing = "tar"
+	"github.com/kubelog/kubelog/internal/scan/packing"
 )
 
 // A content is a file with its compression taken off: text, or an archive.
 type content struct {
 	*bufio.Reader
-	packing packing // unpacked, packedTar or packedZip
-	layers  int     // of compression
+	packing packing.Kind // packing.None, packing.Tar or packing.Zip
+	layers  int          // of compression
 	closers []io.Closer
 }
 
@@ -49,11 +38,11 @@ func unpack(r io.Reader, depth int, limit func(io.Reader) io.Reader) (*content, 
 	for c := new(content); ; c.layers++ {
 		c.Reader = bufio.NewReaderSize(&sticky{r: r}, 512) // enough to sniff. Each of many small files leaves it as garbage.
 		c.packing = sniff(c.Reader)
-		if c.packing != unpacked && depth+c.layers >= maxDepth {
+		if c.packing != packing.None && depth+c.layers >= maxDepth {
 			c.Close()
 			return nil, errTooDeep
 		}
-		if c.packing == unpacked || c.packing == packedTar || c.packing == packedZip {
+		if c.packing == packing.None || c.packing == packing.Tar || c.packing == packing.Zip {
 			return c, nil
 		}
 		inner, err := decompress(bufio.NewReader(c.Reader), c.packing)
@@ -66,17 +55,17 @@ func unpack(r io.Reader, depth int, limit func(io.Reader) io.Reader) (*content, 
 	}
 }
 
-func decompress(r io.Reader, p packing) (io.ReadCloser, error) {
+func decompress(r io.Reader, p packing.Kind) (io.ReadCloser, error) {
 	switch p {
-	case packedGzip:
+	case packing.Gzip:
 		return gzip.NewReader(r)
-	case packedZstd:
+	case packing.Zstd:
 		z, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 		if err != nil {
 			return nil, err
 		}
 		return z.IOReadCloser(), nil
-	case packedXz:
+	case packing.Xz:
 		// github.com/ulikunitz/xz is newer, but allocates any window that a file asks for.
 		x, err := xz.NewReader(r, maxWindow)
 		return io.NopCloser(x), err
@@ -87,38 +76,20 @@ func decompress(r io.Reader, p packing) (io.ReadCloser, error) {
 
 // sniff tells the packing from the first bytes. It stops waiting for them at the
 // end of a line, since a live log may say no more for hours.
-func sniff(r *bufio.Reader) packing {
-	const tarMagic, enough = 257, 265
+func sniff(r *bufio.Reader) packing.Kind {
 	var head []byte
-	for len(head) < enough && bytes.IndexByte(head, '\n') < 0 {
+	for len(head) < packing.HeadSize && bytes.IndexByte(head, '\n') < 0 {
 		_, err := r.Peek(len(head) + 1)
 		head, _ = r.Peek(r.Buffered())
 		if err != nil {
 			break // the next Read returns it again
 		}
 	}
-	has := func(at int, magic string) bool {
-		return len(head) >= at && bytes.HasPrefix(head[at:], []byte(magic))
-	}
-	switch {
-	case has(0, "\x1f\x8b\x08"):
-		return packedGzip
-	case has(0, "\x28\xb5\x2f\xfd"), has(1, "\x2a\x4d\x18") && head[0]&0xf0 == 0x50: // or a frame to skip
-		return packedZstd
-	case has(0, "BZh") && has(4, "1AY&SY"):
-		return packedBzip2
-	case has(0, "\xfd7zXZ\x00"):
-		return packedXz
-	case has(0, "PK\x03\x04"), has(0, "PK\x05\x06"):
-		return packedZip
-	case has(tarMagic, "ustar\x00"), has(tarMagic, "ustar ") && has(tarMagic+6, " \x00"):
-		return packedTar
-	}
-	return unpacked
+	return packing.Of(head)
 }
 
 // IsPacked reports whether r starts as compressed data or an archive does.
-func IsPacked(r io.Reader) bool { return sniff(bufio.NewReader(r)) != unpacked }
+func IsPacked(r io.Reader) bool { return sniff(bufio.NewReader(r)) != packing.None }
 
 // explain puts a decompressor's error into words that say what to do.
 func explain(err error) error {

@@ -7,8 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
+	"github.com/kubelog/kubelog/internal/scan/packing"
 	"github.com/kubelog/kubelog/logfile/internal/fileid"
 )
 
@@ -25,6 +25,7 @@ type Walker struct {
 
 	Spool Spool
 
+	files     fileSystem
 	visited   fileid.Map[bool] // so that no link, soft or hard, counts a file twice
 	named     fileid.Map[bool] // the files that Walk was given
 	readStdin bool
@@ -34,6 +35,7 @@ type Walker struct {
 
 // Walk visits the files at paths, each once.
 func (w *Walker) Walk(ctx context.Context, paths []string) {
+	w.files = disk{}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
 			w.named.Add(info, true)
@@ -49,15 +51,19 @@ func (w *Walker) Walk(ctx context.Context, paths []string) {
 }
 
 // Close releases what the Files need.
-func (w *Walker) Close() error { return errors.Join(closeAll(w.closers), w.Spool.Close()) }
+func (w *Walker) Close() error {
+	closers := w.closers
+	w.closers = nil
+	return errors.Join(closeAll(closers), w.Spool.Close())
+}
 
 // addPath follows links, since /var/log/containers holds nothing else.
 func (w *Walker) addPath(ctx context.Context, path string, named bool) {
 	if ctx.Err() != nil {
 		return
 	}
-	info, err := os.Stat(path)
-	if err == nil {
+	info, err := w.files.Stat(path)
+	if err == nil && isOnDisk(info) {
 		if isNew := w.visited.Add(info, true); !isNew {
 			return
 		}
@@ -72,28 +78,36 @@ func (w *Walker) addPath(ctx context.Context, path string, named bool) {
 	case err != nil:
 		w.Fail(path, err)
 	case info.IsDir():
-		entries, err := os.ReadDir(path)
-		if err != nil {
-			w.Fail(path, err)
-		}
-		for _, entry := range entries {
-			w.addPath(ctx, filepath.Join(path, entry.Name()), false)
-		}
+		w.addFolder(ctx, path, info)
 	case info.Mode().IsRegular():
-		f := &File{Name: path, Size: info.Size(), Named: named}
-		f.open = func() (io.ReadCloser, error) { return os.Open(path) }
-		f.openAt = func() (Text, error) { return os.Open(path) }
+		f := w.regularFile(path, info)
+		f.Named = named
 		w.addFile(ctx, f)
 	case named:
-		pipe, err := os.Open(path)
+		pipe, err := w.files.Open(path)
 		if err != nil {
 			w.Fail(path, err)
 			return
 		}
 		w.closers = append(w.closers, pipe)
-		w.addPipe(ctx, path, pipe)
+		w.AddPipe(ctx, path, pipe)
 	default:
 		w.Skip(path, "a socket, a device or a pipe") // which could block for ever
+	}
+}
+
+func (w *Walker) addFolder(ctx context.Context, path string, info fs.FileInfo) {
+	entries, err := w.files.ReadDir(path)
+	if err != nil {
+		w.Fail(path, err)
+	}
+	for _, entry := range entries {
+		name := w.files.join(path, entry.Name())
+		if entry.Type() == fs.ModeSymlink && !isOnDisk(info) { // nothing would show a loop, and its target is visited anyway
+			w.Skip(name, "a link")
+		} else {
+			w.addPath(ctx, name, false)
+		}
 	}
 }
 
@@ -111,7 +125,7 @@ func (w *Walker) addStdin(ctx context.Context) {
 			return
 		}
 	}
-	w.addPipe(ctx, "", w.Stdin)
+	w.AddPipe(ctx, "", w.Stdin)
 }
 
 // AddOpen visits a file that the caller keeps open, or the files that it holds.
@@ -127,7 +141,8 @@ func (w *Walker) addFile(ctx context.Context, f *File) {
 	w.addClosed(ctx, f)
 }
 
-func (w *Walker) addPipe(ctx context.Context, name string, pipe io.Reader) {
+// AddPipe visits a stream that the caller closes, or the files that it holds.
+func (w *Walker) AddPipe(ctx context.Context, name string, pipe io.Reader) {
 	f := &File{Name: name, Named: true, Pipe: true, budget: new(budget)}
 	w.add(ctx, f, counter{pipe, &f.budget.stored}, false)
 }
@@ -156,7 +171,7 @@ func (w *Walker) add(ctx context.Context, f *File, stored io.Reader, passing boo
 		return
 	}
 	f.packed = c.layers > 0
-	if f.Pipe && c.packing == unpacked {
+	if f.Pipe && c.packing == packing.None {
 		var taken bytes.Buffer
 		f.open = func() (io.ReadCloser, error) { return readCloser{io.MultiReader(&taken, c), c}, nil }
 		w.Visit(f, io.TeeReader(c, &taken))
@@ -165,9 +180,9 @@ func (w *Walker) add(ctx context.Context, f *File, stored io.Reader, passing boo
 	defer c.Close()
 	text := cancellable{ctx, c}
 	switch {
-	case c.packing == packedTar:
+	case c.packing == packing.Tar:
 		err = w.addTar(ctx, f, c)
-	case c.packing == packedZip:
+	case c.packing == packing.Zip:
 		err = w.addZip(ctx, f, c)
 	case passing:
 		taken := recording{spool: &w.Spool}

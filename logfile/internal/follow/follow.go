@@ -32,12 +32,13 @@ import (
 // ErrLost is logfile.ErrLost.
 var ErrLost = errors.New("lines are lost")
 
-// A Config says what to follow. Only StateFile, Exclude and Piped may be empty.
+// A Config says what to follow. Only StateFile, Exclude, Tick and Piped may be empty.
 type Config struct {
 	Paths     []string // files and folders
 	StateFile string
 	Exclude   func(path string) bool
 	Flush     func() error
+	Tick      func(now time.Time)
 	Logs      Logs
 	Timing    Timing
 	// Piped has the events of other sources, to be yielded in between. It is closed at their end.
@@ -138,6 +139,7 @@ func (f *follower) loop() {
 		f.catalog.update()
 		f.readTexts()
 		f.catalog.tidy()
+		f.tick()
 		f.deliver()
 		if !hasFiles && f.piped == nil {
 			break
@@ -149,6 +151,15 @@ func (f *follower) loop() {
 	}
 	f.saveDue.Store(true)
 	f.deliver()
+}
+
+// tick tells the caller the time, now that every text has had its turn.
+func (f *follower) tick() {
+	if f.Tick != nil && f.ctx.Err() == nil {
+		now := time.Now()
+		f.Tick(now)
+		f.alarm.set(now.Add(f.Timing.Quiet))
+	}
 }
 
 func (f *follower) wait() {

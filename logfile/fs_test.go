@@ -1,0 +1,78 @@
+package logfile
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/logfile/internal/packtest"
+)
+
+func TestAnyFileSystemReadsAsAFolderDoes(t *testing.T) {
+	inner := files{"api.log": klogAt(second(4), "packed")}
+	all := files{
+		"kind-worker/kubelet.log":      klogAt(second(1), "undated"),
+		"kind-worker/kubelet.log.1.gz": gz(klogAt(second(0), "rotated")),
+		"etcd.log":                     strings.Repeat(zapAt(second(2), "large"), 2000),
+		"a.tar":                        inner.Tar(),
+		"b.zip":                        inner.Zip(),
+		"pod.yaml":                     "kind: Pod\n",
+	}
+	all.Enter(t)
+	named := func(e *kubelog.Event) string { return filepath.ToSlash(e.Origin.Source) + " " + everything(e) }
+	opts := Options{Now: today, PartSize: 16 << 10}
+	want := viaEvents(t, find(t, opts, "."), named)
+	require.Len(t, want, 2004)
+
+	inMemory := fstest.MapFS{"loop": {Mode: fs.ModeSymlink, Data: []byte(".")}}
+	for name, text := range all {
+		inMemory[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	packed := all.Zip()
+	withoutReadAt := packtest.Must(zip.NewReader(strings.NewReader(packed), int64(len(packed))))
+	for name, fsys := range map[string]fs.FS{"on disk": os.DirFS("."), "in memory": inMemory, "without ReadAt": withoutReadAt} {
+		s, err := FindFS(t.Context(), fsys, &opts)
+		require.NoError(t, err, name)
+		assert.Equal(t, want, viaEvents(t, s, named), name)
+		assert.Equal(t, want, viaPrint(t, s, named), name)
+		assert.NoError(t, s.Close())
+	}
+}
+
+func TestFindingNoLogIsAnError(t *testing.T) {
+	files{"notes/pod.yaml": "kind: Pod\n"}.Enter(t)
+	s, err := Find(t.Context(), []string{"notes"}, nil)
+	require.ErrorIs(t, err, ErrNoLogs)
+	assert.ErrorContains(t, err, "pod.yaml: JSON or YAML")
+	assert.Len(t, s.Skipped, 1)
+	assert.Empty(t, viaEvents(t, s, message))
+	assert.NoError(t, s.Close())
+
+	_, err = Find(t.Context(), nil, nil)
+	assert.ErrorIs(t, err, ErrNoLogs)
+	_, err = FindFS(t.Context(), fstest.MapFS{}, nil)
+	assert.ErrorIs(t, err, ErrNoLogs)
+	_, err = FindFS(t.Context(), os.DirFS("missing"), nil)
+	assert.ErrorIs(t, err, fs.ErrNotExist)
+}
+
+func TestTheReadersLimitsReachEachLog(t *testing.T) {
+	files{"a.log": klogAt(second(0), strings.Repeat("a", 300)) + zapAt(second(1), "dated")}.Enter(t)
+	isCut := func(e *kubelog.Event) string { return fmt.Sprint(errors.Is(e.Err, kubelog.ErrTooLong)) }
+	assert.Equal(t, []string{"true", "false"}, viaEvents(t, find(t, Options{MaxRecordBytes: 200}, "a.log"), isCut))
+	assert.ErrorIs(t, startFollowing(t, Options{MaxRecordBytes: 200}, "a.log").event().Err, kubelog.ErrTooLong)
+
+	assumed := func(e *kubelog.Event) string { return e.Assumed.String() }
+	assert.Equal(t, []string{"", ""}, viaEvents(t, find(t, Options{}, "a.log"), assumed))
+	assert.Equal(t, []string{"year,zone", ""}, viaEvents(t, find(t, Options{Lookahead: -1}, "a.log"), assumed))
+}
