@@ -10,20 +10,21 @@
 //
 // Each [Event] is one logging call, however many lines that took:
 //
-//	r := k3slog.NewReader(f, nil)
-//	for r.Scan() {
-//		e := r.Event()
+//	for e, err := range k3slog.NewReader(f, nil).All() {
+//		if err != nil {
+//			return err
+//		}
 //		fmt.Println(e.Time, e.Level, e.Message, e.Fields.Get("err"))
 //	}
-//	return r.Err()
 //
 // Those packages also have typed records, such as etcdlog.SlowApply, and package
-// trace has a tree of spans. Each is a struct that you declare once and fill by
-// calling Parse on every event; [ErrFormat] means "another kind of event". To find
-// the [Record] of an event among all types with one look-up, use k3slog.Records.
+// trace has a tree of spans. [Matches] yields those of one type, for you to keep. To
+// allocate nothing, declare one and call its Parse on every event; [ErrFormat] means
+// "another kind of event". To find the [Record] of an event among all types with one
+// look-up, use k3slog.Records.
 //
 // Package logfile does whole jobs: folders and bundles, merging by time, time
-// windows, all cores, and following.
+// windows, all cores, and following files and the streams of pods.
 //
 // # Nothing is lost
 //
@@ -34,9 +35,14 @@
 //
 // # Who owns the bytes
 //
-// The Reader does. An event, its [Text] and [Value], and a record parsed from it
-// are valid until the next Scan, which is why reading allocates nothing. Strings
-// last. To keep more, call String on a part or [Event.Clone] on the whole.
+// The Reader does, which is why reading allocates nothing. An event is valid until the
+// next is read. Its [Text] and [Value], each record that is parsed from it, and any copy
+// of these are valid exactly as long as it is. Strings last. To keep more, or to hand it to
+// another goroutine, call String on a text, or Clone on a record or an event. What is parsed
+// from a cloned event lasts too.
+//
+// Run your tests with -race. Text is then overwritten with "<expired:use-Clone>" as soon as
+// it expires, so a test that keeps some fails however short its log is.
 //
 // # Time
 //
@@ -49,7 +55,7 @@
 // [Event.AppendPattern] gives a key for events of the same kind, and
 // [Event.SlogRecord] a record for any handler of log/slog. An Event can also be
 // marshalled to JSON and back. For other programs to read, package eventjson prints it
-// with its trace and its typed record. A [Redactor] takes out the secrets first.
+// with its trace and its typed record, and that too can be read back. A [Redactor] takes out the secrets first.
 //
 // # Beyond one reading
 //
@@ -58,5 +64,6 @@
 // An [Assembler] is the same machine for lines that are pushed to it, and a
 // [Decoder] of your own adds a format that then works in every envelope.
 //
-// The package starts no goroutine, logs nothing and never changes its input.
+// The package logs nothing and never changes its input. It starts a goroutine only to
+// limit a wait for a stream: see Options.Lookahead.
 package kubelog

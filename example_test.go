@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"log"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -238,4 +240,37 @@ func ExampleReader_Survey() {
 	// a log from 2025-03-07T09:15:02+01:00
 	// slow fdatasync
 	// skipped: JSON or YAML, and no log
+}
+
+// A pool of workers. Each match is theirs to keep, so the Reader need not wait for them.
+func ExampleMatches() {
+	const text = `2020-03-07 09:15:02.120000 W | etcdserver: read-only range request "key:\"/registry/pods/shop/web-0\" " with result "size:5" took too long (1s) to execute
+2020-03-07 09:15:04.120000 W | etcdserver: read-only range request "key:\"/registry/minions/node-a\" " with result "size:5" took too long (2s) to execute
+`
+	jobs, results := make(chan *kubelog.Match[etcdlog.SlowApply]), make(chan string, 2)
+	var workers sync.WaitGroup
+	for range 4 {
+		workers.Go(func() {
+			for m := range jobs {
+				results <- fmt.Sprintf("line %d: %s took %v", m.Event.Line, m.Record.Request.Key.Name, m.Record.Took)
+			}
+		})
+	}
+	r := etcdlog.NewReader(strings.NewReader(text), nil)
+	for m, err := range kubelog.Matches[etcdlog.SlowApply](r.All()) {
+		if err != nil {
+			fmt.Println(err)
+			break
+		}
+		jobs <- m
+	}
+	close(jobs)
+	workers.Wait()
+	close(results)
+	for result := range results {
+		fmt.Println(result)
+	}
+	// Unordered output:
+	// line 1: web-0 took 1s
+	// line 2: node-a took 2s
 }

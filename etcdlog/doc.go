@@ -8,7 +8,7 @@
 //	r := etcdlog.NewReader(f, nil)
 //	var slow etcdlog.SlowApply
 //	for r.Scan() {
-//		if slow.Parse(r.Event()) == nil && slow.Request.Key.Resource == "leases" {
+//		if slow.Parse(r.Event()) != kubelog.ErrFormat && slow.Request.Key.Resource == "leases" {
 //			fmt.Println(slow.Took, slow.Request.Op, slow.Request.Key.Name)
 //		}
 //	}
@@ -16,7 +16,7 @@
 //
 // # Which record
 //
-// [Records] finds the one for an event, among all of these.
+// [Records] finds the one for an event, among all of these and the traces.
 //
 //   - What was slow? [SlowApply] and [RequestStats], each with a [Request] whose
 //     [Key] names the Kubernetes object. Package trace reads etcd's traces.
@@ -41,10 +41,9 @@
 //
 // # Who owns the bytes
 //
-// A record's [kubelog.Text] fields are valid while the event is, and until the next
-// Parse into that record. Its strings, such as Key.Resource, last. The zero value is
-// ready, and a record that is reused allocates nothing. Its copies share its memory,
-// so give each goroutine a record of its own.
+// A record, and any copy of it, is valid exactly as long as its event. To keep one, call its
+// Clone, or take it from [kubelog.Matches]. Its strings, numbers and times always last. The zero
+// value is ready, and Parse allocates nothing for the events of a Reader.
 //
 // The sets of actions will grow. Let a switch on one have a default.
 package etcdlog

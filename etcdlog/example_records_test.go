@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/etcdlog"
 	"github.com/kubelog/kubelog/k3slog"
 )
@@ -14,7 +15,7 @@ func ExampleRequestStats() {
 `
 	var stats etcdlog.RequestStats
 	for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if stats.Parse(r.Event()) == nil {
+		if stats.Parse(r.Event()) != kubelog.ErrFormat {
 			fmt.Println(stats.Remote, stats.Request.Op, stats.Request.Key.Resource, stats.Response.Size, stats.Took)
 		}
 	}
@@ -34,11 +35,11 @@ func ExampleSlowFdatasync() {
 	)
 	for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
 		switch e := r.Event(); {
-		case read.Parse(e) == nil:
+		case read.Parse(e) != kubelog.ErrFormat:
 			fmt.Println("reads waited", read.Timeout)
-		case disk.Parse(e) == nil:
+		case disk.Parse(e) != kubelog.ErrFormat:
 			fmt.Println("the disk took", disk.Took)
-		case heartbeat.Parse(e) == nil:
+		case heartbeat.Parse(e) != kubelog.ErrFormat:
 			fmt.Println("the heartbeat to", heartbeat.Peer, "was late by", heartbeat.Exceeded)
 		}
 	}
@@ -55,7 +56,7 @@ func ExamplePeer() {
 `
 	var news etcdlog.Peer
 	for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if news.Parse(r.Event()) == nil {
+		if news.Parse(r.Event()) != kubelog.ErrFormat {
 			fmt.Printf("%v %s %q\n", news.Peer, news.Action, news.Error)
 		}
 	}
@@ -77,11 +78,11 @@ func ExampleCompaction() {
 	)
 	for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
 		switch e := r.Event(); {
-		case compaction.Parse(e) == nil && compaction.Finished:
+		case compaction.Parse(e) != kubelog.ErrFormat && compaction.Finished:
 			fmt.Println(compaction.Took, "to compact up to", compaction.Revision)
-		case defrag.Parse(e) == nil && defrag.Finished:
+		case defrag.Parse(e) != kubelog.ErrFormat && defrag.Finished:
 			fmt.Println(defrag.Took, "to free", defrag.Freed, "bytes")
-		case snapshot.Parse(e) == nil && snapshot.Action == etcdlog.SnapshotDownloaded:
+		case snapshot.Parse(e) != kubelog.ErrFormat && snapshot.Action == etcdlog.SnapshotDownloaded:
 			fmt.Println(snapshot.Took, "to back up", snapshot.Size, "bytes")
 		}
 	}
@@ -97,7 +98,7 @@ func ExampleAlarm() {
 `
 	var alarm etcdlog.Alarm
 	for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if alarm.Parse(r.Event()) == nil && alarm.Action == etcdlog.AlarmRaised {
+		if alarm.Parse(r.Event()) != kubelog.ErrFormat && alarm.Action == etcdlog.AlarmRaised {
 			fmt.Println(alarm.Kind, "on", alarm.Member)
 		}
 	}
@@ -113,7 +114,7 @@ func ExampleStartup() {
 	var name string
 	for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
 		switch {
-		case step.Parse(r.Event()) != nil:
+		case step.Parse(r.Event()) == kubelog.ErrFormat:
 		case len(step.Name) > 0:
 			name = step.Name.String()
 		case step.Member != 0:
@@ -130,7 +131,7 @@ func ExampleClientRetry() {
 `
 	var retry etcdlog.ClientRetry
 	for r := k3slog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if retry.Parse(r.Event()) == nil {
+		if retry.Parse(r.Event()) != kubelog.ErrFormat {
 			fmt.Println(r.Event().Line, retry.Code)
 		}
 	}

@@ -23,7 +23,7 @@ func ExampleSlowApply() {
 	r := etcdlog.NewReader(strings.NewReader(log), nil)
 	var slow etcdlog.SlowApply
 	for r.Scan() {
-		if slow.Parse(r.Event()) == nil {
+		if slow.Parse(r.Event()) != kubelog.ErrFormat {
 			key := &slow.Request.Key
 			fmt.Printf("%v: %s of %s, namespace %q, name %q, %d bytes\n",
 				slow.Took, slow.Request.Op, key.Resource, key.Namespace, key.Name, slow.Response.Size)
@@ -67,7 +67,7 @@ func ExampleRaft() {
 	var raft etcdlog.Raft
 	var lost time.Time
 	for r := etcdlog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if raft.Parse(r.Event()) != nil {
+		if raft.Parse(r.Event()) == kubelog.ErrFormat {
 			continue
 		}
 		switch now := r.Event().Time; raft.Action {
@@ -96,7 +96,7 @@ Trace[42]: [700.31ms] [700.31ms] END
 	var t trace.Trace
 	var k etcdlog.Key
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if t.Parse(r.Event()) == nil && k.ParseSpan(t.Spans[0].Name, t.Spans[0].Fields) == nil {
+		if t.Parse(r.Event()) != kubelog.ErrFormat && k.ParseSpan(t.Spans[0].Name, t.Spans[0].Fields) == nil {
 			fmt.Println(k.Resource, k.Name)
 		}
 	}
@@ -113,7 +113,7 @@ Mar 07 09:15:09 cp-1 etcd[812]: read-only range request "key:\"/registry/minions
 	var slow etcdlog.SlowApply
 	worst := map[string]time.Duration{}
 	for r.Scan() {
-		if slow.Parse(r.Event()) == nil {
+		if slow.Parse(r.Event()) != kubelog.ErrFormat {
 			key := slow.Request.Key.String() // a copy, which outlasts the event
 			worst[key] = max(worst[key], slow.Took)
 		}

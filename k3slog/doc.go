@@ -11,8 +11,8 @@
 //   - of any program: [Lifecycle], [HealthCheck] and [TLSFailure];
 //   - of the kernel: [OOMKill] and [DiskError].
 //
-// [Records] finds the record of an event among those of all three packages, and
-// [Objects] the Kubernetes objects that an event is about:
+// [Records] finds the record of an event among those of all three packages and the traces.
+// [Objects] finds the Kubernetes objects that an event is about:
 //
 //	r := k3slog.NewReader(f, nil)
 //	var records k3slog.Records
@@ -31,10 +31,9 @@
 // makes no sense, and fills in the others. A value that the version at hand does
 // not log is zero, and no error.
 //
-// A record's [kubelog.Text] fields are valid while the event is, and until the next
-// Parse into that record. Its strings last. The zero value is ready, and a record
-// that is reused allocates nothing. Its copies share its memory, so give each
-// goroutine a record of its own.
+// A record, and any copy of it, is valid exactly as long as its event. To keep one, call its
+// Clone, or take it from [kubelog.Matches]. Its strings, numbers and times always last. The zero
+// value is ready, and Parse allocates nothing for the events of a Reader.
 //
 // # Secrets
 //

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -13,7 +14,7 @@ func ExampleSlowSQL() {
 `
 	var slow k3slog.SlowSQL
 	for r := k3slog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if slow.Parse(r.Event()) == nil {
+		if slow.Parse(r.Event()) != kubelog.ErrFormat {
 			fmt.Println(r.Event().Origin.Host, slow.Took, slow.Key.Resource, slow.Statement)
 		}
 	}
@@ -28,7 +29,7 @@ time="2025-03-07T09:15:02Z" level=error msg="error syncing 'kube-system/traefik'
 	var failure k3slog.SyncError
 	attempts := map[string]int{}
 	for r := k3slog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if failure.Parse(r.Event()) == nil {
+		if failure.Parse(r.Event()) != kubelog.ErrFormat {
 			attempts[fmt.Sprintf("%s on %s/%s", failure.Handler, failure.Namespace, failure.Name)]++
 		}
 	}

@@ -3,9 +3,10 @@
 // --logging-format=json, and the apiserver's audit log, whose record is [Audit].
 //
 // [NewReader] gives one event for each logging call, however many lines that took.
-// Package trace reads the Trace blocks among them. For other lines that matter
-// there are typed records, among which [Records] finds the one for an event:
+// For the lines that matter there are typed records, among which [Records] finds
+// the one for an event:
 //
+//   - of a Trace block: [trace.Trace];
 //   - of a server: [HTTPRequest], [Timeout], [WebhookFailure] and [AuthFailure];
 //   - of what the apiserver depends on: [StorageError], [DialFailure] and [APIUnavailable];
 //   - of any client of the API: [RequestFailure], [Throttle], [LeaderElection] and [WatchFailure];
@@ -18,7 +19,7 @@
 //	r := klog.NewReader(f, nil)
 //	var failure klog.WebhookFailure
 //	for r.Scan() {
-//		if failure.Parse(r.Event()) == nil && !failure.FailOpen {
+//		if failure.Parse(r.Event()) != kubelog.ErrFormat && !failure.FailOpen {
 //			fmt.Println(r.Event().Time, failure.Webhook, failure.Error)
 //		}
 //	}
@@ -29,10 +30,9 @@
 // makes no sense, and fills in the others. A value that the version at hand does
 // not log is zero, and no error. The sets of actions will grow.
 //
-// A record's [kubelog.Text] fields are valid while the event is, and until the next
-// Parse into that record. Its strings last. The zero value is ready, and a record
-// that is reused allocates nothing. Its copies share its memory, so give each
-// goroutine a record of its own.
+// A record, and any copy of it, is valid exactly as long as its event. To keep one, call its
+// Clone, or take it from [kubelog.Matches]. Its strings, numbers and times always last. The zero
+// value is ready, and Parse allocates nothing for the events of a Reader.
 //
 // etcd's client writes its own format into the apiserver's log. To have those
 // lines decoded too, use k3slog.NewReader.

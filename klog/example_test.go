@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/klog"
 )
 
@@ -16,7 +17,7 @@ I0307 09:15:03.120000       1 httplog.go:132] "HTTP" verb="WATCH" URI="/api/v1/n
 `
 	var req klog.HTTPRequest
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if req.Parse(r.Event()) == nil && req.Took > time.Second && string(req.Verb) != "WATCH" {
+		if req.Parse(r.Event()) != kubelog.ErrFormat && req.Took > time.Second && string(req.Verb) != "WATCH" {
 			fmt.Println(req.UserAgent, req.Verb, req.Object.Resource, req.Took)
 		}
 	}
@@ -33,7 +34,7 @@ E0307 09:15:44.068150       1 dispatcher.go:213] "Unhandled Error" err="failed c
 	var failure klog.WebhookFailure
 	failures := map[string]int{}
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if failure.Parse(r.Event()) == nil {
+		if failure.Parse(r.Event()) != kubelog.ErrFormat {
 			failures[failure.Webhook.String()]++
 		}
 	}
@@ -48,7 +49,7 @@ I0307 09:15:51.033461       1 leaderelection.go:304] "Failed to renew lease" loc
 `
 	var step klog.LeaderElection
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if step.Parse(r.Event()) == nil {
+		if step.Parse(r.Event()) != kubelog.ErrFormat {
 			fmt.Printf("%s %s: %s\n", step.Lock, step.Action, step.Error)
 		}
 	}
@@ -64,7 +65,7 @@ E0307 09:15:46.205995       1 wrap.go:53] "Timeout or abort while handling" logg
 `
 	var timeout klog.Timeout
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if timeout.Parse(r.Event()) == nil && timeout.Action == klog.TimeoutAborted {
+		if timeout.Parse(r.Event()) != kubelog.ErrFormat && timeout.Action == klog.TimeoutAborted {
 			fmt.Println(timeout.AuditID, timeout.Verb, timeout.Object.Resource)
 		}
 	}
@@ -79,7 +80,7 @@ func ExampleThrottle() {
 `
 	var wait klog.Throttle
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if wait.Parse(r.Event()) == nil {
+		if wait.Parse(r.Event()) != kubelog.ErrFormat {
 			fmt.Println(wait.Took, wait.Object.Group, wait.Object.Resource, wait.Object.Namespace)
 		}
 	}
@@ -93,7 +94,7 @@ E0307 09:15:53.171372       1 reflector.go:200] "Failed to watch" err="connectio
 `
 	var failure klog.WatchFailure
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if failure.Parse(r.Event()) == nil {
+		if failure.Parse(r.Event()) != kubelog.ErrFormat {
 			fmt.Printf("%s: %s\n", failure.Type, failure.Error)
 		}
 	}
@@ -112,7 +113,7 @@ func ExampleAudit() {
 	var a klog.Audit
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
 		e := r.Event()
-		if a.Parse(e) == nil && a.Done() && !a.LongRunning {
+		if a.Parse(e) != kubelog.ErrFormat && a.Done() && !a.LongRunning {
 			fmt.Println(e.Message)
 			fmt.Println(a.User, a.Object.Resource, a.Took, a.LatencyOf("etcd"), e.Fields.Get("authorization.k8s.io/decision"))
 		}

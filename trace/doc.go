@@ -2,8 +2,8 @@
 // into one tree of spans.
 //
 // It knows klog's Trace blocks in the flat, dashed and nested layouts, as text or
-// inside JSON, and the traces of etcd 3.4 to 3.7. Declare one [Trace] and call
-// its Parse on every event.
+// inside JSON, and the traces of etcd 3.4 to 3.7. A [Trace] is a typed record like
+// any other: call its Parse on every event, or find it with k3slog.Records.
 //
 // # Where the time went
 //

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/klog"
 	"github.com/kubelog/kubelog/trace"
@@ -20,7 +21,7 @@ Trace[42]: [2.003s] [2.003s] END
 `
 	var t trace.Trace
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if t.Parse(r.Event()) != nil {
+		if t.Parse(r.Event()) == kubelog.ErrFormat {
 			continue
 		}
 		if s := t.SlowestStep(); s != nil {
@@ -41,7 +42,7 @@ Trace[42]: [700ms] [700ms] END
 `
 	var t trace.Trace
 	for r := k3slog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if t.Parse(r.Event()) != nil {
+		if t.Parse(r.Event()) == kubelog.ErrFormat {
 			continue
 		}
 		for _, s := range t.Spans {
@@ -64,7 +65,7 @@ func Example() {
 `
 	var t trace.Trace
 	for r := klog.NewReader(strings.NewReader(log), nil); r.Scan(); {
-		if t.Parse(r.Event()) == nil {
+		if t.Parse(r.Event()) != kubelog.ErrFormat {
 			root := &t.Spans[0]
 			fmt.Println(root.Duration, root.Fields.Get("user-agent"))
 		}
