@@ -81,7 +81,7 @@ const maxReplay = 256 << 10
 // and takes cuts, and others each Resume from one and read up to the next. Together they give
 // exactly the events of an unbroken reading.
 //
-// Cut reports false if Resume would have to start over 256 KiB before this place, as while the
+// Cut reports false if Resume would have to start more than 256 KiB before this place, as while the
 // records of several senders overlap. A later event may do, unless the [Plan] says otherwise.
 func (r *Reader) Cut() (c Checkpoint, ok bool) {
 	bookmark := r.assembler.joiner.Bookmark()

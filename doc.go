@@ -28,8 +28,8 @@
 //
 // # Nothing is lost
 //
-// Every line that is not blank belongs to exactly one event, unless it is a list of
-// several. A line in no known format is an event with [FormatPlain]. A damaged record
+// Every line that is not blank belongs to exactly one event, unless it is an audit
+// webhook's EventList, which gives one for each item. A line in no known format is an event with [FormatPlain]. A damaged record
 // is an event with Err set and all that could be read. [Reader.Err] reports only
 // failures to read.
 //
@@ -42,7 +42,7 @@
 // from a cloned event lasts too.
 //
 // Run your tests with -race. Text is then overwritten with "<expired:use-Clone>" as soon as
-// it expires, so a test that keeps some fails however short its log is.
+// it expires, so a test that reads it afterwards fails however short its log is.
 //
 // # Time
 //
@@ -55,7 +55,7 @@
 // [Event.AppendPattern] gives a key for events of the same kind, and
 // [Event.SlogRecord] a record for any handler of log/slog. An Event can also be
 // marshalled to JSON and back. For other programs to read, package eventjson prints it
-// with its trace and its typed record, and that too can be read back. A [Redactor] takes out the secrets first.
+// with its trace and its typed record, and json.Unmarshal reads that back too. A [Redactor] takes out the secrets first.
 //
 // # Beyond one reading
 //

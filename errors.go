@@ -12,7 +12,8 @@ import (
 
 var (
 	// ErrFormat is what a Decoder returns for a record in a format that it does
-	// not know, and what a Parse method returns for an event of another kind.
+	// not know, and what a Parse method returns for an event of another kind. It says
+	// "not mine", and nothing about damage.
 	// It is never wrapped, so it can be compared with ==.
 	ErrFormat = errors.New("another kind of record")
 

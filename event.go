@@ -10,8 +10,9 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 )
 
-// An Event is one record: what a program wrote in one logging call, on one line
-// or on many. What the record does not say is left zero.
+// An Event is what a program wrote in one logging call, on one line or on many. These
+// comments call that text a record; a [Record] is its values as a struct. What the record
+// does not say is left zero.
 //
 // It is valid until the next event is read, and so is every record that is parsed
 // from it. [Event.Clone] makes a copy that lasts.
@@ -51,7 +52,7 @@ type Event struct {
 	Err error
 
 	// Arena is where Parse methods put what a record cannot take from the event as it stands, such
-	// as text without its escapes. There is nothing to do with it, and go-cmp finds any two equal.
+	// as text without its escapes. It is internal: ignore it, as go-cmp does.
 	Arena arena.Ref `json:"-"`
 }
 

@@ -24,15 +24,18 @@ type printedEvent struct {
 	Error          string
 }
 
-// isPrinted reports whether b is a printedEvent, perhaps with some keys filtered out. json.Marshal
-// writes "Format" and "Message", and json.Unmarshal would not mind the difference in case.
-func isPrinted(b []byte) bool {
+// isPrinted reports whether b is a printedEvent, perhaps with some keys filtered out. Only the case
+// of its keys tells, which json.Unmarshal would not mind.
+func isPrinted(b []byte) (printed bool) {
 	for key := range JSONValue(bytes.TrimSpace(b)).Members() {
-		if string(key) == "format" || string(key) == "msg" {
-			return true
+		switch string(key) {
+		case "Message", "Raw":
+			return false
+		case "format", "msg":
+			printed = true
 		}
 	}
-	return false
+	return printed
 }
 
 func (e *Event) unmarshalPrinted(b []byte) error {

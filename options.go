@@ -20,8 +20,8 @@ type Options struct {
 	// none. It advances at New Year. By default it is inferred from the input.
 	Year int
 
-	// Location is the zone of records and envelopes that have none, unless the two
-	// prove another by keeping the same difference. By default it is inferred.
+	// Location is the zone of records and envelopes that have none. A steady difference
+	// between a record's clock and its envelope's overrides it. By default it is inferred.
 	Location *time.Location
 
 	// Assumed says which of Year and Location are only guesses. A guess gives way to
@@ -43,10 +43,12 @@ type Options struct {
 	// Lookahead is how many bytes a Reader reads ahead when it needs a year or a zone, and over
 	// the first few records to see whether they are newest first. A negative value means none.
 	//
-	// If it is set, the Reader waits for those bytes until the source returns [ErrIdle]. The default is
-	// DefaultLookahead with a limit in time for a source without Seek, since that may be live: the Reader
-	// stops looking ahead for good once it has waited for 0.3 s on end, or for 2 s in all. For that, it
-	// calls Read on another goroutine, and the last such call can go on after Scan has returned.
+	// With a positive value, the Reader waits for those bytes however long that takes, or until the source
+	// returns [ErrIdle].
+	//
+	// With 0, it reads 1 MiB ahead, but does not wait long for a source without Seek, since that may be
+	// live. It stops looking ahead for good once it has waited for 0.3 s on end, or for 2 s in all. For that,
+	// it calls Read on another goroutine, and the last such call can go on after Scan has returned.
 	Lookahead int
 }
 

@@ -18,14 +18,15 @@ const envelopeRoom = 4 << 10
 // A Reader reads events from a log, in the order of their first lines. It takes
 // off the envelopes, joins the lines of each record, has a Decoder read it, and
 // settles the year and the zone. Every line that is not blank belongs to exactly
-// one event, unless it is a list of several.
+// one event, unless it is a list of audit events.
 //
 // The input is UTF-8, or UTF-16 with a byte order mark. Its lines end in "\n", "\r\n" or "\r".
 // It may also be an export, such as a JSON array or CSV, and it may be newest first.
 // Compressed data and archives are refused with an error; package logfile reads those.
 //
 // A record that could get another line waits for the next one. To have the last record of
-// a quiet stream at once, wrap the stream in logfile.Live.
+// a quiet stream at once, wrap the stream in logfile.Live. For a download that may stall, set
+// Options.Lookahead, or a year that only a later line tells may have to be assumed.
 //
 // A Reader does its own buffering, and is not safe for concurrent use.
 type Reader struct {
@@ -68,8 +69,8 @@ func (r *Reader) Reset(src io.Reader) {
 // Events come in the order of the source, with the Line and Offset of their topmost line.
 //
 // With a lookahead (see [Options]) the answer stands once Scan has returned an event. Without
-// one, or once the source has been idle, it turns true after some four times that each
-// fall. The lines before those have then been joined as if they were oldest first.
+// one, or once the source has been idle, it turns true after about four
+// decreasing timestamps. The lines before those have then been joined as if they were oldest first.
 func (r *Reader) NewestFirst() bool { return r.intake.NewestFirst() }
 
 // SetSource changes Options.Source, from the next event on.

@@ -3,16 +3,17 @@ package kubelog
 import (
 	"fmt"
 	"iter"
+	"log/slog"
 	"reflect"
 )
 
-// A Record is a typed record: the values of one kind of line, as Go values that
+// A Record is a typed record: the values of one kind of [Event], as Go values that
 // are the same for every version's wording. The packages etcdlog, klog, k3slog and trace
 // declare them, and the first three have a type Records that finds the one for an event.
 //
 // A record, and any copy of it, is valid exactly as long as the event that it was parsed from. To
-// keep one, call its Clone method, or parse a cloned event. The records of this module have no
-// unexported fields, so go-cmp compares them as they are, and log/slog prints them by their Attrs.
+// keep one, call its Clone method, or parse a cloned event. The only unexported field of this module's
+// records is the blank one that lets them grow, so go-cmp compares them as they are, and log/slog prints them by their Attrs.
 //
 // The interface will never gain a method.
 type Record interface {
@@ -58,6 +59,19 @@ type Match[R any] struct {
 	Event  *Event
 	// Problem is what Parse returned: nil, or why some value of the Record is missing.
 	Problem error
+}
+
+// LogValue implements [slog.LogValuer]. Of the event, it gives only the time and the place: the
+// rest can hold the bodies of an audit event.
+func (m Match[R]) LogValue() slog.Value {
+	group := []slog.Attr{slog.Any("record", &m.Record)}
+	if e := m.Event; e != nil {
+		group = append(group, slog.Time("time", e.Time), slog.String("origin", e.Origin.String()), slog.Int64("line", e.Line))
+	}
+	if m.Problem != nil {
+		group = append(group, slog.Any("problem", m.Problem))
+	}
+	return slog.GroupValue(group...)
 }
 
 // Matches yields the records of type R among events, for the caller to keep. The events can be

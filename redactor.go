@@ -2,6 +2,7 @@ package kubelog
 
 import (
 	"github.com/kubelog/kubelog/internal/read/damage"
+	"github.com/kubelog/kubelog/internal/record/arena"
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
 	"github.com/kubelog/kubelog/internal/scan/redact"
 	"github.com/kubelog/kubelog/internal/simd"
@@ -20,7 +21,7 @@ import (
 // It goes by names and shapes, so it cannot know a secret that has neither, such as a password
 // that a program prints in a sentence of its own. docs/secrets.md has the rules and the limits.
 //
-// The zero value is ready, and once warm it allocates only for an event with an Err. It is not
+// The zero value is ready, and once warm it allocates only for an event with an Err, or a clone with a secret. It is not
 // safe for concurrent use.
 type Redactor struct {
 	_ struct{}
@@ -31,7 +32,7 @@ type Redactor struct {
 
 	event  Event
 	fields Fields
-	texts  []byte
+	texts  []byte // of the event at hand, in the spare room of its arena while that suffices
 }
 
 // AppendText appends text to dst without its secrets. Give it a whole message: a part may lack
@@ -45,9 +46,10 @@ func (r *Redactor) AppendText(dst, text []byte) []byte {
 // records and traces from the result, and take its pattern, so that they have none either.
 //
 // Redact does not change e. The result is e itself if that has no secret. Otherwise it is valid as
-// long as e is, and until the next call.
+// long as e is, and so are its records. For an event that is no clone, the next call reuses the Event itself.
 func (r *Redactor) Redact(e *Event) *Event {
-	r.texts = r.texts[:0]
+	memory := arena.Of(e.Arena)
+	r.texts = memory.Spare()
 	r.clean = nil
 	raw := r.text(e.Raw)
 	if len(r.texts) == 0 {
@@ -62,14 +64,20 @@ func (r *Redactor) Redact(e *Event) *Event {
 	if len(r.texts) == 0 {
 		return e
 	}
-	r.event = *e
-	r.event.Raw = raw
-	r.event.Message = message
-	r.event.Logger = logger
-	r.event.Caller.File = file
-	r.event.Fields = fields
-	r.event.Err = err
-	return &r.event
+	redacted := &r.event
+	if memory == nil {
+		redacted = new(Event)
+	} else {
+		memory.Copy(r.texts) // which takes their room, or makes enough for the next time
+	}
+	*redacted = *e
+	redacted.Raw = raw
+	redacted.Message = message
+	redacted.Logger = logger
+	redacted.Caller.File = file
+	redacted.Fields = append(arena.PoolOf[Field](memory).Make(len(fields)), fields...)
+	redacted.Err = err
+	return redacted
 }
 
 // isInCleanRecord reports whether t is a piece of a record that has no secret. It need not be

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/test/logtest"
 	"github.com/kubelog/kubelog/internal/test/secrettest"
 	"github.com/kubelog/kubelog/k3slog"
@@ -180,9 +181,10 @@ func TestRedactDoesNotAllocate(t *testing.T) {
 		}
 	}
 	var redactor kubelog.Redactor
+	var lender cursor.Lender // which makes each event like a Reader's
 	assert.Zero(t, testing.AllocsPerRun(1, func() {
 		for _, e := range events {
-			redactor.Redact(e)
+			redactor.Redact(lender.WithArena(e))
 		}
 	}))
 }

@@ -42,7 +42,7 @@
 // # Who owns the bytes
 //
 // A record, and any copy of it, is valid exactly as long as its event. To keep one, call its
-// Clone, or take it from [kubelog.Matches]. Its strings, numbers and times always last. The zero
+// Clone, or take it from [kubelog.Matches]. The strings, numbers and times in a copy last. The zero
 // value is ready, and Parse allocates nothing for the events of a Reader.
 //
 // The sets of actions will grow. Let a switch on one have a default.

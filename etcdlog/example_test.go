@@ -80,6 +80,43 @@ func ExampleRaft() {
 	// Output: b7e1f00d42c9a35 leads term 12 after 2.3s
 }
 
+// How often did the leader change, and for which member? Neither the first election is a change, nor
+// finding the same leader again.
+func ExampleRaft_changesOfLeader() {
+	const log = `raft2020/03/07 09:00:01 INFO: raft.node: a1 elected leader b2 at term 2
+raft2020/03/07 09:10:00 INFO: raft.node: a1 lost leader b2 at term 2
+raft2020/03/07 09:10:01 INFO: raft.node: a1 elected leader b2 at term 2
+raft2020/03/07 09:15:26 INFO: raft.node: c3 lost leader b2 at term 2
+raft2020/03/07 09:15:28 INFO: raft.node: c3 elected leader a1 at term 3
+raft2020/03/07 09:15:28 INFO: raft.node: a1 changed leader from b2 to a1 at term 3
+`
+	leaders := map[etcdlog.MemberID]etcdlog.MemberID{} // the last that each member has known
+	for m, err := range kubelog.Matches[etcdlog.Raft](etcdlog.NewReader(strings.NewReader(log), nil).All()) {
+		if err != nil {
+			fmt.Println(err)
+			break
+		}
+		raft := m.Record
+		before := leaders[raft.Member]
+		switch raft.Action {
+		case etcdlog.RaftLeaderChanged:
+			before = raft.Peer
+		case etcdlog.RaftLeaderLost:
+			before = raft.Leader
+		case etcdlog.RaftLeaderElected:
+		default:
+			continue
+		}
+		if before != 0 && before != raft.Leader {
+			fmt.Printf("line %d: for %v, the leader changed from %v to %v\n", m.Event.Line, raft.Member, before, raft.Leader)
+		}
+		leaders[raft.Member] = raft.Leader
+	}
+	// Output:
+	// line 5: for c3, the leader changed from b2 to a1
+	// line 6: for a1, the leader changed from b2 to a1
+}
+
 // A later page of a list starts at some object, but is about the whole list.
 func ExampleKey_Parse() {
 	var k etcdlog.Key

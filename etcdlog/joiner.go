@@ -33,7 +33,8 @@ const (
 //   - Every member logs the slow apply of a write, but only the one that was asked
 //     logs the rest. On the others the apply counts as a request of its own, or is
 //     taken for part of a txn that waited behind it. Request.ID finds the copies.
-//   - Lines more than 5 seconds apart may not be joined.
+//   - Lines more than 5 seconds apart may not be joined. Nor are those in different files, so
+//     a request in the middle of which the log was rotated counts twice.
 //   - Members that share an Origin, as in a file without envelopes that was merged
 //     from several, are taken for one.
 //
@@ -59,8 +60,7 @@ type Joiner struct {
 func NewJoiner(emit func(*SlowRequest)) *Joiner { return &Joiner{emit: emit} }
 
 // Add takes the next event, of any kind, and keeps no reference to it. It yields
-// the requests that can get no more lines; in a busy log it waits, up to 5 seconds
-// more of the log's time, until there are several.
+// the requests whose first lines are over 5 seconds before e in the same log.
 //
 // It returns [kubelog.ErrFormat] if e is not about a slow request. With any other
 // error a value in e is bad, and the line counts with what could be read.
@@ -88,7 +88,7 @@ func (j *Joiner) yieldComplete(e *kubelog.Event) {
 	}
 }
 
-// Tick yields the requests that have waited for 5 seconds, by the times that it has been told. It is for a
+// Tick yields the requests that have waited for 5 seconds, as measured by the values of now. It is for a
 // log that you follow, whose last requests would otherwise wait for its next line: set Tick in
 // logfile.Options to it, or call it every second once you have added all events that have come.
 //

@@ -45,6 +45,7 @@ func (p *pending) setTime(start time.Time, took time.Duration) {
 func (p *pending) expire() {
 	arena.Expire(p.buf)
 	clear(p.Steps)
+	p.SlowRequest = SlowRequest{Steps: p.Steps}
 }
 
 // A queueEntry is a request in the Joiner's queue. It repeats what the searches look at first,

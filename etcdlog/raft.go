@@ -20,9 +20,9 @@ import (
 //	raft.node: a1b2c3d4e5f60718 changed leader from b7e1f00d42c9a35 to 3c5d7e9f10213243 at term 13
 //	a1b2c3d4e5f60718 became pre-candidate at term 11
 //
-// To count changes of leader, take one Member's RaftLeaderElected and RaftLeaderChanged, and count
-// those whose Leader differs from the one before. The first is no change, since every member logs
-// one when it starts. Each member logs its own view, and elections can fail without end.
+// Each member logs its own view. For one Member, the leader has changed at each RaftLeaderChanged, and
+// at a RaftLeaderElected whose Leader is not the last one known, which a RaftLeaderLost tells too.
+// If none is known, it is the first election, which every member logs when it starts. The Example counts so.
 type Raft struct {
 	_      struct{}
 	Action RaftAction
@@ -48,8 +48,8 @@ type RaftAction string
 
 // The actions of a [Raft] record.
 const (
-	RaftLeaderElected RaftAction = "leader_elected" // Member has a leader, and had none
-	RaftLeaderChanged RaftAction = "leader_changed" // from Peer to Leader
+	RaftLeaderElected RaftAction = "leader_elected" // Member has a leader, and had none. Most changes are logged so
+	RaftLeaderChanged RaftAction = "leader_changed" // from Peer to Leader, with no time between them
 	RaftLeaderLost    RaftAction = "leader_lost"
 	RaftNoLeader      RaftAction = "no_leader"    // a request was dropped for want of one
 	RaftSteppedDown   RaftAction = "stepped_down" // the leader no longer hears from a quorum
@@ -63,8 +63,8 @@ const (
 
 	RaftElectionStarted RaftAction = "election_started"
 	RaftVoteRequested   RaftAction = "vote_requested" // of Peer
-	RaftVoteWon         RaftAction = "vote_won"       // Peer voted for Member
-	RaftVoteLost        RaftAction = "vote_lost"      // Peer voted against it
+	RaftVoteWon         RaftAction = "vote_won"       // one vote: Peer voted for Member
+	RaftVoteLost        RaftAction = "vote_lost"      // one vote: Peer voted against it
 	RaftVoteCast        RaftAction = "vote_cast"      // Member voted for Peer
 	RaftVoteRefused     RaftAction = "vote_refused"   // it rejected or ignored Peer's request
 	RaftHigherTerm      RaftAction = "higher_term"    // Peer is in a later term

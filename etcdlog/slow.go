@@ -11,7 +11,8 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// A SlowApply is a request that took etcd over 100 ms, by default, to carry out.
+// A SlowApply is a request that took etcd over 100 ms, by default, to carry out. If Rejected is
+// set, it is instead a write that failed, and Took can be anything.
 //
 //	"msg":"apply request took too long","took":"402ms","prefix":"read-only range ","request":"key:\"/a\" ","response":"range_response_count:1 size:96"
 //	read-only range request "key:\"/a\" " with result "range_response_count:1 size:96" took too long (402ms) to execute

@@ -2,6 +2,7 @@ package etcdlog
 
 import (
 	"bytes"
+	"log/slog"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ type SlowRequest struct {
 	Origin kubelog.Origin
 	// ApplyLine, TraceLine and StatsLine are the Event.Line of its [SlowApply], its
 	// trace and its [RequestStats]. Those that were not logged are 0, and those whose
-	// number is not known, as in a time window, are -1.
+	// number is not known, as after [kubelog.Reader.SkipTo], are -1.
 	ApplyLine, TraceLine, StatsLine int64
 
 	// Start, End and Took are from the line that covers the most: the stats, or
@@ -71,6 +72,14 @@ func (r *SlowRequest) Clone() *SlowRequest {
 	c.Error = bytes.Clone(r.Error)
 	c.Remote = bytes.Clone(r.Remote)
 	return &c
+}
+
+// LogValue implements [slog.LogValuer]. It leaves out the steps.
+func (r SlowRequest) LogValue() slog.Value {
+	return slog.GroupValue(
+		slog.String("origin", r.Origin.String()), slog.Int64("line", r.Line()), slog.Time("start", r.Start), slog.Duration("took_ns", r.Took),
+		slog.String("op", string(r.Request.Op)), slog.String("key", r.Request.Key.String()), slog.String("error", r.Error.String()),
+	)
 }
 
 // maxText is how much a Joiner keeps of a key, an error or any other text.

@@ -25,7 +25,7 @@ func kernelMessage(e *kubelog.Event) []byte {
 //
 //	Out of memory: Killed process 2210 (kube-apiserver) total-vm:6200400kB, anon-rss:3100000kB, file-rss:0kB
 //
-// The lines before it are none: the process that "invoked oom-killer" can be any.
+// The lines before it are no OOMKill: the process that "invoked oom-killer" can be any.
 type OOMKill struct {
 	_ struct{}
 	// Scope is empty for old kernels, which do not say in this line.

@@ -1,6 +1,8 @@
 package klog
 
 import (
+	"sync"
+
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -15,6 +17,18 @@ func (AuditBodies) Equal(AuditBodies) bool { return true }
 
 // String returns "omitted".
 func (AuditBodies) String() string { return "omitted" }
+
+// GobEncode lets encoding/gob send an Audit, without its bodies.
+func (AuditBodies) GobEncode() ([]byte, error) { return nil, nil }
+
+// GobDecode leaves no bodies.
+func (b *AuditBodies) GobDecode([]byte) error {
+	*b = AuditBodies{}
+	return nil
+}
+
+// unescapedKeys has buffers for the rare key with an escape, which could hide the name of a body.
+var unescapedKeys = sync.Pool{New: func() any { return new([]byte) }}
 
 // isBody reports whether key is that of a body among an audit event's members.
 func isBody(key []byte) bool {
@@ -32,7 +46,7 @@ func isPatch(key []byte) bool {
 // event is. It is missing if it was not logged or is cut off. Its brackets match, but
 // the rest of its JSON is not checked.
 //
-// A body can hold Secrets and tokens.
+// A body can hold Secrets and tokens, and a clone of a keeps it.
 func (a *Audit) RequestBody() kubelog.Value { return a.Bodies.find("requestObject") }
 
 // ResponseBody is as [Audit.RequestBody] for the answer, which is logged at the audit
@@ -40,11 +54,12 @@ func (a *Audit) RequestBody() kubelog.Value { return a.Bodies.find("requestObjec
 func (a *Audit) ResponseBody() kubelog.Value { return a.Bodies.find("responseObject") }
 
 func (b AuditBodies) find(name string) kubelog.Value {
-	var unescaped []byte
+	unescaped := unescapedKeys.Get().(*[]byte)
+	defer unescapedKeys.Put(unescaped)
 	scan := jsonscan.Scanner{Src: b.raw}
-	for key := range scan.Keys(&unescaped) {
+	for key := range scan.Keys(unescaped) {
 		found := string(key) == name
-		unescaped = unescaped[:0]
+		*unescaped = (*unescaped)[:0]
 		if raw := scan.Skim(); found {
 			return kubelog.JSONValue(raw)
 		}
@@ -59,7 +74,8 @@ func (a *Audit) AppendWithoutBodies(dst []byte) []byte {
 	if !word.HasPrefix(a.Bodies.raw, "{") { // legacy text has none
 		return append(dst, a.Bodies.raw...)
 	}
-	c := bodyCutter{scan: jsonscan.Scanner{Src: a.Bodies.raw}, out: dst}
+	c := bodyCutter{scan: jsonscan.Scanner{Src: a.Bodies.raw}, out: dst, key: unescapedKeys.Get().(*[]byte)}
+	defer unescapedKeys.Put(c.key)
 	c.copyObject(false)
 	return c.out
 }
@@ -69,13 +85,13 @@ type bodyCutter struct {
 	scan   jsonscan.Scanner
 	copied int // how much of the source has been dealt with
 	out    []byte
-	key    []byte // unescaped
+	key    *[]byte // unescaped
 }
 
 func (c *bodyCutter) copyObject(annotations bool) {
 	scan := &c.scan
-	for key := range scan.Keys(&c.key) {
-		c.key = c.key[:0] // for the next key
+	for key := range scan.Keys(c.key) {
+		*c.key = (*c.key)[:0] // for the next key
 		first := scan.Peek()
 		switch {
 		case isBody(key), isPatch(key):

@@ -31,7 +31,7 @@
 // not log is zero, and no error. The sets of actions will grow.
 //
 // A record, and any copy of it, is valid exactly as long as its event. To keep one, call its
-// Clone, or take it from [kubelog.Matches]. Its strings, numbers and times always last. The zero
+// Clone, or take it from [kubelog.Matches]. The strings, numbers and times in a copy last. The zero
 // value is ready, and Parse allocates nothing for the events of a Reader.
 //
 // etcd's client writes its own format into the apiserver's log. To have those

@@ -11,7 +11,7 @@ import (
 )
 
 // A RequestFailure is a request to the Kubernetes API that failed, in the log of its
-// client. It is found in the error of any line:
+// client. It is found in the field err or error of any line, and in the message of a warning or worse:
 //
 //	Put "https://192.0.2.1:6443/api/v1/nodes/node-a/status?timeout=10s": context deadline exceeded
 //	pods "web-0" is forbidden: User "ann" cannot get resource "pods" in API group "" in the namespace "shop"

@@ -10,7 +10,7 @@ import (
 )
 
 // A Throttle is a request that its client held back before sending it. At the
-// default verbosity, only waits over a second are logged, and one in ten seconds.
+// default verbosity, only waits over a second are logged, and at most one line every ten seconds.
 //
 //	"Waited before sending request" delay="1.4s" reason="client-side throttling, not priority and fairness" verb="GET" URL="https://192.0.2.1:6443/api"
 //	Waited for 1.4s due to client-side throttling, not priority and fairness, request: GET:https://192.0.2.1:6443/api

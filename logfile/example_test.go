@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing/fstest"
 	"time"
@@ -31,8 +32,9 @@ func Example() {
 			log.Print(err) // of one file; the others go on
 			continue
 		}
-		slow := m.Record
-		fmt.Println(m.Event.Time.Format(time.TimeOnly), m.Event.Origin.Host, slow.Took, slow.Request.Op, slow.Request.Key.Resource)
+		if slow := m.Record; !slow.Rejected {
+			fmt.Println(m.Event.Time.Format(time.TimeOnly), m.Event.Origin.Host, slow.Took, slow.Request.Op, slow.Request.Key.Resource)
+		}
 	}
 	// Output:
 	// 09:15:02 cp-1 613ms range leases
@@ -40,7 +42,8 @@ func Example() {
 	// 09:15:09 cp-1 220ms range configmaps
 }
 
-// Logs that are not on disk.
+// What an end-to-end test would ask of its artifacts: was the disk slow? To find no such line is
+// worth something only if etcd's log is there.
 func ExampleFindFS() {
 	ctx := context.Background()
 	artifacts := fstest.MapFS{
@@ -48,14 +51,22 @@ func ExampleFindFS() {
 	}
 	logs, err := logfile.FindFS(ctx, artifacts, nil)
 	if err != nil {
-		log.Fatal(err) // also if there is no log, so that a test does not pass on nothing
+		log.Fatal(err) // also if there is no log at all
 	}
 	defer logs.Close()
-	for m, err := range kubelog.Matches[etcdlog.SlowFdatasync](logs.Events(ctx)) {
+	var disk etcdlog.SlowFdatasync
+	sawEtcd := false
+	for e, err := range logs.Events(ctx) {
 		if err != nil {
 			log.Fatal(err)
 		}
-		fmt.Printf("%s:%d: the disk took %v\n", m.Event.Origin.Source, m.Event.Line, m.Record.Took)
+		sawEtcd = sawEtcd || strings.Contains(e.Origin.String(), "etcd")
+		if disk.Parse(e) != kubelog.ErrFormat {
+			fmt.Printf("%s:%d: the disk took %v\n", e.Origin.Source, e.Line, disk.Took)
+		}
+	}
+	if !sawEtcd {
+		log.Fatal("the artifacts have no line of etcd's")
 	}
 	// Output:
 	// cp-1/etcd.log:1: the disk took 1.8s

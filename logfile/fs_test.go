@@ -76,3 +76,23 @@ func TestTheReadersLimitsReachEachLog(t *testing.T) {
 	assert.Equal(t, []string{"", ""}, viaEvents(t, find(t, Options{}, "a.log"), assumed))
 	assert.Equal(t, []string{"year,zone", ""}, viaEvents(t, find(t, Options{Lookahead: -1}, "a.log"), assumed))
 }
+
+// A downloadingFS serves each of its files from the same one on disk, as if its number had been used again.
+type downloadingFS struct{ files fstest.MapFS }
+
+func (d downloadingFS) Open(name string) (fs.File, error) {
+	if file := d.files[name]; file != nil {
+		packtest.Do(os.WriteFile("download", file.Data, 0o600))
+		return os.Open("download")
+	}
+	return d.files.Open(name)
+}
+
+func TestFilesOfAFileSystemWithoutLinksAreNeverTakenForOne(t *testing.T) {
+	files{}.Enter(t)
+	line := &fstest.MapFile{Data: []byte(zapAt(epoch, "one"))}
+	s, err := FindFS(t.Context(), downloadingFS{fstest.MapFS{"a.log": line, "b.log": line}}, nil)
+	require.NoError(t, err)
+	defer s.Close()
+	assert.Len(t, s.Logs, 2)
+}

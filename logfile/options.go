@@ -59,8 +59,8 @@ type Options struct {
 	// can come between the lines of one request, which would then count twice. Use Tick.
 	Flush func() error
 
-	// Tick is told the time while live sources are read, about once a second or more often, also if they are
-	// quiet. Set it to the Tick method of an etcdlog.Joiner. As Flush is, it is called between two
+	// Tick is told the time whenever the loop has caught up with its live sources, and at least once a second
+	// while they are quiet. Set it to the Tick method of an etcdlog.Joiner. As Flush is, it is called between two
 	// events, on the goroutine of the loop.
 	Tick func(now time.Time)
 

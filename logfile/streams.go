@@ -37,8 +37,8 @@ func NewStreams(opts *Options) *Streams {
 // where their envelopes leave these open. Add never blocks, and any goroutine may call it, before or
 // during the loop over [Streams.Events].
 //
-// The body is closed when it has ended, or the loop has. To drop a stream earlier, cancel the context of
-// its request. A body that is added after CloseAdd, or after the loop, is closed unread.
+// The body is closed when it has ended, or the loop has, even while a Read of it waits. To drop a stream earlier, cancel the context of
+// its request; unlike a deadline, that yields no error. A body that is added after CloseAdd, or after the loop, is closed unread.
 func (s *Streams) Add(origin kubelog.Origin, body io.ReadCloser) {
 	s.mu.Lock()
 	refused := s.complete
@@ -118,8 +118,9 @@ type streamLoop struct {
 	timer   *time.Timer
 }
 
-// A delivery is an event or an error. One without a resume says that a stream has ended.
+// A delivery is an event, an error, or the end of a stream.
 type delivery struct {
+	ended  bool
 	event  *kubelog.Event
 	err    error
 	resume chan<- struct{}
@@ -144,16 +145,16 @@ func (l *streamLoop) run(ctx context.Context, s *Streams, yield func(*kubelog.Ev
 				yield(nil, err)
 				return
 			}
-		case h := <-l.handed:
+		case d := <-l.handed:
 			l.waited += time.Since(start)
-			if h.resume == nil {
+			if d.ended {
 				l.running--
 				continue
 			}
-			if !yield(h.event, h.err) {
+			if !yield(d.event, d.err) {
 				return
 			}
-			h.resume <- struct{}{}
+			d.resume <- struct{}{}
 		}
 	}
 	if err := l.opts.Flush(); err != nil {
@@ -161,10 +162,10 @@ func (l *streamLoop) run(ctx context.Context, s *Streams, yield func(*kubelog.Ev
 	}
 }
 
-// hand reports whether the loop has taken h.
-func (l *streamLoop) hand(h delivery) bool {
+// hand reports whether the loop has taken d.
+func (l *streamLoop) hand(d delivery) bool {
 	select {
-	case l.handed <- h:
+	case l.handed <- d:
 		return true
 	case <-l.left:
 		return false
@@ -173,14 +174,14 @@ func (l *streamLoop) hand(h delivery) bool {
 
 // read is the goroutine of one stream.
 func (l *streamLoop) read(ctx context.Context, s stream) {
-	defer l.hand(delivery{})
+	defer l.hand(delivery{ended: true})
 	defer s.body.Close()
 	resume := make(chan struct{}, 1)
 	send := func(e *kubelog.Event, err error) bool {
 		if errors.Is(err, context.Canceled) { // the stream has been dropped
 			return false
 		}
-		if taken := l.hand(delivery{e, err, resume}); !taken {
+		if taken := l.hand(delivery{event: e, err: err, resume: resume}); !taken {
 			return false
 		}
 		select {

@@ -2,6 +2,7 @@ package logfile
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -240,4 +241,64 @@ func TestLiveAndBatchCountsAgreeOnFiles(t *testing.T) {
 		unread--
 	}
 	assert.Equal(t, want, live.requests)
+}
+
+func TestAnOpenRecordDoesNotHoldUpABusyStream(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		body, w := io.Pipe()
+		const prefix = "Mar  7 09:00:00 node-a "
+		go func() {
+			defer w.Close()
+			for i := range 100 {
+				if i%25 == 0 {
+					fmt.Fprint(w, prefix+fmt.Sprint("kubelet[", i+1, "]: ")+klogAt(epoch, "open"))
+				}
+				fmt.Fprint(w, prefix+"etcd[1]: "+zapAt(time.Now(), "busy"))
+				time.Sleep(200 * time.Millisecond)
+			}
+		}()
+		start := time.Now()
+		for e, err := range k3slog.NewReader(Live(t.Context(), body), nil).All() {
+			require.NoError(t, err)
+			if message(e) == "busy" {
+				assert.LessOrEqual(t, time.Since(e.Time), max(1200*time.Millisecond, 4*time.Second-e.Time.Sub(start)))
+			}
+		}
+	})
+}
+
+func TestACompressedStreamIsReadAsItIsFlushed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		body, w := io.Pipe()
+		go func() {
+			z := gzip.NewWriter(w)
+			fmt.Fprint(z, zapAt(epoch, "one"))
+			z.Flush()
+		}()
+		s := NewStreams(nil)
+		s.Add(kubelog.Origin{}, body)
+		for e, err := range s.Events(t.Context()) {
+			require.NoError(t, err)
+			assert.Equal(t, "one", message(e))
+			break
+		}
+	})
+}
+
+// A line that is written while the loop is busy has not been seen, so that time must not be told yet.
+func TestFollowTellsTheTimeAtWhichItLooked(t *testing.T) {
+	files{"a.log": zapAt(epoch, "one")}.Enter(t)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	var yielded, told time.Time
+	tick := func(now time.Time) {
+		if !yielded.IsZero() {
+			told = now
+			cancel()
+		}
+	}
+	for range Follow(ctx, []string{"a.log"}, &Options{Tick: tick}) {
+		yielded = time.Now()
+	}
+	assert.WithinRange(t, told, yielded.Add(-time.Minute), yielded)
 }

@@ -48,7 +48,7 @@ type Span struct {
 	// the trace does not say. etcd gives no times for its steps, so those are
 	// laid end to end.
 	Start, End time.Time
-	// Duration is as printed. For a nested trace that is too long: it runs on
+	// Duration is as printed. That of a nested trace overstates its time, as it runs on
 	// until the block was printed.
 	Duration time.Duration
 	// Own is the time that no span within this one, and no trace that started

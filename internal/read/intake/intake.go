@@ -130,9 +130,7 @@ func (in *Intake) FillUpTo(offset int64) {
 
 // fillAhead is fill for looking ahead.
 func (in *Intake) fillAhead() {
-	in.timed.ahead = true
-	in.live = in.fill()
-	in.timed.ahead = false
+	in.timed.lookAhead(func() { in.live = in.fill() })
 }
 
 // fill reads from the source once, and reports whether that was idle.

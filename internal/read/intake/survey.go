@@ -75,9 +75,7 @@ func (s surveyor) findLayout(reach int) Layout {
 func (s surveyor) firstBytes(size int) []byte {
 	in := s.in
 	for in.Lines.End() < int64(size) && in.Lines.Err() == nil && !in.live {
-		in.timed.ahead = true
-		in.live = in.Lines.Fill(in.Idle)
-		in.timed.ahead = false
+		in.timed.lookAhead(func() { in.live = in.Lines.Fill(in.Idle) })
 	}
 	text, _ := in.Lines.Unread()
 	return text[:min(len(text), size)]

@@ -15,7 +15,7 @@ const (
 
 // A timedSource lets a lookahead give up on a stream that cannot say whether it is live, such as the
 // body of an HTTP response. The Reads of a lookahead run on a goroutine, and all others on the caller's.
-// There is never more than one Read of src at a time.
+// Until the next reset, which leaves any such Read behind, there is only one at a time.
 type timedSource struct {
 	src  io.Reader
 	idle error
@@ -52,6 +52,13 @@ func (s *timedSource) reset(src io.Reader, idle error) {
 		c.unread = nil
 		c.err = nil
 	}
+}
+
+// lookAhead calls fill, whose Reads are a lookahead's.
+func (s *timedSource) lookAhead(fill func()) {
+	s.ahead = true
+	fill()
+	s.ahead = false
 }
 
 func (s *timedSource) Read(p []byte) (n int, err error) {

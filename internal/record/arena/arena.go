@@ -59,6 +59,15 @@ func (a *Arena) Text() *[]byte {
 	return &a.text
 }
 
+// Spare returns an empty slice with the room that the next Copy will use.
+func (a *Arena) Spare() []byte {
+	if a == nil {
+		return nil
+	}
+	text := *a.Text()
+	return text[len(text):]
+}
+
 // Copy returns a copy of text, without spare capacity.
 func (a *Arena) Copy(text []byte) []byte {
 	buf := a.Text()

@@ -164,13 +164,15 @@ func endOf[T string | []byte](text T) T { return text[max(len(text)-phrase.MinLe
 type Set struct {
 	index      *index
 	records    []kubelog.Record
-	candidates []int // the types that the event at hand has cues of, sorted, each once
+	forClones  []kubelog.Record // likewise. They are only ever copied, so a clone leaves the others as they are
+	candidates []int            // the types that the event at hand has cues of, sorted, each once
 }
 
 func (s *Set) init(c Catalog) {
 	s.index = c()
 	for _, t := range s.index.types {
 		s.records = append(s.records, t.new())
+		s.forClones = append(s.forClones, t.new())
 	}
 	s.candidates = make([]int, 0, len(s.records))
 }
@@ -197,8 +199,8 @@ func (s *Set) Parse(c Catalog, e *kubelog.Event) (kubelog.Record, error) {
 		if s.index.types[i].Search != NoSearch {
 			break
 		}
-		if err := s.records[i].Parse(e); err != kubelog.ErrFormat {
-			return s.result(i, e), err
+		if record, err := s.parseAs(i, e); record != nil {
+			return record, err
 		}
 		tried++
 	}
@@ -206,20 +208,28 @@ func (s *Set) Parse(c Catalog, e *kubelog.Event) (kubelog.Record, error) {
 		s.addByError(cursor.ErrorText(e))
 	}
 	for _, i := range s.candidates[tried:] {
-		if err := s.records[i].Parse(e); err != kubelog.ErrFormat {
-			return s.result(i, e), err
+		if record, err := s.parseAs(i, e); record != nil {
+			return record, err
 		}
 	}
 	return nil, kubelog.ErrFormat
 }
 
-// result returns the record of type i, which has just been parsed from e. If e lasts, so must
-// that, and it cannot be the one that the next Parse reuses.
-func (s *Set) result(i int, e *kubelog.Event) kubelog.Record {
-	if arena.Of(e.Arena) == nil {
-		return s.index.types[i].copy(s.records[i])
+// parseAs returns the record of type i in e, or nil. If e lasts, so does that.
+func (s *Set) parseAs(i int, e *kubelog.Event) (kubelog.Record, error) {
+	lasts := arena.Of(e.Arena) == nil
+	record := s.records[i]
+	if lasts {
+		record = s.forClones[i]
 	}
-	return s.records[i]
+	switch err := record.Parse(e); {
+	case err == kubelog.ErrFormat:
+		return nil, err
+	case lasts:
+		return s.index.types[i].copy(record), err
+	default:
+		return record, err
+	}
 }
 
 // add makes type i a candidate. There are seldom more than three.

@@ -2,6 +2,7 @@ package cursor
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -51,13 +52,17 @@ func IsFirstLine(text []byte, s string) bool {
 }
 
 // isOneLine reports whether e was logged as one line, so that any newline in its
-// message was escaped there. For an event that was read back from JSON and has no Raw, only its format can tell.
+// message was escaped there. For an event that was read back from JSON and has no Raw, only its fields and its
+// format can tell.
 func isOneLine(e *kubelog.Event) bool {
 	if len(e.Raw) == 0 {
-		return e.Format == "zap" || e.Format == "klog-json" || e.Format == "logrus" || e.Format == "logfmt"
+		return len(e.Fields) > 0 || slices.Contains(formatsOfOneLine, e.Format)
 	}
 	return bytes.IndexByte(e.Raw, '\n') < 0
 }
+
+// formatsOfOneLine are those to whose records no line is ever joined.
+var formatsOfOneLine = []kubelog.Format{"zap", "klog-json", "logrus", "logfmt"}
 
 // SplitFirstWord returns what is before and after the first space of message. If
 // there is none within maxFirstWord, both are empty.

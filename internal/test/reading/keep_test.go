@@ -2,6 +2,7 @@ package reading
 
 import (
 	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -259,6 +260,56 @@ func TestSlogPrintsARecordByItsAttrs(t *testing.T) {
 			var out strings.Builder
 			slog.New(slog.NewTextHandler(&out, nil)).Info("found", "r", value)
 			assert.Contains(t, out.String(), want)
+		}
+	}
+}
+
+func TestSlogPrintsNoBodyWithAMatch(t *testing.T) {
+	const line = `{"kind":"Event","apiVersion":"audit.k8s.io/v1","auditID":"a7","requestObject":{"data":"hunter2"}}`
+	var out strings.Builder
+	for m := range kubelog.Matches[klog.Audit](klog.NewReader(strings.NewReader(line), nil).All()) {
+		slog.New(slog.NewJSONHandler(&out, nil)).Info("found", "m", m)
+	}
+	assert.Contains(t, out.String(), `"m":{"record":{"type":"Audit","audit_id":"a7"`)
+	assert.NotContains(t, out.String(), "hunter2")
+}
+
+func TestARecordOfARedactedEventLastsAsLongAsThat(t *testing.T) {
+	var log string
+	for i := range 3 {
+		log += recordtest.Klog(fmt.Sprintf(`"HTTP" verb="GET" URI="/api/v1/nodes/n%d?token=hunter2" latency="1s" resp=200`+"\n", i))
+	}
+	var redactor kubelog.Redactor
+	var kept []klog.HTTPRequest
+	for e := range k3slog.NewReader(strings.NewReader(log), nil).All() {
+		var current, lasting klog.HTTPRequest
+		require.NoError(t, current.Parse(redactor.Redact(e)))
+		require.NoError(t, lasting.Parse(redactor.Redact(e.Clone())))
+		other := recordtest.Event(t, recordtest.Klog("a long line with another password=hunter2 in it, which is redacted"))
+		other.Arena = e.Arena
+		redactor.Redact(other)
+		assert.Empty(t, cmp.Diff(lasting, current))
+		kept = append(kept, lasting)
+	}
+	require.Len(t, kept, 3)
+	for i, r := range kept {
+		assert.Equal(t, fmt.Sprintf("/api/v1/nodes/n%d?token=[redacted]", i), r.URI.String())
+	}
+}
+
+func TestParsingACloneLeavesTheRecordOfTheCurrentEvent(t *testing.T) {
+	var records k3slog.Records
+	r := k3slog.NewReader(strings.NewReader(strings.Replace(slowInZap, "web-0", "web-1", 1)), nil)
+	require.True(t, r.Scan())
+	current, _ := records.Parse(r.Event())
+	_, _ = records.Parse(recordtest.Event(t, slowInZap))
+	assert.Equal(t, "web-1", current.(*etcdlog.SlowApply).Request.Key.Name.String())
+}
+
+func TestEveryRecordCanBeSentWithGob(t *testing.T) {
+	for r := range new(k3slog.Records).All() {
+		if _, isTrace := r.(*trace.Trace); !isTrace { // whose fields are Values
+			assert.NoError(t, gob.NewEncoder(io.Discard).Encode(r), r.RecordType())
 		}
 	}
 }

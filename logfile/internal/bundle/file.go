@@ -18,8 +18,8 @@ type File struct {
 	Named bool  // the caller gave this very path
 	Pipe  bool
 
-	// open returns the bytes as they are stored. openAt is nil unless they lie on
-	// disk in one piece.
+	// open returns the bytes as they are stored. openAt is nil unless they can be
+	// read at any offset.
 	open   func() (io.ReadCloser, error)
 	openAt func() (Text, error)
 	packed bool // the stored bytes are compressed
@@ -34,7 +34,7 @@ type Text interface {
 	io.Closer
 }
 
-// Seekable reports whether the text lies on disk as it is.
+// Seekable reports whether the text can be read at any offset as it is stored.
 func (f *File) Seekable() bool { return f.openAt != nil && !f.packed }
 
 // Open returns the text. It adds the stored bytes that it reads to progress. If f is Seekable,

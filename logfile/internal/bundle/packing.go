@@ -74,11 +74,11 @@ func decompress(r io.Reader, p packing.Kind) (io.ReadCloser, error) {
 	}
 }
 
-// sniff tells the packing from the first bytes. It stops waiting for them at the
-// end of a line, since a live log may say no more for hours.
+// sniff tells the packing from the first bytes. It stops waiting for them once they
+// tell one or a line has ended, since a live log may say no more for hours.
 func sniff(r *bufio.Reader) packing.Kind {
 	var head []byte
-	for len(head) < packing.HeadSize && bytes.IndexByte(head, '\n') < 0 {
+	for len(head) < packing.HeadSize && bytes.IndexByte(head, '\n') < 0 && packing.Of(head) == packing.None {
 		_, err := r.Peek(len(head) + 1)
 		head, _ = r.Peek(r.Buffered())
 		if err != nil {

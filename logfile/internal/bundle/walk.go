@@ -25,9 +25,12 @@ type Walker struct {
 
 	Spool Spool
 
-	files     fileSystem
-	visited   fileid.Map[bool] // so that no link, soft or hard, counts a file twice
-	named     fileid.Map[bool] // the files that Walk was given
+	files   fileSystem
+	visited fileid.Map[bool] // so that no link, soft or hard, counts a file twice
+	named   fileid.Map[bool] // the files that Walk was given
+	// hasLinks is set once one file may have several names. An fs.FS without links can serve
+	// different files from temporary ones, which then seem to be the same.
+	hasLinks  bool
 	readStdin bool
 	members   int
 	closers   []io.Closer
@@ -36,6 +39,7 @@ type Walker struct {
 // Walk visits the files at paths, each once.
 func (w *Walker) Walk(ctx context.Context, paths []string) {
 	w.files = disk{}
+	w.hasLinks = true
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
 			w.named.Add(info, true)
@@ -64,7 +68,7 @@ func (w *Walker) addPath(ctx context.Context, path string, named bool) {
 	}
 	info, err := w.files.Stat(path)
 	if err == nil && isOnDisk(info) {
-		if isNew := w.visited.Add(info, true); !isNew {
+		if isNew := w.visited.Add(info, true); !isNew && w.hasLinks {
 			return
 		}
 		alsoNamed, _ := w.named.Get(info)
@@ -103,7 +107,9 @@ func (w *Walker) addFolder(ctx context.Context, path string, info fs.FileInfo) {
 	}
 	for _, entry := range entries {
 		name := w.files.join(path, entry.Name())
-		if entry.Type() == fs.ModeSymlink && !isOnDisk(info) { // nothing would show a loop, and its target is visited anyway
+		isLink := entry.Type() == fs.ModeSymlink
+		w.hasLinks = w.hasLinks || isLink
+		if isLink && !isOnDisk(info) { // nothing would show a loop
 			w.Skip(name, "a link")
 		} else {
 			w.addPath(ctx, name, false)

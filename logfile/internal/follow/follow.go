@@ -136,10 +136,11 @@ func (f *follower) loop() {
 	hasFiles := slices.ContainsFunc(f.Paths, exists)
 	for f.ctx.Err() == nil {
 		f.alarm.clear()
+		start := time.Now()
 		f.catalog.update()
 		f.readTexts()
 		f.catalog.tidy()
-		f.tick()
+		f.tick(start)
 		f.deliver()
 		if !hasFiles && f.piped == nil {
 			break
@@ -153,12 +154,12 @@ func (f *follower) loop() {
 	f.deliver()
 }
 
-// tick tells the caller the time, now that every text has had its turn.
-func (f *follower) tick() {
+// tick tells the caller when the round began in which every text has just had its turn. Lines that were
+// written since then may not have been seen.
+func (f *follower) tick(start time.Time) {
 	if f.Tick != nil && f.ctx.Err() == nil {
-		now := time.Now()
-		f.Tick(now)
-		f.alarm.set(now.Add(f.Timing.Quiet))
+		f.Tick(start)
+		f.alarm.set(start.Add(f.Timing.Quiet))
 	}
 }
 

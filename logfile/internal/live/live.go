@@ -16,11 +16,13 @@ const (
 	// patience is the silence after which a stream counts as live. Shorter ones happen
 	// to any pipe on a busy machine, and must not change its events.
 	patience = 1500 * time.Millisecond
-	// tick is the silence between one kubelog.ErrIdle and the next.
+	// tick is how long a live stream is waited for in all from one kubelog.ErrIdle to the next. So one
+	// sender's open record does not hold up the others of a busy stream.
 	tick = 500 * time.Millisecond
 	// trickle bounds the wait for a stream that is never silent for long, but takes
-	// this much waiting to give enough bytes to fill a lookahead.
-	trickle = 5 * time.Second
+	// this much waiting to give enough bytes to fill a lookahead. With two ticks, it
+	// is less than the time for which an etcdlog.Joiner waits.
+	trickle = 3 * time.Second
 	enough  = 1 << 20
 )
 
@@ -32,8 +34,10 @@ type Reader struct {
 	onPause func() error
 	chunks  chan chunk
 	chunk   chunk
+	started bool // some bytes have come. A silence before them must not cost them their lookahead
 
-	silence     time.Duration // that makes the next ErrIdle
+	silence     time.Duration // that makes the next ErrIdle,
+	waiting     time.Duration // and the sinceEnough that does
 	sincePause  time.Duration
 	sinceEnough time.Duration
 	bytes       int // during sinceEnough
@@ -46,11 +50,11 @@ type chunk struct {
 
 // NewReader starts to read src, and closes it when that has ended.
 //
-// With an onPause, the Reader never keeps its caller waiting for long: it returns
+// With an onPause, the Reader does not keep its caller waiting for long after the first bytes: it returns
 // kubelog.ErrIdle while src is silent, and calls onPause whenever it has waited for
 // 10 ms in all.
 func NewReader(ctx context.Context, src io.ReadCloser, onPause func() error) *Reader {
-	r := &Reader{onPause: onPause, chunks: make(chan chunk, 1), silence: patience}
+	r := &Reader{onPause: onPause, chunks: make(chan chunk, 1), silence: patience, waiting: trickle}
 	r.ctx, r.stop = context.WithCancel(ctx)
 	go r.fetch(src)
 	return r
@@ -94,6 +98,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 	n := copy(p, r.chunk.bytes)
 	r.chunk.bytes = r.chunk.bytes[n:]
 	r.bytes += n
+	r.started = true
 	if r.bytes >= enough {
 		r.bytes = 0
 		r.sinceEnough = 0
@@ -103,8 +108,9 @@ func (r *Reader) Read(p []byte) (int, error) {
 
 // wait gets the next chunk, or returns why not.
 func (r *Reader) wait() error {
-	if r.onPause == nil {
+	if r.onPause == nil || !r.started {
 		r.receive(time.Hour)
+		r.sinceEnough = 0
 		return nil
 	}
 	if r.receive(pause - r.sincePause) {
@@ -114,12 +120,13 @@ func (r *Reader) wait() error {
 	if err := r.onPause(); err != nil {
 		return err
 	}
-	arrived := r.receive(min(r.silence, trickle-r.sinceEnough))
+	arrived := r.receive(min(r.silence, r.waiting-r.sinceEnough))
 	r.sincePause = 0
 	if arrived {
 		return nil
 	}
 	r.silence = tick
+	r.waiting = tick
 	r.bytes = 0
 	r.sinceEnough = 0
 	return kubelog.ErrIdle

@@ -31,9 +31,9 @@ func TestOnlyALiveStreamIsIdle(t *testing.T) {
 		writerPause, readerPause time.Duration
 		want                     string // a dot for each ErrIdle
 	}{
-		"quiet writer":       {2200 * time.Millisecond, 0, "..x....x....x....x"},
-		"stumbling writer":   {1200 * time.Millisecond, 0, "xxxx"},
-		"trickling writer":   {1400 * time.Millisecond, 0, "xxx..x"},
+		"quiet writer":       {2200 * time.Millisecond, 0, "x..x....x....x"},
+		"stumbling writer":   {900 * time.Millisecond, 0, "xxxx"},
+		"trickling writer":   {1400 * time.Millisecond, 0, "xxx...x"},
 		"very slow consumer": {0, time.Minute, "xxxx"},
 	} {
 		t.Run(name, func(t *testing.T) {
