@@ -3,7 +3,6 @@ package lines
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -187,7 +186,10 @@ func (s *Splitter) Fill(pause error) (paused bool) {
 	s.head.extend(s.buf[len(s.buf):][:n], s.End())
 	s.buf = s.buf[:len(s.buf)+n]
 	if s.origin == 0 && s.pos == 0 && len(s.buf)-n < packing.HeadSize {
-		err = cmp.Or(s.refusePacked(), err)
+		if kind := packing.Of(s.buf); kind != packing.None {
+			s.empty(0)
+			err = fmt.Errorf("kubelog: the input is packed as %s: unpack it first, or read it with package logfile", kind)
+		}
 	}
 	if err == nil || errors.Is(err, pause) {
 		return err != nil
@@ -198,16 +200,6 @@ func (s *Splitter) Fill(pause error) (paused bool) {
 		s.buf = append(s.buf, '\n')
 	}
 	return false
-}
-
-// refusePacked drops the start of a stream and returns an error if that is no text, but has to be unpacked.
-func (s *Splitter) refusePacked() error {
-	kind := packing.Of(s.buf)
-	if kind == packing.None {
-		return nil
-	}
-	s.empty(0)
-	return fmt.Errorf("kubelog: the input is packed as %s: unpack it first, or read it with package logfile", kind)
 }
 
 // makeRoom leaves space for a read and a final newline. It moves unread bytes

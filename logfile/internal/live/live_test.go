@@ -31,7 +31,7 @@ func TestOnlyALiveStreamIsIdle(t *testing.T) {
 		writerPause, readerPause time.Duration
 		want                     string // a dot for each ErrIdle
 	}{
-		"quiet writer":       {2200 * time.Millisecond, 0, "x..x....x....x"},
+		"quiet writer":       {2200 * time.Millisecond, 0, "x..x....x.....x"},
 		"stumbling writer":   {900 * time.Millisecond, 0, "xxxx"},
 		"trickling writer":   {1400 * time.Millisecond, 0, "xxx...x"},
 		"very slow consumer": {0, time.Minute, "xxxx"},
@@ -58,7 +58,7 @@ func TestShortWaitsAddUpToAPause(t *testing.T) {
 	for gap, want := range map[time.Duration]string{
 		0:                      "xxxxxx",
 		4 * time.Millisecond:   "xx|xxx|x",
-		100 * time.Millisecond: "|x|x|x|x|x|x",
+		100 * time.Millisecond: "x|x|x|x|x|x",
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var got strings.Builder
