@@ -152,15 +152,27 @@ func (a *Assembler) salvage(err error) {
 		raw, coloured := envelope.AppendUncoloured(a.uncoloured[:0], e.Raw)
 		a.uncoloured = raw
 		if coloured {
-			*e = Event{Raw: raw[:len(raw):len(raw)], Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err, Arena: e.Arena}
-			err = a.decoder.Decode(e.Raw, e)
+			err = a.decodeAgain(raw)
+		}
+	}
+	// The last record of a paste can end in the backticks that close it. They go only if that mends it.
+	if whole, unquoted := e.Raw, bytes.TrimRight(e.Raw, "`"); err != nil && len(unquoted) < len(whole) {
+		err = a.decodeAgain(unquoted)
+		if err != nil {
+			err = a.decodeAgain(whole)
 		}
 	}
 	if err == ErrFormat {
-		*e = Event{Message: e.Raw, Raw: e.Raw, Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err, Arena: e.Arena}
+		e.restart(e.Raw)
+		e.Message = e.Raw
 	} else if e.Err == nil { // a limit is the cause of whatever else is wrong
 		e.Err = err
 	}
+}
+
+func (a *Assembler) decodeAgain(raw []byte) error {
+	a.event.restart(raw)
+	return a.decoder.Decode(a.event.Raw, &a.event)
 }
 
 // settleAlike is the fast path of settle. It reports whether it applied.

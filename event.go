@@ -79,6 +79,11 @@ func (e *Event) begin(raw Text, line, offset int64) {
 	e.Raw = raw
 }
 
+// restart drops all that a Decoder has set, for another try with raw.
+func (e *Event) restart(raw Text) {
+	*e = Event{Raw: raw[:len(raw):len(raw)], Origin: e.Origin, Line: e.Line, Offset: e.Offset, Err: e.Err, Arena: e.Arena}
+}
+
 // writtenTime returns the time that a Decoder has just given e.
 func (e *Event) writtenTime() clock.Moment {
 	if e.Time.IsZero() {

@@ -11,6 +11,7 @@ require (
 	github.com/moby/sys/atomicwriter v0.1.0
 	github.com/stretchr/testify v1.12.1
 	github.com/therootcompany/xz v1.0.1
+	go.yaml.in/yaml/v3 v3.0.5
 	golang.org/x/exp v0.0.0-20260611194520-c48552f49976
 	golang.org/x/sys v0.47.0
 	golang.org/x/term v0.44.0
@@ -25,5 +26,4 @@ require (
 	github.com/mattn/go-isatty v0.0.24 // indirect
 	github.com/mattn/go-runewidth v0.0.31 // indirect
 	github.com/moby/sys/sequential v0.6.0 // indirect
-	go.yaml.in/yaml/v3 v3.0.5 // indirect
 )

@@ -68,11 +68,11 @@ var alarmWordings = phrase.NewTable(map[string]alarmWording{
 	"alarm CORRUPT raised":                  {AlarmRaised, AlarmCorrupt},
 	"alarm disarmed":                        {AlarmDisarmed, ""},
 	"serving /health false due to an alarm": {AlarmActive, ""},
+	"/health error due to ":                 {AlarmActive, ""},
 
 	// k3s asks its etcd, and prints the answer.
-	"Alarm on etcd server": {AlarmActive, ""},
-	alarmOfMember:          {AlarmActive, ""},
-	statusErrors:           {AlarmActive, ""},
+	alarmOfMember: {AlarmActive, ""},
+	statusErrors:  {AlarmActive, ""},
 
 	"message exceeded backend quota":               {AlarmDetected, AlarmNoSpace},
 	"applying raft message exceeded backend quota": {AlarmDetected, AlarmNoSpace},
@@ -80,6 +80,7 @@ var alarmWordings = phrase.NewTable(map[string]alarmWording{
 	"found hash mismatch":                          {AlarmDetected, AlarmCorrupt},
 	"same compact revision then hashes must match": {AlarmDetected, AlarmCorrupt},
 	"failed compaction hash check":                 {AlarmDetected, AlarmCorrupt},
+	"mismatched hashes ":                           {AlarmDetected, AlarmCorrupt},
 	"Detected compaction hash mismatch":            {AlarmDetected, AlarmCorrupt},
 })
 

@@ -34,7 +34,7 @@ func NewReader(src io.Reader, opts *kubelog.Options) *kubelog.Reader {
 
 // Frame implements [kubelog.Decoder].
 func (*Decoder) Frame(line []byte) kubelog.Frame {
-	if sniff.IsZap(line) {
+	if sniff.IsZap(line) && !sniff.MayEndInShippersKeys(line) {
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatZap}
 	}
 	switch sniff.Of(line) {

@@ -15,7 +15,7 @@ import (
 const (
 	FormatLogrus  kubelog.Format = "logrus"            // as text, for a terminal, or as JSON
 	FormatLogfmt  kubelog.Format = "logfmt"            // the text of slog and go-kit
-	FormatDmesg   kubelog.Format = "dmesg"             // the kernel's log, as Talos prints it
+	FormatDmesg   kubelog.Format = "dmesg"             // the kernel's log, as dmesg or Talos prints it
 	FormatGoLog   kubelog.Format = etcdlog.FormatGoLog // Go's standard log
 	FormatGoPanic kubelog.Format = "gopanic"           // a crash, or a dump of goroutines
 )
@@ -42,14 +42,14 @@ func (d *Decoder) Frame(line []byte) kubelog.Frame {
 	switch {
 	case sniff.IsKlog(line):
 		return d.klog.Frame(line)
-	case sniff.IsZap(line):
+	case sniff.IsZap(line) && !sniff.MayEndInShippersKeys(line):
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: etcdlog.FormatZap}
 	}
 	return d.frameOther(line)
 }
 
 func (d *Decoder) frameOther(line []byte) kubelog.Frame {
-	if sniff.IsAudit(line) {
+	if sniff.IsAudit(line) && !sniff.MayEndInShippersKeys(line) {
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: klog.FormatAudit}
 	}
 	switch sniff.Of(line) {
@@ -102,7 +102,7 @@ func (d *Decoder) decodeOther(record []byte, e *kubelog.Event) error {
 	case sniff.Logfmt:
 		return d.decodeLogfmt(record, e)
 	case sniff.Dmesg:
-		return decodeDmesg(record, e)
+		return d.decodeDmesg(record, e)
 	case sniff.Panic, sniff.Goroutine:
 		decodePanic(kind, record, e)
 		return nil

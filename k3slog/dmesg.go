@@ -2,35 +2,81 @@ package k3slog
 
 import (
 	"bytes"
+	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
 	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
+	"github.com/kubelog/kubelog/internal/simd"
 )
 
-// decodeDmesg reads the kernel's log as Talos prints it. The facility is the logger.
+// decodeDmesg reads the kernel's log, with any [sniff.DmesgHeader]. The facility is the logger, and the
+// seconds since the boot are the field uptime.
 //
 //	kern: warning: [2025-03-07T09:15:03.250100200Z]: hrtimer: interrupt took 9100200 ns
-func decodeDmesg(record []byte, e *kubelog.Event) error {
+func (d *Decoder) decodeDmesg(record []byte, e *kubelog.Event) error {
 	decode.Begin(e, FormatDmesg)
-	facility, priority, at := sniff.DmesgHeader(record)
-	e.Logger = decode.Clip(facility)
-	e.Level = priorityLevel(priority)
-	t, lacks, n := stamp.ISO(record[at:])
-	if n == 0 || !word.HasPrefix(record[at+n:], "]:") {
-		e.Message = decode.Message(record[at:])
-		return decode.Damage("dmesg time is cut off or impossible", at)
+	var h sniff.DmesgHeader
+	h.Read(record)
+	e.Logger = decode.Clip(h.Facility)
+	e.Level = priorityLevel(h.Priority)
+	clock, message, closed := bytes.Cut(record[h.TimeAt:], []byte("]"))
+	if h.Clock == sniff.DmesgISO {
+		message, closed = bytes.CutPrefix(message, []byte(":"))
 	}
-	e.Time = t
-	e.Assumed = kubelog.Assumed(lacks)
-	e.Message = decode.Message(bytes.TrimPrefix(record[at+n+len("]:"):], []byte(" ")))
+	if !closed || !d.setDmesgTime(e, h.Clock, clock) {
+		e.Message = decode.Message(record[h.TimeAt:])
+		return decode.Damage("dmesg time is cut off or impossible", h.TimeAt)
+	}
+	e.Message = decode.Message(withoutCallerID(bytes.TrimPrefix(message, []byte(" "))))
 	return nil
 }
 
-func priorityLevel(name []byte) kubelog.Level {
-	switch string(name) {
+// setDmesgTime reports whether the text between the brackets made sense. dmesg -d adds " <0.654322>" to it.
+func (d *Decoder) setDmesgTime(e *kubelog.Event, kind sniff.DmesgClock, text []byte) bool {
+	text = bytes.TrimSpace(text[:word.Index(text, 0, '<')])
+	switch kind {
+	case sniff.DmesgUptime:
+		d.scratch.Reset()
+		d.scratch.Buf = append(d.scratch.Buf, "uptime"...)
+		d.scratch.Add(d.scratch.Buf, decode.Bare(text))
+		e.Fields = d.scratch.Fields[:1:1]
+	case sniff.DmesgCtime:
+		t, err := time.Parse(time.ANSIC, simd.StringOf(text))
+		if err != nil {
+			return false
+		}
+		e.Time = t
+		e.Assumed = kubelog.AssumedZone
+	default:
+		t, lacks, n := stamp.ISO(text)
+		if n == 0 || n < len(text) {
+			return false
+		}
+		e.Time = t
+		e.Assumed = kubelog.Assumed(lacks)
+	}
+	return true
+}
+
+// withoutCallerID takes off the "[    T1] " or "[    C0] " with which some kernels name a task or a CPU.
+func withoutCallerID(message []byte) []byte {
+	if !word.HasPrefix(message, "[") {
+		return message
+	}
+	id, rest, found := bytes.Cut(message[1:], []byte("] "))
+	name := word.SkipSpaces(id)
+	isID := word.HasShape(name, "T0") || word.HasShape(name, "C0")
+	if found && isID && len(id) >= len("    T1") && len(id) <= len("T4194304") {
+		return rest
+	}
+	return message
+}
+
+func priorityLevel(name string) kubelog.Level {
+	switch name {
 	case "emerg", "alert", "crit":
 		return kubelog.LevelFatal
 	case "err":
@@ -38,5 +84,5 @@ func priorityLevel(name []byte) kubelog.Level {
 	case "notice":
 		return kubelog.LevelInfo
 	}
-	return decode.Level(name)
+	return decode.Level(simd.BytesOf(name))
 }

@@ -1,7 +1,7 @@
 // Package k3slog reads the log of k3s and RKE2, where one process writes many
 // formats into one stream: logrus, klog, etcd's, Go's standard log and panics.
 // It also reads their neighbours in a bundle: the text of slog and go-kit, and
-// Talos's dmesg. That makes [NewReader] the choice for any log whose format you
+// the kernel's log. That makes [NewReader] the choice for any log whose format you
 // don't know.
 //
 // The typed records of the packages etcdlog and klog work on its events, and it adds:

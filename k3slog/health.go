@@ -117,6 +117,13 @@ func (h *HealthCheck) addCheck(e *kubelog.Event, name []byte) {
 func (h *HealthCheck) parseEtcd(e *kubelog.Event, wording healthWording, n int) error {
 	message := cursor.Message(e)
 	c := cursor.At(e, message[n:])
+	if wording == healthReport && c.Skip(" path=/") { // capnslog
+		c.Rest = cursor.WholeMessage(e)[n+len(" path=/"):]
+		h.reset(c.Until(", reason="))
+		c.TrimFrom(" (status code ")
+		h.readReport(e, c.Rest)
+		return nil
+	}
 	if wording == healthReport {
 		if !word.HasPrefix(c.Text("path"), "/") {
 			return kubelog.ErrFormat

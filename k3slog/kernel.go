@@ -2,6 +2,7 @@ package k3slog
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/decode"
@@ -11,8 +12,8 @@ import (
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// kernelMessage returns e's message without the time that the kernel or dmesg put
-// before it: "[ 8120.400100] ", "[Fri Mar  7 09:15:02 2025] ".
+// kernelMessage returns e's message without a time in brackets before it, which is still there
+// if the Decoder does not know [FormatDmesg], or if dmesg has printed it in another way.
 func kernelMessage(e *kubelog.Event) []byte {
 	c := cursor.At(e, cursor.Message(e))
 	if word.HasPrefix(c.Rest, "[") {
@@ -97,6 +98,11 @@ const (
 	DiskReadOnly   DiskAction = "read_only" // the file system takes no more writes
 )
 
+const (
+	xfsStart       = "XFS ("
+	writebackError = "writeback error on inode " // after the device and a colon
+)
+
 type diskWording struct {
 	action      DiskAction
 	afterDevice string
@@ -112,15 +118,37 @@ var (
 		"Buffer I/O error on dev ":    {DiskIO, ", "},
 		"Buffer I/O error on device ": {DiskIO, ", "},
 		"EXT4-fs error (device ":      {DiskFilesystem, ")"},
-		"XFS (":                       {DiskFilesystem, "): metadata I/O error"},
+		"BTRFS: error (device ":       {DiskFilesystem, ")"},
+		"BTRFS error (device ":        {DiskFilesystem, ")"},
+		"BTRFS critical (device ":     {DiskFilesystem, ")"},
+		"BTRFS info (device ":         {DiskReadOnly, "): forced readonly"},
 		"EXT4-fs (":                   {DiskReadOnly, "): Remounting filesystem read-only"},
 	})
-	diskCues = catalog.Cues{FirstBytes: "[", Start: append(diskWordings.Phrases(), blockFunctions.Phrases()...)}
+	// xfsErrors are in the lines that follow "XFS (sdb1): ". It logs mounts and recoveries in the same way.
+	xfsErrors = []string{
+		"I/O error", "I/O Error", "writeback error", "Corruption", "corruption detected", "CRC error", "CRC mismatch", "Internal error ",
+		"Shutting down filesystem", "has been shut down", "xfs_repair", "rectify the problem",
+	}
+	diskCues = catalog.Cues{
+		FirstBytes: "[", Start: slices.Concat(diskWordings.Phrases(), blockFunctions.Phrases(), []string{xfsStart}), AfterFirstWord: []string{writebackError},
+	}
 )
 
 // Parse fills in d from e, or returns [kubelog.ErrFormat] for another kind of event.
 func (d *DiskError) Parse(e *kubelog.Event) error {
 	message := kernelMessage(e)
+	if c := cursor.At(e, message); c.Skip(xfsStart) {
+		device := c.Until("): ")
+		if !slices.ContainsFunc(xfsErrors, func(words string) bool { return cursor.Index(c.Rest, words) >= 0 }) {
+			return kubelog.ErrFormat
+		}
+		*d = DiskError{Action: DiskFilesystem, Device: device}
+		return nil
+	}
+	if first, rest := cursor.SplitFirstWord(message); word.HasPrefix(rest, writebackError) && word.HasSuffix(first, ":") {
+		*d = DiskError{Action: DiskIO, Device: decode.Clip(first[:len(first)-1])}
+		return nil
+	}
 	_, n := blockFunctions.Match(message)
 	message = message[n:]
 	w, n := diskWordings.Match(message)
@@ -131,6 +159,7 @@ func (d *DiskError) Parse(e *kubelog.Event) error {
 	if end < 0 {
 		return kubelog.ErrFormat
 	}
-	*d = DiskError{Action: w.action, Device: decode.Clip(message[n:][:end])}
+	device, _, _ := bytes.Cut(message[n:][:end], []byte(" state ")) // btrfs: "sdb1: state EA"
+	*d = DiskError{Action: w.action, Device: decode.Clip(bytes.TrimSuffix(device, []byte(":")))}
 	return nil
 }

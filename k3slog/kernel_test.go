@@ -39,6 +39,12 @@ func TestOOMKill(t *testing.T) {
 }
 
 var diskErrorCases = []recordtest.Case[k3slog.DiskError]{
+	{Log: "Mar  7 09:15:02 node-a kernel: XFS (dm-3): Corruption of in-memory data (0x8) detected at f (a.c:1).  Shutting down filesystem.", Want: k3slog.DiskError{Action: k3slog.DiskFilesystem, Device: text("dm-3")}},
+	{Log: "Mar  7 09:15:02 node-a kernel: XFS (sdb1): Metadata CRC error detected at f, xfs_agi block 0x2", Want: k3slog.DiskError{Action: k3slog.DiskFilesystem, Device: text("sdb1")}},
+	{Log: "Mar  7 09:15:02 node-a kernel: XFS (sdb1): Please umount the filesystem and rectify the problem(s)", Want: k3slog.DiskError{Action: k3slog.DiskFilesystem, Device: text("sdb1")}},
+	{Log: "Mar  7 09:15:02 node-a kernel: sdb1: writeback error on inode 7, offset 0, sector 8", Want: k3slog.DiskError{Action: k3slog.DiskIO, Device: text("sdb1")}},
+	{Log: "Mar  7 09:15:02 node-a kernel: BTRFS: error (device sda2: state A) in f:1: errno=-5 IO failure", Want: k3slog.DiskError{Action: k3slog.DiskFilesystem, Device: text("sda2")}},
+	{Log: "Mar  7 09:15:02 node-a kernel: BTRFS info (device sda2: state EA): forced readonly", Want: k3slog.DiskError{Action: k3slog.DiskReadOnly, Device: text("sda2")}},
 	{
 		Log:  "Mar  7 09:15:02 node-a kernel: [ 61.1] blk_update_request: I/O error, dev sda, sector 8",
 		Want: k3slog.DiskError{Action: k3slog.DiskIO, Device: text("sda")},
@@ -71,6 +77,8 @@ var diskErrorCases = []recordtest.Case[k3slog.DiskError]{
 
 func TestDiskError(t *testing.T) {
 	recordtest.Run(t, diskErrorCases,
+		"Mar  7 09:15:02 node-a kernel: XFS (sdb1): Ending clean mount",
+		"Mar  7 09:15:02 node-a kernel: XFS (sdb1): User initiated shutdown received.",
 		"Mar  7 09:15:02 node-a kernel: XFS (sda1): Mounting V5 Filesystem",
 		"Mar  7 09:15:02 node-a kernel: EXT4-fs (sda1): re-mounted.",
 	)

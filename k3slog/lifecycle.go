@@ -1,6 +1,8 @@
 package k3slog
 
 import (
+	"bytes"
+
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/intern"
 	"github.com/kubelog/kubelog/internal/record/catalog"
@@ -15,15 +17,15 @@ import (
 //	"msg":"received signal; shutting down","signal":"terminated"
 //	k3s.service: Main process exited, code=killed, status=9/KILL
 //
-// Its Parse takes every event of the level fatal or panic, but [Records] gives some of
-// those to a type that says more, such as [etcdlog.DataFault]. So to find all exits, go
-// by the level too. One exit can log several: Go's own panic follows zap's, and
+// Its Parse takes every event of the level fatal or panic but the kernel's, which goes on after
+// those. [Records] gives some of them to a type that says more, such as [etcdlog.DataFault]. So
+// to find all exits, go by the level too. One exit can log several: Go's own panic follows zap's, and
 // systemd's line both. etcd's start is an [etcdlog.Startup].
 type Lifecycle struct {
 	_      struct{}
 	Action LifecycleAction
 	// Program is set only where the line tells: "etcd", "kube-controller-manager",
-	// "kube-scheduler", "kubelet", "k3s" or "rke2". For LifecycleEnded it is the unit,
+	// "kube-scheduler", "kubelet", "k3s" or "rke2". In systemd's lines it is the unit,
 	// without ".service".
 	Program string
 	// Version is set for LifecycleStarted.
@@ -45,9 +47,17 @@ const (
 	LifecycleFatal   LifecycleAction = "fatal"  // it gives up
 	LifecyclePanic   LifecycleAction = "panic"
 	LifecycleEnded   LifecycleAction = "ended" // as systemd saw it
+
+	LifecycleOOMKill  LifecycleAction = "oom_kill"  // systemd saw a process of the unit killed for lack of memory
+	LifecycleTimedOut LifecycleAction = "timed_out" // systemd ends it, as it did not start in time or missed its watchdog
+	LifecycleFinished LifecycleAction = "finished"  // it has done a job, such as a cluster reset, and ends
 )
 
-const controllerManager = "kube-controller-manager"
+const (
+	controllerManager = "kube-controller-manager"
+	// shutdownWording is how k3s and RKE2 say why they end. Their exit status can then be 0.
+	shutdownWording = "Shutdown request received: "
+)
 
 type lifecycleWording struct {
 	action  LifecycleAction
@@ -71,9 +81,23 @@ var (
 		"[graceful-termination] shutdown event": {LifecycleSignal, ""},
 
 		"command failed": {LifecycleFatal, ""}, // at the level error
+		shutdownWording:  {LifecycleFatal, ""},
 	})
-	// These follow the name of a unit and a colon.
-	unitWordings = phrase.NewTable(map[string]bool{"Main process exited, code=": true, "main process exited, code=": true})
+	// These follow the name of a unit, and in all but old versions a colon.
+	unitWordings = phrase.NewTable(map[string]LifecycleAction{
+		"Main process exited, code=": LifecycleEnded,
+		"main process exited, code=": LifecycleEnded,
+
+		"A process of this unit has been killed by the OOM killer": LifecycleOOMKill,
+		"The kernel OOM killer killed ":                            LifecycleOOMKill,
+		"systemd-oomd killed ":                                     LifecycleOOMKill,
+		"Failed with result 'oom-kill'":                            LifecycleOOMKill,
+
+		"start operation timed out": LifecycleTimedOut,
+		"Start operation timed out": LifecycleTimedOut,
+		"Watchdog timeout (limit ":  LifecycleTimedOut,
+		"watchdog timeout (limit ":  LifecycleTimedOut,
+	})
 
 	lifecycleCues = catalog.Cues{Start: lifecycleWordings.Phrases(), AfterFirstWord: unitWordings.Phrases(), Search: catalog.SearchExit}
 )
@@ -84,18 +108,29 @@ func (l *Lifecycle) Parse(e *kubelog.Event) error {
 	if w, n := lifecycleWordings.Match(message); n > 0 {
 		c := cursor.At(e, message[n:])
 		found := Lifecycle{Action: w.action, Program: w.program}
+		if string(message[:n]) == shutdownWording {
+			l.readShutdown(&c)
+			return c.Err
+		}
 		if found.readWording(e, &c) {
 			*l = found
 			return nil
 		}
 	}
 	unit, rest := cursor.SplitFirstWord(message)
-	if _, n := unitWordings.Match(rest); n > 0 && word.HasSuffix(unit, ".service:") {
-		c := cursor.At(e, rest[n:])
-		l.readEnd(&c, unit[:len(unit)-len(".service:")])
+	unit, isService := bytes.CutSuffix(bytes.TrimSuffix(unit, []byte(":")), []byte(".service"))
+	if action, n := unitWordings.Match(rest); n > 0 && isService {
+		*l = Lifecycle{Action: action, Program: intern.String(unit)}
+		c := cursor.At(e, rest)
+		if action == LifecycleEnded {
+			c.Rest = rest[n:]
+			l.readEnd(&c)
+		} else {
+			l.Error = c.Tail()
+		}
 		return c.Err
 	}
-	if e.Level < kubelog.LevelFatal {
+	if e.Level < kubelog.LevelFatal || e.Format == FormatDmesg {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, cursor.ErrorText(e))
@@ -114,7 +149,7 @@ func (l *Lifecycle) readWording(e *kubelog.Event, c *cursor.Cursor) bool {
 	case l.Action == LifecycleStarted:
 		return l.readStart(e, c)
 	case l.Action == LifecycleFatal:
-		l.Error = c.Text("err")
+		l.Error = c.ErrorField()
 		return len(c.Rest) == 0 && len(l.Error) > 0
 	case l.Program == "":
 		return string(c.Text("name")) == "ShutdownInitiated"
@@ -153,9 +188,19 @@ func (l *Lifecycle) readStart(e *kubelog.Event, c *cursor.Cursor) bool {
 	}
 }
 
+// readShutdown reads the reason for a shutdown, which some versions quote.
+func (l *Lifecycle) readShutdown(c *cursor.Cursor) {
+	*l = Lifecycle{Action: LifecycleFatal, Error: c.Tail()}
+	if word.HasPrefix(c.Rest, `"`) {
+		l.Error = c.Next("reason").Quoted()
+	}
+	if cursor.Index(l.Error, "restart without --cluster-reset flag") >= 0 {
+		*l = Lifecycle{Action: LifecycleFinished}
+	}
+}
+
 // readEnd reads "killed, status=9/KILL" or "exited, status=1/FAILURE".
-func (l *Lifecycle) readEnd(c *cursor.Cursor, unit []byte) {
-	*l = Lifecycle{Action: LifecycleEnded, Program: intern.String(unit)}
+func (l *Lifecycle) readEnd(c *cursor.Cursor) {
 	if c.Skip("exited") {
 		l.Status = c.After("status=", "status").Small()
 		return

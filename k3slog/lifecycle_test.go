@@ -72,6 +72,30 @@ var lifecycleCases = []recordtest.Case[k3slog.Lifecycle]{
 		Want: k3slog.Lifecycle{Action: k3slog.LifecycleEnded, Program: "snap.etcd.daemon", Status: 2},
 	},
 	{
+		Log:  "Mar  7 09:15:02 node-a systemd[1]: k3s.service: A process of this unit has been killed by the OOM killer.",
+		Want: k3slog.Lifecycle{Action: k3slog.LifecycleOOMKill, Program: "k3s", Error: text("A process of this unit has been killed by the OOM killer.")},
+	},
+	{
+		Log:  "Mar  7 09:15:02 node-a systemd[1]: k3s.service: Failed with result 'oom-kill'.",
+		Want: k3slog.Lifecycle{Action: k3slog.LifecycleOOMKill, Program: "k3s", Error: text("Failed with result 'oom-kill'.")},
+	},
+	{
+		Log:  "Mar  7 09:15:02 node-a systemd[1]: k3s.service: start operation timed out. Terminating.",
+		Want: k3slog.Lifecycle{Action: k3slog.LifecycleTimedOut, Program: "k3s", Error: text("start operation timed out. Terminating.")},
+	},
+	{
+		Log:  "Mar  7 09:15:02 node-a systemd[1]: k3s.service watchdog timeout (limit 3min)!",
+		Want: k3slog.Lifecycle{Action: k3slog.LifecycleTimedOut, Program: "k3s", Error: text("watchdog timeout (limit 3min)!")},
+	},
+	{
+		Log:  `level=error msg="Shutdown request received: \"kubelet exited: no \\\"a\\\"\""`,
+		Want: k3slog.Lifecycle{Action: k3slog.LifecycleFatal, Error: text(`kubelet exited: no "a"`)},
+	},
+	{
+		Log:  `level=error msg="Shutdown request received: \"Managed etcd cluster membership has been reset, restart without --cluster-reset flag now.\""`,
+		Want: k3slog.Lifecycle{Action: k3slog.LifecycleFinished},
+	},
+	{
 		Log:  "Mar  7 09:15:02 node-a systemd[1]: k3s.service: Main process exited, code=kil",
 		Want: k3slog.Lifecycle{Action: k3slog.LifecycleEnded, Program: "k3s"}, Bad: "status",
 	},
@@ -86,5 +110,8 @@ func TestLifecycle(t *testing.T) {
 		`I0307 09:15:02.120000 1 a.go:1] "[graceful-termination] shutdown event" name="InFlightRequestsDrained"`,
 		recordtest.Klog(`"Observed a panic" panic="boom"`),
 		recordtest.Klog("received a signal, ignoring it"),
+		`level=info msg="Shutdown request received"`,
+		"kern:    crit: [2025-03-07T09:15:02Z]: CPU0: Core temperature above threshold",
+		"Mar  7 09:15:02 node-a systemd[1]: kubepods.slice: A process of this unit has been killed by the OOM killer.",
 	)
 }

@@ -19,7 +19,8 @@ import (
 type APIUnavailable struct {
 	_      struct{}
 	Action APIAction
-	// Group and Version are those of the API. Of several, they are the first.
+	// Group and Version are those of the API. Of several, they are the first. The garbage
+	// collector of 1.28 to 1.31 does not say.
 	Group, Version kubelog.Text
 	// Namespace and Name are set instead for APIProxyFailed. They name a Service.
 	Namespace, Name kubelog.Text
@@ -45,6 +46,7 @@ const (
 	apiResourceList
 	apiResourceListFields
 	apiSomeGroups
+	apiSomeGroupsFields
 )
 
 const (
@@ -60,6 +62,7 @@ var (
 		"couldn't get resource list for ":      apiResourceList,
 		"Couldn't get resource list":           apiResourceListFields,
 		"failed to discover some groups: map[": apiSomeGroups,
+		"failed to discover some groups":       apiSomeGroupsFields,
 	})
 	apiCues = catalog.Cues{
 		Start: apiWordings.Phrases(), AfterFirstWord: []string{apiCheckWording},
@@ -118,13 +121,27 @@ func (a *APIUnavailable) parseWording(c *cursor.Cursor, wording apiWording) bool
 			groupVersion = c.Need("groupVersion", c.Text("groupVersion"))
 		}
 		a.setDiscovery(groupVersion)
-		a.Error = c.Text("err")
+		a.Error = c.ErrorField()
 	case apiSomeGroups:
 		a.setDiscovery(c.Until(":"))
 		c.TrimSuffix("]")
 		a.Error = untilNextGroup(c.Rest, " ")
+	case apiSomeGroupsFields:
+		a.readGroupsField(c)
 	}
 	return true
+}
+
+// readGroupsField reads groups="map[\"GROUP/VERSION\":\"ERROR\"]". From 1.28 to 1.31 the field has
+// only an error of the logger's, and the record then names no group.
+func (a *APIUnavailable) readGroupsField(c *cursor.Cursor) {
+	c.Rest = c.Text("groups")
+	if !c.Skip("map[") {
+		a.setDiscovery(nil)
+		return
+	}
+	a.setDiscovery(c.Next("groups").Quoted())
+	a.Error = c.After(":", "groups").Quoted()
 }
 
 // setDiscovery starts a record about "GROUP/VERSION", or about the core group's "v1".

@@ -36,14 +36,15 @@ type Audit struct {
 	// Remote is the address of the peer, which may be a proxy. It has no port.
 	UserAgent, Remote kubelog.Text
 
-	// Status is the HTTP status, or 0 before there is one. Reason, such as "Forbidden",
+	// Status is the HTTP status, or 0 before there is one. GKE logs it only for a failure.
+	// Reason, such as "Forbidden",
 	// and Error are those of an API error. Error can quote the request's values.
 	Status int
 	Reason string
 	Error  kubelog.Text
 
 	// Start is when the request arrived, and Took the time from then to this stage.
-	// HasTook is false at AuditRequestReceived, in legacy text and after a cut.
+	// HasTook is false at AuditRequestReceived, in legacy text, in GKE's log and after a cut.
 	Start   time.Time
 	Took    time.Duration `attr:",if=HasTook"`
 	HasTook bool          `attr:"-"`
@@ -201,10 +202,12 @@ func (a *Audit) setLatency(e *kubelog.Event, fields kubelog.Fields) (err error) 
 
 func (a *Audit) isLongRunning() bool {
 	switch string(a.Object.Subresource) {
-	case "attach", "exec", "proxy", "log", "portforward":
+	case "attach", "exec", "proxy", "log", "portforward", "instantiatebinary": // the last is OpenShift's
 		return true
 	}
-	return a.Verb == "watch" || a.Verb == "proxy" || word.HasPrefix(a.URI, "/debug/pprof/")
+	isStream := a.Verb == "watch" || a.Verb == "proxy" || word.HasPrefix(a.URI, "/debug/pprof/")
+	isUpgraded := a.Status == 101 // as for the console of a virtual machine
+	return isUpgraded || isStream || a.Object.Resource == "imagestreamimports"
 }
 
 // auditLatencies is a group of latencies as [kubelog.Attrs].

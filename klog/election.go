@@ -91,7 +91,7 @@ func (l *LeaderElection) Parse(e *kubelog.Event) error {
 	switch w.rest {
 	case restFields:
 		l.Lock = c.Text("lock")
-		l.Error = c.Text("err")
+		l.Error = c.ErrorField()
 	case restLock:
 		c.Skip(" ") // 1.17 to 1.19 print two
 		if w.action == ElectionAcquiring || w.action == ElectionAcquired {

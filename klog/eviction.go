@@ -48,7 +48,7 @@ func (v *Eviction) Parse(e *kubelog.Event) error {
 	c := cursor.At(e, message[n:])
 	switch structured := message[0] == 'E'; {
 	case structured:
-		*v = Eviction{Action: action, Shortage: c.Text("resourceName"), Error: c.Text("err")}
+		*v = Eviction{Action: action, Shortage: c.Text("resourceName"), Error: c.ErrorField()}
 		v.Namespace, v.Name = cursor.Reference(e.Fields.Get("pod"))
 	case action == EvictionPressure:
 		*v = Eviction{Action: action, Shortage: c.Tail()}

@@ -32,7 +32,7 @@ func (d *Decoder) frameOther(line []byte) kubelog.Frame {
 	case fastpath.Disabled:
 	case 0 < n && n <= len(line) && simd.HasPrefix(line, d.trace.prefix):
 		return kubelog.Frame{Part: tracePart(line[n:]), ID: d.trace.id, Format: FormatText}
-	case sniff.IsAudit(line):
+	case sniff.IsAudit(line) && !sniff.MayEndInShippersKeys(line):
 		return kubelog.Frame{Part: kubelog.PartWhole, Format: FormatAudit}
 	}
 	return d.frame(line)

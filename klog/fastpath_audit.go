@@ -46,7 +46,6 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 	w.takeLong("objectRef.apiVersion")
 	w.takeLong("objectRef.resourceVersion")
 	o.Subresource = w.takeLong("objectRef.subresource").Text()
-	a.LongRunning = a.isLongRunning()
 
 	w.takeLong("responseStatus.status")
 	a.Error = w.takeLong("responseStatus.message").Text()
@@ -54,6 +53,7 @@ func (a *Audit) parseFast(e *kubelog.Event) bool {
 	w.takeLong("responseStatus.details")
 	code := w.takeLong("responseStatus.code")
 	a.Status = httpStatus(code.Text())
+	a.LongRunning = a.isLongRunning()
 
 	start, _, hasStart := arena.Of(e.Arena).ReadTime(w.takeLong("requestReceivedTimestamp").Text())
 	end, _, hasEnd := arena.Of(e.Arena).ReadTime(w.take("stageTimestamp").Text())

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/read/intern"
+	"github.com/kubelog/kubelog/internal/scan/apipath"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
@@ -26,40 +27,14 @@ type Object struct {
 
 // Parse sets o from a path or a whole URL, which it does not copy.
 func (o *Object) Parse(url []byte) {
-	*o = Object{}
 	url = url[:word.Index(url, 0, '?')]
 	if word.HasPrefix(url, "http") {
 		_, url, _ = bytes.Cut(url, []byte("://"))
 		url = url[word.Index(url, 0, '/'):]
 	}
-	var group []byte
-	p := path(url)
-	switch {
-	case word.HasPrefix(url, "/api/"):
-		p = p[len("/api/"):]
-	case word.HasPrefix(url, "/apis/"):
-		p = p[len("/apis/"):]
-		group = p.next()
-	default:
-		return
-	}
-	p.next() // the version
-	resource := p.next()
-	if string(resource) == "watch" {
-		resource = p.next()
-	}
-	if len(resource) == 0 {
-		return
-	}
-	o.Name = p.next()
-	o.Subresource = p.next()
-	if sub := o.Subresource; string(resource) == "namespaces" && len(sub) > 0 && string(sub) != "status" && string(sub) != "finalize" {
-		o.Namespace = o.Name
-		resource = sub
-		o.Name = p.next()
-		o.Subresource = p.next()
-	}
-	o.setResource(group, resource)
+	p := apipath.Split(url)
+	*o = Object{Namespace: p.Namespace, Name: p.Name, Subresource: p.Subresource}
+	o.setResource(p.Group, p.Resource)
 }
 
 // String returns "deployments.apps shop/web/scale", or as much of that as is known.
@@ -82,14 +57,4 @@ func (o Object) String() string {
 func (o *Object) setResource(group, resource []byte) {
 	o.Group = intern.String(group)
 	o.Resource = intern.String(resource)
-}
-
-// A path is segments with slashes between them.
-type path []byte
-
-func (p *path) next() kubelog.Text {
-	b := *p
-	n := word.Index(b, 0, '/')
-	*p = b[min(n+1, len(b)):]
-	return kubelog.Text(b[:n:n])
 }

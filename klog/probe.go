@@ -69,7 +69,7 @@ func (p *ProbeFailure) Parse(e *kubelog.Event) error {
 		c.Fail("probeType", c.Text("probeType"))
 	}
 	if action == ProbeErrored {
-		p.Error = c.Text("err")
+		p.Error = c.ErrorField()
 	}
 	c.Need("pod", p.Name)
 	return c.Err

@@ -120,7 +120,7 @@ func (w *WatchFailure) parseFixed(e *kubelog.Event, wording watchWording, rest [
 		if len(rest) > 0 && rest[0] != '\n' { // "Failed to watch directory"
 			return kubelog.ErrFormat
 		}
-		*w = WatchFailure{Action: WatchFailed, Reflector: c.Text("reflector"), Type: c.Text("type"), Error: c.Need("err", c.Text("err"))}
+		*w = WatchFailure{Action: WatchFailed, Reflector: c.Text("reflector"), Type: c.Text("type"), Error: c.Need("err", c.ErrorField())}
 		if wording == watchEndedFields {
 			w.Action = WatchEnded
 		}

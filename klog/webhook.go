@@ -38,7 +38,7 @@ func (w *WebhookFailure) Parse(e *kubelog.Event) error {
 		return kubelog.ErrFormat
 	}
 	c := cursor.At(e, message[n:])
-	*w = WebhookFailure{FailOpen: open, Webhook: c.Text("webhook"), Error: c.Text("err")}
+	*w = WebhookFailure{FailOpen: open, Webhook: c.Text("webhook"), Error: c.ErrorField()}
 	if c.Skip(" ") {
 		w.Webhook = c.Until(": ")
 		w.Error = c.Tail()

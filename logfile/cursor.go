@@ -28,6 +28,8 @@ type cursor struct {
 	atCut, peeked bool
 
 	started bool
+	leads   bool // it goes through all of the log, so its counts are the log's
+	counts  eventCounts
 
 	event *kubelog.Event
 	time  time.Time // of event, or of the last one before it that had a time
@@ -92,6 +94,7 @@ func (l *Log) newCursor(ctx context.Context, s span) *cursor {
 // open returns a cursor at the start of l. Only such a one adds to the progress.
 func (l *Log) open(ctx context.Context, p pace) *cursor {
 	c := l.newCursor(ctx, span{end: math.MaxInt64})
+	c.leads = true
 	text, err := l.file.Open(&l.set.done)
 	if err != nil {
 		c.err = err
@@ -141,6 +144,7 @@ func (c *cursor) next() bool {
 				break
 			}
 		}
+		c.counts.add(e)
 		if !e.Time.IsZero() {
 			c.time = e.Time
 		}
@@ -223,6 +227,9 @@ func (c *cursor) nextPart() bool {
 
 // close returns the error that ended the log, with its name, unless ctx did that.
 func (c *cursor) close() error {
+	if c.leads {
+		c.log.counts = c.counts
+	}
 	c.releaseReader()
 	if c.closer != nil {
 		c.closer.Close() // it was only read

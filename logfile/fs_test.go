@@ -96,3 +96,19 @@ func TestFilesOfAFileSystemWithoutLinksAreNeverTakenForOne(t *testing.T) {
 	defer s.Close()
 	assert.Len(t, s.Logs, 2)
 }
+
+func TestTheKernelsLogIsFoundInAFolder(t *testing.T) {
+	files{"d/dmesg": "[    0.000000] Linux version 6.1\n", "d/dmesg_-T": "[Fri Mar  7 09:15:02 2025] Linux version 6.1\n"}.Enter(t)
+	assert.Equal(t, []string{"Linux version 6.1", "Linux version 6.1"}, viaEvents(t, find(t, Options{}, "d"), message))
+}
+
+func TestCountsAreOfTheWholeLogHoweverItIsRead(t *testing.T) {
+	files{"a.log": strings.Repeat(zapAt(second(1), "known")+"unknown\nunknown\n", 3000)}.Enter(t)
+	s := find(t, Options{PartSize: 16 << 10, Workers: 4, Until: second(0)}, "a.log")
+	for _, read := range []func(*testing.T, *Set, show) []string{viaEvents, viaPrint} {
+		s.Logs[0].counts = eventCounts{}
+		read(t, s, message)
+		events, plain := s.Logs[0].Counts()
+		assert.Equal(t, []int64{9000, 6000}, []int64{events, plain})
+	}
+}

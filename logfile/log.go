@@ -40,7 +40,22 @@ type Log struct {
 	options   kubelog.Options // for its Reader
 	assumedAt time.Time       // what options.Now returns, if that was replaced
 	plan      kubelog.Plan    // zero for a pipe that is read alone
+	counts    eventCounts
 	outline
+}
+
+// Counts returns how many events the last reading of the Set came upon in l, within its window or not, and how
+// many of those were plain lines. If most were, the log is in a format or an envelope that is not known. Call it
+// once that reading has ended.
+func (l *Log) Counts() (events, plain int64) { return l.counts.events, l.counts.plain }
+
+type eventCounts struct{ events, plain int64 }
+
+func (c *eventCounts) add(e *kubelog.Event) {
+	c.events++
+	if e.Format == kubelog.FormatPlain {
+		c.plain++
+	}
 }
 
 func (s *Set) newLog(f *bundle.File) *Log {

@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"syscall"
 
@@ -66,7 +67,8 @@ func (c *command) convert(ctx context.Context) {
 	}
 	defer logs.Close()
 	err := logs.Print(ctx, c.Stdout, c.newPrinter)
-	for _, line := range cli.DescribeSkipped(c.Skipped(logs)) {
+	skipped := c.Skipped(logs)
+	for _, line := range append(cli.DescribeSkipped(skipped), cli.DescribePlain(skipped, filepath.Clean)...) {
 		c.Note("%s", line)
 	}
 	if ctx.Err() == nil {

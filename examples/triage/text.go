@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -62,7 +63,7 @@ func (r *report) caveats() (lines []string) {
 			lines = append(lines, "In the base, "+line+".")
 		}
 	}
-	for _, line := range cli.DescribeSkipped(r.Skipped) {
+	for _, line := range append(cli.DescribeSkipped(r.Skipped), cli.DescribePlain(r.Skipped, filepath.Clean)...) {
 		lines = append(lines, strings.ToUpper(line[:1])+line[1:]+".")
 	}
 	addIf(r.Forgotten > 0, "Too many kinds: %s of rare ones were left out, and counts may be too low.", plural(r.Forgotten, "event"))

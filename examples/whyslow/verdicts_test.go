@@ -80,7 +80,9 @@ func (want *wanted) check(t *testing.T, output []byte) {
 	}
 	require.NoError(t, json.Unmarshal(output, &got))
 
-	assert.Contains(t, want.Cause, got.Cause, want.About)
+	if want.Cause != nil {
+		assert.Contains(t, want.Cause, got.Cause, want.About)
+	}
 	has := func(key string, texts []string) bool {
 		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(fmt.Sprint(keys[key]), text) })
 	}

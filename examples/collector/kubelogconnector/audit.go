@@ -37,7 +37,8 @@ func appendRequest(out ptrace.SpanSlice, record plog.LogRecord, a *klog.Audit) {
 	m.PutStr("kubelog.span.kind", "request")
 	attr.AddString(m, "url.path", path)
 	attr.AddString(m, "user_agent.original", a.UserAgent.String())
-	attr.AddString(m, "client.address", a.Remote.String())
+	attr.AddString(m, "client.address", cmp.Or(firstAddress(record), a.Remote.String()))
+	attr.AddString(m, "network.peer.address", a.Remote.String())
 	attr.AddString(m, "user.name", a.User.String())
 	attr.AddInt(m, "http.response.status_code", int64(a.Status))
 	for name, v := range record.Attributes().All() {
@@ -45,4 +46,17 @@ func appendRequest(out ptrace.SpanSlice, record plog.LogRecord, a *klog.Audit) {
 			v.CopyTo(m.PutEmpty(name))
 		}
 	}
+}
+
+// firstAddress returns the first of an audit event's sourceIPs, or "". Behind a proxy it is the client's,
+// as the headers tell it, and the last is the proxy's.
+func firstAddress(record plog.LogRecord) string {
+	addresses, ok := record.Attributes().Get(attr.FieldPrefix + "sourceIPs")
+	if !ok {
+		return ""
+	}
+	for first := range fieldValue(addresses).Elems() {
+		return first.String()
+	}
+	return ""
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const auditEvent = `{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"Request","auditID":"` + audit + `","stage":"ResponseComplete",` +
-	`"requestURI":"/api/v1/namespaces/shop/pods/web-0/status?timeout=5s","verb":"patch","user":{"username":"ann"},"sourceIPs":["192.0.2.9"],"userAgent":"kubectl",` +
+	`"requestURI":"/api/v1/namespaces/shop/pods/web-0/status?timeout=5s","verb":"patch","user":{"username":"ann"},"sourceIPs":["192.0.2.9","198.51.100.1"],"userAgent":"kubectl",` +
 	`"objectRef":{"resource":"pods","namespace":"shop","name":"web-0","subresource":"status"},"responseStatus":{"metadata":{},"status":"Failure","message":"too slow","code":504},` +
 	`"requestObject":{"password":"hunter2"},"requestReceivedTimestamp":"2025-03-07T08:15:02.400000Z","stageTimestamp":"2025-03-07T08:15:03.100000Z",` +
 	`"annotations":{"apiserver.latency.k8s.io/etcd":"610ms","patch.webhook.admission.k8s.io/round_0_index_0":"hunter2"}}`
@@ -28,7 +28,8 @@ func TestAuditEventBecomesASpan(t *testing.T) {
 	span := spans.At(0)
 	assert.Equal(t, "patch pods/status < : 2025-03-07T08:15:02.4Z +700ms Server Error too slow", render(spans)[0])
 	assert.Subset(t, span.Attributes().AsRaw(), map[string]any{
-		"url.path": "/api/v1/namespaces/shop/pods/web-0/status", "user.name": "ann", "client.address": "192.0.2.9", "user_agent.original": "kubectl",
+		"url.path": "/api/v1/namespaces/shop/pods/web-0/status", "user.name": "ann", "client.address": "192.0.2.9", "network.peer.address": "198.51.100.1",
+		"user_agent.original":       "kubectl",
 		"http.response.status_code": int64(504), "kubelog.record.namespace": "shop", "kubelog.record.latency": map[string]any{"etcd": int64(610e6)},
 	})
 

@@ -48,7 +48,7 @@ func New(name, about string, stdin io.Reader, stdout, stderr io.Writer) *Command
 	c.Flags.Func("zone", "the `zone` of logs that carry none: a name such as Europe/Berlin, or ±HH:MM", c.setZone)
 	c.Flags.Func("since", "only events from this `time` on: 2025-03-07T09:15:00Z, 2025-03-07, 09:15, or -2h before the logs' end", c.window.since.set)
 	c.Flags.Func("until", "only events before this `time`, written as for -since", c.window.until.set)
-	c.Flags.BoolVar(&c.listSkipped, "skipped", false, "say which files are not logs, and why")
+	c.Flags.BoolVar(&c.listSkipped, "skipped", false, "say which files are not logs, and why, and name all logs that are mostly plain lines")
 	return c
 }
 

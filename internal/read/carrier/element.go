@@ -113,7 +113,7 @@ func (e *element) entryOf(value []byte) Line {
 		if len(e.inherited) == 0 || !e.trial.IsEntry(value) || e.trial.StartsRecord(value) {
 			return Line{Text: value}
 		}
-		e.values.AddMembers(value)
+		e.values.SetObject(value)
 	case '"':
 		e.values.AddJSON(messageColumn, value)
 	case '[':
@@ -123,7 +123,7 @@ func (e *element) entryOf(value []byte) Line {
 			e.values.AddJSON(messageColumn, message)
 		}
 	}
-	if !e.values.HasMessage() {
+	if value[0] != '{' && !e.values.HasMessage() {
 		return Line{Text: value}
 	}
 	if len(e.inherited) > 0 {

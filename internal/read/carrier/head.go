@@ -30,7 +30,7 @@ func (h *head) reset(separator byte) {
 
 // add adds the next column.
 func (h *head) add(c wrapper.Column) {
-	if h.message < 0 && c.Key().Has(wrapper.Message) {
+	if h.message < 0 && c.Key().HoldsLine() {
 		h.message = len(h.columns)
 	}
 	if h.time < 0 && c.Key().Has(wrapper.Time) {

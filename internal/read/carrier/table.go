@@ -121,10 +121,8 @@ func (t *table) readValues(text []byte) bool {
 			}
 		case i < h.message && h.readsAsProse(c, value):
 			return false
-		case key == nil:
-			hasOther = true
-			continue
 		}
+		hasOther = hasOther || key.IsOther()
 		hasMessage = hasMessage || (len(value) > 0 && key.Has(wrapper.Message))
 		holdsObject := key.HoldsObject() && !key.Has(wrapper.Time) && word.HasPrefix(value, "{")
 		if holdsObject && jsonscan.Valid(value) {
@@ -134,7 +132,8 @@ func (t *table) readValues(text []byte) bool {
 		}
 	}
 	complete := timed || len(t.row.cells) == len(h.columns)
-	return complete && (hasMessage || !hasOther) && !t.repeatsHead(text, timed)
+	isBlank := t.values.HasMessage() && !hasOther
+	return complete && (hasMessage || isBlank || t.values.IsAudit()) && !t.repeatsHead(text, timed)
 }
 
 // readsAsProse reports whether a cell before the message shows that its line is no row, in a table
@@ -179,11 +178,19 @@ func (t *table) valueOf(c cell, text []byte, isMessage bool) []byte {
 	t.text = c.appendText(t.text[:0], text, t.head.separator)
 	switch {
 	case !isMessage:
-		return bytes.TrimSpace(t.text)
+		return withoutQuotes(bytes.TrimSpace(t.text))
 	case t.head.padded && !c.quoted && word.HasPrefix(t.text, " "):
 		return t.text[1:]
 	}
 	return t.text
+}
+
+// withoutQuotes takes off the second pair that Datadog puts around a name.
+func withoutQuotes(text []byte) []byte {
+	if len(text) >= 2 && text[0] == '"' && text[len(text)-1] == '"' {
+		return text[1 : len(text)-1]
+	}
+	return text
 }
 
 var timeBytes = word.NewClass(word.Digits + " +-/.,:@ETZ")

@@ -33,9 +33,7 @@ func jsonWrapper(l *Line) bool {
 	if !word.HasPrefix(b, "{") || l.wrappers == maxWrappers || sniff.IsEventJSON(b) {
 		return false
 	}
-	if hasMessage := e.Read(b); !hasMessage {
-		return false
-	}
+	e.Read(b)
 	return unwrapEntry(l, e)
 }
 
@@ -48,21 +46,24 @@ func BeginEntry(l *Line, e *wrapper.Entry, problem string) {
 	l.layers++
 }
 
-// unwrapEntry makes the message of e the text, unless e may be a program's own JSON.
+// unwrapEntry makes the line in e the text, unless e may be a program's own JSON.
 func unwrapEntry(l *Line, e *wrapper.Entry) bool {
 	start := len(l.buf)
-	l.buf = append(e.AppendMessage(l.buf), e.Unread()...)
-	message := l.buf[start:]
-	if !e.Evident() && !l.isPartOfRecord(message) {
-		l.buf = l.buf[:start]
+	var found wrapper.Finding
+	l.buf, found = e.AppendLine(l.buf, l.isPartOfRecord)
+	if found == wrapper.Nothing {
 		return false
 	}
+	message := l.buf[start:]
 	if t, lacks := e.Time(message); lacks != stamp.NoTime {
 		l.received(t, lacks)
 	}
 	l.sentByEntry(e)
 	l.rewrite(start, fromWrapper)
 	l.wrappers++
+	if found == wrapper.WholeEntry {
+		l.wrappers = maxWrappers // or it would be unwrapped again
+	}
 	l.Partial = e.IsPartial(message)
 	if !l.Partial {
 		l.Text = word.TrimLineEnd(l.Text)

@@ -9,11 +9,12 @@ import (
 
 const maxMark = 64
 
-// paste is the quoting, the bullets and the indent of a bug report, and the NUL
+// paste is the quoting, the bullets, the opening backticks and the indent of a bug report, and the NUL
 // bytes at the start of a file that was truncated under its writer:
 //
 //	> > MSG
 //	* MSG
+//	`MSG
 func paste(l *Line) bool {
 	b := bytes.TrimLeft(l.Text, "\x00")
 	n := 0
@@ -38,7 +39,7 @@ func paste(l *Line) bool {
 
 func markLen(b []byte) int {
 	switch {
-	case b[0] == ' ', b[0] == '\t', b[0] == '>':
+	case b[0] == ' ', b[0] == '\t', b[0] == '>', b[0] == '`':
 		return 1
 	case word.HasPrefix(b, "* "), word.HasPrefix(b, "- "), word.HasPrefix(b, "\u00a0"):
 		return 2

@@ -207,7 +207,7 @@ func TestQuotedRecordIsNoEvent(t *testing.T) {
 	for _, before := range []string{
 		"I see ", "Then it prints ", "the log says: ", "kubelet keeps printing ", "kube-apiserver logged ", "Note: ", "error: ",
 		"kubelet output: ", "for example, ", "e.g., see ", "we got ", "after that ", "$ grep ", "日志如下 ", "Сообщение: ",
-		"`", `"`, `got "`, `"stderr": "`, "'", "(", "last=", "msg: ", `{"a":`, "args [1, ", "“",
+		"see `", `"`, `got "`, `"stderr": "`, "'", "(", "last=", "msg: ", `{"a":`, "args [1, ", "“",
 		"2024-03-07 09:15:02,123 ERROR worker crashed: ", "    Message:   ", "Output was:\t",
 		"Warning  Unhealthy  3m  kubelet  Liveness probe failed: ", "k3s.service: Main process wrote ",
 		`2Z","n":1} `, "stderr: ", "one two three ", "some.Struct",

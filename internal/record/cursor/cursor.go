@@ -98,8 +98,12 @@ func (c *Cursor) Cause() kubelog.Text {
 	if c.Skip(": ") {
 		return c.Tail()
 	}
-	return ErrorField(c.event)
+	return c.ErrorField()
 }
+
+// ErrorField returns the error of a structured line. klog calls it err, and logrus, through which some
+// programs pass klog's lines, calls it error.
+func (c *Cursor) ErrorField() kubelog.Text { return ErrorField(c.event) }
 
 // Tail returns all that is left.
 func (c *Cursor) Tail() kubelog.Text { return decode.Clip(c.Rest) }

@@ -15,6 +15,8 @@ func IsZap(b []byte) bool {
 
 func ofJSON(b []byte) Kind {
 	switch {
+	case MayEndInShippersKeys(b) && ShippersOf(b) != 0:
+		return Unknown
 	case IsZap(b), word.HasPrefix(b, `{"level":"error","ts":`), word.HasPrefix(b, `{"level":"debug","ts":`):
 		return Zap
 	case IsAudit(b):
@@ -49,6 +51,7 @@ func hasLevel(b []byte) bool {
 func byKeys(b []byte) Kind {
 	var log logSigns
 	var audit auditSigns
+	var shippers Shippers
 	s := jsonscan.Scanner{Src: b}
 	for key := range s.Keys(nil) {
 		if isJournalKey(key) {
@@ -57,10 +60,10 @@ func byKeys(b []byte) Kind {
 		s.Peek()
 		log.note(key, &s)
 		audit.note(key, &s)
-		s.Raw()
+		shippers |= markedBy(key, s.Raw(), log.members == 1)
 	}
 	switch {
-	case log.line && log.shipper: // the other keys are a copy of those in the line
+	case shippers != 0, log.line && log.shipper: // in the latter, the other keys are a copy of those in the line
 		return Unknown
 	case audit.enough() && !log.msg:
 		return Audit

@@ -31,7 +31,7 @@ const (
 	Logrus          // time="2025-03-07T09:15:02Z" level=info ...
 	LogrusTTY       // INFO[0003] ...
 	Logfmt          // ts=2025-03-07T09:15:02.120Z level=info ...
-	Dmesg           // kern:  notice: [2025-03-07T09:15:02.1Z]: ...
+	Dmesg           // [ 8120.400100] ...
 	LogrusJSON      // {"level":"info","msg":"...","time":...
 	Panic           // panic: ...
 	Goroutine       // goroutine 57 [running]:
@@ -53,6 +53,8 @@ func Of(b []byte) Kind {
 		return Klog
 	case word.IsDigit(c):
 		return ofDated(b)
+	case c == '[', c == '<':
+		return ofDmesg(b)
 	case b[3] == ' ': // most often a month
 		if b[0] == 'L' && word.HasShape(b, "Log file created at: "+goLogDate) {
 			return KlogBanner
@@ -133,6 +135,9 @@ func ofLower(b []byte) Kind {
 		return unlessRelay(Logrus, b)
 	}
 	if n := lower.Span(b); word.HasPrefix(b[n:], " ") && b[0] != 'f' && b[0] != 'g' && b[0] != 'r' {
+		if word.HasPrefix(word.SkipSpaces(b[n:]), ":") { // a facility
+			return ofDmesg(b)
+		}
 		return Unknown // a word of prose, and none of "fatal", "goroutine", "runtime" and "raft"
 	}
 	switch {
@@ -147,7 +152,11 @@ func ofLower(b []byte) Kind {
 	case GoLogPrefix(b) > 0:
 		return GoLog
 	}
-	if _, _, at := DmesgHeader(b); at > 0 {
+	return ofDmesg(b)
+}
+
+func ofDmesg(b []byte) Kind {
+	if new(DmesgHeader).Read(b) {
 		return Dmesg
 	}
 	return Unknown

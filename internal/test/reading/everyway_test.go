@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/test/logtest"
@@ -37,8 +38,9 @@ type subject struct {
 	text string
 	dir  string // has the log, and nothing else
 
-	events      []*kubelog.Event
-	newestFirst bool
+	events         []*kubelog.Event
+	newestFirst    bool
+	withoutOffsets bool // they count the bytes of another text
 }
 
 // ways are all the ways of reading a log besides a Reader on a file. Each compares whole events.
@@ -68,6 +70,10 @@ func TestEveryWayOfReadingGivesTheSameEvents(t *testing.T) {
 			return x.write(slices.Concat(newSender(rng, envelopes[0], "").bare, newSender(rng, envelopes[0], "").bare))
 		}
 	}
+	rebuilt := rebuiltLogs(12)
+	for _, name := range thinned(slices.Sorted(maps.Keys(rebuilt))) {
+		writers[name+" export"] = func(*rand.Rand) string { return rebuilt[name] }
+	}
 	for i, name := range slices.Sorted(maps.Keys(writers)) {
 		for seed := range uint64(*everyWaySeeds) {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
@@ -80,6 +86,35 @@ func TestEveryWayOfReadingGivesTheSameEvents(t *testing.T) {
 					})
 				}
 			})
+		}
+	}
+}
+
+// Only logfile reads gcloud's YAML, so its events are held against those that a Reader gives for the JSON.
+func TestEveryWayOfReadingYAMLGivesTheSameEvents(t *testing.T) {
+	for seed := range uint64(*everyWaySeeds) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		entries := append(entriesOf(gke, newSender(rng, envelopes[0], "").bare), gkeAudit.object(false))
+		var inYAML, inJSON string
+		for _, entry := range entries {
+			var fields object
+			unmarshal(t, []byte(entry), &fields)
+			text, err := yaml.Marshal(fields)
+			require.NoError(t, err)
+			inYAML += "---\n" + string(text)
+			inJSON += "{" + strings.Repeat("\n", bytes.Count(text, []byte("\n"))) + entry[1:] + "\n"
+		}
+		s := newSubject(t, rng, inJSON)
+		s.text = inYAML
+		s.withoutOffsets = true
+		require.NoError(t, os.WriteFile(s.path(), []byte(inYAML), 0o600))
+		for _, way := range slices.Sorted(maps.Keys(ways)) {
+			if way != "resumed" { // which is a Reader's
+				t.Run(way, func(t *testing.T) {
+					s.T = t
+					ways[way](s)
+				})
+			}
 		}
 	}
 }
@@ -166,8 +201,11 @@ func tarred(name, text string) string {
 }
 
 // whole is all of an event but the name of its file.
-func whole(e *kubelog.Event) string {
+func (s *subject) whole(e *kubelog.Event) string {
 	r := resultOf(e)
+	if s.withoutOffsets {
+		r.Offset = 0
+	}
 	if filepath.IsAbs(r.Origin.Source) {
 		r.Origin.Source = ""
 	}
@@ -177,7 +215,7 @@ func whole(e *kubelog.Event) string {
 // inFileOrder returns the events of a plain Reader.
 func (s *subject) inFileOrder() (want []string) {
 	for _, e := range s.events {
-		want = append(want, whole(e))
+		want = append(want, s.whole(e))
 	}
 	return want
 }
@@ -203,7 +241,7 @@ func (s *subject) inSetOrder(opts *logfile.Options) (want []string) {
 	}
 	for _, e := range all {
 		if !e.at.Before(opts.Since) && (opts.Until.IsZero() || e.at.Before(opts.Until)) {
-			want = append(want, whole(e.Event))
+			want = append(want, s.whole(e.Event))
 		}
 	}
 	return want
@@ -214,7 +252,7 @@ var setReadings = []func(*subject, *logfile.Set) []string{
 	func(s *subject, logs *logfile.Set) (got []string) {
 		for e, err := range logs.Events(s.Context()) {
 			require.NoError(s, err)
-			got = append(got, whole(e))
+			got = append(got, s.whole(e))
 		}
 		return got
 	},
@@ -222,7 +260,7 @@ var setReadings = []func(*subject, *logfile.Set) []string{
 		var out strings.Builder
 		require.NoError(s, logs.Print(s.Context(), &out, func() logfile.Printer {
 			return func(w io.Writer, e *kubelog.Event) error {
-				_, err := fmt.Fprintln(w, whole(e))
+				_, err := fmt.Fprintln(w, s.whole(e))
 				return err
 			}
 		}))
@@ -237,7 +275,7 @@ var setReadings = []func(*subject, *logfile.Set) []string{
 		require.NoError(s, logs.Each(s.Context(), func(p *logfile.Part) error {
 			var events []string
 			for e := range p.Events() {
-				events = append(events, whole(e))
+				events = append(events, s.whole(e))
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -285,7 +323,7 @@ func (s *subject) checkResumed() {
 	var got []string
 	r := s.newReader()
 	for r.Scan() {
-		got = append(got, whole(r.Event()))
+		got = append(got, s.whole(r.Event()))
 		if s.rng.IntN(10) == 0 {
 			checkpoint := stored(s.T, r.Checkpoint())
 			r = s.newReader()
@@ -307,7 +345,7 @@ func (s *subject) checkFollowed() {
 		before, enough := len(got), min(len(got)+1+s.rng.IntN(len(s.events)), len(s.events))
 		for e, err := range logfile.Follow(ctx, []string{s.path()}, &opts) {
 			require.NoError(s, err)
-			if got = append(got, whole(e)); len(got) >= enough {
+			if got = append(got, s.whole(e)); len(got) >= enough {
 				cancel()
 			}
 		}

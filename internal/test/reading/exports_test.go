@@ -124,6 +124,12 @@ var exports = []export{
 		envelope{wrap: inJSON(`["1709802903000000000",MSG]`)}, compact),
 	batch("Grafana's JSON", `[ENTRIES]`, grafana, compact),
 	batch("Elasticsearch's API", `{"took":1,"hits":{"hits":[ENTRIES]}}`, elastic, indent),
+	batch("Datadog's API", `{"meta":{},"data":[ENTRIES]}`, envelope{wrap: inJSON(
+		`{"type":"log","attributes":{"timestamp":TIME,"tags":["env","pod_name:node-a"],"message":MSG,"status":"info"}}`)}, indent),
+	batch("Datadog's first API", `{"logs":[ENTRIES]}`, envelope{wrap: inJSON(
+		`{"id":"1","content":{"timestamp":TIME,"tags":["pod_name:node-a"],"attributes":{"a":{}},"message":MSG}}`)}, compact),
+	batch("OTLP", `{"resourceLogs":[{"resource":{"attributes":[{"key":"k8s.pod.name","value":{"stringValue":"node-a"}}]},"scopeLogs":[{"logRecords":[ENTRIES]}]}]}`,
+		envelope{wrap: inJSON(`{"timeUnixNano":"1709802903000000000","body":{"stringValue":MSG},"attributes":[{"key":"logtag","value":{"stringValue":"P"}}]}`)}, compact),
 	{"jq", func(lines []string) (log string) {
 		for _, entry := range entriesOf(fluentBit, lines) {
 			log += indent(strings.Replace(entry, `"container_name":"etcd",`, "", 1))
@@ -133,6 +139,7 @@ var exports = []export{
 	table("Insights' CSV", ',', []string{"@timestamp", "@message", "@logStream"}, []string{"2024-03-07 09:15:03.000", "MSG", "node-a"}),
 	table("Log Analytics' CSV", ',', []string{"TimeGenerated [UTC]", "pod_s", "log_s"}, []string{"3/7/2024, 9:15:03.000 AM", "node-a", "MSG"}),
 	table("Grafana's CSV", ',', []string{"labels", "Time", "Line"}, []string{`{"pod":"node-a"}`, "1709802903000", "MSG"}),
+	table("Datadog's CSV", ',', []string{"Date", "pod_name", "Service", "Content"}, []string{receivedTime, `"node-a"`, `"etcd"`, "MSG"}),
 	table("CSV with semicolons", ';', []string{"Message", "Time", "Pod"}, []string{"MSG", "07.03.2024 09:15:03", "node-a"}),
 	table("a table with tabs", '\t', []string{"timestamp", "text_payload", "pod_name"}, []string{receivedTime, "MSG", "node-a"}),
 	{"Markdown", func(lines []string) string {
@@ -409,4 +416,9 @@ func TestExportsStream(t *testing.T) {
 	}
 	assert.Equal(t, 10_000, count)
 	assert.ErrorIs(t, r.Err(), failure)
+}
+
+func TestBackticksAroundAPaste(t *testing.T) {
+	log := join("```"+header+"a", header+"see `b`", zapStart+`"c"}`+"```", zapStart+`"cut`+"`")
+	logtest.Equal(t, []string{"1 klog: a", "2 klog: see `b`", "3 zap: c", "4 zap: cut` [JSON is cut off at byte 79]"}, outline(read(t, log, nil)))
 }

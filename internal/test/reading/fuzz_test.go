@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,6 +38,10 @@ func seeds(tb testing.TB) (logs []string) {
 	}
 	for _, x := range exports {
 		logs = append(logs, x.write([]string{traceStart, traceEnd, zapStart + `"z"}`}))
+	}
+	rebuilt := rebuiltLogs(1)
+	for _, name := range slices.Sorted(maps.Keys(rebuilt)) {
+		logs = append(logs, rebuilt[name])
 	}
 	for _, c := range []envelope{syslogFile, cri} {
 		logs = append(logs, reversed(ticking(c.carry(join(header+"a", "\tb", traceStart, zapStart+`"z"}`, traceEnd), "node-a"))))
@@ -190,7 +195,11 @@ func numberLines(log string, mask uint32) (numbered string, numbers map[int64]in
 func holdsWrapper(line string) bool {
 	var e jsonwrapper.Entry
 	for i := range len(line) {
-		if line[i] == '{' && e.Read([]byte(line[i:])) {
+		if line[i] != '{' {
+			continue
+		}
+		e.Read([]byte(line[i:]))
+		if _, found := e.AppendLine(nil, func([]byte) bool { return true }); found != jsonwrapper.Nothing {
 			return true
 		}
 	}

@@ -56,6 +56,7 @@ var records = []struct {
 	{"logrus", "logrus", `time="2024-03-07T09:15:02Z" level=info msg=STRING attempt=2`},
 	{"logrus on a terminal", "logrus", "WARN[0012] Retrying                                      error=STRING"},
 	{"logrus JSON", "logrus", `{"attempt":2,"level":"info","msg":STRING,"time":"2024-03-07T09:15:02Z"}`},
+	{"dmesg -T", "dmesg", "[Thu Mar  7 09:15:02 2024] TEXT"},
 	{"slog", "logfmt", `time=2024-03-07T09:15:02.120Z level=INFO msg=STRING attempt=2`},
 	{"go-kit", "logfmt", `ts=2024-03-07T09:15:02.120Z caller=a.go:7 level=warn msg=STRING`},
 	{"Talos's controllers", "zap-console", `2024-03-07T09:15:02.120Z WARN address skipped {"a": STRING}`},

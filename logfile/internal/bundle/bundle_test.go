@@ -259,3 +259,17 @@ func TestHeldTextOfAnySizeKeepsItsError(t *testing.T) {
 		}
 	}
 }
+
+func TestPaddingAfterACompressedStream(t *testing.T) {
+	tar, padding := files{"a.log": one}.Tar(), strings.Repeat("\x00", 5000)
+	files{"a.tgz": gz(tar) + padding, "b.tzst": zst(tar) + padding, "c.tgz": gz(tar) + padding + "more"}.Enter(t)
+	w := newWalk(t, "")
+	assert.Equal(t, files{"a.tgz/a.log": one, "b.tzst/a.log": one, "c.tgz/a.log": one}, w.read("a.tgz", "b.tzst", "c.tgz"))
+	require.Len(t, w.errs, 1)
+	assert.ErrorContains(t, w.errs[0], "c.tgz")
+}
+
+func TestBackslashesInTheNamesOfAZip(t *testing.T) {
+	files{"a.zip": files{`pods\`: "", `pods\a.log`: one}.Zip()}.Enter(t)
+	assert.Equal(t, files{"a.zip/pods/a.log": one}, newWalk(t, "").read("a.zip"))
+}

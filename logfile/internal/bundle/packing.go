@@ -13,13 +13,14 @@ import (
 	"github.com/therootcompany/xz"
 
 	"github.com/kubelog/kubelog/internal/scan/packing"
+	"github.com/kubelog/kubelog/logfile/internal/gcloudyaml"
 )
 
 // A content is a file with its compression taken off: text, or an archive.
 type content struct {
 	*bufio.Reader
 	packing packing.Kind // packing.None, packing.Tar or packing.Zip
-	layers  int          // of compression
+	layers  int          // of compression, and one for gcloud's YAML, which is turned into JSON
 	closers []io.Closer
 }
 
@@ -42,16 +43,21 @@ func unpack(r io.Reader, depth int, limit func(io.Reader) io.Reader) (*content, 
 			c.Close()
 			return nil, errTooDeep
 		}
+		if c.packing == packing.None && gcloudyaml.Starts(c.Reader) {
+			c.Reader = bufio.NewReader(gcloudyaml.NewReader(c.Reader))
+			c.layers++
+		}
 		if c.packing == packing.None || c.packing == packing.Tar || c.packing == packing.Zip {
 			return c, nil
 		}
-		inner, err := decompress(bufio.NewReader(c.Reader), c.packing)
+		stored := bufio.NewReader(c.Reader)
+		inner, err := decompress(stored, c.packing)
 		if err != nil {
 			c.Close()
 			return nil, fmt.Errorf("%s: %w", c.packing, explain(err))
 		}
 		c.closers = append(c.closers, inner)
-		r = limit(translated{inner, explain})
+		r = limit(translated{inner, func(err error) error { return explain(ignorePadding(err, stored)) }})
 	}
 }
 
@@ -88,8 +94,29 @@ func sniff(r *bufio.Reader) packing.Kind {
 	return packing.Of(head)
 }
 
-// IsPacked reports whether r starts as compressed data or an archive does.
-func IsPacked(r io.Reader) bool { return sniff(bufio.NewReader(r)) != packing.None }
+// IsPacked reports whether r starts as a file does whose text is not its bytes.
+func IsPacked(r io.Reader) bool {
+	head := bufio.NewReader(r)
+	return sniff(head) != packing.None || gcloudyaml.Starts(head)
+}
+
+// ignorePadding returns io.EOF if a decompressor has come to the end of a stream, and failed to find
+// another in the NUL bytes with which the tar of macOS and BSD fills its last block.
+func ignorePadding(err error, rest *bufio.Reader) error {
+	if !errors.Is(err, gzip.ErrHeader) && !errors.Is(err, zstd.ErrMagicMismatch) && err != errAfterBzip2 {
+		return err
+	}
+	for {
+		switch c, readErr := rest.ReadByte(); {
+		case readErr != nil:
+			return readErr
+		case c != 0:
+			return err
+		}
+	}
+}
+
+const errAfterBzip2 = bzip2.StructuralError("bad magic value in continuation file")
 
 // explain puts a decompressor's error into words that say what to do.
 func explain(err error) error {

@@ -25,7 +25,7 @@ func (w *Walker) addZip(ctx context.Context, f *File, c *content) error {
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	archive.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor(zstd.WithDecoderMaxWindow(maxWindow)))
 	for _, entry := range archive.File {
-		m, err := w.member(f, c, entry.Name, int64(entry.UncompressedSize64))
+		m, err := w.member(f, c, withSlashes(entry.Name), int64(entry.UncompressedSize64))
 		switch {
 		case err != nil:
 			return err
@@ -33,13 +33,16 @@ func (w *Walker) addZip(ctx context.Context, f *File, c *content) error {
 			return nil
 		case entry.Flags&zipEncrypted != 0:
 			w.Fail(m.Name, errors.New("encrypted; unpack the bundle first"))
-		case entry.Mode().IsRegular():
+		case entry.Mode().IsRegular() && !strings.HasSuffix(entry.Name, `\`):
 			m.open = entry.Open
 			w.addClosed(ctx, m)
 		}
 	}
 	return nil
 }
+
+// withSlashes mends the names that PowerShell's Compress-Archive writes.
+func withSlashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 
 // randomAccess is for a zip, whose table of contents is at its end.
 func (w *Walker) randomAccess(ctx context.Context, f *File, c *content) (*io.SectionReader, error) {
@@ -78,7 +81,8 @@ func (w *Walker) addCutZip(ctx context.Context, f *File, c *content, stored *io.
 		if err != nil {
 			break
 		}
-		m, err := w.member(f, c, string(name[:h.NameSize]), int64(h.Size))
+		path := withSlashes(string(name[:h.NameSize]))
+		m, err := w.member(f, c, path, int64(h.Size))
 		if err != nil {
 			return err
 		}
@@ -88,7 +92,7 @@ func (w *Walker) addCutZip(ctx context.Context, f *File, c *content, stored *io.
 		if readable && h.Method == zip.Deflate { // which knows its own end
 			data = f.budget.finding(untilCut(flate.NewReader(src)))
 		}
-		if readable && !strings.HasSuffix(string(name[:h.NameSize]), "/") {
+		if readable && !strings.HasSuffix(path, "/") {
 			w.add(ctx, m, data, true)
 		}
 		_, err = io.Copy(io.Discard, data)

@@ -154,6 +154,10 @@ func (c *cluster) caveats(verdict *Finding) (caveats []string) {
 	for _, group := range c.neverUp() {
 		caveats = append(caveats, fmt.Sprintf("The API group %s was not available from the start, and no client is seen to need it.", group))
 	}
+	if c.Load.Untimed > c.Load.Count {
+		caveats = append(caveats, "The audit log does not say how long requests took, as that of GKE and the legacy format do not. "+
+			"So it shows which failed, but not which were slow. GKE logs reads only if its Data Access logs are on.")
+	}
 	if verdict.Cause != None {
 		return caveats
 	}

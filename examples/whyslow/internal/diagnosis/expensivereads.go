@@ -9,7 +9,7 @@ import (
 )
 
 var expensiveReadsChecks = []string{
-	"apiserver_response_sizes{verb=\"LIST\"} by resource, and the audit log for who lists",
+	"apiserver_response_sizes_sum{verb=\"LIST\"} by resource, and the audit log for who lists",
 	"whether the client can watch, or list with a limit and a selector",
 }
 

@@ -100,6 +100,12 @@ func (c *cluster) allClear(hasMinorEpisodes bool) Finding {
 			Summary: "These logs show nothing slow, but they are not the ones that would.",
 		}
 	}
+	if c.Load.Untimed > c.Load.Count && !c.has(fact.Servers&^fact.Audit) {
+		return Finding{
+			Cause: Unknown, Missing: "the log of kube-apiserver", When: c.covered(),
+			Summary: "The audit log shows no lasting failure, but it has no durations, and so cannot show whether anything was slow.",
+		}
+	}
 	if p := c.mostlyErrors(); p != nil {
 		own := slices.Concat(c.Of(fact.StrangeError), c.Of(fact.OtherError)).Where(func(f *fact.Fact) bool { return f.Process == p })
 		return Finding{

@@ -17,7 +17,8 @@ type layer struct {
 
 // A load is of all requests in the audit log.
 type load struct {
-	Count int `json:"requests"`
+	Count   int `json:"requests"`
+	Untimed int `json:"untimed,omitzero"` // of those, how many have no duration, and so no part in the latency
 	latency
 	Users     []share `json:"users,omitempty"`
 	Clients   []share `json:"clients,omitempty"`
@@ -25,10 +26,10 @@ type load struct {
 }
 
 type latency struct {
-	P50 time.Duration `json:"p50_ns"`
-	P90 time.Duration `json:"p90_ns"`
-	P99 time.Duration `json:"p99_ns"`
-	Max time.Duration `json:"max_ns"`
+	P50 time.Duration `json:"p50_ns,omitzero"`
+	P90 time.Duration `json:"p90_ns,omitzero"`
+	P99 time.Duration `json:"p99_ns,omitzero"`
+	Max time.Duration `json:"max_ns,omitzero"`
 }
 
 type share struct {
@@ -58,10 +59,10 @@ func layers(t *timeline.Timeline) (all []layer) {
 }
 
 func loadOf(l *timeline.Load) *load {
-	if l.Count == 0 {
+	if l.Count+l.Untimed == 0 {
 		return nil
 	}
-	return &load{l.Count, latencyOf(&l.Layer), commonest(l.Users), commonest(l.Clients), commonest(l.Resources)}
+	return &load{l.Count + l.Untimed, l.Untimed, latencyOf(&l.Layer), commonest(l.Users), commonest(l.Clients), commonest(l.Resources)}
 }
 
 func latencyOf(l *timeline.Layer) latency {

@@ -40,7 +40,7 @@ func (r *Report) Page() *page.Page {
 			Steps: pageShares(l.Steps), Resources: pageShares(m.victims(l.Resources)), Clients: clientShares(m.victims(l.Clients)),
 		})
 	}
-	if l := r.Load; l != nil {
+	if l := r.Load; l != nil && l.Count > l.Untimed {
 		p.Load = &page.Layer{
 			Count: l.Count, Latency: page.Latency(l.latency),
 			Resources: pageShares(l.Resources), Clients: clientShares(l.Clients), Users: pageShares(l.Users),

@@ -38,6 +38,7 @@ type Report struct {
 	Exits        []exit            `json:"exits,omitempty"`
 	Coverage     []coverage        `json:"coverage,omitempty"`
 	SkippedFiles []cli.SkippedFile `json:"skipped_files,omitempty"`
+	MostlyPlain  []cli.PlainLog    `json:"mostly_plain,omitempty"`
 
 	timeline  *timeline.Timeline
 	diagnosis *diagnosis.Diagnosis
@@ -106,7 +107,7 @@ type coverage struct {
 // New returns the report of d, which is of t.
 func New(t *timeline.Timeline, d *diagnosis.Diagnosis, skipped cli.Skipped) *Report {
 	r := &Report{
-		Next: d.Checks(), Logs: len(t.Logs), Skipped: skipped.Count, SkippedFiles: skipped.Files,
+		Next: d.Checks(), Logs: len(t.Logs), Skipped: skipped.Count, SkippedFiles: skipped.Files, MostlyPlain: skipped.MostlyPlain,
 		Events: t.Events, Damaged: t.Damaged, Duplicates: t.Duplicates, SlowRequests: t.Etcd.Count,
 		Layers: layers(t), Load: loadOf(&t.Load),
 		timeline: t, diagnosis: d, zone: zoneOf(t), names: newLogNames(t),
@@ -119,6 +120,9 @@ func New(t *timeline.Timeline, d *diagnosis.Diagnosis, skipped cli.Skipped) *Rep
 		r.Others = append(r.Others, r.findingOf(&d.Others[i]))
 	}
 	r.Notes = r.notes()
+	for _, line := range cli.DescribePlain(skipped, t.Short) {
+		r.Notes = append(r.Notes, strings.ToUpper(line[:1])+line[1:]+".")
+	}
 	r.Errors = r.errorKinds()
 	for _, l := range t.Loops {
 		r.Repeats = append(r.Repeats, repeat{l.Message, l.Count, l.PerSecond(), l.Source, l.Line})

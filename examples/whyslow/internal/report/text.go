@@ -165,8 +165,8 @@ func (r *Report) latencyRows() (rows [][]string) {
 	for _, l := range r.Layers {
 		add(l.Name, plural(l.Count, "slow request"), l.latency)
 	}
-	if r.Load != nil {
-		add("audit", "all "+plural(r.Load.Count, "request"), r.Load.latency)
+	if timed := r.timeline.Load.Count; timed > 0 {
+		add("audit", "all "+plural(timed, "request"), r.Load.latency)
 	}
 	return rows
 }

@@ -103,7 +103,7 @@ func hasFailedOpen(e *kubelog.Event) bool {
 // httpLine takes the line that the apiserver logs for each request at -v=3.
 func (s *requestScanner) httpLine(e *kubelog.Event, r *klog.HTTPRequest) {
 	wentWell := r.Took < SlowRequest && !isFailure(r.Status)
-	if wentWell || r.Hijacked || isLongRunning(r.Verb, r.URI, r.Object.Subresource) {
+	if wentWell || r.Hijacked || r.Status == http.StatusSwitchingProtocols || isLongRunning(r.Verb, r.URI, r.Object.Subresource) {
 		return
 	}
 	verb := strings.ToLower(s.intern(r.Verb))
@@ -245,8 +245,8 @@ func mayBeLarge(uri []byte) bool {
 // isLongRunning reports whether a request is meant to last.
 func isLongRunning(verb, uri, subresource []byte) bool {
 	switch string(subresource) {
-	case "log", "exec", "attach", "portforward", "proxy":
+	case "log", "exec", "attach", "portforward", "proxy", "instantiatebinary":
 		return true
 	}
-	return startsWith(verb, "WATCH", "CONNECT") || containsAny(uri, "watch=true", "watch=1", "/watch/", "/debug/pprof/")
+	return startsWith(verb, "WATCH", "CONNECT") || containsAny(uri, "watch=true", "watch=1", "/watch/", "/debug/pprof/", "/imagestreamimports")
 }

@@ -67,7 +67,7 @@ func distinctExits(reports, starts fact.Facts) (exits fact.Facts) {
 // killer knows best, and then the program itself.
 func knowsBetter(report, earlier *fact.Fact) bool {
 	if report.Kind == fact.OOMKilled {
-		return true
+		return earlier.Kind != fact.OOMKilled || earlier.Error == oomBySystemd
 	}
 	return earlier.Kind != fact.OOMKilled && earlier.Op == byOnlooker && report.Op != byOnlooker
 }
@@ -88,7 +88,9 @@ func sameExit(exits fact.Facts, report *fact.Fact, starts fact.Facts) int {
 		})
 		// Without a start to go by, the same words again are the next exit.
 		sameWords := report.Kind == exit.Kind && report.Op == exit.Op && report.Error == exit.Error && report.Error != ""
-		if restarted || (sameWords && apart > time.Second) {
+		sameLog := report.Process.Source == exit.Process.Source // dmesg -T can be seconds off the syslog's copy
+		atOnce := apart <= time.Second || (report.Error == oomBySystemd && apart < 10*time.Second) // it says so again after its clean-up
+		if restarted || (sameWords && sameLog && !atOnce) {
 			return -1
 		}
 		return i

@@ -25,7 +25,7 @@ func (s *lifecycleScanner) read(e *kubelog.Event) {
 	case nil:
 		s.untypedStep(e)
 	default:
-		if e.Level >= kubelog.LevelFatal {
+		if e.Level >= kubelog.LevelFatal && e.Format != k3slog.FormatDmesg {
 			s.crash(e)
 		}
 	}
@@ -63,7 +63,9 @@ func (s *lifecycleScanner) lifecycleStep(e *kubelog.Event, r *k3slog.Lifecycle) 
 	case k3slog.LifecycleFatal, k3slog.LifecyclePanic:
 		s.crashCause(e, r.Error)
 		s.crash(e)
-	case k3slog.LifecycleEnded:
+	case k3slog.LifecycleFinished:
+		s.note(e, fact.Fact{Kind: fact.Stopped})
+	case k3slog.LifecycleEnded, k3slog.LifecycleOOMKill, k3slog.LifecycleTimedOut:
 		s.unitEnded(e, r)
 	}
 }
@@ -103,8 +105,14 @@ func (s *lifecycleScanner) crash(e *kubelog.Event) {
 		kind = fact.Panic
 	}
 	why := strings.TrimPrefix(strings.TrimPrefix(s.sentence(e), "panic: "), "command failed: ")
+	if r, ok := s.record.(*k3slog.Lifecycle); ok && startsWith(e.Message, "Shutdown request") {
+		why = s.intern(r.Error)
+	}
 	s.note(e, fact.Fact{Kind: kind, Error: why, Reason: reasonOf([]byte(why))})
 }
+
+// oomBySystemd stands for the details of an OOM kill that only systemd has reported.
+const oomBySystemd = "systemd says so"
 
 // byOnlooker is the Op of a fact that the kernel or systemd reports of another program.
 const byOnlooker = "onlooker"
@@ -116,6 +124,12 @@ func (s *lifecycleScanner) unitEnded(e *kubelog.Event, r *k3slog.Lifecycle) {
 	}
 	f := fact.Fact{Kind: fact.Killed, Subject: role.Program(), Op: byOnlooker, Error: s.intern(r.Signal)}
 	switch {
+	case r.Action == k3slog.LifecycleOOMKill:
+		f.Kind = fact.OOMKilled
+		f.Error = oomBySystemd
+	case r.Action == k3slog.LifecycleTimedOut:
+		f.Kind = fact.Fatal
+		f.Error = "systemd ended it: " + s.intern(before(r.Error, "."))
 	case f.Error == "TERM", f.Error == "INT", f.Error == "" && r.Status == 0:
 		f.Kind = fact.Stopped
 	case f.Error == "":

@@ -11,7 +11,10 @@ import (
 // A Load sums up all requests in the audit log, but for those that are meant to last.
 type Load struct {
 	Layer
-	Users Tally
+	// Untimed counts those without a duration, as all are in GKE's log and in the legacy format.
+	// The times and the percentiles leave them out.
+	Untimed int
+	Users   Tally
 	// Rates counts the requests of each client in each Step of time.
 	Rates map[Bin]int
 	Step  time.Duration
@@ -50,6 +53,7 @@ func (l *Load) widen(step time.Duration) {
 func (l *Load) include(c *loadCounter) {
 	c.spill()
 	l.Layer.include(&c.Layer)
+	l.Untimed += c.Untimed
 	l.Users.include(c.Users)
 	if c.Step > l.Step {
 		l.widen(c.Step)
@@ -102,7 +106,11 @@ func (c *loadCounter) count(t *tools, e *kubelog.Event, a *klog.Audit) {
 		cell.second = second
 	}
 	cell.inSecond++
-	c.add(took, e.Line, e.Time)
+	if a.HasTook {
+		c.add(took, e.Line, e.Time)
+	} else {
+		c.Untimed++
+	}
 }
 
 func (c *loadCounter) flush(cell *loadCell) {

@@ -77,7 +77,7 @@ type loopFinder struct {
 var loopSeed = maphash.MakeSeed()
 
 func (lf *loopFinder) see(e *kubelog.Event, record kubelog.Record) {
-	if e.Time.IsZero() || e.Format == kubelog.FormatPlain || isChatter(e, record) {
+	if e.Time.IsZero() || !isProgramsRecord(e) || isChatter(e, record) {
 		return
 	}
 	key, routine := lf.identify(e, record)

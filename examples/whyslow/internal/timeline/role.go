@@ -89,7 +89,7 @@ func programNamed(name string) fact.Role {
 // learnRole goes by the place in the source that wrote e, which outranks any name.
 func (r *run) learnRole(e *kubelog.Event) {
 	switch e.Format {
-	case kubelog.FormatPlain:
+	case kubelog.FormatPlain, k3slog.FormatDmesg:
 	case klog.FormatText, klog.FormatJSON:
 		r.learnFromFile(e.Caller.File[bytes.LastIndexByte(e.Caller.File, '/')+1:])
 		r.Roles |= r.named &^ (fact.Etcd | fact.Kine)

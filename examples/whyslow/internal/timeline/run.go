@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
+	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/logfile"
 )
 
@@ -35,9 +36,14 @@ type run struct {
 // isBystander reports whether r's lines are to be ignored. They can overrule its name.
 func (r *run) isBystander() bool { return r.bystander && r.Roles == 0 }
 
+// isProgramsRecord reports whether e is in a known format that is not the kernel's.
+func isProgramsRecord(e *kubelog.Event) bool {
+	return e.Format != kubelog.FormatPlain && e.Format != k3slog.FormatDmesg
+}
+
 func (r *run) saw(e *kubelog.Event, guessedZone bool) {
 	r.Extend(e.Time)
-	if e.Format == kubelog.FormatPlain {
+	if !isProgramsRecord(e) {
 		return
 	}
 	r.Records++

@@ -94,7 +94,7 @@ func (s *scanner) event(e *kubelog.Event) {
 		s.read(s.redactor.Redact(e))
 	}
 	s.run.saw(e, guessesZone(e))
-	if e.Format != kubelog.FormatPlain {
+	if isProgramsRecord(e) {
 		s.latestTime = e.Time
 	}
 }

@@ -46,8 +46,10 @@ func (e *Values) AddText(c Column, text []byte) {
 	e.added = append(append(append(e.scan.Src, '"'), text...), '"')
 	e.scan.Src = e.added
 	e.keep(c.place, start, len(e.added))
-	if e.Has(Message) && e.values[Message].start == start {
-		e.plainMessageAt = start
+	for _, claim := range c.key.claims {
+		if v := &e.values[claim.role]; v.start == start {
+			v.plain = true
+		}
 	}
 }
 
@@ -58,7 +60,16 @@ func (e *Values) AddJSON(c Column, value []byte) {
 	}
 	e.added = append(e.scan.Src, value...)
 	e.scan = jsonscan.Scanner{Src: e.added, Pos: len(e.scan.Src)}
+	e.object = e.added[:len(e.object)]
 	e.readValue(c.place)
+}
+
+// SetObject starts on an entry that is a JSON object.
+func (e *Values) SetObject(object []byte) {
+	e.added = append(e.added[:0], object...)
+	e.Read(e.added)
+	e.rows = 0
+	e.ofCarrier = true
 }
 
 // AddMembers adds the members of a JSON object.

@@ -2,8 +2,11 @@ package wrapper
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
+	"github.com/kubelog/kubelog/internal/scan/word"
+	"github.com/kubelog/kubelog/internal/simd"
 )
 
 // What is added to the rank of a path, so that a plain string at the top wins.
@@ -19,34 +22,41 @@ const (
 type Entry struct {
 	scan jsonscan.Scanner
 
-	found   uint32 // a bit for each of values that is set
-	values  [kept]value
-	members int    // at the top
-	rows    uint32 // a bit for each row that has all of those members
-	proven  bool
+	object []byte // all of the entry, or nil if it is no JSON object
 
-	ofCarrier      bool // it is a Values
-	plainMessageAt int  // where a message starts that has no escapes although it is in quotes, or -1
+	found      uint64 // a bit for each of values that is set
+	values     [kept]value
+	otherTimes []value // for when the best cannot be read
+	roles      uint64  // a bit for each role that any key has
 
-	compact *compactReader // the fast path's
+	members        int    // at the top
+	rows           uint32 // a bit for each row that has all of those members
+	unknown        int    // members that mean nothing, at the top or where all paths count again
+	hasOtherObject bool   // an object that means nothing, at any depth that was read
+	ofCarrier      bool   // it is a Values
+
+	// Scratch.
+	compact        *compactReader // the fast path's
+	inner          *Entry
+	unquoted, path []byte
 }
 
 // A value is the best so far for a role.
 type value struct {
 	start, end int
 	rank       uint16
+	plain      bool // it is in quotes, but has no escapes
 	key        *Key
 }
 
-// Read looks through the object that b holds, and reports whether it has a message.
-// After damage, it keeps what came before.
-func (e *Entry) Read(b []byte) bool {
+// Read looks through the object that b holds. After damage, it keeps what came before.
+func (e *Entry) Read(b []byte) {
 	e.begin(b)
+	e.object = b
 	if e.scan.Open('{') && !e.readCompact() {
 		e.readMembers(place{})
 	}
 	e.scan.End()
-	return e.HasMessage()
 }
 
 func (e *Entry) begin(b []byte) {
@@ -54,16 +64,22 @@ func (e *Entry) begin(b []byte) {
 	e.found = 0
 	e.members = 0
 	e.rows = ^uint32(0)
-	e.proven = false
+	e.object = nil
+	e.otherTimes = e.otherTimes[:0]
+	e.roles = 0
+	e.unknown = 0
+	e.hasOtherObject = false
 	e.ofCarrier = false
-	e.plainMessageAt = -1
 	if e.compact != nil {
 		e.compact.unescapedAt = -1
 	}
 }
 
-// HasMessage reports whether the entry holds a line.
+// HasMessage reports whether the entry has a key for a line, or is an audit event under other keys.
 func (e *Entry) HasMessage() bool {
+	if e.IsAudit() {
+		return true
+	}
 	message := e.Raw(Message)
 	if len(message) == 0 {
 		return false
@@ -96,6 +112,8 @@ func (e *Entry) readMembers(p place) {
 		member := p.member(name)
 		if p.key == nil {
 			e.count(member.key)
+		} else if member.key.IsOther() && p.key.Has(nested) {
+			e.unknown++
 		}
 		e.readValue(member)
 	}
@@ -104,8 +122,9 @@ func (e *Entry) readMembers(p place) {
 // count notes a member at the top.
 func (e *Entry) count(k *Key) {
 	e.members++
-	if k == nil {
+	if k.IsOther() {
 		e.rows = 0
+		e.unknown++
 	} else {
 		e.rows &= k.rows
 	}
@@ -120,14 +139,19 @@ func (e *Entry) readValue(p place) {
 	} else if s.Open('{') {
 		e.readMembers(p)
 	}
-	if p.key != nil && s.Pos > start {
+	switch {
+	case p.key == nil:
+		e.hasOtherObject = e.hasOtherObject || first == '{'
+	case first == '[' && p.key.Has(pairs):
+		e.readPairs(s.Src[start:s.Pos], p)
+	case s.Pos > start:
 		e.keep(p, start, s.Pos)
 	}
 }
 
 // keep gives the value at p to each role for which it is the best so far.
 func (e *Entry) keep(p place, start, end int) {
-	e.proven = e.proven || p.key.Proves()
+	e.roles |= p.key.roles
 	penalty := p.nesting * forNesting
 	switch first := e.scan.Src[start]; {
 	case first == '"' && end-start <= len(`""`):
@@ -138,24 +162,47 @@ func (e *Entry) keep(p place, start, end int) {
 		penalty += forNull
 	}
 	for _, c := range p.key.claims {
-		v := &e.values[c.role]
-		if e.Has(c.role) && v.rank <= c.rank+penalty {
+		best, v := &e.values[c.role], value{start: start, end: end, rank: c.rank + penalty, key: p.key}
+		if !e.Has(c.role) {
+			e.found |= 1 << c.role
+			*best = v
 			continue
 		}
-		e.found |= 1 << c.role
-		*v = value{start, end, c.rank + penalty, p.key}
+		if v.rank < best.rank {
+			*best, v = v, *best
+		}
+		if c.role == Time && len(e.otherTimes) < maxOtherTimes {
+			e.otherTimes = append(e.otherTimes, v)
+		}
 	}
+}
+
+const maxOtherTimes = 8
+
+// offsetOf returns where a part of the entry's text starts.
+func (e *Entry) offsetOf(part []byte) int { return simd.Distance(e.scan.Src, part) }
+
+// forget drops the values that lie in a part of the entry's text.
+func (e *Entry) forget(part []byte) {
+	start := e.offsetOf(part)
+	isWithin := func(v value) bool { return start <= v.start && v.start < start+len(part) }
+	for r := range kept {
+		if e.Has(r) && isWithin(e.values[r]) {
+			e.found &^= 1 << r
+		}
+	}
+	e.otherTimes = slices.DeleteFunc(e.otherTimes, isWithin)
 }
 
 // Evident reports whether the keys alone show that the entry is a wrapper. Otherwise it
 // may be a program's own JSON, whose other keys must not be lost.
 func (e *Entry) Evident() bool {
 	fitsOneRow := e.rows != 0 && (e.members > 1 || e.Problem() != "")
-	return e.proven || e.ofCarrier || fitsOneRow || e.IsDocker()
+	return e.IsProven() || e.ofCarrier || fitsOneRow || e.IsDocker()
 }
 
 // IsProven reports whether the entry has a key that only a wrapper has.
-func (e *Entry) IsProven() bool { return e.proven }
+func (e *Entry) IsProven() bool { return e.roles&(1<<proof) != 0 }
 
 // IsDocker reports whether the entry has no keys but those of Docker's json-file.
 func (e *Entry) IsDocker() bool { return e.rows&(1<<dockerRow) != 0 }
@@ -191,12 +238,25 @@ func (e *Entry) Raw(r Role) []byte {
 
 // Text returns the string that has a role, with its escapes, or the number. Of a field
 // that is repeated it returns the first.
-func (e *Entry) Text(r Role) []byte {
-	b := e.Raw(r)
-	if len(b) >= 2 && b[0] == '"' && b[len(b)-1] == '"' {
+func (e *Entry) Text(r Role) []byte { return textOf(e.Raw(r)) }
+
+// textOf is Text for a value. That of a tag has its colon in place of the first quote.
+func textOf(b []byte) []byte {
+	if len(b) >= 2 && (b[0] == '"' || b[0] == ':') && b[len(b)-1] == '"' {
 		return b[1 : len(b)-1]
 	}
 	return otherText(b)
+}
+
+// unescaped is Text without the escapes. It is valid until the next call.
+func (e *Entry) unescaped(r Role) []byte {
+	raw := e.Raw(r)
+	if !word.HasPrefix(raw, `"`) || e.values[r].plain {
+		return e.Text(r)
+	}
+	s := jsonscan.Scanner{Src: raw}
+	e.unquoted = s.AppendString(e.unquoted[:0])
+	return e.unquoted
 }
 
 func otherText(b []byte) []byte {
@@ -216,7 +276,7 @@ func otherText(b []byte) []byte {
 // sender, leaving aside the stream. It appends nothing if the entry names none.
 func (e *Entry) AppendNames(dst []byte) []byte {
 	for roles := e.found & (1<<Stream - 1<<Host); roles != 0; roles &= roles - 1 {
-		r := Role(bits.TrailingZeros32(roles))
+		r := Role(bits.TrailingZeros64(roles))
 		dst = append(append(dst, byte(r)), e.Raw(r)...)
 	}
 	return dst

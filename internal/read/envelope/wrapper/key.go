@@ -12,7 +12,8 @@ type Key struct {
 	parent     uint8 // the id of the Key whose object holds this one, or 0
 	id         uint8 // not 0 if longer paths lead through this one
 	claims     []claim
-	roles      uint32 // a bit for each Role
+	roles      uint64 // a bit for each Role
+	below      uint64 // likewise, with those of the keys that paths through this one lead to
 	rows       uint32 // a bit for each row that has a path through this key
 }
 
@@ -53,6 +54,7 @@ func (c *compiler) add(path string, role Role, row int) {
 	for name := range strings.SplitSeq(strings.ReplaceAll(path, `\.`, "\x00"), ".") {
 		k = c.child(k, strings.ReplaceAll(name, "\x00", "."))
 		k.rows |= 1 << row
+		k.below |= 1 << role
 	}
 	if role < kept && !k.Has(role) {
 		c.rank++
@@ -147,7 +149,16 @@ func (k *Key) Proves() bool { return k.Has(proof) }
 // NamesSender reports whether the value of k can say who wrote a line.
 func (k *Key) NamesSender() bool {
 	const senders = 1<<(Stream+1) - 1<<Host
-	return k != nil && k.roles&(senders|1<<nested) != 0
+	return k != nil && k.below&(senders|1<<nested|1<<pairs) != 0
+}
+
+// HoldsLine reports whether k has a message, or the main part of an audit event under other keys.
+func (k *Key) HoldsLine() bool { return k.Has(Message) || k.Has(auditURI) || k.Has(gkeMethod) }
+
+// IsOther reports whether k, which may be nil, means nothing in a wrapper around a message.
+func (k *Key) IsOther() bool {
+	const elsewhere = 1<<kept - 1<<auditID | 1<<recordKey
+	return k == nil || k.below&^elsewhere == 0
 }
 
 // HoldsObject reports whether paths lead on through k.

@@ -2,18 +2,69 @@ package wrapper
 
 import (
 	"bytes"
-	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
 	"github.com/kubelog/kubelog/internal/scan/number"
 	"github.com/kubelog/kubelog/internal/scan/sniff"
-	"github.com/kubelog/kubelog/internal/scan/stamp"
 	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
-// AppendMessage appends the line that the entry holds, after Read has found one.
+// A Finding says what AppendLine has appended.
+type Finding uint8
+
+// The findings.
+const (
+	Nothing    Finding = iota // the entry may be a program's own JSON
+	TheLine                   // of the log
+	WholeEntry                // since no part of it is plainly the line
+)
+
+// AppendLine appends the line of the log that the entry holds. isPartOfRecord tells a text that plainly is one.
+func (e *Entry) AppendLine(dst []byte, isPartOfRecord func([]byte) bool) ([]byte, Finding) {
+	start, hasMessage := len(dst), e.HasMessage()
+	if hasMessage {
+		dst = append(e.AppendMessage(dst), e.Unread()...)
+	}
+	inDoubt := !e.Evident() || e.hasOtherObject || e.roles&(1<<recordKey) != 0 || e.mayLoseKeys()
+	if hasMessage && (!inDoubt || isPartOfRecord(dst[start:])) {
+		return dst, TheLine
+	}
+	if e.mayHoldParsed() {
+		end, found := len(dst), false
+		dst, found = e.appendParsed(dst)
+		if found {
+			return append(append(dst[:start], dst[end:]...), e.Unread()...), TheLine
+		}
+	}
+	switch {
+	case !hasMessage || !e.Evident():
+		return dst[:start], Nothing
+	case e.mayLoseKeys() && !e.messageIsWrapper():
+		return append(dst[:start], e.object...), WholeEntry
+	}
+	return dst, TheLine
+}
+
+// mayLoseKeys reports whether the message is an object under a key that has other meanings too, beside
+// keys that mean nothing here. In the documents of the Beats, "log" says from which file a line is.
+func (e *Entry) mayLoseKeys() bool {
+	return e.unknown > 0 && word.HasPrefix(e.Raw(Message), "{") && !e.values[Message].key.Proves()
+}
+
+func (e *Entry) messageIsWrapper() bool {
+	if e.inner == nil {
+		e.inner = new(Entry)
+	}
+	e.inner.Read(e.Raw(Message))
+	return e.inner.HasMessage() && e.inner.Evident()
+}
+
+// AppendMessage appends the message of an entry that has one.
 func (e *Entry) AppendMessage(dst []byte) []byte {
+	if e.IsAudit() {
+		return e.appendAudit(dst)
+	}
 	if e.LeftOut() {
 		return append(dst, e.scan.Src...)
 	}
@@ -27,8 +78,10 @@ func (e *Entry) AppendMessage(dst []byte) []byte {
 
 // appendText appends what the value of the message says.
 func (e *Entry) appendText(dst []byte) []byte {
-	if e.values[Message].start == e.plainMessageAt {
+	if v := &e.values[Message]; v.plain {
 		return append(dst, e.Text(Message)...)
+	} else if v.key.Has(typed) {
+		return appendUntyped(dst, []byte(v.key.name), e.Raw(Message), 0)
 	}
 	if text, ok := e.unescapedMessage(); ok {
 		return append(dst, text...)
@@ -103,6 +156,9 @@ func klogSeverity(name []byte) byte {
 // IsPartial reports whether the next entry of the same sender goes on with message.
 // Docker says so by leaving out the final newline.
 func (e *Entry) IsPartial(message []byte) bool {
+	if !e.Has(Message) { // a record that was parsed is whole
+		return false
+	}
 	if e.IsDocker() {
 		return e.Problem() == "" && len(e.Text(Stream)) > 0 && !word.HasSuffix(message, "\n")
 	}
@@ -111,45 +167,4 @@ func (e *Entry) IsPartial(message []byte) bool {
 	}
 	flag := e.Text(Partial)
 	return string(flag) == "P" || string(flag) == "line-max" || string(flag) == "true"
-}
-
-// Time returns the entry's time. A klog header at the start of message tells which
-// number in 07/03/2025 is the month.
-func (e *Entry) Time(message []byte) (time.Time, stamp.Lacks) {
-	text := e.Text(Time)
-	if t, ok := parseMicros(text); ok {
-		return t, 0
-	}
-	month := 0
-	if sniff.IsKlog(message) {
-		month, _ = number.Small(message[1:3])
-	}
-	t, lacks := ParseTime(text, month)
-	if lacks == stamp.NoZone && strings.HasSuffix(e.values[Time].key.name, "[UTC]") {
-		return t.In(stamp.Anywhere), 0
-	}
-	return t, lacks
-}
-
-// ParseTime reads a value that is all a time: in ISO 8601, as a count since 1970, or as
-// a viewer prints it. month is as for stamp.Viewer.
-func ParseTime(b []byte, month int) (time.Time, stamp.Lacks) {
-	// No count is this short, but for one that a spreadsheet has rounded to 1.70980E+12.
-	const shortestCount, longestRounded = 10, len("1.70980E+12")
-	if len(b) < shortestCount {
-		return time.Time{}, stamp.NoTime
-	}
-	if t, lacks, n := stamp.ISO(b); n == len(b) {
-		return t, lacks
-	}
-	if t, n := stamp.Epoch(b); n == len(b) && t.Unix() >= 1e9 && (n > longestRounded || word.IsDigit(b[1])) {
-		return t, 0
-	}
-	if t, n := stamp.Viewer(b, month); n == len(b) {
-		return t, stamp.NoZone
-	}
-	if t, lacks, n := stamp.Loose(b); n == len(b) {
-		return t, lacks
-	}
-	return time.Time{}, stamp.NoTime
 }

@@ -4,6 +4,8 @@
 //	{"log":"MSG","stream":"stderr","time":"2025-03-07T09:15:02Z","kubernetes":{"pod_name":"etcd-0"}}
 package wrapper
 
+import "strings"
+
 // A Role is what a value means.
 type Role uint8
 
@@ -28,11 +30,41 @@ const (
 	File
 	Line
 
+	// The parts of an audit event. See audit.go.
+	auditID
+	auditLevel
+	auditStage
+	auditURI
+	auditVerb
+	auditUser
+	auditAddresses
+	auditAgent
+	auditObject
+	auditStatus
+	auditRequest
+	auditResponse
+	auditBegin
+	auditEnd
+	auditAnnotations
+	gkeService
+	gkeMethod
+	gkeResource
+	gkePrincipal
+	gkeImpersonated
+	gkeCode
+	gkeError
+	gkeResponseCode
+	gkeFirst
+	gkeLast
+
 	kept // the roles above have their values kept
 
-	proof  // no program logs this key itself
-	nested // an object in which all paths count again, for less
-	other  // of no use, but usual in this row
+	proof     // no program logs this key itself
+	nested    // an object in which all paths count again, for less
+	pairs     // a list of names and values, among which those of the sender count
+	typed     // a value in OpenTelemetry's form
+	recordKey // a sign that a shipper has merged a record's keys with its own
+	other     // of no use, but usual in this row
 )
 
 // A row gives the paths of one wrapper, with commas between them. A dot leads into
@@ -83,6 +115,10 @@ var table = [...]row{
 		Namespace: "PodNamespace", Pod: "pod_s, PodName", Container: "ContainerName",
 		nested: "properties", proof: "log_s, TimeGenerated, properties.log",
 	},
+	{ // Datadog
+		Message: "attributes.message, content.message", Namespace: "kube_namespace", Container: "kube_container_name", Host: "kube_node",
+		nested: "attributes, content", pairs: "tags", proof: "attributes.message, content.message",
+	},
 	{ // Google Cloud Logging. gcloud heads a column with the last key of its path
 		Message: "textPayload, text_payload, jsonPayload, json_payload", Time: "timestamp",
 		Namespace: "resource.labels.namespace_name, namespace_name", Pod: "resource.labels.pod_name, pod_name",
@@ -99,6 +135,34 @@ var table = [...]row{
 		Message: "_raw", Time: "_time", nested: "result", proof: "_raw",
 	},
 	{ // OpenTelemetry
-		Message: "body.stringValue", Time: "timeUnixNano, observedTimeUnixNano", proof: "timeUnixNano, observedTimeUnixNano",
+		Message: "body.stringValue, body.kvlistValue", Time: "timeUnixNano, observedTimeUnixNano", Stream: "log.iostream",
+		Namespace: "k8s.namespace.name", Pod: "k8s.pod.name", Container: "k8s.container.name", Host: "k8s.node.name",
+		pairs: "attributes, resource.attributes", typed: "body.kvlistValue", proof: "timeUnixNano, observedTimeUnixNano, body.kvlistValue",
 	},
+	{ // Datadog's CSV
+		Message: "Content", Program: "service",
+	},
+	{ // the tables AKSAudit and AKSAuditAdmin
+		auditID: "AuditId", auditLevel: "Level", auditStage: "Stage", auditURI: "RequestUri", auditVerb: "Verb", auditUser: "User",
+		auditAddresses: "SourceIps", auditAgent: "UserAgent", auditObject: "ObjectRef", auditStatus: "ResponseStatus",
+		auditRequest: "RequestObject", auditResponse: "ResponseObject", auditAnnotations: "Annotations",
+		auditBegin: "RequestReceivedTime, RequestReceivedTime [UTC], RequestReceivedTime [Local Time]",
+		auditEnd:   "StageReceivedTime, StageReceivedTime [UTC], StageReceivedTime [Local Time]",
+		proof:      "AuditId, StageReceivedTime",
+	},
+	{ // GKE's audit entries
+		auditID: "operation.id, insertId", gkeFirst: "operation.first", gkeLast: "operation.last", auditAnnotations: "labels",
+		gkeService: inGKEPayload("serviceName"), gkeMethod: inGKEPayload("methodName"), gkeResource: inGKEPayload("resourceName"),
+		gkePrincipal: inGKEPayload("authenticationInfo.principalEmail"), gkeImpersonated: inGKEPayload("authenticationInfo.authoritySelector"),
+		auditAddresses: inGKEPayload("requestMetadata.callerIp"), auditAgent: inGKEPayload("requestMetadata.callerSuppliedUserAgent"),
+		gkeCode: "protoPayload.status.code, protopayload_auditlog.status.code", gkeError: "protoPayload.status.message, protopayload_auditlog.status.message",
+		auditRequest: "protoPayload.request, protopayload_auditlog.requestJson", auditResponse: "protoPayload.response, protopayload_auditlog.responseJson",
+		gkeResponseCode: "protoPayload.response.code", proof: "protoPayload, protopayload_auditlog",
+	},
+	{recordKey: "ts, msg, auditID"},
+}
+
+// inGKEPayload returns the paths of a value in Cloud Logging and in BigQuery, and its head in gcloud's CSV.
+func inGKEPayload(path string) string {
+	return "protoPayload." + path + ", protopayload_auditlog." + path + ", " + path[strings.LastIndexByte(path, '.')+1:]
 }

@@ -16,7 +16,8 @@ import (
 // describe returns the message, the time and the names that are there, between bars.
 func describe(text string) string {
 	var e Entry
-	if !e.Read([]byte(text)) {
+	e.Read([]byte(text))
+	if !e.HasMessage() {
 		return "no message"
 	}
 	message := e.AppendMessage(nil)
@@ -92,7 +93,7 @@ func TestEntries(t *testing.T) {
 func TestAnEntryForgetsTheLastMessage(t *testing.T) {
 	var e Entry
 	for _, c := range [][2]string{{`{"log":"a\tb"}`, "a\tb"}, {`{"log":"c"}`, "c"}} {
-		require.True(t, e.Read([]byte(c[0])))
+		e.Read([]byte(c[0]))
 		require.Equal(t, c[1], string(e.AppendMessage(nil)))
 	}
 }
