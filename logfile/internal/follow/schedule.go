@@ -105,10 +105,13 @@ func (f *follower) awaitCopy(t *text) (due bool) {
 			latest = c.file.Written
 		}
 	}
-	if f.catalog.awaitsArchive() {
+	if quiet := f.alarm.dueOrSet(latest.Add(f.Timing.Quiet)); !quiet {
+		return false
+	}
+	if unexamined := f.catalog.listUnexamined(); unexamined {
 		return f.alarm.dueOrSet(t.absence.since.Add(f.Timing.Remember))
 	}
-	return f.alarm.dueOrSet(latest.Add(f.Timing.Quiet))
+	return true
 }
 
 // separateLookalikes deals with the files that start as t does, but are shorter, and whose ends
