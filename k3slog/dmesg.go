@@ -22,7 +22,11 @@ func (d *Decoder) decodeDmesg(record []byte, e *kubelog.Event) error {
 	h.Read(record)
 	e.Logger = decode.Clip(h.Facility)
 	e.Level = priorityLevel(h.Priority)
-	clock, message, closed := bytes.Cut(record[h.TimeAt:], []byte("]"))
+	afterClock := "]"
+	if h.Clock == sniff.DmesgBareISO {
+		afterClock = " "
+	}
+	clock, message, closed := bytes.Cut(record[h.TimeAt:], []byte(afterClock))
 	if h.Clock == sniff.DmesgISO {
 		message, closed = bytes.CutPrefix(message, []byte(":"))
 	}
@@ -34,7 +38,7 @@ func (d *Decoder) decodeDmesg(record []byte, e *kubelog.Event) error {
 	return nil
 }
 
-// setDmesgTime reports whether the text between the brackets made sense. dmesg -d adds " <0.654322>" to it.
+// setDmesgTime reports whether the text of the clock made sense. dmesg -d adds " <0.654322>" to it.
 func (d *Decoder) setDmesgTime(e *kubelog.Event, kind sniff.DmesgClock, text []byte) bool {
 	text = bytes.TrimSpace(text[:word.Index(text, 0, '<')])
 	switch kind {
@@ -51,6 +55,11 @@ func (d *Decoder) setDmesgTime(e *kubelog.Event, kind sniff.DmesgClock, text []b
 		e.Time = t
 		e.Assumed = kubelog.AssumedZone
 	default:
+		if before, after, hasComma := bytes.Cut(text, []byte(",")); hasComma {
+			d.scratch.Reset()
+			d.scratch.Buf = append(append(append(d.scratch.Buf, before...), '.'), after...)
+			text = d.scratch.Buf
+		}
 		t, lacks, n := stamp.ISO(text)
 		if n == 0 || n < len(text) {
 			return false

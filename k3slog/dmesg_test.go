@@ -43,6 +43,16 @@ var dmesgCases = []logtest.Case{
 		Want:   logtest.Event{Time: "2025-03-07T09:15:02Z", Assumed: "zone", Level: kubelog.LevelWarn, Logger: "kern", Message: "late"},
 	},
 	{
+		Name:   "dmesg --time-format iso",
+		Record: "2025-03-07T09:15:02,123456+01:00 usb 1-1: new device",
+		Want:   logtest.Event{Time: "2025-03-07T09:15:02.123456+01:00", Message: "usb 1-1: new device"},
+	},
+	{
+		Name:   "dmesg -x --time-format iso",
+		Record: "kern  :err   : 2025-03-07T09:15:02,123456+00:00 late",
+		Want:   logtest.Event{Time: "2025-03-07T09:15:02.123456Z", Level: kubelog.LevelError, Logger: "kern", Message: "late"},
+	},
+	{
 		Name:   "cut off",
 		Record: "kern:    crit: [2025-03-07T09",
 		Want: logtest.Event{
@@ -54,6 +64,17 @@ var dmesgCases = []logtest.Case{
 
 func TestDmesg(t *testing.T) {
 	logtest.RunCases(t, new(k3slog.Decoder), k3slog.FormatDmesg, dmesgCases)
+}
+
+func TestOtherTimesInBracketsAreNotTheKernels(t *testing.T) {
+	for line, format := range map[string]kubelog.Format{
+		"[Fri Mar  7 09:15:02 2025] " + recordtest.Klog("m"):    "klog",
+		"[Fri Mar  7 09:15:02 2025] " + recordtest.Zap("m", ""): "zap",
+		"[Fri Mar 17 09:15:02 2025] [error] no such file":       kubelog.FormatPlain,
+		"[1741338902.123456] text":                              kubelog.FormatPlain,
+	} {
+		assert.Equal(t, format, recordtest.Event(t, line).Format, line)
+	}
 }
 
 func TestAnUptimeBeforeASenderIsTheJournals(t *testing.T) {

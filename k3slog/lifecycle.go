@@ -93,10 +93,12 @@ var (
 		"systemd-oomd killed ":                                     LifecycleOOMKill,
 		"Failed with result 'oom-kill'":                            LifecycleOOMKill,
 
-		"start operation timed out": LifecycleTimedOut,
-		"Start operation timed out": LifecycleTimedOut,
-		"Watchdog timeout (limit ":  LifecycleTimedOut,
-		"watchdog timeout (limit ":  LifecycleTimedOut,
+		"start operation timed out":      LifecycleTimedOut,
+		"start-pre operation timed out":  LifecycleTimedOut,
+		"start-post operation timed out": LifecycleTimedOut,
+		"Start operation timed out":      LifecycleTimedOut,
+		"Watchdog timeout (limit ":       LifecycleTimedOut,
+		"watchdog timeout (limit ":       LifecycleTimedOut,
 	})
 
 	lifecycleCues = catalog.Cues{Start: lifecycleWordings.Phrases(), AfterFirstWord: unitWordings.Phrases(), Search: catalog.SearchExit}
@@ -192,7 +194,9 @@ func (l *Lifecycle) readStart(e *kubelog.Event, c *cursor.Cursor) bool {
 func (l *Lifecycle) readShutdown(c *cursor.Cursor) {
 	*l = Lifecycle{Action: LifecycleFatal, Error: c.Tail()}
 	if word.HasPrefix(c.Rest, `"`) {
-		l.Error = c.Next("reason").Quoted()
+		if reason := c.Next("reason").Quoted(); len(c.Rest) == 0 {
+			l.Error = reason
+		}
 	}
 	if cursor.Index(l.Error, "restart without --cluster-reset flag") >= 0 {
 		*l = Lifecycle{Action: LifecycleFinished}

@@ -124,12 +124,15 @@ func (a *Audit) Parse(e *kubelog.Event) error {
 	if legacy := !v.has(keyLevel) && !v.has(keyResource) && e.Err == nil; legacy {
 		a.Object.Parse(a.URI)
 	} else {
+		a.Object.Namespace = nil
 		a.Object.Group = intern.String(v.get(keyAPIGroup).Text())
 		a.Object.Resource = intern.String(v.get(keyResource).Text())
 		a.Object.Name = v.get(keyName).Text()
 		a.Object.Subresource = v.get(keySubresource).Text()
 	}
-	a.Object.Namespace = v.get(keyNamespace).Text()
+	if v.has(keyNamespace) {
+		a.Object.Namespace = v.get(keyNamespace).Text()
+	}
 	a.LongRunning = a.isLongRunning()
 
 	timeErr := a.setTimes(e, &v)

@@ -1,6 +1,7 @@
 package klog
 
 import (
+	"bytes"
 	"sync"
 
 	"github.com/kubelog/kubelog"
@@ -30,14 +31,18 @@ func (b *AuditBodies) GobDecode([]byte) error {
 // unescapedKeys has buffers for the rare key with an escape, which could hide the name of a body.
 var unescapedKeys = sync.Pool{New: func() any { return new([]byte) }}
 
-// isBody reports whether key is that of a body among an audit event's members.
+// isBody reports whether key is that of a body among an audit event's members, or a flattened path into one.
 func isBody(key []byte) bool {
+	if word.HasPrefix(key, "requestObject.") || word.HasPrefix(key, "responseObject.") {
+		return true
+	}
 	return string(key) == "requestObject" || string(key) == "responseObject"
 }
 
 // isPatch reports whether key is that of an annotation with what a webhook wrote into
 // a body.
 func isPatch(key []byte) bool {
+	key = bytes.TrimPrefix(key, []byte("annotations.")) // as in a flattened event
 	return word.HasPrefix(key, "patch.") && word.HasPrefix(key, "patch.webhook.admission.k8s.io/")
 }
 

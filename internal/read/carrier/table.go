@@ -133,7 +133,8 @@ func (t *table) readValues(text []byte) bool {
 	}
 	complete := timed || len(t.row.cells) == len(h.columns)
 	isBlank := t.values.HasMessage() && !hasOther
-	return complete && (hasMessage || isBlank || t.values.IsAudit()) && !t.repeatsHead(text, timed)
+	holdsLine := hasMessage || isBlank || t.values.IsAudit()
+	return complete && holdsLine && !t.repeatsHead(text, timed)
 }
 
 // readsAsProse reports whether a cell before the message shows that its line is no row, in a table

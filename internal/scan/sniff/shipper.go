@@ -14,8 +14,8 @@ import (
 // shippers lists the keys that they add. A record has no mark. It may have any of the other
 // keys, so those count as the shipper's only beside one of its marks.
 var shippers = [...]struct{ marks, others word.List }{
-	{ // Fluent Bit, Fluentd, and whatever writes to Elasticsearch
-		marks:  word.List{"kubernetes", "_p", "logtag", "@timestamp"},
+	{ // Fluent Bit and Fluentd
+		marks:  word.List{"kubernetes", "_p", "logtag"},
 		others: word.List{"stream", "date", "docker", "tag"},
 	},
 	{ // Vector
@@ -26,9 +26,8 @@ var shippers = [...]struct{ marks, others word.List }{
 		marks:  word.List{"ecs", "@metadata", "data_stream", "elastic_agent"},
 		others: word.List{"agent", "cloud", "container", "event", "host", "input", "log", "orchestrator", "stream", "tags"},
 	},
-	{ // Logstash
-		marks:  word.List{"@version"},
-		others: word.List{"host", "tags"},
+	{ // whatever writes to Elasticsearch, which a program may do itself
+		marks: word.List{"@timestamp", "@version"},
 	},
 }
 
@@ -49,11 +48,11 @@ func ShippersOf(object []byte) (found Shippers) {
 // markedBy returns the shipper that a member is a mark of, if any.
 func markedBy(key, value []byte, isFirst bool) Shippers {
 	const fluentBit = 1
-	switch {
-	case string(key) == "kubernetes" && !bytes.Contains(value, []byte(`"pod`)) && !bytes.Contains(value, []byte(`"namespace`)):
-		return 0 // a field of the record's, such as a version
-	case string(key) == "date" && isFirst && word.HasShape(value, "0000000000"):
+	if string(key) == "date" && isFirst && word.HasShape(value, "0000000000.") {
 		return fluentBit
+	}
+	if isProgramsField(key, value) {
+		return 0
 	}
 	for i := range shippers {
 		if shippers[i].marks.Has(firstSegment(key)) {
@@ -61,6 +60,22 @@ func markedBy(key, value []byte, isFirst bool) Shippers {
 		}
 	}
 	return 0
+}
+
+var vectorSources = word.List{`"kubernetes_logs"`, `"docker_logs"`, `"journald"`, `"file"`, `"syslog"`}
+
+// isProgramsField reports whether a member has the name of a mark, but no value that a shipper gives it.
+func isProgramsField(key, value []byte) bool {
+	holds := func(text string) bool { return bytes.Contains(value, []byte(text)) }
+	switch string(key) {
+	case "kubernetes":
+		return !holds(`"pod`) && !holds(`"namespace_name"`) && !holds(`"container_name"`)
+	case "ecs":
+		return !holds(`"version"`)
+	case "source_type":
+		return !vectorSources.Has(value)
+	}
+	return false
 }
 
 // HaveAdded reports whether a key is that of one of the shippers.
@@ -78,8 +93,16 @@ func (found Shippers) HaveAdded(key []byte) bool {
 func firstSegment(key []byte) []byte { return key[:word.Index(key, 0, '.')] }
 
 // MayEndInShippersKeys is a quick test for a line that starts as its program wrote it. Such a line counts as
-// merged only if it ends in an object with an underscore, as that of the key "kubernetes" is.
+// merged only if it has the key "kubernetes", and ends as a shipper's keys do: in an object, a time, Fluentd's tag
+// ("....log") or "stderr".
 func MayEndInShippersKeys(b []byte) bool {
-	const tail = 256
-	return word.HasSuffix(b, "}}") && bytes.IndexByte(b[max(len(b)-tail, 0):], '_') >= 0
+	switch string(b[max(len(b)-3, 0):]) {
+	case `"}}`, `}}}`, `Z"}`, `0"}`, `g"}`, `r"}`:
+	default:
+		return false
+	}
+	const longest = 16 << 10 // for a pod's labels and annotations
+	tail := b[max(len(b)-longest, 0):]
+	// The search for one byte is far quicker, and that object has a "pod_name".
+	return bytes.IndexByte(tail, '_') >= 0 && bytes.Contains(tail, []byte(`"kubernetes":`))
 }

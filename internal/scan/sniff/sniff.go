@@ -91,6 +91,9 @@ func ofDated(b []byte) Kind {
 			return Capnslog
 		}
 	}
+	if isBareISO(b) {
+		return Dmesg
+	}
 	if _, ok := ConsoleLevel(b); ok {
 		return ZapConsole
 	}

@@ -19,6 +19,7 @@ import (
 var parsedLayouts = map[string]string{
 	"Fluent Bit's Merge_Log":     `{"date":1709802903.0,"stream":"stderr","_p":"F",KEYS,"kubernetes":{"pod_name":"node-a","labels":{"a":"b"}}}`,
 	"Fluent Bit's parser filter": `{KEYS,"stream":"stderr","kubernetes":{"pod_name":"node-a","container_name":"etcd"}}`,
+	"Fluentd for Elasticsearch":  `{KEYS,"kubernetes":{"pod_name":"node-a","labels":{"a":"` + strings.Repeat("b", 300) + `"}},"@timestamp":TIME}`,
 	"Fluent Bit's Merge_Log_Key": `{"time":TIME,"stream":"stderr","log_processed":RECORD,"kubernetes":{"pod_name":"node-a"}}`,
 	"Vector":                     `{"file":"/var/log/a.log",KEYS,"kubernetes":{"pod_name":"node-a"},"source_type":"kubernetes_logs","timestamp":TIME}`,
 	"a Kibana hit":               `{"_index":"i","_id":"1","_source":{"@timestamp":TIME,KEYS,"kubernetes.pod_name":"node-a"},"sort":[1]}`,
@@ -112,6 +113,11 @@ func TestAWrapperDropsItsKeysOnlyForTheLogsLine(t *testing.T) {
 		zapKeys    = `"level":"warn","ts":"` + receivedTime + `","caller":"a.go:7"`
 		zap        = `{` + zapKeys + `,"took":"1s","msg":"slow"}`
 		ownKeys    = `{` + when + `,"agent":{"type":"filebeat"},"log":{"offset":7},"user":"ann","action":"login"}`
+		audit      = `{"kind":"Event","apiVersion":"audit.k8s.io/v1","auditID":"a7","stage":"ResponseComplete","verb":"list","stageTimestamp":"` + receivedTime + `"}`
+		ownFields  = `{"level":"error","msg":"m","tag":"1.27","stream":"orders","host":"db-1","tags":["x"]}`
+		ownMarks   = `{"date":1709802903,"level":"info","msg":"m","ecs":{"cluster":"a"},"source_type":"s3","file":"f","kubernetes":{"namespace":"a","last_error":"b"}}`
+		quoting    = `{` + when + `,"@version":"1","text":"failed","upstream":{"level":"info","msg":"ok"}}`
+		ownRequest = `{"message":"request","Verb":"GET","RequestUri":"/x","time":"` + receivedTime + `","err":"boom"}`
 		ownVersion = `{` + zapKeys + `,"msg":"m","kubernetes":{"git_version":"v1"}}`
 	)
 	for name, c := range map[string]struct{ entry, wantRaw string }{
@@ -121,7 +127,17 @@ func TestAWrapperDropsItsKeysOnlyForTheLogsLine(t *testing.T) {
 		"a wrapper under log":                      {`{"log":{"log":"m\n","stream":"stdout"},"_index":"i","region":"north"}`, "m"},
 		"a message that was moved":                 {`{` + when + `,` + zapKeys + `,"took":"1s","message":"slow","kubernetes":{"pod_name":"a"}}`, zap},
 		"a message that was copied":                {`{` + when + `,"message":"slow",` + zap[1:], zap},
-		"a line beside what was parsed from it":    {`{` + when + `,"message":"the line",` + zapKeys + `,"msg":"a part","kubernetes":{"pod_name":"a"}}`, "the line"},
+		"a line beside what was parsed from it":    {`{` + when + `,"message":"the line",` + zapKeys + `,"msg":"a part","kubernetes":{"pod_name":"a"}}`, `{"message":"the line",` + zapKeys + `,"msg":"a part"}`},
+		"a line beside a record in another object": {`{"log":"the line","kubernetes":{"pod_name":"a"},"parsed":` + zap + `}`, "the line"},
+		"a summary beside an audit event":          {`{` + when + `,"message":"a list","kubernetes":{"audit":` + audit + `}}`, audit},
+		"Datadog without a message":                {`{"id":"1","attributes":{"timestamp":"` + receivedTime + `","service":"a","attributes":` + audit + `}}`, audit},
+		"Kibana's fields with a prefix": {
+			`{"_index":"i","fields":{"@timestamp":["` + receivedTime + `"],"agent.id":["7"],` + strings.NewReplacer(`":`, `":[`, `,"`, `],"kubernetes.audit.`, `{"`, `"kubernetes.audit.`, `}`, `]}}`).Replace(audit), audit,
+		},
+		"a program that writes for Elasticsearch": {`{` + when + `,"@version":"1",` + ownFields[1:], ownFields},
+		"fields with the names of marks":          {ownMarks, ownMarks},
+		"a program that quotes a record":          {quoting, quoting},
+		"a program with keys of AKS's":            {ownRequest, ownRequest},
 		"Kibana's fields": {
 			`{"_index":"i","fields":{"@timestamp":["` + receivedTime + `"],"level":["warn"],"level.keyword":["warn"],"ts":["` + receivedTime + `"],"caller":["a.go:7"],"took":["1s"],"msg":["slow"]}}`, zap,
 		},

@@ -139,17 +139,6 @@ func (c *catalog) awaitsArchive() bool {
 	return slices.ContainsFunc(c.pending, func(f *file) bool { return f.packed })
 }
 
-// listUnexamined lists the paths again, and reports whether some file has yet to be looked at. It
-// may hold any text. A file that is put off because it was no log the last time does not count.
-func (c *catalog) listUnexamined() (found bool) {
-	isNext := func(f *file) bool { return !f.lookAfter.After(time.Now()) }
-	if c.awaitsArchive() || slices.ContainsFunc(c.pending, isNext) {
-		return true
-	}
-	c.watcher.List()
-	return len(c.watcher.NewPaths()) > 0
-}
-
 // nameAfter names t after the file of a copy, unless that is just a rotation of its name, or may
 // be another log.
 func (c *catalog) nameAfter(t *text, cp *textCopy) {

@@ -108,10 +108,21 @@ func (f *follower) awaitCopy(t *text) (due bool) {
 	if quiet := f.alarm.dueOrSet(latest.Add(f.Timing.Quiet)); !quiet {
 		return false
 	}
-	if unexamined := f.catalog.listUnexamined(); unexamined {
+	if unexamined := f.listUnexamined(); unexamined {
 		return f.alarm.dueOrSet(t.absence.since.Add(f.Timing.Remember))
 	}
 	return true
+}
+
+// listUnexamined lists the paths again, and reports whether some file has yet to be looked at. It
+// may hold any text. A file that is put off because it was no log the last time does not count.
+func (f *follower) listUnexamined() (found bool) {
+	isNext := func(pending *file) bool { return !pending.lookAfter.After(time.Now()) }
+	if f.catalog.awaitsArchive() || slices.ContainsFunc(f.catalog.pending, isNext) {
+		return true
+	}
+	f.catalog.watcher.List()
+	return len(f.catalog.watcher.NewPaths()) > 0
 }
 
 // separateLookalikes deals with the files that start as t does, but are shorter, and whose ends

@@ -5,8 +5,8 @@
 //	textPayload: MSG
 //	timestamp: '2025-03-07T09:15:06.250101Z'
 //
-// Each entry keeps its number of lines, so that an event's Line is that of its "---". An entry that
-// is no YAML, or too large, stays the lines that it was.
+// Each entry keeps its number of lines, so that an event's Line is that of its "---". An entry that is cut
+// off gives JSON that is cut off. One that is otherwise no YAML, or too large, stays the lines that it was.
 package gcloudyaml
 
 import (
@@ -14,8 +14,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -98,24 +100,59 @@ func (r *reader) readLine() {
 }
 
 func (r *reader) endEntry() {
-	entry := r.entry
+	text := r.entry
 	r.entry = r.entry[:0]
-	object, ok := []byte(nil), false
-	if !r.tooLong {
-		object, ok = toJSON(entry)
-	}
-	if !ok {
-		r.out.Write(entry)
+	if r.tooLong {
+		r.out.Write(text)
 		return
 	}
+	entry, others := splitAfterEntry(text)
+	lineEnds := strings.Repeat("\n", bytes.Count(bytes.TrimSuffix(entry, []byte("\n")), []byte("\n")))
+	if object, whole := toJSON(entry); whole {
+		r.openArray()
+		r.out.WriteString("{" + lineEnds + string(object[1:]) + ",\n")
+	} else if object, cut := cutToJSON(entry); cut {
+		r.openArray()
+		r.out.WriteString(string(object) + lineEnds + "\n")
+	} else {
+		r.out.Write(entry)
+	}
+	r.out.Write(others)
+}
+
+func (r *reader) openArray() {
 	if !r.opened {
 		r.out.WriteByte('[')
 		r.opened = true
 	}
-	r.out.WriteByte('{')
-	r.out.WriteString(strings.Repeat("\n", bytes.Count(bytes.TrimSuffix(entry, []byte("\n")), []byte("\n"))))
-	r.out.Write(object[1:])
-	r.out.WriteString(",\n")
+}
+
+// entryLine matches the start of each line that gcloud prints for an entry. The last may be cut within its key.
+var entryLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\s|-|[a-z][A-Za-z]*(:|$))`) })
+
+// splitAfterEntry splits text at the first line that is something else, such as an error of gcloud's own.
+func splitAfterEntry(text []byte) (entry, others []byte) {
+	size := 0
+	for line := range bytes.Lines(text) {
+		if !entryLine().Match(line) {
+			break
+		}
+		size += len(line)
+	}
+	return text[:size], text[size:]
+}
+
+// cutToJSON returns an entry that ends within a quoted string or a key, as JSON that is cut off too.
+func cutToJSON(entry []byte) (object []byte, ok bool) {
+	if !bytes.Contains(entry, []byte(":")) {
+		return nil, false
+	}
+	for _, ending := range []string{`'`, `"`, `:`} {
+		if object, ok := toJSON(slices.Concat(bytes.TrimRight(entry, "\r\n"), []byte(ending))); ok {
+			return object[:len(object)-1], true
+		}
+	}
+	return nil, false
 }
 
 // toJSON returns an entry as one line, if it is a mapping and nothing else.

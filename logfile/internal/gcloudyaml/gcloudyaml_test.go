@@ -50,7 +50,7 @@ func TestStarts(t *testing.T) {
 
 func TestWhatIsNoEntryStaysAsItWas(t *testing.T) {
 	for name, other := range map[string]string{
-		"damaged":     "---\ninsertId: 'cut\n",
+		"damaged":     "---\ninsertId: [a\n",
 		"no mapping":  "---\nERROR the command has failed\n",
 		"an alias":    "---\na: &a [1]\nb: *a\n",
 		"two in one":  "---\na: 1\n--- {b: 2}\n",
@@ -61,11 +61,23 @@ func TestWhatIsNoEntryStaysAsItWas(t *testing.T) {
 	}
 }
 
+func TestAnEntryThatIsCutOffGivesJSONThatIs(t *testing.T) {
+	for cut, want := range map[string]string{"a: 'b": `{"a":"b"`, `a: "b`: `{"a":"b"`, "a: 1\nb": `{"a":1,"b":null`} {
+		assert.Equal(t, "["+asJSON+want, strings.TrimSpace(convert(t, entry+separator+cut)))
+	}
+}
+
+func TestALineAfterAnEntryIsNoPartOfIt(t *testing.T) {
+	for _, line := range []string{"ERROR: (gcloud.logging.read) UNAVAILABLE: gone\n", "I0307 09:15:02.000431 1 a.go:7] a: b\n"} {
+		assert.Equal(t, "["+asJSON+line+asJSON, convert(t, entry+line+entry))
+	}
+}
+
 func FuzzEachEntryKeepsItsLines(f *testing.F) {
 	f.Add(entry + entry)
 	f.Add("insertId: a\n---\n? [a]\n: b\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		text = "#" + text + "\n" // so that it has no byte order mark
+		text = " " + text + "\n" // so that it has no byte order mark
 		assert.Equal(t, strings.Count(text, "\n"), strings.Count(convert(t, text), "\n"))
 	})
 }

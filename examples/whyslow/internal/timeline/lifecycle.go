@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/fact"
@@ -13,7 +14,14 @@ import (
 
 // A lifecycleScanner finds the starts and ends of programs. It notes every line that tells
 // of an end, and findExits later keeps one for each.
-type lifecycleScanner struct{ *recorder }
+type lifecycleScanner struct {
+	*recorder
+	// lastOOM is when systemd last said that the kernel had killed some process of a unit.
+	lastOOM struct {
+		unit string
+		at   time.Time
+	}
+}
 
 // read takes e if it tells of a start or an end.
 func (s *lifecycleScanner) read(e *kubelog.Event) {
@@ -123,8 +131,13 @@ func (s *lifecycleScanner) unitEnded(e *kubelog.Event, r *k3slog.Lifecycle) {
 		return
 	}
 	f := fact.Fact{Kind: fact.Killed, Subject: role.Program(), Op: byOnlooker, Error: s.intern(r.Signal)}
+	const sameKill = 5 * time.Second
+	followsOOM := r.Program == s.lastOOM.unit && e.Time.Sub(s.lastOOM.at) < sameKill
 	switch {
-	case r.Action == k3slog.LifecycleOOMKill:
+	case r.Action == k3slog.LifecycleOOMKill && startsWith(r.Error, "A process of", "The kernel"): // it may be any child
+		s.lastOOM.unit, s.lastOOM.at = r.Program, e.Time
+		return
+	case r.Action == k3slog.LifecycleOOMKill, f.Error == "KILL" && followsOOM:
 		f.Kind = fact.OOMKilled
 		f.Error = oomBySystemd
 	case r.Action == k3slog.LifecycleTimedOut:

@@ -65,7 +65,7 @@ func newScanner(c *collection, part *logfile.Part) *scanner {
 	s.requests = requestScanner{recorder: r}
 	s.kubernetes = kubernetesScanner{r}
 	s.machine = machineScanner{recorder: r}
-	s.lifecycle = lifecycleScanner{r}
+	s.lifecycle = lifecycleScanner{recorder: r}
 	s.joinsFor = &s.etcd
 	s.loops = loopFinder{keepsLines: c.details, open: map[uint64]*repeat{}}
 	return s

@@ -20,17 +20,18 @@ import (
 const auditStart = `{"kind":"Event","apiVersion":"audit.k8s.io/v1"`
 
 // isAKSAudit takes any row that has the request, since a query may project only some columns.
-func (e *Entry) isAKSAudit() bool {
-	return e.Has(auditVerb) && e.Has(auditURI) && (e.Has(auditID) || e.Has(Time) || e.Has(auditEnd))
+func isAKSAudit(e *Entry) bool {
+	isRow := e.IsProven() || (e.ofCarrier && e.Has(Time))
+	return isRow && e.Has(auditVerb) && e.Has(auditURI)
 }
 
 // isGKEAudit is false for the entries of Google's other services, which have the same keys.
-func (e *Entry) isGKEAudit() bool {
+func isGKEAudit(e *Entry) bool {
 	return e.Has(gkeMethod) && (string(e.Text(gkeService)) == "k8s.io" || word.HasPrefix(e.Text(gkeMethod), "io.k8s."))
 }
 
 // IsAudit reports whether the entry is an audit event under other keys.
-func (e *Entry) IsAudit() bool { return e.isAKSAudit() || e.isGKEAudit() }
+func (e *Entry) IsAudit() bool { return isAKSAudit(e) || isGKEAudit(e) }
 
 // An auditWriter writes the values of an entry under the apiserver's keys, and in its order.
 type auditWriter struct {
@@ -38,9 +39,9 @@ type auditWriter struct {
 	*Entry
 }
 
-func (e *Entry) appendAudit(dst []byte) []byte {
+func appendAudit(e *Entry, dst []byte) []byte {
 	w := auditWriter{objectWriter{append(dst, auditStart...), len(dst)}, e}
-	if e.isGKEAudit() {
+	if isGKEAudit(e) {
 		w.writeGKE()
 	} else {
 		w.writeAKS()
@@ -131,8 +132,8 @@ func (w *auditWriter) objectRef(p apipath.Parts) {
 }
 
 // httpStatuses has, for each of gRPC's codes, the HTTP status that Google's APIs give it. Success
-// has none, since that could be 200, 201 or 101.
-var httpStatuses = [...]int{1: 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401}
+// has none, since that could be 200, 201 or 101, and nor has "unknown".
+var httpStatuses = [...]int{1: 499, 3: 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401}
 
 // gkeStatus prefers the code of the Status that the apiserver answered with, if that was logged.
 func (w *auditWriter) gkeStatus() {
@@ -147,8 +148,10 @@ func (w *auditWriter) gkeStatus() {
 	status := w.open("responseStatus")
 	status.text("status", []byte("Failure"))
 	status.text("message", w.unescaped(gkeError))
-	status.key([]byte("code"))
-	status.out = strconv.AppendInt(status.out, int64(code), 10)
+	if code != 0 {
+		status.key([]byte("code"))
+		status.out = strconv.AppendInt(status.out, int64(code), 10)
+	}
 	w.end(status)
 }
 

@@ -2,7 +2,6 @@ package wrapper
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -90,15 +89,9 @@ func (e *Entry) HasMessage() bool {
 	case '{':
 		return e.Problem() == ""
 	case '[':
-		return e.listsMessage()
+		return e.isJournal() || len(e.Text(Message)) > 0 // the journal's bytes or repeated field, or Kibana's list of one
 	}
 	return e.LeftOut()
-}
-
-// listsMessage reports whether an array can be the message: the journal's bytes or
-// repeated field, or Kibana's list of one.
-func (e *Entry) listsMessage() bool {
-	return e.isJournal() || len(e.Text(Message)) > 0
 }
 
 // readMembers reads the rest of the object at p, from a key on.
@@ -143,7 +136,7 @@ func (e *Entry) readValue(p place) {
 	case p.key == nil:
 		e.hasOtherObject = e.hasOtherObject || first == '{'
 	case first == '[' && p.key.Has(pairs):
-		e.readPairs(s.Src[start:s.Pos], p)
+		readPairs(e, s.Src[start:s.Pos], p)
 	case s.Pos > start:
 		e.keep(p, start, s.Pos)
 	}
@@ -181,18 +174,6 @@ const maxOtherTimes = 8
 
 // offsetOf returns where a part of the entry's text starts.
 func (e *Entry) offsetOf(part []byte) int { return simd.Distance(e.scan.Src, part) }
-
-// forget drops the values that lie in a part of the entry's text.
-func (e *Entry) forget(part []byte) {
-	start := e.offsetOf(part)
-	isWithin := func(v value) bool { return start <= v.start && v.start < start+len(part) }
-	for r := range kept {
-		if e.Has(r) && isWithin(e.values[r]) {
-			e.found &^= 1 << r
-		}
-	}
-	e.otherTimes = slices.DeleteFunc(e.otherTimes, isWithin)
-}
 
 // Evident reports whether the keys alone show that the entry is a wrapper. Otherwise it
 // may be a program's own JSON, whose other keys must not be lost.

@@ -26,13 +26,13 @@ func (e *Entry) AppendLine(dst []byte, isPartOfRecord func([]byte) bool) ([]byte
 	if hasMessage {
 		dst = append(e.AppendMessage(dst), e.Unread()...)
 	}
-	inDoubt := !e.Evident() || e.hasOtherObject || e.roles&(1<<recordKey) != 0 || e.mayLoseKeys()
+	inDoubt := !e.Evident() || e.hasOtherObject || e.roles&(1<<recordKey) != 0 || mayLoseKeys(e)
 	if hasMessage && (!inDoubt || isPartOfRecord(dst[start:])) {
 		return dst, TheLine
 	}
-	if e.mayHoldParsed() {
+	if mayHoldParsed(e) {
 		end, found := len(dst), false
-		dst, found = e.appendParsed(dst)
+		dst, found = appendParsed(e, dst)
 		if found {
 			return append(append(dst[:start], dst[end:]...), e.Unread()...), TheLine
 		}
@@ -40,7 +40,7 @@ func (e *Entry) AppendLine(dst []byte, isPartOfRecord func([]byte) bool) ([]byte
 	switch {
 	case !hasMessage || !e.Evident():
 		return dst[:start], Nothing
-	case e.mayLoseKeys() && !e.messageIsWrapper():
+	case mayLoseKeys(e) && !messageIsWrapper(e):
 		return append(dst[:start], e.object...), WholeEntry
 	}
 	return dst, TheLine
@@ -48,11 +48,11 @@ func (e *Entry) AppendLine(dst []byte, isPartOfRecord func([]byte) bool) ([]byte
 
 // mayLoseKeys reports whether the message is an object under a key that has other meanings too, beside
 // keys that mean nothing here. In the documents of the Beats, "log" says from which file a line is.
-func (e *Entry) mayLoseKeys() bool {
+func mayLoseKeys(e *Entry) bool {
 	return e.unknown > 0 && word.HasPrefix(e.Raw(Message), "{") && !e.values[Message].key.Proves()
 }
 
-func (e *Entry) messageIsWrapper() bool {
+func messageIsWrapper(e *Entry) bool {
 	if e.inner == nil {
 		e.inner = new(Entry)
 	}
@@ -63,17 +63,17 @@ func (e *Entry) messageIsWrapper() bool {
 // AppendMessage appends the message of an entry that has one.
 func (e *Entry) AppendMessage(dst []byte) []byte {
 	if e.IsAudit() {
-		return e.appendAudit(dst)
+		return appendAudit(e, dst)
 	}
 	if e.LeftOut() {
 		return append(dst, e.scan.Src...)
 	}
 	start := len(dst)
 	dst = e.appendText(dst)
-	if !e.Has(File) || !e.isTakenApart(dst[start:]) {
+	if !e.Has(File) || !isTakenApart(e, dst[start:]) {
 		return dst
 	}
-	return e.appendText(e.appendKlogHeader(dst[:start]))
+	return e.appendText(appendKlogHeader(e, dst[:start]))
 }
 
 // appendText appends what the value of the message says.
@@ -111,7 +111,7 @@ func appendValue(dst []byte, s *jsonscan.Scanner) []byte {
 
 // isTakenApart reports whether message is what GKE leaves of a klog line, whose header
 // it moves to other keys.
-func (e *Entry) isTakenApart(message []byte) bool {
+func isTakenApart(e *Entry, message []byte) bool {
 	_, digits := number.Small(e.Text(Line))
 	_, lacks := e.Time(nil)
 	file := e.Text(File)
@@ -124,7 +124,7 @@ func (e *Entry) isTakenApart(message []byte) bool {
 // appendKlogHeader puts the header together again:
 //
 //	W0307 09:15:04.250000      11 dispatcher.go:210]
-func (e *Entry) appendKlogHeader(dst []byte) []byte {
+func appendKlogHeader(e *Entry, dst []byte) []byte {
 	const threadWidth = 7
 	t, _ := e.Time(nil)
 	dst = append(dst, klogSeverity(e.Text(Severity)))

@@ -13,7 +13,7 @@ import (
 //	["env:prod","pod_name:etcd-0"]
 
 // readPairs keeps the values of a list that name the sender.
-func (e *Entry) readPairs(list []byte, p place) {
+func readPairs(e *Entry, list []byte, p place) {
 	s := jsonscan.Scanner{Src: list}
 	for more := s.Open('['); more; more = s.More('[') {
 		var name, value []byte

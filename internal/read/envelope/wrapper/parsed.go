@@ -1,6 +1,9 @@
 package wrapper
 
 import (
+	"bytes"
+	"slices"
+
 	"github.com/kubelog/kubelog/internal/scan/jsonscan"
 	"github.com/kubelog/kubelog/internal/scan/sniff"
 	"github.com/kubelog/kubelog/internal/scan/word"
@@ -15,26 +18,32 @@ import (
 // maxRecordDepth is how many objects may be around such a record.
 const maxRecordDepth = 3
 
-// mayHoldParsed reports whether a search for a parsed record is worth it, and may drop the entry's other keys.
-func (e *Entry) mayHoldParsed() bool {
+// mayHoldParsed reports whether a search for a parsed record is worth it.
+func mayHoldParsed(e *Entry) bool {
 	hasSign := e.roles&(1<<recordKey) != 0 || e.hasOtherObject
 	if !hasSign || len(e.object) == 0 {
 		return false
 	}
+	hasRecordBelow := e.roles&(1<<recordKey) != 0 && e.roles&(1<<nested) != 0
+	return isOnlyAWrapper(e) || (e.Has(Time) && hasRecordBelow) || sniff.ShippersOf(e.object) != 0
+}
+
+// isOnlyAWrapper reports whether the entry cannot be a program's own line, which quotes a record among other things.
+func isOnlyAWrapper(e *Entry) bool {
 	isTimeAndRecord := e.Has(Time) && e.unknown == 1 && e.hasOtherObject
-	return e.IsProven() || isTimeAndRecord || sniff.ShippersOf(e.object) != 0
+	return e.IsProven() || isTimeAndRecord
 }
 
 // A search looks for the parsed record in an entry.
 type search struct {
 	*Entry
-	// text is the entry's message as a JSON string, or nil. It is no record, so it can only be the
-	// parsed one's own message. If it is not, then it is the line, and the rest is not.
+	// text is the entry's message as a JSON string, or nil. It is no record. A parsed one that
+	// does not hold it is the line only if it is an audit event.
 	text []byte
 }
 
 // appendParsed appends the parsed record, if there is one.
-func (e *Entry) appendParsed(dst []byte) (_ []byte, found bool) {
+func appendParsed(e *Entry, dst []byte) (_ []byte, found bool) {
 	s := search{Entry: e}
 	if len(e.Text(Message)) > 0 {
 		s.text = onlyElement(e.Raw(Message))
@@ -46,9 +55,12 @@ func (e *Entry) appendParsed(dst []byte) (_ []byte, found bool) {
 func (s search) in(dst, object []byte, p place, depth int) (_ []byte, found bool) {
 	mayBeMerged := depth == 0 || p.key.Has(nested)
 	start := len(dst)
-	dst = s.appendRecord(dst, object, mayBeMerged)
+	m := membersOf(object, mayBeMerged, s.text)
+	if depth == 0 || isOnlyAWrapper(s.Entry) || m.areKubernetes() {
+		dst = s.appendRecord(dst, object, &m)
+	}
 	if sniff.Of(dst[start:]) != sniff.Unknown {
-		s.forgetValuesOfRecord(object, mayBeMerged)
+		s.forgetValuesOfRecord(object, &m)
 		return dst, true
 	}
 	dst = dst[:start]
@@ -81,18 +93,28 @@ type members struct {
 	// What the record has of its own.
 	ts, caller, auditID bool
 	msg                 []byte
+	// hasText is set if the entry's message is among them.
+	hasText bool
+	// prefix is the flattened path before each key of an audit event, such as "kubernetes.audit.".
+	prefix []byte
 	// inLists is set for Kibana's "fields", which has each value in a list, and its texts once more as keywords.
 	inLists bool
 }
 
-func membersOf(object []byte, mayBeMerged bool) members {
+func membersOf(object []byte, mayBeMerged bool, text []byte) members {
 	m := members{merged: mayBeMerged}
 	if mayBeMerged {
 		m.shippers = sniff.ShippersOf(object)
 	}
 	scan := jsonscan.Scanner{Src: object}
 	for name := range scan.Keys(nil) {
-		switch value := scan.Raw(); string(name) {
+		value := scan.Raw()
+		m.hasText = m.hasText || (text != nil && string(onlyElement(value)) == string(text))
+		if word.HasSuffix(name, ".auditID") {
+			m.auditID = true
+			m.prefix = name[:len(name)-len("auditID")]
+		}
+		switch string(name) {
 		case "ts":
 			m.ts = true
 		case "caller":
@@ -108,27 +130,33 @@ func membersOf(object []byte, mayBeMerged bool) members {
 	return m
 }
 
+// areKubernetes reports whether the members are those of an audit event, or of a line of etcd or Kubernetes.
+func (m *members) areKubernetes() bool { return m.auditID || (m.ts && m.caller) }
+
 // isRecords reports whether the member with that name is the record's.
 func (m *members) isRecords(name []byte) bool {
 	switch {
 	case !m.merged:
 		return true
-	case string(name) == "time": // which is logrus's own
-		return !m.ts && !m.auditID
 	case m.inLists && word.HasSuffix(name, ".keyword"):
 		return false
+	case m.prefix != nil:
+		return bytes.HasPrefix(name, m.prefix)
+	case string(name) == "time": // which is logrus's own
+		return !m.ts && !m.auditID
 	}
 	return !m.shippers.HaveAdded(name)
 }
 
 // appendRecord appends the object without the shipper's members. It appends nothing for one that
 // cannot be the line of the entry.
-func (s search) appendRecord(dst, object []byte, mayBeMerged bool) []byte {
-	m := membersOf(object, mayBeMerged)
+func (s search) appendRecord(dst, object []byte, m *members) []byte {
 	msgIsMoved := s.text != nil && m.msg == nil && m.ts && m.caller
-	if s.text != nil && !msgIsMoved && string(m.msg) != string(s.text) {
+	keepsText := s.text == nil || msgIsMoved || (m.hasText && m.msg != nil)
+	if !keepsText && !m.auditID {
 		return dst
 	}
+	textIsMsg := msgIsMoved || string(m.msg) == string(s.text)
 	w := openObject(dst)
 	scan := jsonscan.Scanner{Src: object}
 	for name := range scan.Keys(nil) {
@@ -136,9 +164,9 @@ func (s search) appendRecord(dst, object []byte, mayBeMerged bool) []byte {
 		if m.inLists {
 			value = onlyElement(value)
 		}
-		isMessage := s.text != nil && string(name) != "msg" && string(value) == string(s.text)
-		if m.isRecords(name) && !(m.merged && isMessage) {
-			w.member(name, value)
+		isCopyOfMsg := textIsMsg && string(name) != "msg" && string(value) == string(s.text)
+		if m.isRecords(name) && !(m.merged && isCopyOfMsg) {
+			w.member(bytes.TrimPrefix(name, m.prefix), value)
 		}
 	}
 	if scan.Problem != "" {
@@ -164,8 +192,7 @@ func onlyElement(value []byte) []byte {
 }
 
 // forgetValuesOfRecord keeps a field such as "pod" or "node" from naming the record's sender.
-func (s search) forgetValuesOfRecord(object []byte, mayBeMerged bool) {
-	m := membersOf(object, mayBeMerged)
+func (s search) forgetValuesOfRecord(object []byte, m *members) {
 	scan := jsonscan.Scanner{Src: object}
 	for name := range scan.Keys(nil) {
 		if value := nextValue(&scan); m.isRecords(name) {
@@ -173,4 +200,16 @@ func (s search) forgetValuesOfRecord(object []byte, mayBeMerged bool) {
 		}
 	}
 	s.found &^= 1 << Message
+}
+
+// forget drops the values that lie in a part of the entry's text.
+func (s search) forget(part []byte) {
+	start := s.offsetOf(part)
+	isWithin := func(v value) bool { return start <= v.start && v.start < start+len(part) }
+	for r := range kept {
+		if s.Has(r) && isWithin(s.values[r]) {
+			s.found &^= 1 << r
+		}
+	}
+	s.otherTimes = slices.DeleteFunc(s.otherTimes, isWithin)
 }

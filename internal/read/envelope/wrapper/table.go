@@ -99,7 +99,7 @@ var table = [...]row{
 	{ // Elasticsearch, Kibana and the Beats
 		Message: "message", Namespace: "kubernetes.namespace", Pod: "kubernetes.pod.name", Container: "kubernetes.container.name",
 		Host: "kubernetes.node.name, host.name, host.hostname", Program: "process.name", PID: "process.pid",
-		nested: "_source, fields", proof: "_index, _source, log.offset, agent.type",
+		nested: "_source, fields, json", proof: "_index, _source, log.offset, agent.type",
 	},
 	{ // stern
 		Message: "message", Host: "nodeName", Namespace: "namespace", Pod: "podName, pod", Container: "containerName, container",
@@ -155,11 +155,11 @@ var table = [...]row{
 		gkeService: inGKEPayload("serviceName"), gkeMethod: inGKEPayload("methodName"), gkeResource: inGKEPayload("resourceName"),
 		gkePrincipal: inGKEPayload("authenticationInfo.principalEmail"), gkeImpersonated: inGKEPayload("authenticationInfo.authoritySelector"),
 		auditAddresses: inGKEPayload("requestMetadata.callerIp"), auditAgent: inGKEPayload("requestMetadata.callerSuppliedUserAgent"),
-		gkeCode: "protoPayload.status.code, protopayload_auditlog.status.code", gkeError: "protoPayload.status.message, protopayload_auditlog.status.message",
+		gkeCode: "protoPayload.status.code, protopayload_auditlog.status.code, code", gkeError: "protoPayload.status.message, protopayload_auditlog.status.message",
 		auditRequest: "protoPayload.request, protopayload_auditlog.requestJson", auditResponse: "protoPayload.response, protopayload_auditlog.responseJson",
 		gkeResponseCode: "protoPayload.response.code", proof: "protoPayload, protopayload_auditlog",
 	},
-	{recordKey: "ts, msg, auditID"},
+	{recordKey: "ts, msg, auditID, kubernetes.audit.auditID"},
 }
 
 // inGKEPayload returns the paths of a value in Cloud Logging and in BigQuery, and its head in gcloud's CSV.

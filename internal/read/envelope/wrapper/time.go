@@ -27,7 +27,7 @@ func (e *Entry) Time(message []byte) (time.Time, stamp.Lacks) {
 		if lacks != stamp.NoTime && v.rank >= best {
 			continue
 		}
-		if other, otherLacks := e.parseTime(v, month); otherLacks != stamp.NoTime {
+		if other, otherLacks := parseTime(e, v, month); otherLacks != stamp.NoTime {
 			t, lacks, best = other, otherLacks, v.rank
 		}
 	}
@@ -38,10 +38,10 @@ func (e *Entry) timeOf(r Role, month int) (time.Time, stamp.Lacks) {
 	if !e.Has(r) {
 		return time.Time{}, stamp.NoTime
 	}
-	return e.parseTime(e.values[r], month)
+	return parseTime(e, e.values[r], month)
 }
 
-func (e *Entry) parseTime(v value, month int) (time.Time, stamp.Lacks) {
+func parseTime(e *Entry, v value, month int) (time.Time, stamp.Lacks) {
 	t, lacks := ParseTime(bytes.TrimSpace(textOf(e.scan.Src[v.start:v.end])), month)
 	if lacks == stamp.NoZone && strings.HasSuffix(v.key.name, "[UTC]") {
 		return t.In(stamp.Anywhere), 0
