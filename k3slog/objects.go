@@ -21,7 +21,7 @@ const maxObjects = 256
 //
 //   - in its typed record, by an etcd key, a URI or an audit event's reference;
 //   - in the fields of a trace;
-//   - in klog's references, such as pod="shop/web-0".
+//   - in klog's references, such as pod="shop/web-0", and in a printed ObjectReference.
 //
 // The zero value is ready, and allocates nothing once warm. It is not safe for
 // concurrent use, and must not be copied once used.
@@ -38,7 +38,7 @@ type Objects struct {
 
 // Of returns up to 256 objects that e is about, each once. They are valid as long as e is.
 //
-// A list is an Object without a Name. A part that e does not tell is empty: an etcd
+// A list is an Object without a Name or a UID. Some of the kubelet's lines know a pod only by the latter. A part that e does not tell is empty: an etcd
 // key has no Group for a built-in resource, and a lock or a [SyncError] has no Resource.
 // So to group events by object, compare Namespace and Name, and Resource where both have one.
 func (o *Objects) Of(e *kubelog.Event) []klog.Object {
@@ -55,6 +55,7 @@ func (o *Objects) Of(e *kubelog.Event) []klog.Object {
 	}
 	if e.Format == klog.FormatText || e.Format == klog.FormatJSON {
 		o.addReferences(e.Fields)
+		o.addPrintedReferences(e)
 	}
 	return o.found
 }
@@ -72,6 +73,13 @@ func (o *Objects) addRecord(record kubelog.Record) {
 			object.Namespace = o.textOf(a)
 		case "name":
 			object.Name = o.textOf(a)
+		case "uid":
+			object.UID = o.textOf(a)
+		case "kind":
+			kind, _ := resourceOf(o.textOf(a))
+			object.Group, object.Resource = kind.group, kind.resource
+		case "node":
+			o.addNamed("", "nodes", nil, o.textOf(a))
 		case "subresource":
 			object.Subresource = o.textOf(a)
 		case "lock":
@@ -79,9 +87,15 @@ func (o *Objects) addRecord(record kubelog.Record) {
 		}
 	}
 	// These say by their type what they name.
-	switch record.(type) {
-	case *klog.ProbeFailure, *klog.Eviction:
-		o.addNamed("", "pods", object.Namespace, object.Name)
+	switch record := record.(type) {
+	case *klog.ProbeFailure, *klog.Eviction, *klog.PodSyncError, *klog.PodStartup, *klog.PodRejection, *klog.VolumeFailure,
+		*klog.HookFailure, *klog.Scheduling, *Sandbox, *Container:
+		o.addPod(klog.Pod{Namespace: object.Namespace, Name: object.Name, UID: object.UID})
+	case *klog.PodActivity:
+		o.addPod(record.Pod)
+		for _, other := range record.Others {
+			o.addPod(other)
+		}
 	case *klog.APIUnavailable:
 		o.addNamed("", "services", object.Namespace, object.Name)
 	default:
@@ -119,6 +133,12 @@ func (o *Objects) addNamed(group, resource string, namespace, name kubelog.Text)
 	}
 }
 
+func (o *Objects) addPod(p klog.Pod) {
+	if len(p.Name)+len(p.UID) > 0 {
+		o.add(klog.Object{Resource: "pods", Namespace: p.Namespace, Name: p.Name, UID: p.UID})
+	}
+}
+
 // add adds object, or completes an earlier mention of it.
 func (o *Objects) add(object klog.Object) {
 	if object.Resource == "" && len(object.Name) == 0 {
@@ -126,8 +146,8 @@ func (o *Objects) add(object klog.Object) {
 	}
 	for i := range o.found {
 		known := &o.found[i]
-		if known.Name.Equal(object.Name) && known.Namespace.Equal(object.Namespace) &&
-			agree(known.Resource, object.Resource) && agree(known.Group, object.Group) {
+		if isSame(known, &object) {
+			known.Namespace, known.Name, known.UID = either(known.Namespace, object.Namespace), either(known.Name, object.Name), either(known.UID, object.UID)
 			known.Group = cmp.Or(known.Group, object.Group)
 			known.Resource = cmp.Or(known.Resource, object.Resource)
 			return
@@ -136,6 +156,22 @@ func (o *Objects) add(object klog.Object) {
 	if len(o.found) < maxObjects {
 		o.found = arena.Append(o.arena, o.found, object)
 	}
+}
+
+func isSame(a, b *klog.Object) bool {
+	if len(a.UID) > 0 && len(b.UID) > 0 {
+		return a.UID.Equal(b.UID)
+	}
+	sameName := a.Name.Equal(b.Name) && a.Namespace.Equal(b.Namespace)
+	isListAndOne := len(a.Name) == 0 && len(a.UID)+len(b.UID) > 0
+	return sameName && !isListAndOne && agree(a.Resource, b.Resource) && agree(a.Group, b.Group)
+}
+
+func either(a, b kubelog.Text) kubelog.Text {
+	if len(a) > 0 {
+		return a
+	}
+	return b
 }
 
 // agree reports whether a and b are the same, as far as both are known.

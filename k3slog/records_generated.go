@@ -217,6 +217,137 @@ func (r *DiskError) Clone() *DiskError {
 }
 
 // RecordType implements [kubelog.Record].
+func (*Sandbox) RecordType() string { return "Sandbox" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *Sandbox) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(r.Action))
+	list.Text("namespace", r.Pod.Namespace)
+	list.Text("name", r.Pod.Name)
+	list.Text("uid", r.Pod.UID)
+	list.Text("sandbox_id", r.ID)
+	list.Int("attempt", int64(r.Attempt))
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *Sandbox) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Sandbox) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Sandbox) Clone() *Sandbox {
+	c := *r
+	c.Pod.Namespace = slices.Clone(c.Pod.Namespace)
+	c.Pod.Name = slices.Clone(c.Pod.Name)
+	c.Pod.UID = slices.Clone(c.Pod.UID)
+	c.ID = slices.Clone(c.ID)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*Container) RecordType() string { return "Container" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *Container) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(r.Action))
+	list.Text("namespace", r.Pod.Namespace)
+	list.Text("name", r.Pod.Name)
+	list.Text("uid", r.Pod.UID)
+	list.Text("container", r.Name)
+	list.Text("container_id", r.ID)
+	list.Text("sandbox_id", r.SandboxID)
+	list.Int("attempt", int64(r.Attempt))
+	if r.hasExitCode() {
+		list.Add(kubelog.IntAttr("exit_code", int64(r.ExitCode)))
+	}
+	list.Duration("grace_period_ns", r.GracePeriod)
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *Container) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Container) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Container) Clone() *Container {
+	c := *r
+	c.Pod.Namespace = slices.Clone(c.Pod.Namespace)
+	c.Pod.Name = slices.Clone(c.Pod.Name)
+	c.Pod.UID = slices.Clone(c.Pod.UID)
+	c.Name = slices.Clone(c.Name)
+	c.ID = slices.Clone(c.ID)
+	c.SandboxID = slices.Clone(c.SandboxID)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*ImagePull) RecordType() string { return "ImagePull" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *ImagePull) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(r.Action))
+	list.Text("image", r.Image)
+	list.Text("request", r.Request)
+	list.Duration("took_ns", r.Took)
+	list.Int("size", r.Size)
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *ImagePull) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r ImagePull) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *ImagePull) Clone() *ImagePull {
+	c := *r
+	c.Image = slices.Clone(c.Image)
+	c.Request = slices.Clone(c.Request)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*JoinAttempt) RecordType() string { return "JoinAttempt" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *JoinAttempt) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(r.Action))
+	list.String("step", string(r.Step))
+	list.Text("server", r.Server)
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *JoinAttempt) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r JoinAttempt) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *JoinAttempt) Clone() *JoinAttempt {
+	c := *r
+	c.Server = slices.Clone(c.Server)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
 func (*Lifecycle) RecordType() string { return "Lifecycle" }
 
 // AppendAttrs implements [kubelog.Record].

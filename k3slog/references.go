@@ -6,6 +6,7 @@ import (
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/word"
+	"github.com/kubelog/kubelog/klog"
 )
 
 type groupResource struct{ group, resource string }
@@ -61,12 +62,21 @@ func resourceOf(key []byte) (groupResource, bool) {
 }
 
 // addReferences reads pod="shop/web-0" and pods=["shop/a","shop/b"], and what names
-// the object of an Event: object="shop/web" kind="Deployment".
+// an object beside its kind: object="shop/web" kind="Deployment", or kind="ReplicaSet" key="shop/web".
 func (o *Objects) addReferences(fields kubelog.Fields) {
 	for i := range fields {
 		key := fields[i].Key
-		if string(key) == "object" {
+		switch string(key) {
+		case "object", "key":
 			key = fields.Get("kind").Text()
+		case "item", "owner", "dependent":
+			o.addCollectorsItem(fields[i].Value)
+		case "podUID":
+			namespace, name := cursor.Reference(fields.Get("pod"))
+			o.addPod(klog.Pod{Namespace: namespace, Name: name, UID: fields[i].Value.Text()})
+		case "objectUID":
+			namespace, name := cursor.Reference(fields.Get("object"))
+			o.addReferenced(cursor.ObjectReference{Kind: fields.Get("kind").Text(), Namespace: namespace, Name: name, UID: fields[i].Value.Text()})
 		}
 		r, ok := resourceOf(key)
 		if !ok {
@@ -84,6 +94,51 @@ func (o *Objects) addReferences(fields kubelog.Fields) {
 		default:
 			o.addReference(r, value)
 		}
+	}
+}
+
+// addCollectorsItem reads the garbage collector's "[apps/v1/ReplicaSet, namespace: shop, name: web, uid: 1b2c]", or its JSON.
+func (o *Objects) addCollectorsItem(v kubelog.Value) {
+	var ref cursor.ObjectReference
+	for key, member := range v.Members() {
+		switch string(key) {
+		case "kind":
+			ref.Kind = member.Text()
+		case "namespace":
+			ref.Namespace = member.Text()
+		case "name":
+			ref.Name = member.Text()
+		case "uid":
+			ref.UID = member.Text()
+		}
+	}
+	if c := cursor.At(nil, v.Text()); c.Skip("[") {
+		kind := c.Until(", namespace: ")
+		ref.Kind = kind[bytes.LastIndexByte(kind, '/')+1:]
+		ref.Namespace = c.Until(", name: ")
+		ref.Name = c.Until(", uid: ")
+		ref.UID = c.Until("]")
+	}
+	o.addReferenced(ref)
+}
+
+// addPrintedReferences finds the first ObjectReference that Go has printed in the message, and in each field.
+func (o *Objects) addPrintedReferences(e *kubelog.Event) {
+	add := func(text []byte) {
+		if c := cursor.At(e, text); c.Past("ObjectReference{Kind:") {
+			o.addReferenced(cursor.ObjectReferenceOf(text[len(text)-len(c.Rest)-len("Kind:"):]))
+		}
+	}
+	add(e.Message)
+	for i := range e.Fields {
+		add(e.Fields[i].Value.Text())
+	}
+}
+
+// addReferenced leaves the resource empty for a kind that is not built in.
+func (o *Objects) addReferenced(ref cursor.ObjectReference) {
+	if r, _ := resourceOf(ref.Kind); len(ref.Name) > 0 {
+		o.add(klog.Object{Group: r.group, Resource: r.resource, Namespace: ref.Namespace, Name: ref.Name, UID: ref.UID})
 	}
 }
 

@@ -23,6 +23,8 @@ type Object struct {
 	Group, Resource string
 	// Namespace, Name and Subresource are as in the path, where they may be escaped.
 	Namespace, Name, Subresource kubelog.Text
+	// UID is set only by k3slog.Objects, where a line has it.
+	UID kubelog.Text `attr:"-"`
 }
 
 // Parse sets o from a path or a whole URL, which it does not copy.

@@ -1,14 +1,13 @@
 package klog
 
 import (
-	"bytes"
+	"slices"
 
 	"github.com/kubelog/kubelog"
-	"github.com/kubelog/kubelog/internal/read/decode"
+	"github.com/kubelog/kubelog/internal/read/intern"
 	"github.com/kubelog/kubelog/internal/record/catalog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
 	"github.com/kubelog/kubelog/internal/scan/phrase"
-	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A ProbeFailure is a probe of a container that the kubelet ran without success.
@@ -19,8 +18,8 @@ type ProbeFailure struct {
 	_      struct{}
 	Action ProbeAction
 	Probe  ProbeKind
-	// Namespace and Name are the pod's.
-	Namespace, Name, Container kubelog.Text
+	// Namespace, Name and UID are the pod's.
+	Namespace, Name, UID, Container kubelog.Text
 	// Error is, for ProbeFailed, the probe's output.
 	Error kubelog.Text
 }
@@ -32,6 +31,7 @@ type ProbeAction string
 const (
 	ProbeFailed  ProbeAction = "failed"
 	ProbeErrored ProbeAction = "errored" // it could not be run, and does not count against the container
+	ProbeRestart ProbeAction = "restart" // it has failed so often that the container is stopped
 )
 
 // A ProbeKind is what a probe is for.
@@ -44,10 +44,15 @@ const (
 	ProbeStartup   ProbeKind = "startup"
 )
 
+const (
+	restartWording       = "Message for Container of pod"
+	printfRestartWording = `Container "`
+)
+
 var (
 	probeWordings = phrase.NewTable(map[string]ProbeAction{"Probe failed": ProbeFailed, "Probe errored": ProbeErrored})
 	probeKinds    = phrase.NewTable(map[string]ProbeKind{"Liveness": ProbeLiveness, "Readiness": ProbeReadiness, "Startup": ProbeStartup})
-	probeCues     = catalog.Cues{Start: append(probeWordings.Phrases(), probeKinds.Phrases()...)}
+	probeCues     = catalog.Cues{Start: slices.Concat(probeWordings.Phrases(), probeKinds.Phrases(), []string{restartWording, printfRestartWording})}
 )
 
 // Parse fills in p from e, or returns [kubelog.ErrFormat] for another kind of event.
@@ -59,11 +64,14 @@ func (p *ProbeFailure) Parse(e *kubelog.Event) error {
 		return p.parseText(&c, kind)
 	}
 	action, n := probeWordings.Match(message)
-	if n == 0 || len(c.Text("probeType")) == 0 {
+	if n == 0 {
+		return p.parseRestart(e, &c)
+	}
+	if len(c.Text("probeType")) == 0 {
 		return kubelog.ErrFormat
 	}
 	*p = ProbeFailure{Action: action, Container: c.Text("containerName"), Error: c.Text("output")}
-	p.Namespace, p.Name = cursor.Reference(e.Fields.Get("pod"))
+	p.setPod(podInFields(e))
 	p.Probe, _ = probeKinds.Match(c.Text("probeType"))
 	if p.Probe == "" {
 		c.Fail("probeType", c.Text("probeType"))
@@ -93,12 +101,34 @@ func (p *ProbeFailure) parseText(c *cursor.Cursor, kind ProbeKind) error {
 	}
 	c.Until(": ")
 	*p = ProbeFailure{Action: action, Probe: kind, Container: container, Error: c.Tail()}
-	p.Namespace, p.Name = splitPod(pod)
+	p.setPod(podInText(pod))
 	return nil
 }
 
-// splitPod reads "NAME_NAMESPACE(UID)", as the kubelet's printf lines name a pod.
-func splitPod(pod []byte) (namespace, name kubelog.Text) {
-	before, after, _ := bytes.Cut(pod[:word.Index(pod, 0, '(')], []byte{'_'})
-	return decode.Clip(after), decode.Clip(before)
+// parseRestart reads the message for a container, of which only this one is about a probe:
+//
+//	"Message for Container of pod" containerName="web" pod="shop/web-0" containerMessage="Container web failed liveness probe, will be restarted"
+//	Container "web" ({"docker" "9f3e"}) of pod web-0_shop(1b2c): Container web failed liveness probe, will be restarted
+func (p *ProbeFailure) parseRestart(e *kubelog.Event, c *cursor.Cursor) error {
+	pod := podInFields(e)
+	switch {
+	case c.Skip(restartWording):
+		c.Rest = c.Text("containerMessage")
+	case c.Skip(printfRestartWording) && c.Past(") of pod "):
+		pod = podInText(c.Until(": "))
+	default:
+		return kubelog.ErrFormat
+	}
+	c.Skip("Init ")
+	c.Until(" ") // "Container"
+	container := c.Until(" failed ")
+	kind := ProbeKind(intern.String(c.Until(" probe, will be restarted")))
+	if kind != ProbeLiveness && kind != ProbeStartup {
+		return kubelog.ErrFormat
+	}
+	*p = ProbeFailure{Action: ProbeRestart, Probe: kind, Container: container}
+	p.setPod(pod)
+	return nil
 }
+
+func (p *ProbeFailure) setPod(pod Pod) { p.Namespace, p.Name, p.UID = pod.Namespace, pod.Name, pod.UID }

@@ -62,6 +62,7 @@ func (r *Audit) Clone() *Audit {
 	c.Object.Namespace = slices.Clone(c.Object.Namespace)
 	c.Object.Name = slices.Clone(c.Object.Name)
 	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.Object.UID = slices.Clone(c.Object.UID)
 	c.Latency = slices.Clone(c.Latency)
 	c.Bodies.raw = slices.Clone(c.Bodies.raw)
 	return &c
@@ -103,6 +104,7 @@ func (r *HTTPRequest) Clone() *HTTPRequest {
 	c.Object.Namespace = slices.Clone(c.Object.Namespace)
 	c.Object.Name = slices.Clone(c.Object.Name)
 	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.Object.UID = slices.Clone(c.Object.UID)
 	c.UserAgent = slices.Clone(c.UserAgent)
 	c.Remote = slices.Clone(c.Remote)
 	c.AuditID = slices.Clone(c.AuditID)
@@ -171,6 +173,7 @@ func (r *Timeout) Clone() *Timeout {
 	c.Object.Namespace = slices.Clone(c.Object.Namespace)
 	c.Object.Name = slices.Clone(c.Object.Name)
 	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.Object.UID = slices.Clone(c.Object.UID)
 	c.AuditID = slices.Clone(c.AuditID)
 	c.Error = slices.Clone(c.Error)
 	return &c
@@ -205,6 +208,7 @@ func (r *Throttle) Clone() *Throttle {
 	c.Object.Namespace = slices.Clone(c.Object.Namespace)
 	c.Object.Name = slices.Clone(c.Object.Name)
 	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.Object.UID = slices.Clone(c.Object.UID)
 	c.Reason = slices.Clone(c.Reason)
 	return &c
 }
@@ -347,6 +351,7 @@ func (r *ProbeFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.String("probe", string(r.Probe))
 	list.Text("namespace", r.Namespace)
 	list.Text("name", r.Name)
+	list.Text("uid", r.UID)
 	list.Text("container", r.Container)
 	list.Error(r.Error)
 	return list
@@ -363,6 +368,7 @@ func (r *ProbeFailure) Clone() *ProbeFailure {
 	c := *r
 	c.Namespace = slices.Clone(c.Namespace)
 	c.Name = slices.Clone(c.Name)
+	c.UID = slices.Clone(c.UID)
 	c.Container = slices.Clone(c.Container)
 	c.Error = slices.Clone(c.Error)
 	return &c
@@ -378,6 +384,7 @@ func (r *Eviction) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
 	list.Text("shortage", r.Shortage)
 	list.Text("namespace", r.Namespace)
 	list.Text("name", r.Name)
+	list.Text("uid", r.UID)
 	list.Error(r.Error)
 	return list
 }
@@ -394,6 +401,341 @@ func (r *Eviction) Clone() *Eviction {
 	c.Shortage = slices.Clone(c.Shortage)
 	c.Namespace = slices.Clone(c.Namespace)
 	c.Name = slices.Clone(c.Name)
+	c.UID = slices.Clone(c.UID)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*PodSyncError) RecordType() string { return "PodSyncError" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *PodSyncError) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Text("namespace", r.Pod.Namespace)
+	list.Text("name", r.Pod.Name)
+	list.Text("uid", r.Pod.UID)
+	list.String("step", r.Step)
+	list.Text("container", r.Container)
+	list.String("reason", r.Reason)
+	list.Text("cause", r.Cause)
+	list.Error(r.Error)
+	if len(r.Others) > 0 {
+		list.Add(kubelog.ListAttr("others", (*stepFailures)(&r.Others)))
+	}
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *PodSyncError) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r PodSyncError) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *PodSyncError) Clone() *PodSyncError {
+	c := *r
+	c.Pod.Namespace = slices.Clone(c.Pod.Namespace)
+	c.Pod.Name = slices.Clone(c.Pod.Name)
+	c.Pod.UID = slices.Clone(c.Pod.UID)
+	c.Container = slices.Clone(c.Container)
+	c.Cause = slices.Clone(c.Cause)
+	c.Error = slices.Clone(c.Error)
+	c.Others = slices.Clone(c.Others)
+	for i := range c.Others {
+		c.Others[i].Container = slices.Clone(c.Others[i].Container)
+		c.Others[i].Cause = slices.Clone(c.Others[i].Cause)
+		c.Others[i].Error = slices.Clone(c.Others[i].Error)
+	}
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*PodStartup) RecordType() string { return "PodStartup" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *PodStartup) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Text("namespace", r.Pod.Namespace)
+	list.Text("name", r.Pod.Name)
+	list.Text("uid", r.Pod.UID)
+	list.Duration("took_ns", r.Took)
+	list.Time("created", r.Created)
+	list.Time("running", r.Running)
+	list.Time("pull_start", r.PullStart)
+	list.Time("pull_end", r.PullEnd)
+	list.Duration("pulling_ns", r.Pulling)
+	return list
+}
+
+// LogValue implements [slog.LogValuer].
+func (r PodStartup) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *PodStartup) Clone() *PodStartup {
+	c := *r
+	c.Pod.Namespace = slices.Clone(c.Pod.Namespace)
+	c.Pod.Name = slices.Clone(c.Pod.Name)
+	c.Pod.UID = slices.Clone(c.Pod.UID)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*PodActivity) RecordType() string { return "PodActivity" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *PodActivity) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(r.Action))
+	list.Text("namespace", r.Pod.Namespace)
+	list.Text("name", r.Pod.Name)
+	list.Text("uid", r.Pod.UID)
+	if len(r.Others) > 0 {
+		list.Add(kubelog.ListAttr("others", (*pods)(&r.Others)))
+	}
+	list.Text("container", r.Container)
+	list.Text("container_id", r.ContainerID)
+	if r.hasExitCode() {
+		list.Add(kubelog.IntAttr("exit_code", int64(r.ExitCode)))
+	}
+	list.Duration("grace_period_ns", r.GracePeriod)
+	return list
+}
+
+// LogValue implements [slog.LogValuer].
+func (r PodActivity) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *PodActivity) Clone() *PodActivity {
+	c := *r
+	c.Pod.Namespace = slices.Clone(c.Pod.Namespace)
+	c.Pod.Name = slices.Clone(c.Pod.Name)
+	c.Pod.UID = slices.Clone(c.Pod.UID)
+	c.Others = slices.Clone(c.Others)
+	for i := range c.Others {
+		c.Others[i].Namespace = slices.Clone(c.Others[i].Namespace)
+		c.Others[i].Name = slices.Clone(c.Others[i].Name)
+		c.Others[i].UID = slices.Clone(c.Others[i].UID)
+	}
+	c.Container = slices.Clone(c.Container)
+	c.ContainerID = slices.Clone(c.ContainerID)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*PodRejection) RecordType() string { return "PodRejection" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *PodRejection) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.Text("namespace", r.Pod.Namespace)
+	list.Text("name", r.Pod.Name)
+	list.Text("uid", r.Pod.UID)
+	list.String("reason", r.Reason)
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *PodRejection) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r PodRejection) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *PodRejection) Clone() *PodRejection {
+	c := *r
+	c.Pod.Namespace = slices.Clone(c.Pod.Namespace)
+	c.Pod.Name = slices.Clone(c.Pod.Name)
+	c.Pod.UID = slices.Clone(c.Pod.UID)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*VolumeFailure) RecordType() string { return "VolumeFailure" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *VolumeFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(r.Action))
+	list.String("operation", r.Operation)
+	list.Text("volume", r.Volume)
+	list.Text("namespace", r.Pod.Namespace)
+	list.Text("name", r.Pod.Name)
+	list.Text("uid", r.Pod.UID)
+	list.Text("node", r.Node)
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *VolumeFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r VolumeFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *VolumeFailure) Clone() *VolumeFailure {
+	c := *r
+	c.Volume = slices.Clone(c.Volume)
+	c.Pod.Namespace = slices.Clone(c.Pod.Namespace)
+	c.Pod.Name = slices.Clone(c.Pod.Name)
+	c.Pod.UID = slices.Clone(c.Pod.UID)
+	c.Node = slices.Clone(c.Node)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*HookFailure) RecordType() string { return "HookFailure" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *HookFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("hook", string(r.Hook))
+	list.Text("namespace", r.Pod.Namespace)
+	list.Text("name", r.Pod.Name)
+	list.Text("uid", r.Pod.UID)
+	list.Text("container", r.Container)
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *HookFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r HookFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *HookFailure) Clone() *HookFailure {
+	c := *r
+	c.Pod.Namespace = slices.Clone(c.Pod.Namespace)
+	c.Pod.Name = slices.Clone(c.Pod.Name)
+	c.Pod.UID = slices.Clone(c.Pod.UID)
+	c.Container = slices.Clone(c.Container)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*Scheduling) RecordType() string { return "Scheduling" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *Scheduling) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(r.Action))
+	list.Text("namespace", r.Pod.Namespace)
+	list.Text("name", r.Pod.Name)
+	list.Text("uid", r.Pod.UID)
+	list.Text("node", r.Node)
+	list.Text("preemptor_namespace", r.PreemptorNamespace)
+	list.Text("preemptor_name", r.PreemptorName)
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *Scheduling) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r Scheduling) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *Scheduling) Clone() *Scheduling {
+	c := *r
+	c.Pod.Namespace = slices.Clone(c.Pod.Namespace)
+	c.Pod.Name = slices.Clone(c.Pod.Name)
+	c.Pod.UID = slices.Clone(c.Pod.UID)
+	c.Node = slices.Clone(c.Node)
+	c.PreemptorNamespace = slices.Clone(c.PreemptorNamespace)
+	c.PreemptorName = slices.Clone(c.PreemptorName)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*PodCreationFailure) RecordType() string { return "PodCreationFailure" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *PodCreationFailure) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("kind", r.Kind)
+	list.Text("namespace", r.Namespace)
+	list.Text("name", r.Name)
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *PodCreationFailure) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r PodCreationFailure) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *PodCreationFailure) Clone() *PodCreationFailure {
+	c := *r
+	c.Namespace = slices.Clone(c.Namespace)
+	c.Name = slices.Clone(c.Name)
+	c.Error = slices.Clone(c.Error)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*ObjectEvent) RecordType() string { return "ObjectEvent" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *ObjectEvent) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("kind", r.Kind)
+	list.Text("namespace", r.Namespace)
+	list.Text("name", r.Name)
+	list.Text("uid", r.UID)
+	list.Text("field_path", r.FieldPath)
+	list.String("event_type", r.Type)
+	list.String("reason", r.Reason)
+	list.Text("message", r.Message)
+	return list
+}
+
+// LogValue implements [slog.LogValuer].
+func (r ObjectEvent) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *ObjectEvent) Clone() *ObjectEvent {
+	c := *r
+	c.Namespace = slices.Clone(c.Namespace)
+	c.Name = slices.Clone(c.Name)
+	c.UID = slices.Clone(c.UID)
+	c.FieldPath = slices.Clone(c.FieldPath)
+	c.Message = slices.Clone(c.Message)
+	return &c
+}
+
+// RecordType implements [kubelog.Record].
+func (*NodeStatus) RecordType() string { return "NodeStatus" }
+
+// AppendAttrs implements [kubelog.Record].
+func (r *NodeStatus) AppendAttrs(dst []kubelog.Attr) []kubelog.Attr {
+	list := attrs.List(dst)
+	list.String("action", string(r.Action))
+	list.Text("node", r.Node)
+	list.Error(r.Error)
+	return list
+}
+
+// ErrorKind returns the kind of r.Error. It implements [kubelog.ErrorRecord].
+func (r *NodeStatus) ErrorKind() kubelog.ErrorKind { return kubelog.ErrorKindOf(r.Error) }
+
+// LogValue implements [slog.LogValuer].
+func (r NodeStatus) LogValue() slog.Value { return attrs.LogValue(&r) }
+
+// Clone returns a copy of r that outlasts its event.
+func (r *NodeStatus) Clone() *NodeStatus {
+	c := *r
+	c.Node = slices.Clone(c.Node)
 	c.Error = slices.Clone(c.Error)
 	return &c
 }
@@ -463,6 +805,7 @@ func (r *RequestFailure) Clone() *RequestFailure {
 	c.Object.Namespace = slices.Clone(c.Object.Namespace)
 	c.Object.Name = slices.Clone(c.Object.Name)
 	c.Object.Subresource = slices.Clone(c.Object.Subresource)
+	c.Object.UID = slices.Clone(c.Object.UID)
 	c.User = slices.Clone(c.User)
 	c.Error = slices.Clone(c.Error)
 	return &c

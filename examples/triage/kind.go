@@ -13,12 +13,15 @@ import (
 
 const maxPrograms = 8
 
-// A kind is the events that have one pattern. It comes out the same in whatever
+// A kind is the events that have one pattern and one variant. It comes out the same in whatever
 // order the parts are merged.
 type kind struct {
-	Pattern string        `json:"pattern"`
-	Level   kubelog.Level `json:"level"` // the highest
-	Count   int64         `json:"count"`
+	Pattern string `json:"pattern"`
+	variant
+	Level kubelog.Level `json:"level"` // the highest
+	// LevelGuessed is set if the lines have no level, and this one is from their words.
+	LevelGuessed bool  `json:"level_guessed,omitzero"`
+	Count        int64 `json:"count"`
 	period
 	// Programs is sorted. If there are more than maxPrograms, it has the first.
 	Programs     []string `json:"programs,omitempty"`
@@ -28,12 +31,27 @@ type kind struct {
 	Sample sample                      `json:"sample"` // the earliest of the highest level
 }
 
-func (k *kind) add(e *kubelog.Event, log *logfile.Log) {
-	if at := placeOf(e); k.Count == 0 || at.beats(&k.Sample.place) {
-		k.Sample = sampleOf(e)
+// A variant tells apart the kinds with one pattern. Each part is empty if it is not known.
+type variant struct {
+	Program string `json:"program,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+// An occurrence is a redacted event that counts.
+type occurrence struct {
+	event  *kubelog.Event
+	record kubelog.Record // or nil
+	level  kubelog.Level  // the event's, or else a guess
+}
+
+func (k *kind) add(o *occurrence, log *logfile.Log) {
+	e := o.event
+	if at := placeOf(o); k.Count == 0 || at.beats(&k.Sample.place) {
+		k.Sample = sampleOf(o)
 	}
 	k.Count++
-	k.Level = max(k.Level, e.Level)
+	k.Level = max(k.Level, o.level)
+	k.LevelGuessed = k.LevelGuessed || o.level != e.Level
 	k.include(e.Time)
 	k.addProgram(program(&e.Origin, log))
 	text := errorOf(e)
@@ -51,6 +69,7 @@ func (k *kind) merge(other *kind) {
 	}
 	k.Count += other.Count
 	k.Level = max(k.Level, other.Level)
+	k.LevelGuessed = k.LevelGuessed || other.LevelGuessed
 	k.include(other.First)
 	k.include(other.Last)
 	k.MorePrograms = k.MorePrograms || other.MorePrograms

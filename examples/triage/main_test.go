@@ -173,9 +173,9 @@ func TestFrequentKindIsFoundAfterTooManyRareOnes(t *testing.T) {
 	tally := newTally()
 	const rare = 2 * maxKinds
 	for i := range rare {
-		tally.kind(fmt.Append(nil, i)).Count++
+		tally.kind(fmt.Append(nil, i), variant{}).Count++
 	}
-	tally.kind([]byte("frequent")).Count += 5
+	tally.kind([]byte("frequent"), variant{}).Count += 5
 	assert.LessOrEqual(t, len(tally.kinds), maxKinds)
 	assert.Equal(t, "frequent", tally.ranked()[0].Pattern)
 	assert.EqualValues(t, rare, int(tally.Forgotten)+len(tally.kinds)-1)
@@ -186,7 +186,7 @@ func TestMergingInAnyOrderGivesTheSameKind(t *testing.T) {
 	var parts [maxPrograms + 2]kind
 	for i := range parts {
 		origin := kubelog.Origin{Program: fmt.Sprint("p", i), Source: fmt.Sprint("s", i)}
-		parts[i].add(&kubelog.Event{Origin: origin, Time: start.Add(time.Duration(i / 2))}, &logfile.Log{})
+		parts[i].add(&occurrence{event: &kubelog.Event{Origin: origin, Time: start.Add(time.Duration(i / 2))}}, &logfile.Log{})
 	}
 	var forwards, backwards kind
 	for i := range parts {

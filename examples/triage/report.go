@@ -1,14 +1,11 @@
 package main
 
 import (
-	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
-	"unicode"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/internal/cli"
 )
 
 // A kind is much more frequent if it is both this many times as frequent as the
@@ -41,14 +38,26 @@ func newReport(found, base *tally, level kubelog.Level) *report {
 			r.Rows = append(r.Rows, row{kind: k})
 			continue
 		}
-		old := base.kinds[k.Pattern]
-		if old == nil {
+		old := base.counterpart(k)
+		if old.Count == 0 {
 			r.Rows = append(r.Rows, row{kind: k, Change: "new"})
 		} else if usual := r.expected(old); float64(k.Count) >= max(usual*minFactor, usual+minExcess) {
 			r.Rows = append(r.Rows, row{kind: k, Change: "more", BaseCount: old.Count})
 		}
 	}
 	return r
+}
+
+// counterpart returns the sum of t's kinds that may be k. Where a program is not known, it can be any.
+func (t *tally) counterpart(k *kind) *kind {
+	sum := new(kind)
+	for _, other := range t.kinds[k.Pattern] {
+		maybeSameProgram := other.Program == k.Program || other.Program == "" || k.Program == ""
+		if maybeSameProgram && other.Reason == k.Reason {
+			sum.merge(other)
+		}
+	}
+	return sum
 }
 
 // expected returns how often a kind of the base would occur in a good run as long
@@ -65,21 +74,9 @@ func (r *report) expected(old *kind) float64 {
 }
 
 func (r *report) writeJSON(w io.Writer) error {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false) // or each <*> would be unreadable
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(r); err != nil {
-		return err
+	text, err := cli.JSON(r, "")
+	if err == nil {
+		_, err = fmt.Fprintln(w, text)
 	}
-	// The encoder leaves some characters that a terminal acts on.
-	out := bufio.NewWriter(w)
-	for _, c := range b.String() {
-		if c == '\n' || c > 0xffff || unicode.IsGraphic(c) {
-			_, _ = out.WriteRune(c) // Flush reports errors
-		} else {
-			fmt.Fprintf(out, `\u%04x`, c)
-		}
-	}
-	return out.Flush()
+	return err
 }

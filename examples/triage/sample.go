@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/klog"
 )
 
@@ -19,11 +20,16 @@ type sample struct {
 	place
 	Message string `json:"msg"`
 	Error   string `json:"error,omitempty"`
+	Cause   string `json:"cause,omitempty"`  // the innermost error, if that is not all of it
 	Fields  string `json:"fields,omitempty"` // the others, as key=value
 }
 
-func sampleOf(e *kubelog.Event) sample {
-	s := sample{place: placeOf(e), Message: shorten(e.Message, maxText), Error: shorten(errorOf(e), maxText)}
+func sampleOf(o *occurrence) sample {
+	e := o.event
+	s := sample{place: placeOf(o), Message: cli.Shorten(e.Message, maxText), Error: cli.Shorten(errorOf(e), maxText)}
+	if cause := cli.Shorten(causeOf(e, o.record), maxText); cause != s.Error {
+		s.Cause = cause
+	}
 	if e.Format == klog.FormatAudit {
 		return s // its message sums up its fields
 	}
@@ -32,13 +38,13 @@ func sampleOf(e *kubelog.Event) sample {
 		if isError(f.Key) || len(fields) > maxText {
 			continue
 		}
-		value := shorten(f.Value.Text(), maxText)
+		value := cli.Shorten(f.Value.Text(), maxText)
 		if f.Value.Kind() == kubelog.KindString && strings.Contains(value, " ") {
 			value = strconv.Quote(value)
 		}
 		fields = fmt.Appendf(fields, "%s=%s ", f.Key, value)
 	}
-	s.Fields = shorten(bytes.TrimSpace(fields), maxText)
+	s.Fields = cli.Shorten(bytes.TrimSpace(fields), maxText)
 	return s
 }
 
@@ -54,16 +60,6 @@ func errorOf(e *kubelog.Event) kubelog.Text {
 	return nil
 }
 
-// shorten returns a copy of text, without the middle if it has more than limit
-// bytes. The end stays because that is where an error names its cause.
-func shorten(text []byte, limit int) string {
-	if len(text) <= limit {
-		return string(text)
-	}
-	half := (limit - len("…")) / 2
-	return strings.ToValidUTF8(string(text[:half])+"…"+string(text[len(text)-half:]), "")
-}
-
 // A place is where an event is, and what ranks it as a sample.
 type place struct {
 	Source string `json:"source,omitempty"`
@@ -72,8 +68,9 @@ type place struct {
 	level  kubelog.Level
 }
 
-func placeOf(e *kubelog.Event) place {
-	return place{Source: e.Origin.Source, Line: e.Line, time: e.Time, level: e.Level}
+func placeOf(o *occurrence) place {
+	e := o.event
+	return place{Source: e.Origin.Source, Line: e.Line, time: e.Time, level: o.level}
 }
 
 // beats reports whether p is of a higher level than q, or else comes first.

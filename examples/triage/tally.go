@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/internal/cli"
+	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/logfile"
 )
 
@@ -21,23 +22,43 @@ func count(ctx context.Context, logs *logfile.Set, level kubelog.Level) (*tally,
 	var mu sync.Mutex
 	total := newTally()
 	err := logs.Each(ctx, func(part *logfile.Part) error {
-		t := newTally()
-		var redactor kubelog.Redactor
-		var pattern []byte
+		c := counter{tally: newTally(), log: part.Log, programOfFile: programOfFile(part.Log)}
 		for e := range part.Events() {
-			t.see(e)
-			if e.Level >= level {
-				e = redactor.Redact(e)
-				pattern = e.AppendPattern(pattern[:0])
-				t.kind(pattern).add(e, part.Log)
-			}
+			c.add(e, level)
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		total.merge(t)
+		total.merge(c.tally)
 		return nil
 	})
 	return total, err
+}
+
+// A counter tallies the events of one part of a log.
+type counter struct {
+	*tally
+	log           *logfile.Log
+	programOfFile string
+
+	redactor kubelog.Redactor
+	records  k3slog.Records
+	pattern  []byte
+}
+
+func (c *counter) add(e *kubelog.Event, least kubelog.Level) {
+	o := occurrence{level: e.Level}
+	if lacksKernelsLevel(e) {
+		record, _ := c.records.Parse(e)
+		o.level = guessLevel(e, record)
+	}
+	c.see(e, o.level)
+	if o.level < least {
+		return
+	}
+	o.event = c.redactor.Redact(e)
+	o.record, _ = c.records.Parse(o.event)
+	c.pattern = o.event.AppendPattern(c.pattern[:0])
+	c.kind(c.pattern, variant{programOf(e, c.programOfFile), reasonOf(o.record)}).add(&o, c.log)
 }
 
 // maxKinds bounds the memory of a tally. Real bundles have a few hundred.
@@ -54,42 +75,56 @@ type tally struct {
 	period
 	cli.Skipped
 
-	kinds map[string]*kind // by pattern
+	kinds map[string][]*kind // by pattern
+	size  int                // of all those lists
 }
 
-func newTally() *tally { return &tally{kinds: map[string]*kind{}} }
+func newTally() *tally { return &tally{kinds: map[string][]*kind{}} }
 
 // see notes an event of any level.
-func (t *tally) see(e *kubelog.Event) {
+func (t *tally) see(e *kubelog.Event, level kubelog.Level) {
 	t.Events++
 	if e.Err != nil {
 		t.Damaged++
 	}
-	if e.Level == kubelog.LevelUnknown {
+	if level == kubelog.LevelUnknown {
 		t.Unlevelled++
 	}
 	t.Assumed |= e.Assumed
 	t.include(e.Time)
 }
 
-// kind returns the kind that has this pattern. Only a new one allocates.
-func (t *tally) kind(pattern []byte) *kind {
-	k := t.kinds[string(pattern)]
-	if k == nil {
-		if len(t.kinds) == maxKinds {
-			t.forgetRareKinds()
-		}
-		k = &kind{Pattern: string(pattern)}
-		t.kinds[k.Pattern] = k
+// maxVariants is how many kinds a pattern can have. Any more are one, without a program or a reason.
+const maxVariants = 64
+
+// kind returns the kind that has this pattern and variant. Only a new one allocates.
+func (t *tally) kind(pattern []byte, v variant) *kind {
+	alike := t.kinds[string(pattern)]
+	if i := slices.IndexFunc(alike, func(k *kind) bool { return k.variant == v }); i >= 0 {
+		return alike[i]
 	}
+	if len(alike) >= maxVariants && v != (variant{}) {
+		return t.kind(pattern, variant{})
+	}
+	if t.size == maxKinds {
+		t.forgetRareKinds()
+	}
+	k := &kind{Pattern: string(pattern), variant: v}
+	t.kinds[k.Pattern] = append(t.kinds[k.Pattern], k)
+	t.size++
 	return k
 }
 
 // forgetRareKinds makes room, so that a frequent kind is found however late it starts.
 func (t *tally) forgetRareKinds() {
-	for _, k := range t.ranked()[maxKinds/2:] {
+	ranked := t.ranked()
+	clear(t.kinds)
+	t.size = maxKinds / 2
+	for _, k := range ranked[:t.size] {
+		t.kinds[k.Pattern] = append(t.kinds[k.Pattern], k)
+	}
+	for _, k := range ranked[t.size:] {
 		t.Forgotten += k.Count
-		delete(t.kinds, k.Pattern)
 	}
 }
 
@@ -101,14 +136,17 @@ func (t *tally) merge(u *tally) {
 	t.Assumed |= u.Assumed
 	t.include(u.First)
 	t.include(u.Last)
-	for pattern, k := range u.kinds {
-		t.kind([]byte(pattern)).merge(k)
+	for _, k := range u.all() {
+		t.kind([]byte(k.Pattern), k.variant).merge(k)
 	}
 }
 
+func (t *tally) all() []*kind { return slices.Concat(slices.Collect(maps.Values(t.kinds))...) }
+
 // ranked returns the kinds, most frequent first.
 func (t *tally) ranked() []*kind {
-	return slices.SortedFunc(maps.Values(t.kinds), func(a, b *kind) int {
-		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(b.Level, a.Level), cmp.Compare(a.Pattern, b.Pattern))
+	return slices.SortedFunc(slices.Values(t.all()), func(a, b *kind) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(b.Level, a.Level), cmp.Compare(a.Pattern, b.Pattern),
+			cmp.Compare(a.Program, b.Program), cmp.Compare(a.Reason, b.Reason))
 	})
 }

@@ -26,13 +26,14 @@ func (r *report) writeText(w io.Writer, width int) error {
 	}
 	for _, row := range r.Rows {
 		line("")
-		line("%7d %-6s %s", row.Count, row.Level, cmp.Or(row.Pattern, "(no message)"))
+		line("%7d %-6s %s", row.Count, row.level(), row.title())
 		if facts := row.facts(); facts != "" {
 			line(indent+"%s", facts)
 		}
-		for _, text := range []string{row.Sample.Message, row.Sample.Error, row.Sample.Fields} {
+		room := max(cmp.Or(width, 200)-len(indent), 40)
+		for _, text := range row.Sample.texts(room) {
 			if text != "" && text != row.Pattern && text != "Unhandled Error" {
-				line(indent+"%s", shorten([]byte(cli.Printable(text)), max(cmp.Or(width, 200)-len(indent), 40)))
+				line(indent+"%s", cli.Shorten([]byte(cli.Printable(text)), room))
 			}
 		}
 		line(indent+"%s:%d", cmp.Or(row.Sample.Source, "(standard input)"), row.Sample.Line)
@@ -40,8 +41,31 @@ func (r *report) writeText(w io.Writer, width int) error {
 	return out.Flush()
 }
 
+func (r row) level() string {
+	if r.LevelGuessed {
+		return r.Level.String() + "?"
+	}
+	return r.Level.String()
+}
+
+func (r row) title() string {
+	if r.Reason != "" {
+		return r.Pattern + "  [" + r.Reason + "]"
+	}
+	return cmp.Or(r.Pattern, "(no message)")
+}
+
+// texts returns the lines of s. An error that has no room gives way to its cause.
+func (s *sample) texts(room int) []string {
+	err := s.Error
+	if isCut := len(cmp.Or(s.Error, s.Message)) > room; isCut && s.Cause != "" {
+		err = "… " + s.Cause
+	}
+	return []string{s.Message, err, s.Fields}
+}
+
 func (r *report) headline() string {
-	s := fmt.Sprintf("%s at level %s or above in %s", plural(int64(len(r.kinds)), "kind"), r.Level, plural(r.Events, "event"))
+	s := fmt.Sprintf("%s at level %s or above in %s", cli.Plural(int64(r.size), "kind"), r.Level, cli.Plural(r.Events, "event"))
 	if !r.First.IsZero() {
 		s += ", " + r.when() + " UTC"
 	}
@@ -57,7 +81,7 @@ func (r *report) caveats() (lines []string) {
 	}
 	if r.Base != nil {
 		lines = append(lines, fmt.Sprintf("Of those, %d new or much more frequent than in the base (%s over %v).",
-			len(r.Rows), plural(r.Base.Events, "event"), r.Base.length().Round(time.Second)))
+			len(r.Rows), cli.Plural(r.Base.Events, "event"), r.Base.length().Round(time.Second)))
 		addIf(r.Base.Forgotten > 0, "The base has too many kinds: one that is rare there may pass for new.")
 		for _, line := range cli.DescribeSkipped(r.Base.Skipped) {
 			lines = append(lines, "In the base, "+line+".")
@@ -66,10 +90,11 @@ func (r *report) caveats() (lines []string) {
 	for _, line := range append(cli.DescribeSkipped(r.Skipped), cli.DescribePlain(r.Skipped, filepath.Clean)...) {
 		lines = append(lines, strings.ToUpper(line[:1])+line[1:]+".")
 	}
-	addIf(r.Forgotten > 0, "Too many kinds: %s of rare ones were left out, and counts may be too low.", plural(r.Forgotten, "event"))
-	addIf(r.Unlevelled > 0 && r.Level > 0, "Not looked at: %s with no level (-level unknown takes all).", plural(r.Unlevelled, "event"))
-	addIf(r.Damaged > 0, "Read only in part: %s.", plural(r.Damaged, "damaged event"))
-	addIf(r.Assumed != 0, "Guessed for some times: the %s (see -year and -zone).", strings.ReplaceAll(r.Assumed.String(), ",", " and "))
+	addIf(r.Forgotten > 0, "Too many kinds: %s of rare ones were left out, and counts may be too low.", cli.Plural(r.Forgotten, "event"))
+	addIf(r.Unlevelled > 0 && r.Level > 0, "Not looked at: %s with no level (-level unknown takes all).", cli.Plural(r.Unlevelled, "event"))
+	addIf(r.Damaged > 0, "Read only in part: %s.", cli.Plural(r.Damaged, "damaged event"))
+	addIf(r.Assumed != 0, "%s", cli.DescribeAssumed(r.Assumed))
+	addIf(slices.ContainsFunc(r.Rows, func(r row) bool { return r.LevelGuessed }), "A level with a ? is guessed from the words of the kernel's line.")
 	return lines
 }
 
@@ -101,17 +126,4 @@ func (r row) facts() string {
 	return strings.Join(facts, "  ")
 }
 
-func (p *period) when() string {
-	first, last := p.First.Format(time.DateTime), p.Last.Format(time.DateTime)
-	if first == last {
-		return first
-	}
-	return first + " to " + strings.TrimPrefix(last, p.First.Format(time.DateOnly+" "))
-}
-
-func plural(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
+func (p *period) when() string { return cli.Period(p.First, p.Last) }

@@ -40,9 +40,10 @@ type Search uint8
 
 // The searches.
 const (
-	NoSearch    Search = iota // the type knows a line by its wording
-	SearchExit                // for what ends a program
-	SearchCause               // for a cause that any line can pass on
+	NoSearch      Search = iota // the type knows a line by its wording
+	SearchExit                  // for what ends a program
+	SearchCause                 // for a cause that any line can pass on
+	AfterSearches               // the type knows a line by its wording, but gives way to those that search
 )
 
 // Starts returns the cues of a type whose messages all start with a phrase of t.
@@ -149,7 +150,7 @@ func newIndex(types []Type) *index {
 		if t.Format != kubelog.FormatPlain {
 			x.byFormat = append(x.byFormat, i)
 		}
-		if t.Search != NoSearch && t.InError == nil {
+		if (t.Search == SearchExit || t.Search == SearchCause) && t.InError == nil {
 			x.anyError = append(x.anyError, i)
 		}
 	}

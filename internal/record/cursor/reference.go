@@ -31,3 +31,33 @@ func SplitName(text []byte) (namespace, name kubelog.Text) {
 	}
 	return nil, decode.Clip(text)
 }
+
+// An ObjectReference is Kubernetes' type of that name.
+type ObjectReference struct{ Kind, Namespace, Name, UID, FieldPath kubelog.Text }
+
+// ObjectReferenceOf reads the members that text starts with, with quotes or without:
+//
+//	Kind:"Pod", Namespace:"shop", Name:"web-0", UID:"1b2c", APIVersion:"v1", ResourceVersion:"7", FieldPath:""
+//	Kind:Pod,Namespace:shop,Name:web-0,UID:1b2c,APIVersion:v1,ResourceVersion:7,FieldPath:,}
+func ObjectReferenceOf(text []byte) (ref ObjectReference) {
+	const members = 7
+	for range members {
+		var member []byte
+		member, text, _ = bytes.Cut(text, []byte{','})
+		key, value, _ := bytes.Cut(bytes.TrimSpace(member), []byte{':'})
+		value = decode.Clip(bytes.Trim(value, `"`))
+		switch string(key) {
+		case "Kind":
+			ref.Kind = value
+		case "Namespace":
+			ref.Namespace = value
+		case "Name":
+			ref.Name = value
+		case "UID":
+			ref.UID = value
+		case "FieldPath":
+			ref.FieldPath = value
+		}
+	}
+	return ref
+}

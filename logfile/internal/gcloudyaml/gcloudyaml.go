@@ -44,7 +44,7 @@ func Starts(r *bufio.Reader) bool {
 			return false
 		}
 		head, _, _ = transform.Bytes(toUTF8(), head)
-		text := strings.TrimPrefix(strings.ReplaceAll(string(head), "\r", ""), separator)
+		text := strings.TrimPrefix(strings.NewReplacer("\r", "", " ", "").Replace(string(head)), separator)
 		if slices.ContainsFunc(firstKeys, func(key string) bool { return strings.HasPrefix(text, key) }) {
 			return true
 		}

@@ -88,7 +88,7 @@ func sameExit(exits fact.Facts, report *fact.Fact, starts fact.Facts) int {
 		})
 		// Without a start to go by, the same words again are the next exit.
 		sameWords := report.Kind == exit.Kind && report.Op == exit.Op && report.Error == exit.Error && report.Error != ""
-		sameLog := report.Process.Source == exit.Process.Source // dmesg -T can be seconds off the syslog's copy
+		sameLog := report.Process.Source == exit.Process.Source                                    // dmesg -T can be seconds off the syslog's copy
 		atOnce := apart <= time.Second || (report.Error == oomBySystemd && apart < 10*time.Second) // it says so again after its clean-up
 		if restarted || (sameWords && sameLog && !atOnce) {
 			return -1

@@ -124,6 +124,9 @@ func (s *scanner) read(e *kubelog.Event) {
 		}
 		s.record = nil // that of etcd's read loop, which is no request
 	}
+	if isOfPodsOrNodes(s.record) {
+		s.record = nil
+	}
 	switch r := s.record.(type) {
 	case nil:
 		s.untypedLine(e)
@@ -138,6 +141,16 @@ func (s *scanner) read(e *kubelog.Event) {
 	if !s.run.isBystander() {
 		s.loops.see(e, s.record)
 	}
+}
+
+// isOfPodsOrNodes reports whether a record is of a type that no cause goes by. Its line counts as any other does.
+func isOfPodsOrNodes(record kubelog.Record) bool {
+	switch record.(type) {
+	case *klog.PodSyncError, *klog.PodStartup, *klog.PodActivity, *klog.PodRejection, *klog.VolumeFailure, *klog.HookFailure, *klog.Scheduling,
+		*klog.PodCreationFailure, *klog.ObjectEvent, *klog.NodeStatus, *k3slog.Sandbox, *k3slog.Container, *k3slog.ImagePull, *k3slog.JoinAttempt:
+		return true
+	}
+	return false
 }
 
 // leaveTools empties the tools for the next scanner.

@@ -1,0 +1,237 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/klog"
+)
+
+// A kubeletLine is an event of a kubelet's, and what it is read into.
+type kubeletLine struct {
+	*tracker
+	event *kubelog.Event
+	from  *sender
+}
+
+func readKubelet(t *tracker, e *kubelog.Event, record kubelog.Record) *pod {
+	k := kubeletLine{t, e, t.senders.of(e)}
+	switch r := record.(type) {
+	case *klog.PodSyncError:
+		return k.syncError(r)
+	case *klog.PodStartup:
+		return k.startup(r)
+	case *klog.PodActivity:
+		for _, other := range r.Others {
+			k.activity(r, other)
+		}
+		return k.activity(r, r.Pod)
+	case *klog.PodRejection:
+		return k.note(r.Pod, sign{kind: Refused, detail: fmt.Appendf(nil, "the kubelet did not admit it: %s", r.Error)})
+	case *klog.VolumeFailure:
+		return k.volumeFailure(r)
+	case *klog.HookFailure:
+		return k.note(r.Pod, hookSign(r.Hook, r.Container, r.Error))
+	case *klog.ProbeFailure:
+		return k.probeFailure(r)
+	case *klog.Eviction:
+		return k.eviction(r)
+	case *klog.NodeStatus:
+		k.nodeStatus(r)
+	}
+	return nil
+}
+
+// pod returns the pod that the line names, which is then known to be on this kubelet's node, or nil.
+func (k kubeletLine) pod(named klog.Pod) *pod { return k.claim(k.pods.find(named)) }
+
+func (k kubeletLine) claim(p *pod) *pod {
+	if p != nil {
+		k.seen.kubelet = true
+		p.kubelet = k.from
+		p.arrived = cmp.Or(p.arrived, instantOf(k.event.Time))
+	}
+	return p
+}
+
+func (k kubeletLine) note(named klog.Pod, s sign) *pod {
+	p := k.pod(named)
+	if p != nil {
+		p.note(k.event, s)
+	}
+	return p
+}
+
+func hookSign(hook klog.HookKind, container, err []byte) sign {
+	name := "preStop"
+	if hook == klog.HookPostStart {
+		name = "postStart"
+	}
+	detail := fmt.Appendf(nil, "%s: %s", name, kubelog.InnermostError(err))
+	return sign{kind: Hook, container: container, detail: detail, endsContainer: hook == klog.HookPostStart}
+}
+
+func (k kubeletLine) nodeStatus(r *klog.NodeStatus) {
+	switch r.Action {
+	case klog.NodeRegistering, klog.NodeRegistered:
+		k.from.node = cmp.Or(shared(r.Node), k.from.node)
+	case klog.NodeReady:
+		k.readyTimes.add(k.event.Time)
+	case klog.NodeNotReady:
+		isStarting := len(r.Error) == 0 || containsAny(r.Error, "may not have completed yet", "has yet to be successful")
+		k.from.wasReady = k.from.wasReady || !isStarting
+	}
+}
+
+func (k kubeletLine) startup(r *klog.PodStartup) *pod {
+	k.seen.startups = true
+	p := k.pods.find(r.Pod)
+	if p == nil || r.Created.IsZero() || r.Running.IsZero() {
+		return k.claim(p)
+	}
+	if !p.Created.IsZero() && !p.Created.Equal(r.Created) {
+		p = k.pods.again(r.Pod)
+	}
+	p.kubelet = k.from
+	k.seen.kubelet = true
+	if p.Created.IsZero() {
+		p.Created, p.Running = r.Created.UTC(), r.Running.UTC()
+		p.pulls = pullWindow{start: instantOf(r.PullStart), end: instantOf(r.PullEnd), exact: r.Pulling, source: k.event.Origin.Source, line: k.event.Line}
+	}
+	return p
+}
+
+func (k kubeletLine) activity(r *klog.PodActivity, named klog.Pod) *pod {
+	k.seen.verboseKubelet = k.seen.verboseKubelet || (r.Action != klog.PodMounting && r.Action != klog.PodAdmitting)
+	p := k.pods.find(named)
+	if p == nil {
+		p = k.pods.byID[keyOf(r.ContainerID)]
+	}
+	if p == nil {
+		return nil
+	}
+	switch r.Action {
+	case klog.PodAdded:
+		if p.removed && len(named.UID) == 0 {
+			p = k.pods.again(named)
+		}
+	case klog.PodDeleting:
+		p.deleting = true
+	case klog.PodRemoved:
+		p.deleting, p.removed = true, true
+	case klog.PodContainerStopping:
+		k.stopping(p, r)
+	case klog.PodContainerExited:
+		k.exited(p, r)
+	}
+	return k.claim(p)
+}
+
+func (k kubeletLine) stopping(p *pod, r *klog.PodActivity) {
+	c := p.containerWithID(r.ContainerID)
+	if c == nil && len(r.Container) > 0 && p.runtime == nil {
+		c = p.container(r.Container)
+		k.pods.setID(p, &c.id, r.ContainerID)
+		c.state = running
+	}
+	if c != nil {
+		c.stop(k.event.Time, r.GracePeriod)
+	}
+}
+
+func (k kubeletLine) exited(p *pod, r *klog.PodActivity) {
+	const bySIGKILL = 128 + 9
+	c := p.containerWithID(r.ContainerID)
+	switch {
+	case c == nil && r.ExitCode != 0 && !p.deleting:
+		p.strayExit = int32(r.ExitCode)
+	case c == nil:
+	case r.ExitCode == bySIGKILL && p.runtime == nil:
+		p.killed(k.event, c)
+	default:
+		c.exit(r.ExitCode)
+	}
+}
+
+// A healthy container fails its probes while it starts or stops. By default three failures make
+// it unready or have it restarted, and they are 10 s apart.
+var keepsFailing = threshold{count: 3, span: 20 * time.Second}
+
+func (k kubeletLine) probeFailure(r *klog.ProbeFailure) *pod {
+	k.seen.verboseKubelet = k.seen.verboseKubelet || r.Action != klog.ProbeErrored
+	p := k.pod(klog.Pod{Namespace: r.Namespace, Name: r.Name, UID: r.UID})
+	if p == nil || p.deleting || r.Action == klog.ProbeErrored {
+		return p
+	}
+	s := sign{kind: Probe, container: r.Container, detail: fmt.Appendf(nil, "%s: %s", r.Probe, kubelog.InnermostError(r.Error)), needs: keepsFailing}
+	switch {
+	case r.Action == klog.ProbeRestart:
+		s = sign{kind: Probe, container: r.Container, detail: fmt.Appendf(nil, "restarted for its %s probe", r.Probe), rank: vague, endsContainer: true}
+	case r.Probe == klog.ProbeStartup: // which is there to fail until the container is up
+		s.needs = threshold{count: 3, span: 10 * time.Minute}
+	case r.Probe == klog.ProbeReadiness && p.container(r.Container).state == stopping:
+		return p
+	}
+	p.note(k.event, s)
+	return p
+}
+
+func (k kubeletLine) eviction(r *klog.Eviction) *pod {
+	named := klog.Pod{Namespace: r.Namespace, Name: r.Name, UID: r.UID}
+	now := instantOf(k.event.Time)
+	switch r.Action {
+	case klog.EvictionPressure:
+		k.from.shortage, k.from.shortageAt = shared(r.Shortage), now
+	case klog.EvictionTaint: // which is the controller manager's
+		return k.noteElsewhere(k.event, named, taintSign)
+	case klog.EvictionEvicted:
+		const longestEviction = 2 * time.Minute
+		detail := "the kubelet does not log why. With no shortage before it, look at the pod's limit on ephemeral storage"
+		if k.from.shortage != "" && now.since(k.from.shortageAt) < longestEviction {
+			detail = "its node ran short of " + k.from.shortage
+		}
+		p := k.note(named, sign{kind: Evicted, detail: []byte(detail)})
+		if p != nil {
+			p.deleting = true
+		}
+		return p
+	}
+	return nil
+}
+
+func (k kubeletLine) volumeFailure(r *klog.VolumeFailure) *pod {
+	p := k.pod(r.Pod)
+	if p != nil && (r.Action == klog.VolumeMount || r.Action == klog.VolumeGaveUp) {
+		k.mountFailure(p, r)
+	}
+	return p
+}
+
+// passingMountErrors come while a kubelet's caches fill, or a volume is still being attached.
+var passingMountErrors = []string{
+	"failed to sync configmap cache", "failed to sync secret cache", "no relationship found between node", "not registered",
+	"list of VolumesInUse", "not attached according to node status", "not yet attached", "not found in the list of registered CSI drivers",
+	"failed to fetch token",
+}
+
+func (k kubeletLine) mountFailure(p *pod, r *klog.VolumeFailure) {
+	err := r.Error
+	s := sign{kind: Volume, detail: fmt.Appendf(nil, "%s: %s", r.Volume, kubelog.InnermostError(err))}
+	hasRun := !p.Running.IsZero() || p.sandboxReady != 0
+	switch {
+	case p.deleting || containsAny(err, "context canceled"):
+		return
+	case r.Action == klog.VolumeGaveUp:
+		s.detail, s.rank = err, vague
+	case hasRun && r.Operation == "MountVolume.SetUp": // which also refreshes a volume, and then delays nothing
+		s.needs = never
+	case containsAny(err, passingMountErrors...):
+		s.rank, s.needs = vague, threshold{count: 2, span: time.Minute}
+		if containsAny(err, "not registered", " cache", "failed to fetch token") { // the kubelet is not ready, or not in touch with the API
+			s.kind = NodeFault
+		}
+	}
+	p.note(k.event, s)
+}

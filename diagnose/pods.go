@@ -1,0 +1,146 @@
+package diagnose
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/klog"
+	"github.com/kubelog/kubelog/logfile"
+)
+
+// PodOptions changes what [Pods] gathers. Nil is the same as the zero value.
+type PodOptions struct {
+	_ struct{}
+
+	// Timeline is a pod, as "NAMESPACE/NAME", whose lines are wanted in [PodReport.Timeline].
+	Timeline string
+}
+
+// A PodReport is what [Pods] has found.
+type PodReport struct {
+	_ struct{}
+
+	// Events counts all that were read. First and Last are the earliest and the latest of their times.
+	Events int64     `json:"events"`
+	First  time.Time `json:"first,omitzero"`
+	Last   time.Time `json:"last,omitzero"`
+	// Assumed says what was guessed for the time of some line about a pod.
+	Assumed kubelog.Assumed `json:"assumed,omitzero"`
+	// Unseen has a sentence for each question that these logs cannot answer, with the log or the flag that would.
+	Unseen []string `json:"unseen,omitempty"`
+
+	// Timeline has the lines about the pods with the name that was asked for, by time.
+	Timeline []Step `json:"timeline,omitempty"`
+	// OmittedSteps counts the lines that a Timeline of over 2,000 steps lacks in its middle.
+	OmittedSteps int `json:"omitted_steps,omitzero"`
+
+	// Pods has every pod that a record names, in the order in which they first appear.
+	Pods []*Pod `json:"pods,omitempty"`
+}
+
+// Pods reads logs once, and returns the pods that they name. Its memory grows with the pods, by
+// under 1 KiB for each healthy one, and not with their lines.
+//
+// An error comes with a report of all that could be read. If it wraps [logfile.ErrOverlap], some logs were read
+// late, and of two pods with one name the first may have been given the second's lines.
+func Pods(ctx context.Context, logs *logfile.Set, opts *PodOptions) (*PodReport, error) {
+	t := newTracker(opts)
+	var errs []error
+	for e, err := range logs.Events(ctx) {
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		t.add(e)
+	}
+	return t.finish(), errors.Join(errs...)
+}
+
+// A tracker follows all pods through events that come by time.
+//
+// Clocks and guessed zones can shift one log against another. So what joins the kubelet's view of a
+// pod with the runtime's is worked out only at the end, in pod.finish.
+type tracker struct {
+	report     PodReport
+	pods       registry
+	senders    senders
+	seen       coverage
+	readyTimes readyTimes
+	timeline   *timeline // or nil
+
+	records  k3slog.Records
+	redactor kubelog.Redactor
+}
+
+func newTracker(opts *PodOptions) *tracker {
+	t := &tracker{pods: newRegistry(), senders: senders{}, readyTimes: readyTimes{}}
+	if opts != nil && opts.Timeline != "" {
+		t.timeline = newTimeline(opts.Timeline)
+	}
+	return t
+}
+
+func (t *tracker) add(e *kubelog.Event) {
+	t.count(e)
+	var about *pod
+	record, _ := t.records.Parse(e) // a record with a bad value counts with the others
+	if read := t.readerOf(record); read != nil {
+		// The end of an error, which is all that is kept, may lack what shows it to be secret.
+		if redacted := t.redactor.Redact(e); redacted != e {
+			e = redacted
+			record, _ = t.records.Parse(e)
+		}
+		t.report.Assumed |= e.Assumed
+		about = read(t, e, record)
+	}
+	if t.timeline != nil {
+		t.timeline.add(e, record, about)
+	}
+}
+
+func (t *tracker) count(e *kubelog.Event) {
+	r := &t.report
+	r.Events++
+	if !e.Time.IsZero() && (r.First.IsZero() || e.Time.Before(r.First)) {
+		r.First = e.Time.UTC()
+	}
+	if e.Time.After(r.Last) {
+		r.Last = e.Time.UTC()
+	}
+}
+
+// A reader takes in a record, and returns the pod that it is about, or nil.
+type reader func(t *tracker, e *kubelog.Event, record kubelog.Record) *pod
+
+// readerOf returns nil for a record that says nothing of pods.
+func (t *tracker) readerOf(record kubelog.Record) reader {
+	switch record.(type) {
+	case *klog.PodSyncError, *klog.PodStartup, *klog.PodActivity, *klog.PodRejection, *klog.VolumeFailure,
+		*klog.HookFailure, *klog.ProbeFailure, *klog.Eviction, *klog.NodeStatus:
+		return readKubelet
+	case *k3slog.Sandbox, *k3slog.Container, *k3slog.ImagePull:
+		return readRuntime
+	case *klog.Scheduling, *klog.PodCreationFailure, *klog.ObjectEvent:
+		return readControlPlane
+	}
+	return nil
+}
+
+func (t *tracker) finish() *PodReport {
+	r := t.report
+	for _, p := range t.pods.all {
+		if !p.merged {
+			t.readyTimes.explainWait(p)
+			p.finish(r.Last)
+			r.Pods = append(r.Pods, &p.Pod)
+		}
+	}
+	r.Unseen = t.seen.unseen(r.Pods)
+	if t.timeline != nil {
+		r.Timeline, r.OmittedSteps = t.timeline.finish()
+	}
+	return &r
+}

@@ -1,0 +1,159 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/k3slog"
+)
+
+// A runtimeLine is an event of containerd's or CRI-O's, or the kernel's word of a container, and what it is read into.
+type runtimeLine struct {
+	*tracker
+	event *kubelog.Event
+	from  *sender
+}
+
+func readRuntime(t *tracker, e *kubelog.Event, record kubelog.Record) *pod {
+	l := runtimeLine{t, e, t.senders.of(e)}
+	switch r := record.(type) {
+	case *k3slog.Sandbox:
+		return l.sandbox(r)
+	case *k3slog.Container:
+		return l.container(r)
+	case *k3slog.ImagePull:
+		l.from.pulls.add(e, r)
+	}
+	return nil
+}
+
+func (l runtimeLine) sandbox(r *k3slog.Sandbox) *pod {
+	p := l.pods.find(r.Pod)
+	if p == nil {
+		return l.pods.byID[keyOf(r.ID)]
+	}
+	l.seen.runtime = true
+	p.runtime = l.from
+	switch r.Action {
+	case k3slog.SandboxStarted:
+		l.pods.setID(p, &p.sandbox, r.ID)
+		p.sandboxReady = cmp.Or(p.sandboxReady, instantOf(l.event.Time))
+	case k3slog.SandboxFailed:
+		s := sign{kind: kindOfSandboxError(r.Error), detail: kubelog.InnermostError(r.Error)}
+		if containsAny(r.Error, passingErrors...) {
+			s.needs = threshold{count: 3}
+		}
+		p.note(l.event, s)
+	}
+	return p
+}
+
+// podOf returns the pod of a container, or nil if the line that tied them is not in the logs.
+func (l runtimeLine) podOf(r *k3slog.Container) *pod {
+	for _, id := range [...][]byte{r.ID, r.SandboxID} {
+		if p := l.pods.byID[keyOf(id)]; p != nil && len(id) > 0 {
+			return p
+		}
+	}
+	return l.pods.find(r.Pod)
+}
+
+func (l runtimeLine) container(r *k3slog.Container) *pod {
+	p := l.podOf(r)
+	if p == nil {
+		return nil
+	}
+	c := p.containerWithID(r.ID)
+	switch {
+	case r.Action == k3slog.ContainerOOM:
+		p.outOfMemory(l.event, c)
+	case r.Action == k3slog.ContainerCreated && c == nil:
+		l.created(p, r)
+	case r.Action == k3slog.ContainerFailed:
+		l.failed(p, c, r)
+	case c == nil:
+	case r.Action == k3slog.ContainerStarted && c.state == created:
+		c.state = running
+	case r.Action == k3slog.ContainerStopping:
+		c.stop(l.event.Time, r.GracePeriod)
+	case r.Action == k3slog.ContainerKilled:
+		p.killed(l.event, c)
+	case r.Action == k3slog.ContainerExited:
+		c.exit(r.ExitCode)
+	}
+	return p
+}
+
+func (l runtimeLine) failed(p *pod, c *container, r *k3slog.Container) {
+	s := sign{kind: StartError, container: r.Name, detail: kubelog.InnermostError(r.Error), endsContainer: true}
+	if c != nil {
+		s.container = []byte(c.name)
+	}
+	if containsAny(r.Error, passingErrors...) {
+		s.needs = threshold{count: 3}
+	}
+	p.note(l.event, s)
+}
+
+// created tells from a new attempt how the last one ended, if that was in the same sandbox.
+func (l runtimeLine) created(p *pod, r *k3slog.Container) {
+	l.seen.runtime = true
+	p.runtime = l.from
+	c := p.container(r.Name)
+	isRestart := c.id != 0 && c.sandbox == p.sandbox
+	// One restart is no loop. An upgrade of the kubelet can stop and start every container once.
+	twice := threshold{count: 2}
+	switch {
+	case c.id == 0 && r.Attempt == 0:
+		p.noteSlowPullOfRuntime(l.event, c)
+	case isRestart && c.state == running:
+		c.endedItself = true
+		p.note(l.event, sign{kind: Crash, container: r.Name, detail: []byte("it keeps ending, and is started again"), rank: vague, needs: twice})
+	case isRestart && c.state == stopping:
+		detail := "the kubelet keeps stopping and restarting it, as it does when a liveness or startup probe fails"
+		p.note(l.event, sign{kind: Probe, container: r.Name, detail: []byte(detail), rank: guess, needs: twice, endsContainer: true})
+	}
+	if hasAttempts := len(r.SandboxID) > 0; isRestart && !hasAttempts {
+		c.created++
+	}
+	c.restarts = max(c.restarts, c.created, int32(r.Attempt))
+	l.pods.setID(p, &c.id, r.ID)
+	c.sandbox, c.state, c.stopped = p.sandbox, created, 0
+}
+
+// stop keeps the first of the times that the kubelet and the runtime give.
+func (c *container) stop(at time.Time, grace time.Duration) {
+	if c.state == running || c.state == created {
+		c.state, c.stopped, c.grace = stopping, instantOf(at), grace
+	}
+}
+
+func (c *container) exit(code int) {
+	if c.state == running {
+		c.exitCode, c.hasExit = int32(code), true
+	}
+}
+
+// killed notes a slow stop, if the grace period has run out. That of an eviction or a forced deletion is at most 2 s,
+// in which no program is expected to end.
+func (p *pod) killed(e *kubelog.Event, c *container) {
+	const shortest, slack = 2 * time.Second, time.Second
+	if c.state == stopping && c.grace > shortest && instantOf(e.Time).since(c.stopped) > c.grace-slack {
+		detail := fmt.Appendf(nil, "it was killed after its grace period of %v, as it had not ended on its stop signal", c.grace)
+		p.note(e, sign{kind: SlowStop, container: []byte(c.name), detail: detail})
+	} else {
+		c.exit(128 + 9)
+	}
+}
+
+// outOfMemory takes a nil container, if only the pod is known.
+func (p *pod) outOfMemory(e *kubelog.Event, c *container) {
+	s := sign{kind: OOM, detail: []byte("the kernel killed one of its processes for lack of memory"), endsContainer: true}
+	if c != nil {
+		s.container = []byte(c.name)
+		c.state = outOfMemory
+	}
+	p.note(e, s)
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/kubelog/kubelog"
+	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/klog"
+	"github.com/kubelog/kubelog/logfile"
+)
+
+// This file finds what tells kinds apart besides their patterns, and the levels of the kernel's lines.
+
+// reasonOf returns what tells apart the faults that share a record's message, or "".
+func reasonOf(record kubelog.Record) string {
+	switch r := record.(type) {
+	case *klog.PodSyncError:
+		return r.Reason
+	case *klog.PodRejection:
+		return r.Reason
+	case *klog.ObjectEvent:
+		return r.Reason
+	case *klog.VolumeFailure:
+		return string(r.ErrorKind())
+	case *klog.DialFailure:
+		if bytes.HasSuffix(r.Remote, []byte(".sock")) { // a runtime's or a plugin's, and not etcd
+			return "socket"
+		}
+		return string(r.ErrorKind())
+	}
+	return ""
+}
+
+// causeOf returns the innermost error of an event.
+func causeOf(e *kubelog.Event, record kubelog.Record) kubelog.Text {
+	switch r := record.(type) {
+	case *klog.PodSyncError:
+		return r.Cause
+	case *klog.VolumeFailure:
+		return kubelog.InnermostError(r.Error)
+	}
+	return kubelog.InnermostError(errorOf(e))
+}
+
+// knownPrograms matches the programs after which people name their files.
+var knownPrograms = regexp.MustCompile(`apiserver|controller-manager|scheduler|kube-proxy|kubelet|containerd|crio|etcd|k3s|rke2`)
+
+// programOfFile returns the program that a log is named after, or "". The rest of the name mostly says which node
+// it is from, and must not split a kind.
+func programOfFile(log *logfile.Log) string {
+	name := knownPrograms.FindString(path.Base(log.Series))
+	if slices.Contains([]string{"apiserver", "controller-manager", "scheduler"}, name) {
+		return "kube-" + name
+	}
+	return name
+}
+
+func programOf(e *kubelog.Event, ofFile string) string {
+	return cmp.Or(e.Origin.Program, e.Origin.Container, ofFile)
+}
+
+// lacksKernelsLevel reports whether e is a line of the kernel's whose level syslog or dmesg has left out.
+func lacksKernelsLevel(e *kubelog.Event) bool {
+	return e.Level == kubelog.LevelUnknown && (e.Origin.Program == "kernel" || e.Format == k3slog.FormatDmesg)
+}
+
+var (
+	kernelWords = map[string]kubelog.Level{
+		"error": kubelog.LevelError, "failure": kubelog.LevelError, "bug": kubelog.LevelError, "oops": kubelog.LevelError,
+		"lockup": kubelog.LevelError, "segfault": kubelog.LevelError, "corruption": kubelog.LevelError,
+		"warning": kubelog.LevelWarn, "failed": kubelog.LevelWarn, "timeout": kubelog.LevelWarn, "timed": kubelog.LevelWarn,
+		"stall": kubelog.LevelWarn, "stalls": kubelog.LevelWarn, "dropping": kubelog.LevelWarn, "overflow": kubelog.LevelWarn,
+	}
+	hungTask = []byte(" blocked for more than ")
+)
+
+// guessLevel returns the level of a kernel's line: error for one that has a record, and otherwise
+// that of the first telling word.
+func guessLevel(e *kubelog.Event, record kubelog.Record) kubelog.Level {
+	if record != nil || bytes.Contains(e.Message, hungTask) {
+		return kubelog.LevelError
+	}
+	for word := range bytes.FieldsFuncSeq(e.Message, func(c rune) bool { return !unicode.IsLetter(c) && c != '_' && c != '=' }) {
+		if level, tells := kernelWords[strings.ToLower(string(word))]; tells {
+			return level
+		}
+	}
+	return kubelog.LevelUnknown
+}
