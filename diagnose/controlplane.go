@@ -28,7 +28,7 @@ func readControlPlane(t *tracker, e *kubelog.Event, record kubelog.Record) *pod 
 // noteElsewhere notes a sign from a line that is not from the pod's node.
 func (t *tracker) noteElsewhere(e *kubelog.Event, named klog.Pod, s sign) *pod {
 	named.UID = nil // that of a static pod's mirror would make it another pod
-	p := t.pods.find(named)
+	p := t.pods.find(named, instantOf(e.Time))
 	if p != nil {
 		p.note(e, s)
 	}
@@ -59,14 +59,13 @@ func (t *tracker) scheduling(e *kubelog.Event, r *klog.Scheduling) *pod {
 // pending returns the pod that the scheduler is placing. If the one with that name has long had a
 // node, this is a new one, unless the line may be about the old.
 func (t *tracker) pending(e *kubelog.Event, named klog.Pod, mayBePlaced bool) *pod {
-	// A kubelet can log a pod before the scheduler does, and their clocks can differ.
-	const skew = 10 * time.Second
-	p, now := t.pods.find(named), instantOf(e.Time)
+	now := instantOf(e.Time)
+	p := t.pods.find(named, now)
 	if p == nil || mayBePlaced {
 		return p
 	}
-	if p.removed || now.since(p.bound) > sameOccasion || now.since(p.arrived) > skew {
-		return t.pods.again(named)
+	if now.since(p.bound) > sameOccasion || now.since(p.arrived) > clockSkew { // a kubelet can log a pod before the scheduler does
+		return t.pods.again(named, now)
 	}
 	return p
 }

@@ -14,10 +14,11 @@ type kubeletLine struct {
 	*tracker
 	event *kubelog.Event
 	from  *sender
+	now   instant
 }
 
 func readKubelet(t *tracker, e *kubelog.Event, record kubelog.Record) *pod {
-	k := kubeletLine{t, e, t.senders.of(e)}
+	k := kubeletLine{t, e, t.senders.of(e), instantOf(e.Time)}
 	switch r := record.(type) {
 	case *klog.PodSyncError:
 		return k.syncError(r)
@@ -45,13 +46,13 @@ func readKubelet(t *tracker, e *kubelog.Event, record kubelog.Record) *pod {
 }
 
 // pod returns the pod that the line names, which is then known to be on this kubelet's node, or nil.
-func (k kubeletLine) pod(named klog.Pod) *pod { return k.claim(k.pods.find(named)) }
+func (k kubeletLine) pod(named klog.Pod) *pod { return k.claim(k.pods.find(named, k.now)) }
 
 func (k kubeletLine) claim(p *pod) *pod {
 	if p != nil {
 		k.seen.kubelet = true
 		p.kubelet = k.from
-		p.arrived = cmp.Or(p.arrived, instantOf(k.event.Time))
+		p.arrived = cmp.Or(p.arrived, k.now)
 	}
 	return p
 }
@@ -87,12 +88,12 @@ func (k kubeletLine) nodeStatus(r *klog.NodeStatus) {
 
 func (k kubeletLine) startup(r *klog.PodStartup) *pod {
 	k.seen.startups = true
-	p := k.pods.find(r.Pod)
+	p := k.pods.find(r.Pod, k.now)
 	if p == nil || r.Created.IsZero() || r.Running.IsZero() {
 		return k.claim(p)
 	}
 	if !p.Created.IsZero() && !p.Created.Equal(r.Created) {
-		p = k.pods.again(r.Pod)
+		p = k.pods.again(r.Pod, k.now)
 	}
 	p.kubelet = k.from
 	k.seen.kubelet = true
@@ -105,7 +106,7 @@ func (k kubeletLine) startup(r *klog.PodStartup) *pod {
 
 func (k kubeletLine) activity(r *klog.PodActivity, named klog.Pod) *pod {
 	k.seen.verboseKubelet = k.seen.verboseKubelet || (r.Action != klog.PodMounting && r.Action != klog.PodAdmitting)
-	p := k.pods.find(named)
+	p := k.pods.find(named, k.now)
 	if p == nil {
 		p = k.pods.byID[keyOf(r.ContainerID)]
 	}
@@ -114,45 +115,19 @@ func (k kubeletLine) activity(r *klog.PodActivity, named klog.Pod) *pod {
 	}
 	switch r.Action {
 	case klog.PodAdded:
-		if p.removed && len(named.UID) == 0 {
-			p = k.pods.again(named)
+		if hasMoved := p.kubelet != nil && !mayBeSame(p.kubelet.node, k.from.node); (p.removed || hasMoved) && len(named.UID) == 0 {
+			p = k.pods.again(named, k.now)
 		}
 	case klog.PodDeleting:
 		p.deleting = true
 	case klog.PodRemoved:
 		p.deleting, p.removed = true, true
 	case klog.PodContainerStopping:
-		k.stopping(p, r)
+		p.noteStop(k.event, r)
 	case klog.PodContainerExited:
-		k.exited(p, r)
+		p.noteExit(k.event, r)
 	}
 	return k.claim(p)
-}
-
-func (k kubeletLine) stopping(p *pod, r *klog.PodActivity) {
-	c := p.containerWithID(r.ContainerID)
-	if c == nil && len(r.Container) > 0 && p.runtime == nil {
-		c = p.container(r.Container)
-		k.pods.setID(p, &c.id, r.ContainerID)
-		c.state = running
-	}
-	if c != nil {
-		c.stop(k.event.Time, r.GracePeriod)
-	}
-}
-
-func (k kubeletLine) exited(p *pod, r *klog.PodActivity) {
-	const bySIGKILL = 128 + 9
-	c := p.containerWithID(r.ContainerID)
-	switch {
-	case c == nil && r.ExitCode != 0 && !p.deleting:
-		p.strayExit = int32(r.ExitCode)
-	case c == nil:
-	case r.ExitCode == bySIGKILL && p.runtime == nil:
-		p.killed(k.event, c)
-	default:
-		c.exit(r.ExitCode)
-	}
 }
 
 // A healthy container fails its probes while it starts or stops. By default three failures make
@@ -171,7 +146,7 @@ func (k kubeletLine) probeFailure(r *klog.ProbeFailure) *pod {
 		s = sign{kind: Probe, container: r.Container, detail: fmt.Appendf(nil, "restarted for its %s probe", r.Probe), rank: vague, endsContainer: true}
 	case r.Probe == klog.ProbeStartup: // which is there to fail until the container is up
 		s.needs = threshold{count: 3, span: 10 * time.Minute}
-	case r.Probe == klog.ProbeReadiness && p.container(r.Container).state == stopping:
+	case r.Probe == klog.ProbeReadiness && p.ends.isStopping(r.Container):
 		return p
 	}
 	p.note(k.event, s)
@@ -180,16 +155,15 @@ func (k kubeletLine) probeFailure(r *klog.ProbeFailure) *pod {
 
 func (k kubeletLine) eviction(r *klog.Eviction) *pod {
 	named := klog.Pod{Namespace: r.Namespace, Name: r.Name, UID: r.UID}
-	now := instantOf(k.event.Time)
 	switch r.Action {
 	case klog.EvictionPressure:
-		k.from.shortage, k.from.shortageAt = shared(r.Shortage), now
+		k.from.shortage, k.from.shortageAt = shared(r.Shortage), k.now
 	case klog.EvictionTaint: // which is the controller manager's
 		return k.noteElsewhere(k.event, named, taintSign)
 	case klog.EvictionEvicted:
 		const longestEviction = 2 * time.Minute
 		detail := "the kubelet does not log why. With no shortage before it, look at the pod's limit on ephemeral storage"
-		if k.from.shortage != "" && now.since(k.from.shortageAt) < longestEviction {
+		if k.from.shortage != "" && k.now.since(k.from.shortageAt) < longestEviction {
 			detail = "its node ran short of " + k.from.shortage
 		}
 		p := k.note(named, sign{kind: Evicted, detail: []byte(detail)})
@@ -219,7 +193,7 @@ var passingMountErrors = []string{
 func (k kubeletLine) mountFailure(p *pod, r *klog.VolumeFailure) {
 	err := r.Error
 	s := sign{kind: Volume, detail: fmt.Appendf(nil, "%s: %s", r.Volume, kubelog.InnermostError(err))}
-	hasRun := !p.Running.IsZero() || p.sandboxReady != 0
+	hasRun := !p.Running.IsZero() || k.now.since(p.sandboxReady) > 0
 	switch {
 	case p.deleting || containsAny(err, "context canceled"):
 		return

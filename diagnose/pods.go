@@ -44,24 +44,30 @@ type PodReport struct {
 // Pods reads logs once, and returns the pods that they name. Its memory grows with the pods, by
 // under 1 KiB for each healthy one, and not with their lines.
 //
-// An error comes with a report of all that could be read. If it wraps [logfile.ErrOverlap], some logs were read
-// late, and of two pods with one name the first may have been given the second's lines.
+// An error comes with a report of all that could be read.
 func Pods(ctx context.Context, logs *logfile.Set, opts *PodOptions) (*PodReport, error) {
-	t := newTracker(opts)
+	t := newTracker(logs, opts)
 	var errs []error
-	for e, err := range logs.Events(ctx) {
-		if err != nil {
+	events := logs.Events(ctx)
+	if len(logs.Logs) > maxMerged {
+		events = logs.EventsByLog(ctx)
+	}
+	for e, err := range events {
+		if err == nil {
+			t.add(e)
+		} else if !errors.Is(err, logfile.ErrOverlap) {
 			errs = append(errs, err)
-			continue
 		}
-		t.add(e)
 	}
 	return t.finish(), errors.Join(errs...)
 }
 
-// A tracker follows all pods through events that come by time.
+// maxMerged is the most logs that are read side by side, since each takes 300 KiB or more while it is open.
+const maxMerged = 128
+
+// A tracker follows all pods through their events.
 //
-// Clocks and guessed zones can shift one log against another. So what joins the kubelet's view of a
+// It relies only on the order within each log. One can be read before another, or a guessed zone can shift it. So what joins the kubelet's view of a
 // pod with the runtime's is worked out only at the end, in pod.finish.
 type tracker struct {
 	report     PodReport
@@ -75,8 +81,8 @@ type tracker struct {
 	redactor kubelog.Redactor
 }
 
-func newTracker(opts *PodOptions) *tracker {
-	t := &tracker{pods: newRegistry(), senders: senders{}, readyTimes: readyTimes{}}
+func newTracker(logs *logfile.Set, opts *PodOptions) *tracker {
+	t := &tracker{pods: newRegistry(), senders: newSenders(logs.Logs), readyTimes: readyTimes{}}
 	if opts != nil && opts.Timeline != "" {
 		t.timeline = newTimeline(opts.Timeline)
 	}
@@ -131,6 +137,11 @@ func (t *tracker) readerOf(record kubelog.Record) reader {
 
 func (t *tracker) finish() *PodReport {
 	r := t.report
+	for _, p := range t.pods.all {
+		if !p.merged {
+			t.pods.joinHalves(p)
+		}
+	}
 	for _, p := range t.pods.all {
 		if !p.merged {
 			t.readyTimes.explainWait(p)

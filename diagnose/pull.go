@@ -31,11 +31,12 @@ type pullHistory struct {
 // maxPulls bounds each list of a pullHistory.
 const maxPulls = 32
 
-func appendRecent(list []pull, p pull) []pull {
-	if len(list) == maxPulls {
+// appendRecent drops the first element of a list that is full.
+func appendRecent[T any](list []T, elem T, most int) []T {
+	if len(list) == most {
 		list = slices.Delete(list, 0, 1)
 	}
-	return append(list, p)
+	return append(list, elem)
 }
 
 func (h *pullHistory) add(e *kubelog.Event, r *k3slog.ImagePull) {
@@ -48,7 +49,7 @@ func (h *pullHistory) add(e *kubelog.Event, r *k3slog.ImagePull) {
 	case r.Action == k3slog.PullStarted && i >= 0: // the runtime has died in the middle of that one, or pulls it twice at once
 		h.open[i].start = instantOf(e.Time)
 	case r.Action == k3slog.PullStarted:
-		h.open = appendRecent(h.open, pull{image: shorten(r.Image, maxDetail/2), request: request, start: instantOf(e.Time)})
+		h.open = appendRecent(h.open, pull{image: shorten(r.Image, maxDetail/2), request: request, start: instantOf(e.Time)}, maxPulls)
 	case r.Action != k3slog.PullMeasured && i >= 0:
 		ended := h.open[i]
 		ended.end = instantOf(e.Time)
@@ -57,7 +58,7 @@ func (h *pullHistory) add(e *kubelog.Event, r *k3slog.ImagePull) {
 			h.last = ended
 		}
 		if ended.end.since(ended.start) >= time.Second {
-			h.long = appendRecent(h.long, ended)
+			h.long = appendRecent(h.long, ended, maxPulls)
 		}
 	}
 }

@@ -30,7 +30,7 @@ func readRuntime(t *tracker, e *kubelog.Event, record kubelog.Record) *pod {
 }
 
 func (l runtimeLine) sandbox(r *k3slog.Sandbox) *pod {
-	p := l.pods.find(r.Pod)
+	p := l.pods.find(r.Pod, instantOf(l.event.Time))
 	if p == nil {
 		return l.pods.byID[keyOf(r.ID)]
 	}
@@ -57,7 +57,7 @@ func (l runtimeLine) podOf(r *k3slog.Container) *pod {
 			return p
 		}
 	}
-	return l.pods.find(r.Pod)
+	return l.pods.find(r.Pod, instantOf(l.event.Time))
 }
 
 func (l runtimeLine) container(r *k3slog.Container) *pod {
@@ -78,8 +78,8 @@ func (l runtimeLine) container(r *k3slog.Container) *pod {
 		c.state = running
 	case r.Action == k3slog.ContainerStopping:
 		c.stop(l.event.Time, r.GracePeriod)
-	case r.Action == k3slog.ContainerKilled:
-		p.killed(l.event, c)
+	case r.Action == k3slog.ContainerKilled && c.state == stopping:
+		p.noteKill(l.event, containerStop{c.id, c.name, c.stopped, c.grace})
 	case r.Action == k3slog.ContainerExited:
 		c.exit(r.ExitCode)
 	}
@@ -119,11 +119,12 @@ func (l runtimeLine) created(p *pod, r *k3slog.Container) {
 		c.created++
 	}
 	c.restarts = max(c.restarts, c.created, int32(r.Attempt))
+	c.earlierID = c.id
 	l.pods.setID(p, &c.id, r.ID)
 	c.sandbox, c.state, c.stopped = p.sandbox, created, 0
 }
 
-// stop keeps the first of the times that the kubelet and the runtime give.
+// stop keeps the first time, if it is asked again.
 func (c *container) stop(at time.Time, grace time.Duration) {
 	if c.state == running || c.state == created {
 		c.state, c.stopped, c.grace = stopping, instantOf(at), grace
@@ -136,15 +137,13 @@ func (c *container) exit(code int) {
 	}
 }
 
-// killed notes a slow stop, if the grace period has run out. That of an eviction or a forced deletion is at most 2 s,
+// noteKill notes a slow stop, if the grace period has run out. That of an eviction or a forced deletion is at most 2 s,
 // in which no program is expected to end.
-func (p *pod) killed(e *kubelog.Event, c *container) {
+func (p *pod) noteKill(e *kubelog.Event, stop containerStop) {
 	const shortest, slack = 2 * time.Second, time.Second
-	if c.state == stopping && c.grace > shortest && instantOf(e.Time).since(c.stopped) > c.grace-slack {
-		detail := fmt.Appendf(nil, "it was killed after its grace period of %v, as it had not ended on its stop signal", c.grace)
-		p.note(e, sign{kind: SlowStop, container: []byte(c.name), detail: detail})
-	} else {
-		c.exit(128 + 9)
+	if stop.grace > shortest && instantOf(e.Time).since(stop.at) > stop.grace-slack {
+		detail := fmt.Appendf(nil, "it was killed after its grace period of %v, as it had not ended on its stop signal", stop.grace)
+		p.note(e, sign{kind: SlowStop, container: []byte(stop.name), detail: detail})
 	}
 }
 

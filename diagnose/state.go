@@ -13,14 +13,15 @@ type pod struct {
 	containers []*container
 	sandbox    key // the current one
 
+	namesake         *pod    // the one that got the same name before it, or nil
 	kubelet, runtime *sender // whose lines have named it, or nil
 
 	// The first time that each of these happened, or 0.
-	bound, arrived, sandboxReady instant
+	first, bound, arrived, sandboxReady instant
 	// pulls is what the kubelet says of its pulls.
 	pulls pullWindow
-	// strayExit is the last failure of a container whose name no line gives, or 0.
-	strayExit int32
+	// ends is what the kubelet says of the ends of containers at verbosity 2, or nil.
+	ends *kubeletEnds
 
 	deleting bool
 	removed  bool // from the API, so its name is free
@@ -50,6 +51,7 @@ type container struct {
 	name string
 	// The latest attempt.
 	id, sandbox key
+	earlierID   key // that of the attempt before
 	state       containerState
 	stopped     instant // when it was told to stop
 	grace       time.Duration
@@ -98,22 +100,48 @@ func (p *pod) containerWithID(id []byte) *container {
 // absorb takes over what was known of p under its name alone.
 func (p *pod) absorb(other *pod) {
 	other.merged = true
-	p.troubles = append(p.troubles, other.troubles...)
+	for _, t := range other.troubles {
+		if p.trouble(t.Kind, t.Container) == nil { // or else both logs report the same
+			p.troubles = append(p.troubles, t)
+		}
+	}
+	for _, c := range other.containers {
+		own := p.container([]byte(c.name))
+		restarts := max(own.restarts, c.restarts)
+		if own.id == 0 {
+			*own = *c
+		}
+		own.restarts = restarts
+	}
 	p.Node = cmp.Or(p.Node, other.Node)
 	p.bound = cmp.Or(p.bound, other.bound)
+	p.kubelet = cmp.Or(p.kubelet, other.kubelet)
+	p.runtime = cmp.Or(p.runtime, other.runtime)
+	p.sandboxReady = cmp.Or(p.sandboxReady, other.sandboxReady)
 	p.arrived = cmp.Or(other.arrived, p.arrived)
 	if p.Running.IsZero() {
 		p.Created, p.Running, p.pulls = other.Created, other.Running, other.pulls
 	}
 }
 
-// finish completes the Pod. end is the last time in the logs.
-func (p *pod) finish(end time.Time) {
-	for _, by := range []*sender{p.kubelet, p.runtime} {
+func (p *pod) node() string {
+	node := p.Node
+	for _, by := range [...]*sender{p.kubelet, p.runtime} {
 		if by != nil {
-			p.Node = cmp.Or(p.Node, by.node)
+			node = cmp.Or(node, by.node)
 		}
 	}
+	return node
+}
+
+// isPending reports whether the scheduler's last word is that p has no node.
+func (p *pod) isPending() bool {
+	return p.bound == 0 && slices.ContainsFunc(p.troubles, func(t *trouble) bool { return t.lastsUntilPlaced })
+}
+
+// finish completes the Pod. end is the last time in the logs.
+func (p *pod) finish(end time.Time) {
+	p.Node = p.node()
 	p.Startup = p.startup()
 	p.troubles = slices.DeleteFunc(p.troubles, func(t *trouble) bool { return !p.counts(t, end) })
 	p.addSlowPullOfKubelet()
@@ -126,7 +154,7 @@ func (p *pod) finish(end time.Time) {
 		p.Problems[i] = t.Problem
 	}
 	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return a.Start.Compare(b.Start) })
-	p.troubles, p.containers = nil, nil
+	p.troubles, p.containers, p.ends = nil, nil, nil
 }
 
 // counts reports whether t is more than what befalls healthy pods too.
@@ -162,12 +190,10 @@ func (p *pod) explainEnds(c *container) {
 	}
 	// A container that has ended is not ready either.
 	p.troubles = slices.DeleteFunc(p.troubles, func(t *trouble) bool { return t.Container == c.name && t.Kind == Probe && !t.endsContainer })
-	switch isOnly := len(p.containers) == 1; {
-	case c.hasExit:
+	if c.hasExit {
 		code := int(c.exitCode)
 		crash.ExitCode = &code
-	case p.strayExit != 0 && isOnly:
-		code := int(p.strayExit)
-		crash.ExitCode = &code
+	} else if p.ends != nil {
+		crash.ExitCode = p.ends.exitCodeOf(c, len(p.containers) == 1)
 	}
 }

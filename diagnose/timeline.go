@@ -104,6 +104,9 @@ func (t *timeline) finish() (steps []Step, omitted int) {
 			s.UID, s.pod = s.pod.UID, nil
 		}
 	}
+	if !slices.ContainsFunc(t.steps, func(s Step) bool { return s.Time.IsZero() }) {
+		slices.SortStableFunc(t.steps, func(a, b Step) int { return a.Time.Compare(b.Time) })
+	}
 	return t.steps, t.omitted
 }
 

@@ -103,7 +103,11 @@ func (t *trouble) countAt(at time.Time) {
 		t.Count++
 		return
 	}
-	if t.Count == 0 || at.Sub(t.End).Abs() > sameOccasion {
+	apart := sameOccasion
+	if t.Kind == SlowStop { // of which the kubelet learns a second after the runtime
+		apart = 2 * time.Second
+	}
+	if t.Count == 0 || at.Sub(t.End).Abs() > apart {
 		t.Count++
 	}
 	if t.Start.IsZero() || at.Before(t.Start) {

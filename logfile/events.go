@@ -15,6 +15,16 @@ import (
 // An error comes with a nil event, and ends only the log that it names. When ctx ends,
 // its error is the last.
 func (s *Set) Events(ctx context.Context) iter.Seq2[*kubelog.Event, error] {
+	return s.events(ctx, true)
+}
+
+// EventsByLog is as [Set.Events], but it yields all of one log before the next, and takes those by their starts. So
+// it needs the memory of one log, however many overlap.
+func (s *Set) EventsByLog(ctx context.Context) iter.Seq2[*kubelog.Event, error] {
+	return s.events(ctx, false)
+}
+
+func (s *Set) events(ctx context.Context, merged bool) iter.Seq2[*kubelog.Event, error] {
 	return func(yield func(*kubelog.Event, error) bool) {
 		s.resetProgress()
 		for _, err := range s.errs {
@@ -27,7 +37,7 @@ func (s *Set) Events(ctx context.Context) iter.Seq2[*kubelog.Event, error] {
 			p = pace{ahead: s.opts.Workers > 1, onPause: s.opts.pause}
 		}
 		wanted := true
-		m := merger[*cursor]{maxMemory: s.opts.mergeMemory, open: func(i int) *cursor { return s.Logs[i].open(ctx, p) }}
+		m := merger[*cursor]{maxMemory: s.opts.mergeMemory, oneAtATime: !merged, open: func(i int) *cursor { return s.Logs[i].open(ctx, p) }}
 		for _, l := range s.Logs {
 			m.add(l.Start)
 		}

@@ -24,9 +24,10 @@ type input interface {
 // A merger puts the events of several logs in the order of their times. Each log keeps
 // its own order, and is open only while the output passes through it.
 type merger[I input] struct {
-	open      func(rank int) I
-	maxMemory int // about how much the logs that are open together may take
-	early     int // how many logs are opened before their turn
+	open       func(rank int) I
+	maxMemory  int  // about how much the logs that are open together may take
+	early      int  // how many logs are opened before their turn
+	oneAtATime bool // and so not by time
 
 	waiting []*lane[I] // by their start
 	active  laneHeap[I]
@@ -71,7 +72,7 @@ func (m *merger[I]) run(emit func(I) bool, fail func(error) bool) {
 			return
 		}
 	}
-	if m.late > 0 {
+	if m.late > 0 && !m.oneAtATime {
 		fail(fmt.Errorf("%w: %d began late, so their events are out of order", ErrOverlap, m.late))
 	}
 }
@@ -80,7 +81,8 @@ func (m *merger[I]) nextIsDue() bool {
 	if len(m.active) == 0 {
 		return true
 	}
-	return len(m.waiting) > 0 && m.memory < m.maxMemory && m.waiting[0].compare(m.active[0]) < 0
+	hasRoom := m.memory < m.maxMemory && !m.oneAtATime
+	return len(m.waiting) > 0 && hasRoom && m.waiting[0].compare(m.active[0]) < 0
 }
 
 // hasOneLeft reports whether all further events are from the input that emit has got.

@@ -32,7 +32,9 @@ func reasonOf(record kubelog.Record) string {
 		if bytes.HasSuffix(r.Remote, []byte(".sock")) { // a runtime's or a plugin's, and not etcd
 			return "socket"
 		}
-		return string(r.ErrorKind())
+		if kind := r.ErrorKind(); kind != kubelog.ErrorCanceled {
+			return string(kind)
+		}
 	}
 	return ""
 }
@@ -72,8 +74,8 @@ func lacksKernelsLevel(e *kubelog.Event) bool {
 
 var (
 	kernelWords = map[string]kubelog.Level{
-		"error": kubelog.LevelError, "failure": kubelog.LevelError, "bug": kubelog.LevelError, "oops": kubelog.LevelError,
-		"lockup": kubelog.LevelError, "segfault": kubelog.LevelError, "corruption": kubelog.LevelError,
+		"error": kubelog.LevelError, "failure": kubelog.LevelError, "oops": kubelog.LevelError,
+		"lockup": kubelog.LevelError, "segfault": kubelog.LevelError,
 		"warning": kubelog.LevelWarn, "failed": kubelog.LevelWarn, "timeout": kubelog.LevelWarn, "timed": kubelog.LevelWarn,
 		"stall": kubelog.LevelWarn, "stalls": kubelog.LevelWarn, "dropping": kubelog.LevelWarn, "overflow": kubelog.LevelWarn,
 	}
@@ -83,8 +85,11 @@ var (
 // guessLevel returns the level of a kernel's line: error for one that has a record, and otherwise
 // that of the first telling word.
 func guessLevel(e *kubelog.Event, record kubelog.Record) kubelog.Level {
-	if record != nil || bytes.Contains(e.Message, hungTask) {
+	if record != nil || bytes.Contains(e.Message, hungTask) || bytes.HasPrefix(e.Message, []byte("BUG: ")) {
 		return kubelog.LevelError
+	}
+	if bytes.HasPrefix(e.Message, []byte("ERST: ")) { // the table in which the firmware records errors, at every boot
+		return kubelog.LevelUnknown
 	}
 	for word := range bytes.FieldsFuncSeq(e.Message, func(c rune) bool { return !unicode.IsLetter(c) && c != '_' && c != '=' }) {
 		if level, tells := kernelWords[strings.ToLower(string(word))]; tells {

@@ -58,7 +58,7 @@ func (r row) title() string {
 // texts returns the lines of s. An error that has no room gives way to its cause.
 func (s *sample) texts(room int) []string {
 	err := s.Error
-	if isCut := len(cmp.Or(s.Error, s.Message)) > room; isCut && s.Cause != "" {
+	if isCut := len(s.Error) > room; isCut && s.Cause != "" {
 		err = "… " + s.Cause
 	}
 	return []string{s.Message, err, s.Fields}

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ import (
 const about = "Prints the pods that had problems, and the slowest starts. Give it the logs of the kubelet,\nthe runtime, the scheduler and the controller manager."
 
 func main() {
-	cli.LimitMemory(200)
+	debug.SetGCPercent(40) // nearly all of the heap is the pods, which stay
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
