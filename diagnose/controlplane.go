@@ -103,7 +103,7 @@ func (r readyTimes) explainWait(p *pod) {
 	}
 	for before := range int64(soonAfter) {
 		if r[time.UnixMicro(int64(p.bound)).Unix()-before] {
-			t.Kind, t.Guessed, t.needs.span = NodeFault, true, nodeStart
+			t.Kind, t.Guessed, t.allowedWait = NodeFault, true, nodeStart
 			t.Detail = "it waited for a node to become ready: " + t.Detail
 			return
 		}

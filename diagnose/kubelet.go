@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"time"
@@ -41,6 +42,10 @@ func readKubelet(t *tracker, e *kubelog.Event, record kubelog.Record) *pod {
 		return k.eviction(r)
 	case *klog.NodeStatus:
 		k.nodeStatus(r)
+	case *klog.PLEG:
+		if r.Action == klog.PLEGStalled {
+			k.seen.noteUnwell(e, k.from.node, r.Error)
+		}
 	}
 	return nil
 }
@@ -82,7 +87,14 @@ func (k kubeletLine) nodeStatus(r *klog.NodeStatus) {
 		k.readyTimes.add(k.event.Time)
 	case klog.NodeNotReady:
 		isStarting := len(r.Error) == 0 || containsAny(r.Error, "may not have completed yet", "has yet to be successful")
-		k.from.wasReady = k.from.wasReady || !isStarting
+		if !isStarting {
+			k.from.wasReady = true
+			k.seen.noteUnwell(k.event, cmp.Or(string(r.Node), k.from.node), r.Error)
+		}
+	case klog.NodeRuntimeDown:
+		k.seen.noteUnwell(k.event, k.from.node, r.Error)
+	case klog.NodeUnresponsive:
+		k.seen.noteUnwell(k.event, string(r.Node), []byte("it has stopped reporting"))
 	}
 }
 
@@ -118,6 +130,8 @@ func (k kubeletLine) activity(r *klog.PodActivity, named klog.Pod) *pod {
 		if hasMoved := p.kubelet != nil && !mayBeSame(p.kubelet.node, k.from.node); (p.removed || hasMoved) && len(named.UID) == 0 {
 			p = k.pods.again(named, k.now)
 		}
+	case klog.PodMounting:
+		p.mounting = k.now
 	case klog.PodDeleting:
 		p.deleting = true
 	case klog.PodRemoved:
@@ -130,9 +144,14 @@ func (k kubeletLine) activity(r *klog.PodActivity, named klog.Pod) *pod {
 	return k.claim(p)
 }
 
-// A healthy container fails its probes while it starts or stops. By default three failures make
+// keepsFailing allows for a healthy container, which fails its probes while it starts or stops. By default three failures make
 // it unready or have it restarted, and they are 10 s apart.
-var keepsFailing = threshold{count: 3, span: 20 * time.Second}
+func keepsFailing(probe klog.ProbeKind) threshold {
+	if probe == klog.ProbeStartup { // which is there to fail until the container is up
+		return threshold{count: 3, span: 10 * time.Minute}
+	}
+	return threshold{count: 3, span: 20 * time.Second, pause: 2 * time.Minute, of: string(probe)}
+}
 
 func (k kubeletLine) probeFailure(r *klog.ProbeFailure) *pod {
 	k.seen.verboseKubelet = k.seen.verboseKubelet || r.Action != klog.ProbeErrored
@@ -140,12 +159,10 @@ func (k kubeletLine) probeFailure(r *klog.ProbeFailure) *pod {
 	if p == nil || p.deleting || r.Action == klog.ProbeErrored {
 		return p
 	}
-	s := sign{kind: Probe, container: r.Container, detail: fmt.Appendf(nil, "%s: %s", r.Probe, kubelog.InnermostError(r.Error)), needs: keepsFailing}
+	s := sign{kind: Probe, container: r.Container, detail: fmt.Appendf(nil, "%s: %s", r.Probe, kubelog.InnermostError(r.Error)), needs: keepsFailing(r.Probe)}
 	switch {
 	case r.Action == klog.ProbeRestart:
 		s = sign{kind: Probe, container: r.Container, detail: fmt.Appendf(nil, "restarted for its %s probe", r.Probe), rank: vague, endsContainer: true}
-	case r.Probe == klog.ProbeStartup: // which is there to fail until the container is up
-		s.needs = threshold{count: 3, span: 10 * time.Minute}
 	case r.Probe == klog.ProbeReadiness && p.ends.isStopping(r.Container):
 		return p
 	}
@@ -160,7 +177,7 @@ func (k kubeletLine) eviction(r *klog.Eviction) *pod {
 		k.from.shortage, k.from.shortageAt = shared(r.Shortage), k.now
 	case klog.EvictionTaint: // which is the controller manager's
 		return k.noteElsewhere(k.event, named, taintSign)
-	case klog.EvictionEvicted:
+	case klog.EvictionEvicted, klog.EvictionFailed: // after the latter it is still on its way out
 		const longestEviction = 2 * time.Minute
 		detail := "the kubelet does not log why. With no shortage before it, look at the pod's limit on ephemeral storage"
 		if k.from.shortage != "" && k.now.since(k.from.shortageAt) < longestEviction {
@@ -193,7 +210,9 @@ var passingMountErrors = []string{
 func (k kubeletLine) mountFailure(p *pod, r *klog.VolumeFailure) {
 	err := r.Error
 	s := sign{kind: Volume, detail: fmt.Appendf(nil, "%s: %s", r.Volume, kubelog.InnermostError(err))}
-	hasRun := !p.Running.IsZero() || k.now.since(p.sandboxReady) > 0
+	ran := cmp.Or(instantOf(p.Running), p.sandboxReady)
+	hasRun := p.mounting < ran && ran <= k.now
+	lacksAccount := containsAny(err, `serviceaccounts "`) && bytes.HasSuffix(err, []byte(" not found"))
 	switch {
 	case p.deleting || containsAny(err, "context canceled"):
 		return
@@ -201,7 +220,7 @@ func (k kubeletLine) mountFailure(p *pod, r *klog.VolumeFailure) {
 		s.detail, s.rank = err, vague
 	case hasRun && r.Operation == "MountVolume.SetUp": // which also refreshes a volume, and then delays nothing
 		s.needs = never
-	case containsAny(err, passingMountErrors...):
+	case containsAny(err, passingMountErrors...) && !lacksAccount:
 		s.rank, s.needs = vague, threshold{count: 2, span: time.Minute}
 		if containsAny(err, "not registered", " cache", "failed to fetch token") { // the kubelet is not ready, or not in touch with the API
 			s.kind = NodeFault

@@ -42,8 +42,10 @@ func (p *Pod) String() string {
 type Startup struct {
 	_ struct{}
 
-	// Scheduling lasts until the pod is bound, or its kubelet first names it.
+	// Scheduling lasts until the pod is bound.
 	Scheduling time.Duration `json:"scheduling_ns,omitzero"`
+	// Arrival lasts until its kubelet first names it. Without the scheduler's line, it includes the scheduling.
+	Arrival time.Duration `json:"arrival_ns,omitzero"`
 	// Sandbox is for its volumes and its network.
 	Sandbox time.Duration `json:"sandbox_ns,omitzero"`
 	// Pulling is from its first pull to the end of its last. That includes the wait for other pods' pulls, and init
@@ -57,7 +59,7 @@ type Startup struct {
 
 // Total returns the sum of the parts.
 func (s Startup) Total() time.Duration {
-	return s.Scheduling + s.Sandbox + s.Pulling + s.Containers + s.Unknown
+	return s.Scheduling + s.Arrival + s.Sandbox + s.Pulling + s.Containers + s.Unknown
 }
 
 // A Problem is all the times that one kind of trouble befell a pod, or one of its containers.

@@ -82,7 +82,7 @@ type tracker struct {
 }
 
 func newTracker(logs *logfile.Set, opts *PodOptions) *tracker {
-	t := &tracker{pods: newRegistry(), senders: newSenders(logs.Logs), readyTimes: readyTimes{}}
+	t := &tracker{pods: newRegistry(), senders: newSenders(logs.Logs), readyTimes: readyTimes{}, seen: coverage{unwell: map[string]bool{}}}
 	if opts != nil && opts.Timeline != "" {
 		t.timeline = newTimeline(opts.Timeline)
 	}
@@ -125,7 +125,7 @@ type reader func(t *tracker, e *kubelog.Event, record kubelog.Record) *pod
 func (t *tracker) readerOf(record kubelog.Record) reader {
 	switch record.(type) {
 	case *klog.PodSyncError, *klog.PodStartup, *klog.PodActivity, *klog.PodRejection, *klog.VolumeFailure,
-		*klog.HookFailure, *klog.ProbeFailure, *klog.Eviction, *klog.NodeStatus:
+		*klog.HookFailure, *klog.ProbeFailure, *klog.Eviction, *klog.NodeStatus, *klog.PLEG:
 		return readKubelet
 	case *k3slog.Sandbox, *k3slog.Container, *k3slog.ImagePull:
 		return readRuntime
@@ -137,6 +137,7 @@ func (t *tracker) readerOf(record kubelog.Record) reader {
 
 func (t *tracker) finish() *PodReport {
 	r := t.report
+	t.pods.findNamespaces()
 	for _, p := range t.pods.all {
 		if !p.merged {
 			t.pods.joinHalves(p)

@@ -146,6 +146,29 @@ func (r *registry) findByUID(named klog.Pod, hasName bool, now instant) *pod {
 	return p
 }
 
+// findNamespaces is for the pods that only lines about their volumes have named, as up to 1.20. Each is
+// joined with the only other pod of that name, if that has no UID.
+func (r *registry) findNamespaces() {
+	bare := map[string]*pod{}
+	for _, p := range r.all {
+		if p.Namespace == "" && p.UID != "" {
+			bare[p.Name] = p
+		}
+	}
+	others := map[string][]*pod{}
+	for _, p := range r.all {
+		if bare[p.Name] != nil && p != bare[p.Name] && !p.merged && p.OwnerKind == "" {
+			others[p.Name] = append(others[p.Name], p)
+		}
+	}
+	for name, same := range others {
+		if p, other := bare[name], same[0]; len(same) == 1 && other.UID == "" && mayBeSame(p.node(), other.node()) {
+			p.Namespace = other.Namespace
+			p.absorb(other)
+		}
+	}
+}
+
 // joinHalves gives a pod that only the control plane has named to the one that is nearest in time among those that only
 // a node has. They have stayed apart if their logs were not read side by side, or if a zone is wrong.
 func (r *registry) joinHalves(p *pod) {

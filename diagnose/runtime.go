@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -63,6 +64,9 @@ func (l runtimeLine) podOf(r *k3slog.Container) *pod {
 func (l runtimeLine) container(r *k3slog.Container) *pod {
 	p := l.podOf(r)
 	if p == nil {
+		if r.Action == k3slog.ContainerOOM || (r.Action == k3slog.ContainerCreated && r.Attempt > 0) {
+			l.seen.noteStray(l.event)
+		}
 		return nil
 	}
 	c := p.containerWithID(r.ID)
@@ -81,7 +85,7 @@ func (l runtimeLine) container(r *k3slog.Container) *pod {
 	case r.Action == k3slog.ContainerKilled && c.state == stopping:
 		p.noteKill(l.event, containerStop{c.id, c.name, c.stopped, c.grace})
 	case r.Action == k3slog.ContainerExited:
-		c.exit(r.ExitCode)
+		c.exit(l.event.Time, r.ExitCode)
 	}
 	return p
 }
@@ -103,17 +107,17 @@ func (l runtimeLine) created(p *pod, r *k3slog.Container) {
 	p.runtime = l.from
 	c := p.container(r.Name)
 	isRestart := c.id != 0 && c.sandbox == p.sandbox
-	// One restart is no loop. An upgrade of the kubelet can stop and start every container once.
-	twice := threshold{count: 2}
+	// One restart is no loop. Each upgrade of the kubelet can stop and start every container.
+	twice, twiceSoon := threshold{count: 2, pause: math.MaxInt64}, threshold{count: 2, pause: 24 * time.Hour}
 	switch {
 	case c.id == 0 && r.Attempt == 0:
 		p.noteSlowPullOfRuntime(l.event, c)
-	case isRestart && c.state == running:
+	case isRestart && c.state == running && c.oom == 0:
 		c.endedItself = true
 		p.note(l.event, sign{kind: Crash, container: r.Name, detail: []byte("it keeps ending, and is started again"), rank: vague, needs: twice})
 	case isRestart && c.state == stopping:
 		detail := "the kubelet keeps stopping and restarting it, as it does when a liveness or startup probe fails"
-		p.note(l.event, sign{kind: Probe, container: r.Name, detail: []byte(detail), rank: guess, needs: twice, endsContainer: true})
+		p.note(l.event, sign{kind: Probe, container: r.Name, detail: []byte(detail), rank: guess, needs: twiceSoon, endsContainer: true})
 	}
 	if hasAttempts := len(r.SandboxID) > 0; isRestart && !hasAttempts {
 		c.created++
@@ -121,7 +125,7 @@ func (l runtimeLine) created(p *pod, r *k3slog.Container) {
 	c.restarts = max(c.restarts, c.created, int32(r.Attempt))
 	c.earlierID = c.id
 	l.pods.setID(p, &c.id, r.ID)
-	c.sandbox, c.state, c.stopped = p.sandbox, created, 0
+	c.sandbox, c.state, c.stopped, c.oom = p.sandbox, created, 0, 0
 }
 
 // stop keeps the first time, if it is asked again.
@@ -131,8 +135,11 @@ func (c *container) stop(at time.Time, grace time.Duration) {
 	}
 }
 
-func (c *container) exit(code int) {
-	if c.state == running {
+func (c *container) exit(at time.Time, code int) {
+	if instantOf(at).since(c.oom) > clockSkew {
+		c.oom = 0
+	}
+	if c.state == running && c.oom == 0 {
 		c.exitCode, c.hasExit = int32(code), true
 	}
 }
@@ -152,7 +159,7 @@ func (p *pod) outOfMemory(e *kubelog.Event, c *container) {
 	s := sign{kind: OOM, detail: []byte("the kernel killed one of its processes for lack of memory"), endsContainer: true}
 	if c != nil {
 		s.container = []byte(c.name)
-		c.state = outOfMemory
+		c.oom = cmp.Or(instantOf(e.Time), 1)
 	}
 	p.note(e, s)
 }

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"time"
 )
 
@@ -14,7 +13,7 @@ func (p *pod) startup() (s Startup) {
 	}
 	isWithin := func(mark instant) bool { return reached <= mark && mark <= end }
 	// upTo gives the time up to a mark to a part, or to Unknown if the mark before it was missing.
-	known := true
+	known := p.bound == 0 || isWithin(p.bound) || p.arrived > p.bound
 	upTo := func(mark instant, part *time.Duration) {
 		if !isWithin(mark) {
 			known = false
@@ -26,7 +25,12 @@ func (p *pod) startup() (s Startup) {
 		*part += mark.since(reached)
 		reached, known = mark, true
 	}
-	upTo(cmp.Or(p.bound, p.arrived), &s.Scheduling)
+	if isWithin(p.bound) {
+		upTo(p.bound, &s.Scheduling)
+	}
+	if p.bound == 0 || p.arrived > p.bound { // a kubelet can log a pod before the scheduler does
+		upTo(p.arrived, &s.Arrival)
+	}
 	switch {
 	case p.pulls.start != 0 && isWithin(p.sandboxReady) && p.pulls.start.since(p.sandboxReady) > time.Second:
 		upTo(p.sandboxReady, &s.Sandbox)

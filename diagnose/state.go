@@ -18,6 +18,8 @@ type pod struct {
 
 	// The first time that each of these happened, or 0.
 	first, bound, arrived, sandboxReady instant
+	// mounting is the last time that the kubelet began with its volumes, as it does again after a reboot.
+	mounting instant
 	// pulls is what the kubelet says of its pulls.
 	pulls pullWindow
 	// ends is what the kubelet says of the ends of containers at verbosity 2, or nil.
@@ -55,6 +57,7 @@ type container struct {
 	state       containerState
 	stopped     instant // when it was told to stop
 	grace       time.Duration
+	oom         instant // when the kernel last killed one of its processes, unless it has outlived that
 
 	restarts int32
 	created  int32 // the attempts after the first in one sandbox, for a runtime that does not number them
@@ -71,7 +74,6 @@ const (
 	created
 	running
 	stopping
-	outOfMemory
 )
 
 // maxContainers bounds those of one pod. Further names share the last.
@@ -136,7 +138,7 @@ func (p *pod) node() string {
 
 // isPending reports whether the scheduler's last word is that p has no node.
 func (p *pod) isPending() bool {
-	return p.bound == 0 && slices.ContainsFunc(p.troubles, func(t *trouble) bool { return t.lastsUntilPlaced })
+	return p.bound == 0 && slices.ContainsFunc(p.troubles, func(t *trouble) bool { return t.allowedWait > 0 })
 }
 
 // finish completes the Pod. end is the last time in the logs.
@@ -159,15 +161,15 @@ func (p *pod) finish(end time.Time) {
 
 // counts reports whether t is more than what befalls healthy pods too.
 func (p *pod) counts(t *trouble, end time.Time) bool {
-	if !t.lastsUntilPlaced {
-		return t.isMet()
+	if t.met || t.allowedWait == 0 {
+		return t.met
 	}
 	if placed := cmp.Or(p.bound, p.arrived); placed != 0 {
 		end = time.UnixMicro(int64(placed))
 	} else if t.Kind == Unschedulable {
 		return true
 	}
-	return end.Sub(t.Start) >= t.needs.span
+	return end.Sub(t.Start) >= t.allowedWait
 }
 
 // explainEnds leaves one problem for a container that keeps ending. The kubelet says
@@ -180,7 +182,10 @@ func (p *pod) explainEnds(c *container) {
 	if crash == nil {
 		return
 	}
-	i := slices.IndexFunc(p.troubles, func(t *trouble) bool { return t.Container == c.name && t.endsContainer })
+	i := slices.IndexFunc(p.troubles, func(t *trouble) bool {
+		isOnlyOne := t.Container == "" && len(p.containers) == 1 // the kernel names no container
+		return (t.Container == c.name || isOnlyOne) && t.endsContainer
+	})
 	if i >= 0 && !c.endedItself {
 		if cause := p.troubles[i]; crash.End.After(cause.End) {
 			cause.End = crash.End

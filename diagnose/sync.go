@@ -83,15 +83,19 @@ func (k kubeletLine) networkNotReady(f *klog.StepFailure) sign {
 // timeouts say what it was waiting for.
 func isRuntimeFault(f *klog.StepFailure) bool {
 	isPull := kindOfReason[f.Reason] == ImagePull
-	timedOut := bytes.HasSuffix(f.Error, []byte("code = DeadlineExceeded desc = context deadline exceeded"))
-	return containsAny(f.Error, "code = Unavailable desc = connection error", "code = Unavailable desc = error reading from server") || (timedOut && !isPull)
+	_, status, _ := bytes.Cut(f.Error, []byte("rpc error: code = ")) // any later one is a plugin's
+	timedOut := string(status) == "DeadlineExceeded desc = context deadline exceeded"
+	return bytes.HasPrefix(status, []byte("Unavailable desc = connection error")) || bytes.HasPrefix(status, []byte("Unavailable desc = error reading from server")) || (timedOut && !isPull)
 }
 
 func kindOfSandboxError(err []byte) ProblemKind {
+	if _, rest, found := bytes.Cut(err, []byte(`)"`)); found && bytes.Contains(err, []byte(`for pod "`)) { // whose name can be any word
+		err = rest
+	}
 	switch {
-	case containsAny(err, "sandbox image", "pause"): // without which the node can start no pod
+	case containsAny(err, "sandbox image", "pulling image", "pull image", "pinging container registry"): // without that one, the node can start no pod
 		return NodeFault
-	case containsAny(err, "network", "Network", "CNI"):
+	case containsAny(err, " network ", " network:", "CNI", "cni "):
 		return Network
 	}
 	return StartError

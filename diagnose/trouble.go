@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -37,22 +38,66 @@ const (
 type threshold struct {
 	count int
 	span  time.Duration
+	// pause is the longest between two signs that count together. 0 stands for longestRetry.
+	pause time.Duration
+	// of keeps signs apart that would otherwise count together.
+	of string
 }
 
 // never is the threshold of a sign that only lends its detail to others.
 var never = threshold{count: math.MaxInt}
 
-// A trouble is a Problem that may not have met its threshold, which is the lowest of its signs'.
-type trouble struct {
-	Problem
-	rank                            rank
-	needs                           threshold
-	endsContainer, lastsUntilPlaced bool
+// A streak is the signs with one threshold that have come without a pause.
+type streak struct {
+	needs      threshold
+	count      int
+	start, end instant
 }
 
-func (t *trouble) isMet() bool {
-	isUntimed := t.Start.IsZero() && t.Count >= 3
-	return t.Count >= t.needs.count && (t.End.Sub(t.Start) >= t.needs.span || isUntimed)
+func (s *streak) isOver(now instant) bool {
+	return now.since(s.end) > cmp.Or(s.needs.pause, longestRetry)
+}
+
+func (s *streak) add(now instant) {
+	if s.count == 0 || s.isOver(now) {
+		*s = streak{needs: s.needs, start: now}
+	}
+	if now == 0 || s.count == 0 || now.since(s.end).Abs() > sameOccasion {
+		s.count++
+	}
+	s.end = now
+}
+
+func (s *streak) isMet() bool {
+	isUntimed := s.start == 0 && s.count >= 3
+	return s.count >= s.needs.count && (s.end.since(s.start) >= s.needs.span || isUntimed)
+}
+
+// A trouble is a Problem, if one of its streaks has met its threshold.
+type trouble struct {
+	Problem
+	rank    rank
+	streaks []streak
+	met     bool
+
+	endsContainer bool
+	// allowedWait is set if a sign lasts until the pod is placed. It is that sign's span.
+	allowedWait time.Duration
+}
+
+// streak returns the one for a threshold.
+func (t *trouble) streak(needs threshold) *streak {
+	i := slices.IndexFunc(t.streaks, func(s streak) bool { return s.needs == needs })
+	if i < 0 {
+		i = len(t.streaks)
+		t.streaks = append(t.streaks, streak{needs: needs})
+	}
+	return &t.streaks[i]
+}
+
+// hasPassed reports whether all its signs were long ago, and came to nothing.
+func (t *trouble) hasPassed(now instant) bool {
+	return !t.met && t.allowedWait == 0 && !slices.ContainsFunc(t.streaks, func(s streak) bool { return !s.isOver(now) })
 }
 
 const (
@@ -81,15 +126,22 @@ func (p *pod) note(e *kubelog.Event, s sign) {
 		t = new(trouble)
 		p.troubles = append(p.troubles, t)
 	}
-	hasPassed := !t.isMet() && !t.lastsUntilPlaced && e.Time.Sub(t.End) > longestRetry
-	if t.Count == 0 || hasPassed {
-		*t = trouble{Problem: Problem{Kind: s.kind, Container: name}, rank: s.rank, needs: s.needs, lastsUntilPlaced: s.lastsUntilPlaced}
+	now := instantOf(e.Time)
+	if t.hasPassed(now) {
+		*t = trouble{Problem: Problem{Kind: s.kind, Container: name}, rank: s.rank}
 	}
 	t.countAt(e.Time)
-	t.needs = threshold{min(t.needs.count, s.needs.count), min(t.needs.span, s.needs.span)}
-	t.lastsUntilPlaced = t.lastsUntilPlaced && s.lastsUntilPlaced
 	t.endsContainer = t.endsContainer || s.endsContainer
-	if s.rank < t.rank || (t.Line != 0 && s.rank == t.rank && t.Detail == string(s.detail)) {
+	streak := t.streak(s.needs)
+	streak.add(now)
+	isAside := t.met && !streak.isMet()
+	if s.lastsUntilPlaced {
+		t.allowedWait = s.needs.span
+	} else {
+		t.met = t.met || streak.isMet()
+	}
+	isNews := t.Line == 0 || (!isAside && t.Detail != string(s.detail))
+	if s.rank < t.rank || (s.rank == t.rank && !isNews) {
 		return
 	}
 	t.rank = s.rank

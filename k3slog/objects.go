@@ -62,6 +62,7 @@ func (o *Objects) Of(e *kubelog.Event) []klog.Object {
 
 func (o *Objects) addRecord(record kubelog.Record) {
 	var object klog.Object
+	var node kubelog.Text
 	o.attrs = record.AppendAttrs(o.attrs[:0])
 	for i := range o.attrs {
 		switch a := &o.attrs[i]; a.Key {
@@ -79,7 +80,7 @@ func (o *Objects) addRecord(record kubelog.Record) {
 			kind, _ := resourceOf(o.textOf(a))
 			object.Group, object.Resource = kind.group, kind.resource
 		case "node":
-			o.addNamed("", "nodes", nil, o.textOf(a))
+			node = o.textOf(a)
 		case "subresource":
 			object.Subresource = o.textOf(a)
 		case "lock":
@@ -101,6 +102,7 @@ func (o *Objects) addRecord(record kubelog.Record) {
 	default:
 		o.add(object)
 	}
+	o.addNamed("", "nodes", nil, node)
 }
 
 func (o *Objects) textOf(a *kubelog.Attr) kubelog.Text {

@@ -55,11 +55,22 @@ func TestObjects(t *testing.T) {
 			"deployments.apps shop/web",
 		},
 		{recordtest.Zap("elected", `"node":"a"`), ""},
+		{recordtest.Klog(`"Finished syncing" kind="ReplicaSet" key="shop/web"`), "replicasets.apps shop/web"},
+		{recordtest.Klog(`"Probed" pod="shop/a" podUID="1b2c"`), "pods shop/a (1b2c)"},
+		{recordtest.Klog(`"Cleaned up" podUID="1b2c"`), "pods (1b2c)"},
+		{recordtest.Klog(`Error syncing pod 1b2c ("a_shop(1b2c)"), skipping: EOF`), "pods shop/a (1b2c)"},
+		{logrusLine("RunPodSandbox for &PodSandboxMetadata{Name:a,Uid:1b2c,Namespace:shop,Attempt:0,}", ""), "pods shop/a (1b2c)"},
+		{recordtest.Klog(`pod shop/a is bound successfully on node "n", 3 nodes evaluated`), "pods shop/a, nodes n"},
+		{recordtest.Klog(`"Processing item" item="[apps/v1/ReplicaSet, namespace: shop, name: web, uid: 3d4e]"`), "replicasets.apps shop/web (3d4e)"},
+		{recordtest.Klog(`"Processing item" item={"name":"web","namespace":"shop","apiVersion":"apps/v1","kind":"ReplicaSet","uid":"3d4e"}`), "replicasets.apps shop/web (3d4e)"},
+		{recordtest.Klog(`"Processing object" object="shop/web" objectUID=3d4e kind="ReplicaSet"`), "replicasets.apps shop/web (3d4e)"},
+		{recordtest.Klog(`Event(v1.ObjectReference{Kind:"Pod", Namespace:"shop", Name:"a", UID:"1b2c"}): type: 'Normal' reason: 'Pulled' Done`), "pods shop/a (1b2c)"},
+		{recordtest.Klog(`"Unable to write event" event="&Event{InvolvedObject:ObjectReference{Kind:Node,Namespace:,Name:n,UID:n,APIVersion:,},Reason:Starting}"`), "nodes n (n)"},
 	} {
 		e := recordtest.Event(t, c.log)
 		var got []string
 		for _, object := range objects.Of(e) {
-			got = append(got, object.String())
+			got = append(got, strings.TrimSuffix(fmt.Sprintf("%s (%s)", object, object.UID), " ()"))
 		}
 		require.Equal(t, c.want, strings.Join(got, ", "), c.log)
 		require.Zero(t, recordtest.Allocations(e, func(e *kubelog.Event) { objects.Of(e) }), c.log)

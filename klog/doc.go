@@ -10,7 +10,10 @@
 //   - of a server: [HTTPRequest], [Timeout], [WebhookFailure] and [AuthFailure];
 //   - of what the apiserver depends on: [StorageError], [DialFailure] and [APIUnavailable];
 //   - of any client of the API: [RequestFailure], [Throttle], [LeaderElection] and [WatchFailure];
-//   - of the kubelet: [PLEG], [ProbeFailure] and [Eviction].
+//   - of the kubelet: [PodSyncError], [PodStartup], [PodActivity], [PodRejection], [VolumeFailure],
+//     [HookFailure], [ProbeFailure], [Eviction] and [PLEG];
+//   - of the scheduler and the controllers: [Scheduling], [PodCreationFailure] and [NodeStatus];
+//   - of a Kubernetes Event: [ObjectEvent].
 //
 // Kubernetes rewords these lines as it moves them from printf text to key-value
 // pairs, and from 1.31 wraps many in "Unhandled Error". A record reads alike from

@@ -19,7 +19,7 @@ var evictionCases = []recordtest.Case[klog.Eviction]{
 	},
 	{
 		Log:  "I0307 09:15:02.120000 1 a.go:1] eviction manager: pod web-0_shop(1b2c) is evicted successfully",
-		Want: klog.Eviction{Action: klog.EvictionEvicted, Namespace: text("shop"), Name: text("web-0")},
+		Want: klog.Eviction{Action: klog.EvictionEvicted, Namespace: text("shop"), Name: text("web-0"), UID: text("1b2c")},
 	},
 	{
 		Log:  klogLine(`"Eviction manager: pod failed to evict" err="EOF" pod="shop/web-0"`),
@@ -27,7 +27,7 @@ var evictionCases = []recordtest.Case[klog.Eviction]{
 	},
 	{
 		Log:  klogLine("eviction manager: pod web-0_shop(1b2c) failed to evict EOF"),
-		Want: klog.Eviction{Action: klog.EvictionFailed, Namespace: text("shop"), Name: text("web-0"), Error: text("EOF")},
+		Want: klog.Eviction{Action: klog.EvictionFailed, Namespace: text("shop"), Name: text("web-0"), UID: text("1b2c"), Error: text("EOF")},
 	},
 }
 

@@ -54,8 +54,5 @@ func (v *ObjectEvent) Parse(e *kubelog.Event) error {
 	default:
 		return kubelog.ErrFormat
 	}
-	if v.Reason == "" {
-		c.Fail("reason", nil)
-	}
-	return c.Err
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/internal/record/cursor"
+	"github.com/kubelog/kubelog/internal/scan/word"
 )
 
 // A PodStartup has the times of a pod's start. The kubelet logs it from 1.26, once all the pod's
@@ -47,10 +48,17 @@ func (p *PodStartup) Parse(e *kubelog.Event) error {
 	if !p.Created.IsZero() && !p.Running.IsZero() {
 		p.Took = p.Running.Sub(p.Created)
 	}
-	start, end := c.Optional("firstStartedPulling").Time(), c.Optional("lastFinishedPulling").Time()
-	if start.Unix() > 0 && end.Unix() > 0 {
+	if start, end := pullTime(&c, "firstStartedPulling"), pullTime(&c, "lastFinishedPulling"); !start.IsZero() && !end.IsZero() {
 		p.PullStart, p.PullEnd = start, end
 	}
 	p.Pulling = c.Optional("totalImagesPullingTime").Duration()
 	return c.Err
+}
+
+// pullTime allows for the negative number that the JSON format makes of Go's zero time.
+func pullTime(c *cursor.Cursor, key string) time.Time {
+	if word.HasPrefix(c.Text(key), "-") {
+		return time.Time{}
+	}
+	return c.Optional(key).Time()
 }

@@ -18,11 +18,11 @@ var probeFailureCases = []recordtest.Case[klog.ProbeFailure]{
 	},
 	{
 		Log:  `I0307 09:15:02.120000 1 a.go:1] Readiness probe for "web-0_shop(1b2c):web" failed (failure): code: 500`,
-		Want: klog.ProbeFailure{Action: klog.ProbeFailed, Probe: klog.ProbeReadiness, Namespace: text("shop"), Name: text("web-0"), Container: text("web"), Error: text("code: 500")},
+		Want: klog.ProbeFailure{Action: klog.ProbeFailed, Probe: klog.ProbeReadiness, Namespace: text("shop"), Name: text("web-0"), UID: text("1b2c"), Container: text("web"), Error: text("code: 500")},
 	},
 	{
 		Log:  `I0307 09:15:02.120000 1 a.go:1] Liveness probe for "web-0_shop(1b2c):web" errored: code: 500`,
-		Want: klog.ProbeFailure{Action: klog.ProbeErrored, Probe: klog.ProbeLiveness, Namespace: text("shop"), Name: text("web-0"), Container: text("web"), Error: text("code: 500")},
+		Want: klog.ProbeFailure{Action: klog.ProbeErrored, Probe: klog.ProbeLiveness, Namespace: text("shop"), Name: text("web-0"), UID: text("1b2c"), Container: text("web"), Error: text("code: 500")},
 	},
 	{
 		Log:  `I0307 09:15:02.120000 1 a.go:1] "Probe failed" probeType="Other" pod="web-0"`,

@@ -26,6 +26,10 @@ func reasonOf(record kubelog.Record) string {
 		return r.Reason
 	case *klog.ObjectEvent:
 		return r.Reason
+	case *k3slog.Container:
+		if r.Action == k3slog.ContainerOOM { // whose pattern has no word left
+			return "OOMKilled"
+		}
 	case *klog.VolumeFailure:
 		return string(r.ErrorKind())
 	case *klog.DialFailure:
@@ -75,21 +79,32 @@ func lacksKernelsLevel(e *kubelog.Event) bool {
 var (
 	kernelWords = map[string]kubelog.Level{
 		"error": kubelog.LevelError, "failure": kubelog.LevelError, "oops": kubelog.LevelError,
-		"lockup": kubelog.LevelError, "segfault": kubelog.LevelError,
-		"warning": kubelog.LevelWarn, "failed": kubelog.LevelWarn, "timeout": kubelog.LevelWarn, "timed": kubelog.LevelWarn,
-		"stall": kubelog.LevelWarn, "stalls": kubelog.LevelWarn, "dropping": kubelog.LevelWarn, "overflow": kubelog.LevelWarn,
+		"segfault": kubelog.LevelError,
+		"warning":  kubelog.LevelWarn, "failed": kubelog.LevelWarn, "timeout": kubelog.LevelWarn, "timed": kubelog.LevelWarn,
+		"dropping": kubelog.LevelWarn, "overflow": kubelog.LevelWarn,
 	}
-	hungTask = []byte(" blocked for more than ")
+	// kernelPhrases count before the words. Those without a level are from every boot.
+	kernelPhrases = []struct {
+		phrase string
+		level  kubelog.Level
+	}{
+		{"Kernel panic - ", kubelog.LevelFatal},
+		{"BUG: ", kubelog.LevelError}, {"general protection fault", kubelog.LevelError}, {" blocked for more than ", kubelog.LevelError},
+		{"hard LOCKUP", kubelog.LevelError}, {" not responding", kubelog.LevelWarn}, {" detected stall", kubelog.LevelWarn},
+		{"ERST: ", kubelog.LevelUnknown}, {"timeout set to ", kubelog.LevelUnknown}, {"Fast TSC calibration", kubelog.LevelUnknown},
+	}
 )
 
 // guessLevel returns the level of a kernel's line: error for one that has a record, and otherwise
-// that of the first telling word.
+// that of a telling phrase, or of the first telling word.
 func guessLevel(e *kubelog.Event, record kubelog.Record) kubelog.Level {
-	if record != nil || bytes.Contains(e.Message, hungTask) || bytes.HasPrefix(e.Message, []byte("BUG: ")) {
+	if record != nil {
 		return kubelog.LevelError
 	}
-	if bytes.HasPrefix(e.Message, []byte("ERST: ")) { // the table in which the firmware records errors, at every boot
-		return kubelog.LevelUnknown
+	for _, p := range kernelPhrases {
+		if bytes.Contains(e.Message, []byte(p.phrase)) {
+			return p.level
+		}
 	}
 	for word := range bytes.FieldsFuncSeq(e.Message, func(c rune) bool { return !unicode.IsLetter(c) && c != '_' && c != '=' }) {
 		if level, tells := kernelWords[strings.ToLower(string(word))]; tells {

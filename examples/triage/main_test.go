@@ -44,7 +44,7 @@ var twoLogs = map[string]string{
 	"etcd.log": `{"level":"info","ts":"2025-03-07T09:15:00Z","msg":"ready"}
 {"level":"warn","ts":"2025-03-07T09:15:01Z","msg":"failed to get version","peer":"a1","error":"EOF"}
 `,
-	"syslog": `2025-03-07T09:15:02Z cp-1 scheduler[8]: W0307 09:15:02.000000 8 a.go:7] error retrieving lock a/b: EOF
+	"syslog": `2025-03-07T09:15:02Z cp-1 manager[8]: W0307 09:15:02.000000 8 a.go:7] error retrieving lock a/b: EOF
 2025-03-07T09:15:03Z cp-1 manager[9]: E0307 09:15:03.000000 9 a.go:7] "Unhandled Error" err="error retrieving lock c/d: timeout"
 2025-03-07T09:15:04Z cp-1 cron[10]: hello
 `,
@@ -58,7 +58,7 @@ func TestText(t *testing.T) {
 Not looked at: 1 event with no level (-level unknown takes all).
 
       2 error  error retrieving lock <*>: <*>
-               2025-03-07 09:15:02 to 09:15:03  manager, scheduler  (closed: 1, timeout: 1)
+               2025-03-07 09:15:02 to 09:15:03  manager  (closed: 1, timeout: 1)
                error retrieving lock c/d: timeout
                syslog:2
 
@@ -75,7 +75,7 @@ func TestJSON(t *testing.T) {
 	assert.JSONEq(t, `{
 		"events": 5, "without_level": 1, "first": "2025-03-07T09:15:00Z", "last": "2025-03-07T09:15:04Z", "level": "error",
 		"kinds": [{
-			"pattern": "error retrieving lock <*>: <*>", "level": "error", "count": 1,
+			"pattern": "error retrieving lock <*>: <*>", "program": "manager", "level": "error", "count": 1,
 			"first": "2025-03-07T09:15:03Z", "last": "2025-03-07T09:15:03Z", "programs": ["manager"], "error_kinds": {"timeout": 1},
 			"sample": {"source": "syslog", "line": 2, "msg": "Unhandled Error", "error": "error retrieving lock c/d: timeout"}
 		}]}`, stdout)
@@ -224,4 +224,42 @@ func TestSkippedFiles(t *testing.T) {
 		stdout, _, _ := triage(t, files, "", strings.Fields(args)...)
 		assert.Contains(t, stdout, want, args)
 	}
+}
+
+func TestKindsAreToldApartByProgramAndReason(t *testing.T) {
+	const header = "E0307 09:15:02.000000 8 a.go:7] "
+	sync := func(reason, err string) string {
+		step := fmt.Sprintf(`failed to "StartContainer" for "web" with %s: %q`, reason, err)
+		return fmt.Sprintf(header+`"Error syncing pod, skipping" err=%q pod="shop/web-0"`+"\n", step)
+	}
+	wrapped := strings.Repeat("failed to go on: ", 40) + `exec: "/app": ` + strings.Repeat("x", 120)
+	stdout, _, _ := triage(t, map[string]string{
+		"kubelet-a.log":   header + "it broke\n" + sync("ErrImagePull", "not found") + sync("RunContainerError", wrapped),
+		"kubelet-b.log":   header + "it broke\n",
+		"b-apiserver.log": header + "it broke\n",
+	}, "", ".")
+	assert.Contains(t, stdout, "4 kinds")
+	assert.Contains(t, stdout, "2 error  it broke")
+	assert.Contains(t, stdout, "Error syncing pod, skipping  [ErrImagePull]")
+	assert.Contains(t, stdout, `… exec: "/app": xxx`)
+}
+
+func TestAFileOfAnotherNameIsStillItsBase(t *testing.T) {
+	log := repeat(1, 0, "warn", "slow")
+	stdout, _, _ := triage(t, map[string]string{"good.log": log, "etcd.log": log}, "", "-base", "good.log", "etcd.log")
+	assert.Contains(t, stdout, "Of those, 0 new")
+}
+
+func TestTheKernelsErrorsCount(t *testing.T) {
+	var log string
+	for _, message := range []string{
+		"EXT4-fs error (device sdc): reading directory lblock 0", "EXT4-fs warning (device sdb): error -5", "INFO: task etcd:812 blocked for more than 120 seconds.",
+		"EXT4-fs (sda1): mounted. Opts: errors=remount-ro", "ERST: Error Record Serialization Table (ERST) support is initialized.",
+	} {
+		log += "Mar  7 09:15:02 node-a kernel: " + message + "\n"
+	}
+	stdout, _, _ := triage(t, nil, log+"Mar  7 09:15:02 node-a cron[7]: error\n")
+	assert.Equal(t, []int{2, 1}, []int{strings.Count(stdout, " error? "), strings.Count(stdout, " warn? ")}, stdout)
+	assert.Contains(t, stdout, "Not looked at: 3 events with no level")
+	assert.Contains(t, stdout, "A level with a ? is guessed")
 }

@@ -86,7 +86,7 @@ func (r *report) keepOnly(wanted string) error {
 			similar = append(similar, p.String())
 		}
 	}
-	r.Pods = slices.DeleteFunc(r.Pods, func(p *diagnose.Pod) bool { return p.String() != wanted })
+	r.Pods = slices.DeleteFunc(r.Pods, func(p *diagnose.Pod) bool { return p.String() != wanted && p.String() != name })
 	switch {
 	case len(r.Timeline) > 0:
 		return nil

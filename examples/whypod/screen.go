@@ -162,6 +162,7 @@ func partsOf(start diagnose.Startup) string {
 		}
 	}
 	add("scheduling", start.Scheduling)
+	add("until its kubelet named it", start.Arrival)
 	add("volumes and sandbox", start.Sandbox)
 	add("images", start.Pulling)
 	add("containers", start.Containers)
