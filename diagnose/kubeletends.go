@@ -64,7 +64,8 @@ func (ends *kubeletEnds) isStopping(name []byte) bool {
 // exitCodeOf returns the last code of c, or nil. Without its ids, a failure is c's if the pod has no other known container.
 func (ends *kubeletEnds) exitCodeOf(c *container, isOnly bool) *int {
 	for _, exit := range slices.Backward(ends.exits) {
-		if exit.id == c.id || exit.id == c.earlierID || (c.id == 0 && isOnly && exit.code != 0) {
+		isKnown := exit.id == c.id || exit.id == c.earlierID
+		if isKnown || (c.id == 0 && isOnly && exit.code != 0) {
 			return &exit.code
 		}
 	}

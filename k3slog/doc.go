@@ -7,7 +7,8 @@
 // The typed records of the packages etcdlog and klog work on its events, and it adds:
 //
 //   - of kine, the SQL datastore: [SlowSQL], [SQLCompaction] and [SQLError];
-//   - of k3s's controllers: [SyncError];
+//   - of k3s itself: [SyncError] and [JoinAttempt];
+//   - of containerd and CRI-O: [Sandbox], [Container] and [ImagePull];
 //   - of any program: [Lifecycle], [HealthCheck] and [TLSFailure];
 //   - of the kernel: [OOMKill] and [DiskError].
 //

@@ -42,7 +42,7 @@ func TestObjects(t *testing.T) {
 		},
 		{`{"ts":1741338902000.4,"msg":"SyncLoop","v":0,"pods":[{"name":"a","namespace":"shop"}],"node":{"name":"n"}}`, "pods shop/a, nodes n"},
 		{`I0307 09:15:02.120000 1 a.go:1] "Event occurred" object="shop/web" kind="Deployment"`, "deployments.apps shop/web"},
-		{`I0307 09:15:02.120000 1 a.go:1] Liveness probe for "a_shop(1b2c):web" failed (failure): EOF`, "pods shop/a"},
+		{`I0307 09:15:02.120000 1 a.go:1] Liveness probe for "a_shop(1b2c):web" failed (failure): EOF`, "pods shop/a (1b2c)"},
 		{recordtest.Klog("error resolving tools/gauges: EOF"), "services tools/gauges"},
 		{recordtest.Klog("failed to renew lease kube-system/l: EOF"), "kube-system/l"},
 		{logrusLine("error syncing 'shop/web': EOF, requeuing", ""), "shop/web"},

@@ -112,3 +112,21 @@ func TestCountsAreOfTheWholeLogHoweverItIsRead(t *testing.T) {
 		assert.Equal(t, []int64{9000, 6000}, []int64{events, plain})
 	}
 }
+
+func TestEventsByLogReadsOneLogAfterAnother(t *testing.T) {
+	line := func(second int, message string) string {
+		return fmt.Sprintf(`{"level":"info","ts":"2025-03-07T09:15:0%dZ","msg":%q}`+"\n", second, message)
+	}
+	logs, err := FindFS(t.Context(), fstest.MapFS{
+		"a.log": {Data: []byte(line(2, "a2") + line(4, "a4"))},
+		"b.log": {Data: []byte(line(1, "b1") + line(3, "b3"))},
+	}, nil)
+	require.NoError(t, err)
+	defer logs.Close()
+	var got []string
+	for e, err := range logs.EventsByLog(t.Context()) {
+		require.NoError(t, err)
+		got = append(got, string(e.Message))
+	}
+	assert.Equal(t, []string{"b1", "b3", "a2", "a4"}, got)
+}

@@ -116,8 +116,9 @@ func TestHoweverTheLoopOverStreamsEndsItClosesThem(t *testing.T) {
 				_, err := fmt.Fprintln(w)
 				assert.ErrorIs(t, err, io.ErrClosedPipe, how)
 			}
-			for e := range s.Events(ctx) {
-				assert.Nil(t, e, "in a second loop")
+			for e, err := range s.Events(ctx) {
+				assert.Error(t, err, "in a second loop")
+				assert.Nil(t, e)
 			}
 		})
 	}
@@ -131,7 +132,8 @@ func TestStreamsAllocateNothingOnceWarm(t *testing.T) {
 			s.Add(kubelog.Origin{Pod: "a"}, io.NopCloser(strings.NewReader(log)))
 			s.CloseAdd()
 			seen := 0
-			for range s.Events(t.Context()) {
+			for _, err := range s.Events(t.Context()) {
+				assert.NoError(t, err)
 				seen++
 			}
 			require.Equal(t, lines, seen)
@@ -161,7 +163,8 @@ func slowLog(t *testing.T) (log []byte, requests []string) {
 	end := bytes.LastIndex(log, []byte(`"request stats"`))
 	log = log[:end+bytes.IndexByte(log[end:], '\n')+1]
 	batch := newCounter()
-	for e := range k3slog.NewReader(bytes.NewReader(log), nil).All() {
+	for e, err := range k3slog.NewReader(bytes.NewReader(log), nil).All() {
+		assert.NoError(t, err)
 		_ = batch.Add(e)
 	}
 	withoutFlush := len(batch.requests)
@@ -297,7 +300,8 @@ func TestFollowTellsTheTimeAtWhichItLooked(t *testing.T) {
 			cancel()
 		}
 	}
-	for range Follow(ctx, []string{"a.log"}, &Options{Tick: tick}) {
+	for _, err := range Follow(ctx, []string{"a.log"}, &Options{Tick: tick}) {
+		assert.NoError(t, err)
 		yielded = time.Now()
 	}
 	assert.WithinRange(t, told, yielded.Add(-time.Minute), yielded)

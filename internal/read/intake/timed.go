@@ -66,7 +66,7 @@ func (s *timedSource) Read(p []byte) (n int, err error) {
 		s.waited = 0
 	}
 	hasResult := s.call != nil && (s.call.busy || len(s.call.unread) > 0)
-	if !hasResult && !(s.ahead && s.started) {
+	if isLookingAhead := s.ahead && s.started; !hasResult && !isLookingAhead {
 		n, err = s.src.Read(p)
 		s.started = s.started || n > 0
 		return n, err

@@ -74,16 +74,16 @@ func (w *methodWriter) record(t goType) []string {
 
 // clone writes the statements that give a copied value memory of its own.
 func (w *methodWriter) clone(value string, t goType) {
-	switch {
-	case t.kind == kindOther:
+	switch t.kind {
+	case kindOther:
 		w.err = errors.Join(w.err, fmt.Errorf("%s: no way to clone the type %s", value, t.name))
-	case t.kind == kindStruct:
+	case kindStruct:
 		for _, f := range t.fields {
 			if f.name != "_" {
 				w.clone(value+"."+f.name, f.typ)
 			}
 		}
-	case t.kind == kindText, t.kind == kindSlice:
+	case kindText, kindSlice:
 		w.line("%[1]s = slices.Clone(%[1]s)", value)
 	}
 	if t.kind == kindSlice && t.elem.sharesMemory() {

@@ -160,7 +160,8 @@ func TestTheRaceDetectorOverwritesWhatHasExpired(t *testing.T) {
 	}
 	sources := map[string]func(line string, use func(*kubelog.Event)){
 		"Reader": func(line string, use func(*kubelog.Event)) {
-			for e := range k3slog.NewReader(strings.NewReader(line), nil).All() {
+			for e, err := range k3slog.NewReader(strings.NewReader(line), nil).All() {
+				assert.NoError(t, err)
 				use(e)
 			}
 		},
@@ -226,7 +227,8 @@ func TestASecondLoopOverAReaderGoesOnWhereTheFirstStopped(t *testing.T) {
 	r := k3slog.NewReader(strings.NewReader(strings.Repeat(slowInZap+"\n", 3)), nil)
 	var lines []int64
 	for range 4 {
-		for m := range kubelog.Matches[etcdlog.SlowApply](r.All()) {
+		for m, err := range kubelog.Matches[etcdlog.SlowApply](r.All()) {
+			assert.NoError(t, err)
 			lines = append(lines, m.Event.Line)
 			break
 		}
@@ -267,7 +269,8 @@ func TestSlogPrintsARecordByItsAttrs(t *testing.T) {
 func TestSlogPrintsNoBodyWithAMatch(t *testing.T) {
 	const line = `{"kind":"Event","apiVersion":"audit.k8s.io/v1","auditID":"a7","requestObject":{"data":"hunter2"}}`
 	var out strings.Builder
-	for m := range kubelog.Matches[klog.Audit](klog.NewReader(strings.NewReader(line), nil).All()) {
+	for m, err := range kubelog.Matches[klog.Audit](klog.NewReader(strings.NewReader(line), nil).All()) {
+		assert.NoError(t, err)
 		slog.New(slog.NewJSONHandler(&out, nil)).Info("found", "m", m)
 	}
 	assert.Contains(t, out.String(), `"m":{"record":{"type":"Audit","audit_id":"a7"`)
@@ -281,7 +284,8 @@ func TestARecordOfARedactedEventLastsAsLongAsThat(t *testing.T) {
 	}
 	var redactor kubelog.Redactor
 	var kept []klog.HTTPRequest
-	for e := range k3slog.NewReader(strings.NewReader(log), nil).All() {
+	for e, err := range k3slog.NewReader(strings.NewReader(log), nil).All() {
+		assert.NoError(t, err)
 		var current, lasting klog.HTTPRequest
 		require.NoError(t, current.Parse(redactor.Redact(e)))
 		require.NoError(t, lasting.Parse(redactor.Redact(e.Clone())))

@@ -49,7 +49,7 @@ func Starts(r *bufio.Reader) bool {
 			return true
 		}
 		mayGoOn := func(start string) bool { return strings.HasPrefix(start, text) }
-		if err != nil || !(mayGoOn(separator) || slices.ContainsFunc(firstKeys, mayGoOn)) {
+		if fits := mayGoOn(separator) || slices.ContainsFunc(firstKeys, mayGoOn); err != nil || !fits {
 			return false
 		}
 	}

@@ -31,7 +31,8 @@ func (e *Entry) AppendLine(dst []byte, isPartOfRecord func([]byte) bool) ([]byte
 		return dst, TheLine
 	}
 	if mayHoldParsed(e) {
-		end, found := len(dst), false
+		end := len(dst)
+		var found bool
 		dst, found = appendParsed(e, dst)
 		if found {
 			return append(append(dst[:start], dst[end:]...), e.Unread()...), TheLine

@@ -164,8 +164,8 @@ func (s search) appendRecord(dst, object []byte, m *members) []byte {
 		if m.inLists {
 			value = onlyElement(value)
 		}
-		isCopyOfMsg := textIsMsg && string(name) != "msg" && string(value) == string(s.text)
-		if m.isRecords(name) && !(m.merged && isCopyOfMsg) {
+		isCopyOfMsg := m.merged && textIsMsg && string(name) != "msg" && string(value) == string(s.text)
+		if m.isRecords(name) && !isCopyOfMsg {
 			w.member(bytes.TrimPrefix(name, m.prefix), value)
 		}
 	}
