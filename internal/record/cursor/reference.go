@@ -45,7 +45,8 @@ func ObjectReferenceOf(text []byte) (ref ObjectReference) {
 		var member []byte
 		member, text, _ = bytes.Cut(text, []byte{','})
 		key, value, _ := bytes.Cut(bytes.TrimSpace(member), []byte{':'})
-		value = decode.Clip(bytes.Trim(value, `"`))
+		value, _, _ = bytes.Cut(bytes.TrimPrefix(value, []byte{'"'}), []byte{'"'})
+		value = decode.Clip(value)
 		switch string(key) {
 		case "Kind":
 			ref.Kind = value
