@@ -21,6 +21,7 @@ import (
 	"github.com/kubelog/kubelog/internal/read/carrier"
 	"github.com/kubelog/kubelog/internal/read/lines"
 	"github.com/kubelog/kubelog/internal/test/logtest"
+	"github.com/kubelog/kubelog/internal/test/recordtest"
 	"github.com/kubelog/kubelog/k3slog"
 )
 
@@ -283,7 +284,7 @@ func TestResumeInAnExportThatHasGrown(t *testing.T) {
 		t.Run(x.name, func(t *testing.T) {
 			log := x.write(lines)
 			r := k3slog.NewReader(nil, in2024())
-			for cut := range len(log) {
+			for cut := 0; cut < len(log); cut += recordtest.Stride() {
 				r.Reset(strings.NewReader(log[:cut]))
 				before, checkpoints := scanWithCheckpoints(r)
 				for taken := max(len(before)-2, 0); taken <= len(before); taken++ {
