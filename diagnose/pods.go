@@ -93,7 +93,7 @@ func (t *tracker) add(e *kubelog.Event) {
 	t.count(e)
 	var about *pod
 	record, _ := t.records.Parse(e) // a record with a bad value counts with the others
-	if read := t.readerOf(record); read != nil {
+	if read := readerOf(record); read != nil {
 		// The end of an error, which is all that is kept, may lack what shows it to be secret.
 		if redacted := t.redactor.Redact(e); redacted != e {
 			e = redacted
@@ -122,7 +122,7 @@ func (t *tracker) count(e *kubelog.Event) {
 type reader func(t *tracker, e *kubelog.Event, record kubelog.Record) *pod
 
 // readerOf returns nil for a record that says nothing of pods.
-func (t *tracker) readerOf(record kubelog.Record) reader {
+func readerOf(record kubelog.Record) reader {
 	switch record.(type) {
 	case *klog.PodSyncError, *klog.PodStartup, *klog.PodActivity, *klog.PodRejection, *klog.VolumeFailure,
 		*klog.HookFailure, *klog.ProbeFailure, *klog.Eviction, *klog.NodeStatus, *klog.PLEG:

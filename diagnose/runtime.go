@@ -42,11 +42,7 @@ func (l runtimeLine) sandbox(r *k3slog.Sandbox) *pod {
 		l.pods.setID(p, &p.sandbox, r.ID)
 		p.sandboxReady = cmp.Or(p.sandboxReady, instantOf(l.event.Time))
 	case k3slog.SandboxFailed:
-		s := sign{kind: kindOfSandboxError(r.Error), detail: kubelog.InnermostError(r.Error)}
-		if containsAny(r.Error, passingErrors...) {
-			s.needs = threshold{count: 3}
-		}
-		p.note(l.event, s)
+		p.note(l.event, sign{kind: kindOfSandboxError(r.Error), detail: kubelog.InnermostError(r.Error), needs: thresholdOf(r.Error)})
 	}
 	return p
 }
@@ -91,12 +87,9 @@ func (l runtimeLine) container(r *k3slog.Container) *pod {
 }
 
 func (l runtimeLine) failed(p *pod, c *container, r *k3slog.Container) {
-	s := sign{kind: StartError, container: r.Name, detail: kubelog.InnermostError(r.Error), endsContainer: true}
+	s := sign{kind: StartError, container: r.Name, detail: kubelog.InnermostError(r.Error), needs: thresholdOf(r.Error), endsContainer: true}
 	if c != nil {
 		s.container = []byte(c.name)
-	}
-	if containsAny(r.Error, passingErrors...) {
-		s.needs = threshold{count: 3}
 	}
 	p.note(l.event, s)
 }

@@ -37,11 +37,16 @@ var passingErrors = []string{
 	"cni plugin not initialized", "services have not yet been read", " cache: timed out", "no relationship found between node",
 }
 
-func (k kubeletLine) stepFailure(p *pod, f *klog.StepFailure) {
-	s := sign{kind: StartError, container: f.Container, detail: f.Cause}
-	if containsAny(f.Error, passingErrors...) {
-		s.needs = threshold{count: 3}
+// thresholdOf returns how often a failed start with this error must come.
+func thresholdOf(err []byte) threshold {
+	if containsAny(err, passingErrors...) {
+		return threshold{count: 3}
 	}
+	return threshold{}
+}
+
+func (k kubeletLine) stepFailure(p *pod, f *klog.StepFailure) {
+	s := sign{kind: StartError, container: f.Container, detail: f.Cause, needs: thresholdOf(f.Error)}
 	switch {
 	case f.Reason == klog.ReasonFailedMount:
 		k.mountFailure(p, &klog.VolumeFailure{Action: klog.VolumeGaveUp, Error: f.Error})

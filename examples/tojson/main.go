@@ -13,7 +13,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"syscall"
 
@@ -67,8 +66,7 @@ func (c *command) convert(ctx context.Context) {
 	}
 	defer logs.Close()
 	err := logs.Print(ctx, c.Stdout, c.newPrinter)
-	skipped := c.Skipped(logs)
-	for _, line := range append(cli.DescribeSkipped(skipped), cli.DescribePlain(skipped, filepath.Clean)...) {
+	for _, line := range cli.Describe(c.Skipped(logs)) {
 		c.Note("%s", line)
 	}
 	if ctx.Err() == nil {

@@ -48,15 +48,17 @@ type counter struct {
 func (c *counter) add(e *kubelog.Event, least kubelog.Level) {
 	o := occurrence{level: e.Level}
 	if lacksKernelsLevel(e) {
-		record, _ := c.records.Parse(e)
-		o.level = guessLevel(e, record)
+		o.record, _ = c.records.Parse(e)
+		o.level = guessLevel(e, o.record)
 	}
 	c.see(e, o.level)
 	if o.level < least {
 		return
 	}
 	o.event = c.redactor.Redact(e)
-	o.record, _ = c.records.Parse(o.event)
+	if o.record == nil || o.event != e {
+		o.record, _ = c.records.Parse(o.event)
+	}
 	c.pattern = o.event.AppendPattern(c.pattern[:0])
 	c.kind(c.pattern, variant{programOf(e, c.programOfFile), reasonOf(o.record)}).add(&o, c.log)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -87,7 +86,7 @@ func (r *report) caveats() (lines []string) {
 			lines = append(lines, "In the base, "+line+".")
 		}
 	}
-	for _, line := range append(cli.DescribeSkipped(r.Skipped), cli.DescribePlain(r.Skipped, filepath.Clean)...) {
+	for _, line := range cli.Describe(r.Skipped) {
 		lines = append(lines, strings.ToUpper(line[:1])+line[1:]+".")
 	}
 	addIf(r.Forgotten > 0, "Too many kinds: %s of rare ones were left out, and counts may be too low.", cli.Plural(r.Forgotten, "event"))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -183,7 +182,7 @@ func (s *screen) caveats(r *report) {
 	for _, sentence := range r.Unseen {
 		s.line("%s", sentence)
 	}
-	for _, line := range append(cli.DescribeSkipped(r.Skipped), cli.DescribePlain(r.Skipped, filepath.Clean)...) {
+	for _, line := range cli.Describe(r.Skipped) {
 		s.line("%s.", strings.ToUpper(line[:1])+line[1:])
 	}
 	if r.Assumed != 0 {

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/kubelog/kubelog/logfile"
@@ -70,4 +71,9 @@ func DescribePlain(s Skipped, name func(source string) string) (lines []string) 
 		lines = append(lines, fmt.Sprintf("most lines of %s are in no known format: %d of %d", name(l.Source), l.Plain, l.Events))
 	}
 	return lines
+}
+
+// Describe returns the lines of DescribeSkipped, and then those of DescribePlain with whole paths.
+func Describe(s Skipped) []string {
+	return append(DescribeSkipped(s), DescribePlain(s, filepath.Clean)...)
 }
