@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf16"
 
 	"github.com/kubelog/kubelog"
 )
@@ -46,19 +48,27 @@ func Shorten(text []byte, limit int) string {
 // JSON returns v with indents, in which each line but the first starts with prefix. It escapes all characters that a
 // terminal acts on.
 func JSON(v any, prefix string) (string, error) {
-	var encoded, safe strings.Builder
+	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false) // or each <*> would be unreadable
 	encoder.SetIndent(prefix, "  ")
 	if err := encoder.Encode(v); err != nil {
 		return "", err
 	}
-	for _, c := range strings.TrimSpace(encoded.String()) {
-		if c == '\n' || c > 0xffff || unicode.IsGraphic(c) {
-			safe.WriteRune(c)
-		} else {
-			fmt.Fprintf(&safe, `\u%04x`, c)
+	return InertJSON(bytes.TrimSpace(encoded.Bytes())), nil
+}
+
+// InertJSON escapes the controls that encoding/json leaves for a terminal to act on.
+func InertJSON(text []byte) string {
+	var inert strings.Builder
+	for _, r := range string(text) {
+		if r == '\n' || unicode.IsGraphic(r) {
+			inert.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&inert, `\u%04x`, unit)
 		}
 	}
-	return safe.String(), nil
+	return inert.String()
 }

@@ -6,9 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"unicode"
-	"unicode/utf16"
 
+	"github.com/kubelog/kubelog/examples/internal/cli"
 	"github.com/kubelog/kubelog/examples/whyslow/internal/diagnosis"
 )
 
@@ -22,7 +21,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	writeInert(out, bytes.TrimSuffix(head, []byte("\n}")))
+	fmt.Fprint(out, cli.InertJSON(bytes.TrimSuffix(head, []byte("\n}"))))
 	explained := map[*diagnosis.Episode]bool{}
 	for _, e := range diagnosis.Worst(r.diagnosis.Episodes, maxExplained) {
 		explained[e] = true
@@ -41,25 +40,11 @@ func (r *Report) WriteJSON(w io.Writer) error {
 		} else {
 			fmt.Fprint(out, ",\n    ")
 		}
-		writeInert(out, line)
+		fmt.Fprint(out, cli.InertJSON(line))
 	}
 	if len(r.diagnosis.Episodes) > 0 {
 		fmt.Fprint(out, "\n  ]")
 	}
 	fmt.Fprint(out, "\n}\n")
 	return out.Flush()
-}
-
-// writeInert writes JSON, and escapes the controls that encoding/json leaves for a
-// terminal to act on. out keeps the first error.
-func writeInert(out *bufio.Writer, text []byte) {
-	for _, r := range string(text) {
-		if r == '\n' || unicode.IsGraphic(r) {
-			_, _ = out.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(out, `\u%04x`, unit)
-		}
-	}
 }
