@@ -54,7 +54,7 @@ const (
 
 // What can stand before and after a name. They make phrases of the names that are too short for one.
 const (
-	beforeName = " \n\t\"_-,;:=&?{([6" // the last is the end of an escapedAmpersand
+	beforeName = " \n\t\"_-./,;:=&?{([" + word.Lower + word.Digits // as in "dbPwd", and after an escapedAmpersand
 	afterName  = "=:\"\\, "
 )
 

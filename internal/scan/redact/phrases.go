@@ -2,9 +2,10 @@ package redact
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"sync"
+
+	"github.com/kubelog/kubelog/internal/simd"
 )
 
 // A gram is four bytes of text. A phrase of minPhrase bytes covers one of those that start at
@@ -13,11 +14,12 @@ const (
 	gramSize  = 4
 	gramStep  = 2
 	minPhrase = gramSize + gramStep - 1
-	hashBits  = 14
+	hashBits  = 15
 )
 
 // A phraseIndex leads from the hash of a gram to the phrases that may have it.
 type phraseIndex struct {
+	isUsed     [1 << hashBits]uint8  // 1 where byHash is not 0. It is half as large, and so stays in the fastest cache
 	byHash     [1 << hashBits]uint16 // an index into candidates, or 0 for none
 	candidates [][]candidate
 }
@@ -28,16 +30,18 @@ type candidate struct {
 	offset int
 }
 
-// hashOfGram hashes the first bytes of b alike in upper and in lower case.
-func hashOfGram(b []byte) uint32 {
-	return (binary.LittleEndian.Uint32(b) | 0x20202020) * 0x9e3779b1 >> (32 - hashBits)
+// hashOfGram hashes the gram at offset i alike in upper and in lower case.
+func hashOfGram(text simd.View, i int) uint32 {
+	return (text.Uint32(i) | 0x20202020) * 0x9e3779b1 >> (32 - hashBits)
 }
 
 var phrases = sync.OnceValue(func() *phraseIndex {
 	x := &phraseIndex{candidates: make([][]candidate, 1)}
 	for _, c := range slices.Concat(rules, nameRules()) {
 		for offset := range gramStep {
-			slot := &x.byHash[hashOfGram([]byte(c.phrase[offset:]))]
+			hash := hashOfGram(simd.ViewOfString(c.phrase), offset)
+			x.isUsed[hash] = 1
+			slot := &x.byHash[hash]
 			if *slot == 0 {
 				*slot = uint16(len(x.candidates))
 				x.candidates = append(x.candidates, nil)
@@ -48,10 +52,16 @@ var phrases = sync.OnceValue(func() *phraseIndex {
 	return x
 })
 
-// next returns the offset of the next gram from i on that may be part of a phrase, or -1.
+// next returns the offset of the next gram from i on that may be part of a phrase, or -1. Its first loop, which takes
+// four grams at once, saves whyslow 5% of its time on etcd's log.
 func (x *phraseIndex) next(b []byte, i int) int {
+	text := simd.ViewOf(b)
+	at := func(i int) uint8 { return x.isUsed[hashOfGram(text, i)] }
+	for i+3*gramStep+gramSize <= len(b) && at(i)|at(i+gramStep)|at(i+2*gramStep)|at(i+3*gramStep) == 0 {
+		i += 4 * gramStep
+	}
 	for ; i+gramSize <= len(b); i += gramStep {
-		if x.byHash[hashOfGram(b[i:i+gramSize])] != 0 {
+		if at(i) != 0 {
 			return i
 		}
 	}
@@ -62,9 +72,11 @@ func (x *phraseIndex) next(b []byte, i int) int {
 func (f *Finder) tryPhrases() {
 	x := phrases()
 	f.furthest = secret{}
-	hideNamedValue(f, 0, 0) // the phrase of a very short name needs a byte before it
+	if letters.Span(f.ahead(0, minPhrase)) == len("pwd") { // the phrase of so short a name needs a byte before it
+		hideNamedValue(f, 0, 0)
+	}
 	for i := x.next(f.text, 0); i >= 0; i = x.next(f.text, f.skipHidden(i+gramStep)) {
-		candidates := x.candidates[x.byHash[hashOfGram(f.text[i:])]]
+		candidates := x.candidates[x.byHash[hashOfGram(simd.ViewOf(f.text), i)]]
 		for j := range candidates {
 			c := &candidates[j]
 			if start := i - c.offset; start >= 0 && hasPrefixFold(f.text[start:], c.phrase) {

@@ -76,6 +76,7 @@ var Shapes = []Shape{
 	`dialing redis://:«hunter2»@cache:6379,redis://b:«hunter2»@other failed`,
 	`cloning https://«hunter2hunter2»@git.example/shop failed`,
 	`connecting to host=db user=k3s password='«a hunter2»' dbname=k3s`,
+	`pwd=«hunter2» dbPwd=«hunter2» v1.sig=«hunter2»`,
 	`connecting to Server=db;Pwd=«hunter2»;Database=k3s`,
 	`Get "https://s3.example/a?X-Amz-Credential=«hunter2»&X-Amz-Date=1&X-Amz-Signature=«hunter2»": EOF`,
 	`Get "https://blob.example/a?sv=1&sig=«hunter2»": EOF`,
