@@ -84,28 +84,43 @@ func (l *Log) measure(ctx context.Context) {
 	l.scan(ctx, func(text io.Reader) io.Reader { return text }, l.extend)
 }
 
-// estimate is measure for those who need the last time only to settle a year. Of a large log it reads samples. Those do not
-// suffice if the last has no time, or if two seem to be a day apart: a whole year may then lie between them too.
+// estimate is measure for those who need the last time only to settle a year. Of a large log it reads samples. If two
+// seem to be a day apart, a whole year may lie between them too, so it goes over the log again with the text between those.
 func (l *Log) estimate(ctx context.Context) {
 	const large = 4 * sampleSpacing
 	if l.measured || l.sampled || l.Pipe {
 		return
 	}
 	if l.plan.CanCut && l.file.Size >= large {
-		var samples sampler
-		var longestStep time.Duration
-		lastTimeAt := int64(-1)
-		l.scan(ctx, func(text io.Reader) io.Reader { return samples.of(text, l.file) }, func(e *kubelog.Event) {
-			if !e.Time.IsZero() {
-				longestStep, lastTimeAt = max(longestStep, e.Time.Sub(l.last).Abs()), e.Offset
-			}
-			l.extend(e)
-		})
-		l.sampled = longestStep < day && lastTimeAt >= samples.lastSampleAt
+		if doubtful := l.sample(ctx, nil); len(doubtful) > 0 {
+			l.sample(ctx, doubtful)
+		}
 	}
 	if !l.sampled {
 		l.measure(ctx)
 	}
+}
+
+// sample outlines l by its samples and by the stretches that are to be read whole. It returns the stretches in which
+// the time has moved by a day or more. l counts as sampled if the last sample has a time.
+func (l *Log) sample(ctx context.Context, whole map[int]bool) (doubtful map[int]bool) {
+	doubtful = map[int]bool{}
+	samples := sampler{whole: whole}
+	lastDated := 0 // the stretch with the last time
+	l.scan(ctx, func(text io.Reader) io.Reader { return samples.of(text, l.file) }, func(e *kubelog.Event) {
+		if e.Time.IsZero() {
+			return
+		}
+		stretch := samples.stretchAt(e.Offset)
+		for ; lastDated < stretch; lastDated++ {
+			if e.Time.Sub(l.last).Abs() >= day {
+				doubtful[lastDated+1] = true
+			}
+		}
+		l.extend(e)
+	})
+	l.sampled = lastDated == samples.stretchAt(samples.given-1)
+	return doubtful
 }
 
 // scan calls see with each event of what choose makes of the text.

@@ -3,6 +3,7 @@ package logfile
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	"github.com/kubelog/kubelog/logfile/internal/bundle"
 )
@@ -11,6 +12,8 @@ const sampleSpacing, sampleSize = 256 << 10, 8 << 10
 
 // A sampler gives the first stretch of a text whole, and of each later one the whole lines at its end.
 type sampler struct {
+	whole map[int]bool // the later stretches of which it gives all whole lines
+
 	text io.Reader
 	// file is the text too, and size its size, if what lies between the samples can be left unread.
 	file io.ReaderAt
@@ -21,16 +24,23 @@ type sampler struct {
 	sample  []byte // what is left to give
 	ended   bool
 
-	given, lastSampleAt int64 // offsets in what it gives
+	given  int64   // bytes
+	starts []int64 // the offset of each stretch's sample in what it has given
 }
 
 // of starts s on the text of a file.
 func (s *sampler) of(text io.Reader, file *bundle.File) io.Reader {
-	*s = sampler{text: text, size: file.Size, stretch: make([]byte, sampleSpacing)}
+	*s = sampler{whole: s.whole, text: text, size: file.Size, stretch: make([]byte, sampleSpacing)}
 	if file.Seekable() {
 		s.file = text.(io.ReaderAt)
 	}
 	return s
+}
+
+// stretchAt returns the number of the stretch that an offset in what s has given is from.
+func (s *sampler) stretchAt(offset int64) int {
+	next, _ := slices.BinarySearch(s.starts, offset+1)
+	return next - 1
 }
 
 func (s *sampler) Read(p []byte) (int, error) {
@@ -48,15 +58,19 @@ func (s *sampler) Read(p []byte) (int, error) {
 
 // advance takes any error for the end, and leaves it for the reading to report.
 func (s *sampler) advance() {
-	s.lastSampleAt = s.given
-	isFirst := s.offset == 0
+	isFirst, size := s.offset == 0, sampleSize
+	if s.whole[len(s.starts)] {
+		size = sampleSpacing
+	}
+	s.starts = append(s.starts, s.given)
+	from := s.offset
 	s.offset += sampleSpacing
 	var n int
 	var err error
 	if s.file == nil || isFirst {
 		n, err = io.ReadFull(s.text, s.stretch)
 	} else {
-		n, err = s.file.ReadAt(s.stretch[:sampleSize], min(s.offset, s.size)-sampleSize)
+		n, err = s.file.ReadAt(s.stretch[:size], max(from, min(s.offset, s.size)-int64(size)))
 	}
 	s.ended = err != nil || (s.file != nil && s.offset >= s.size)
 	s.sample = s.stretch[:n]
@@ -64,6 +78,6 @@ func (s *sampler) advance() {
 		s.sample = s.sample[:bytes.LastIndexByte(s.sample, '\n')+1]
 	}
 	if !isFirst {
-		_, s.sample, _ = bytes.Cut(s.sample[max(len(s.sample)-sampleSize, 0):], []byte{'\n'})
+		_, s.sample, _ = bytes.Cut(s.sample[max(len(s.sample)-size, 0):], []byte{'\n'})
 	}
 }

@@ -54,6 +54,15 @@ func causeOf(e *kubelog.Event, record kubelog.Record) kubelog.Text {
 	return kubelog.InnermostError(errorOf(e))
 }
 
+// errorKindOf looks at the error among e's fields, or else at a message whose pattern masks its end.
+func errorKindOf(e *kubelog.Event, pattern []byte) kubelog.ErrorKind {
+	text := errorOf(e)
+	if text == nil && bytes.HasSuffix(pattern, []byte("<*>")) {
+		text = e.Message
+	}
+	return kubelog.ErrorKindOf(text)
+}
+
 // knownPrograms matches the programs after which people name their files.
 var knownPrograms = regexp.MustCompile(`apiserver|controller-manager|scheduler|kube-proxy|kubelet|containerd|crio|etcd|k3s|rke2`)
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -37,34 +36,19 @@ type variant struct {
 	Reason  string `json:"reason,omitempty"`
 }
 
-// An occurrence is a redacted event that counts.
-type occurrence struct {
-	event  *kubelog.Event
-	record kubelog.Record // or nil
-	level  kubelog.Level  // the event's, or else a guess
-}
+func (k *kind) wantsSample(at *place) bool { return k.Count == 0 || at.beats(&k.Sample.place) }
 
-func (k *kind) add(o *occurrence, log *logfile.Log) {
-	e := o.event
-	if at := placeOf(o); k.Count == 0 || at.beats(&k.Sample.place) {
-		k.Sample = sampleOf(o)
-	}
+func (k *kind) add(e *kubelog.Event, j *judgement, log *logfile.Log) {
 	k.Count++
-	k.Level = max(k.Level, o.level)
-	k.LevelGuessed = k.LevelGuessed || o.level != e.Level
+	k.Level = max(k.Level, j.level)
+	k.LevelGuessed = k.LevelGuessed || j.level != e.Level
 	k.include(e.Time)
 	k.addProgram(program(&e.Origin, log))
-	text := errorOf(e)
-	if text == nil && strings.HasSuffix(k.Pattern, "<*>") {
-		text = e.Message
-	}
-	if len(text) > 0 {
-		k.addError(kubelog.ErrorKindOf(text), 1)
-	}
+	k.addError(j.cause, 1)
 }
 
 func (k *kind) merge(other *kind) {
-	if k.Count == 0 || other.Sample.beats(&k.Sample.place) {
+	if k.wantsSample(&other.Sample.place) {
 		k.Sample = other.Sample
 	}
 	k.Count += other.Count

@@ -186,7 +186,9 @@ func TestMergingInAnyOrderGivesTheSameKind(t *testing.T) {
 	var parts [maxPrograms + 2]kind
 	for i := range parts {
 		origin := kubelog.Origin{Program: fmt.Sprint("p", i), Source: fmt.Sprint("s", i)}
-		parts[i].add(&occurrence{event: &kubelog.Event{Origin: origin, Time: start.Add(time.Duration(i / 2))}}, &logfile.Log{})
+		c := counter{tally: newTally(), log: &logfile.Log{}}
+		c.add(&kubelog.Event{Origin: origin, Time: start.Add(time.Duration(i / 2))}, kubelog.LevelUnknown)
+		parts[i] = *c.all()[0]
 	}
 	var forwards, backwards kind
 	for i := range parts {

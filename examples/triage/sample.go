@@ -24,10 +24,10 @@ type sample struct {
 	Fields  string `json:"fields,omitempty"` // the others, as key=value
 }
 
-func sampleOf(o *occurrence) sample {
-	e := o.event
-	s := sample{place: placeOf(o), Message: cli.Shorten(e.Message, maxText), Error: cli.Shorten(errorOf(e), maxText)}
-	if cause := cli.Shorten(causeOf(e, o.record), maxText); cause != s.Error {
+// sampleOf takes an event that has been redacted, and its record or nil.
+func sampleOf(e *kubelog.Event, record kubelog.Record, at place) sample {
+	s := sample{place: at, Message: cli.Shorten(e.Message, maxText), Error: cli.Shorten(errorOf(e), maxText)}
+	if cause := cli.Shorten(causeOf(e, record), maxText); cause != s.Error {
 		s.Cause = cause
 	}
 	if e.Format == klog.FormatAudit {
@@ -66,11 +66,6 @@ type place struct {
 	Line   int64  `json:"line"`
 	time   time.Time
 	level  kubelog.Level
-}
-
-func placeOf(o *occurrence) place {
-	e := o.event
-	return place{Source: e.Origin.Source, Line: e.Line, time: e.Time, level: o.level}
 }
 
 // beats reports whether p is of a higher level than q, or else comes first.

@@ -9,14 +9,13 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/examples/internal/cli"
-	"github.com/kubelog/kubelog/k3slog"
 	"github.com/kubelog/kubelog/logfile"
 )
 
 // count tallies the events of logs from a level on. Each part gets a tally of its
 // own, so the cores share nothing until a part is done.
 //
-// All text in a report comes from the events that are redacted here, before anything is
+// All text in a report comes from the events that [counter.add] redacts, before anything is
 // cut out of them.
 func count(ctx context.Context, logs *logfile.Set, level kubelog.Level) (*tally, error) {
 	var mu sync.Mutex
@@ -32,35 +31,6 @@ func count(ctx context.Context, logs *logfile.Set, level kubelog.Level) (*tally,
 		return nil
 	})
 	return total, err
-}
-
-// A counter tallies the events of one part of a log.
-type counter struct {
-	*tally
-	log           *logfile.Log
-	programOfFile string
-
-	redactor kubelog.Redactor
-	records  k3slog.Records
-	pattern  []byte
-}
-
-func (c *counter) add(e *kubelog.Event, least kubelog.Level) {
-	o := occurrence{level: e.Level}
-	if lacksKernelsLevel(e) {
-		o.record, _ = c.records.Parse(e)
-		o.level = guessLevel(e, o.record)
-	}
-	c.see(e, o.level)
-	if o.level < least {
-		return
-	}
-	o.event = c.redactor.Redact(e)
-	if o.record == nil || o.event != e {
-		o.record, _ = c.records.Parse(o.event)
-	}
-	c.pattern = o.event.AppendPattern(c.pattern[:0])
-	c.kind(c.pattern, variant{programOf(e, c.programOfFile), reasonOf(o.record)}).add(&o, c.log)
 }
 
 // maxKinds bounds the memory of a tally. Real bundles have a few hundred.
@@ -99,13 +69,22 @@ func (t *tally) see(e *kubelog.Event, level kubelog.Level) {
 // maxVariants is how many kinds a pattern can have. Any more are one, without a program or a reason.
 const maxVariants = 64
 
-// kind returns the kind that has this pattern and variant. Only a new one allocates.
-func (t *tally) kind(pattern []byte, v variant) *kind {
-	alike := t.kinds[string(pattern)]
-	if i := slices.IndexFunc(alike, func(k *kind) bool { return k.variant == v }); i >= 0 {
-		return alike[i]
+// knownKind returns the kind that has this pattern and variant, or nil.
+func (t *tally) knownKind(pattern []byte, v variant) *kind {
+	for _, k := range t.kinds[string(pattern)] {
+		if k.variant == v {
+			return k
+		}
 	}
-	if len(alike) >= maxVariants && v != (variant{}) {
+	return nil
+}
+
+// kind is knownKind, but starts a kind that is new.
+func (t *tally) kind(pattern []byte, v variant) *kind {
+	if k := t.knownKind(pattern, v); k != nil {
+		return k
+	}
+	if len(t.kinds[string(pattern)]) >= maxVariants && v != (variant{}) {
 		return t.kind(pattern, variant{})
 	}
 	if t.size == maxKinds {

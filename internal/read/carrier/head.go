@@ -71,6 +71,9 @@ func (t *table) readHead(line []byte, top bool) bool {
 	}
 	h := &t.candidate
 	for _, separator := range []byte(separators) {
+		if separator != ',' && bytes.IndexByte(line, separator) < 0 { // one try is enough for a lone name
+			continue
+		}
 		t.readNames(h, line, separator)
 		if h.namesLog(top) && t.holdsNames(line) && !t.readsAsSentence(line) {
 			t.readNames(&t.head, line, separator)
@@ -159,6 +162,9 @@ type sample struct {
 
 // sampleRow reports false unless a record stands in a cell of its own.
 func (t *table) sampleRow(line []byte, separator byte) (s sample, ok bool) {
+	if bytes.IndexByte(line, separator) < 0 {
+		return s, false
+	}
 	t.splitLine(line, separator)
 	s = sample{separator: separator, cells: len(t.row.cells)}
 	s.when, s.message = t.findCells(line, separator)

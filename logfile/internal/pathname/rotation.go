@@ -47,7 +47,8 @@ func splitSuffix(file string) suffix {
 			s.packed = true
 		}
 	}
-	if !strings.ContainsAny(s.stem, "0123456789") {
+	hasYear, endsInDigit := strings.Contains(s.stem, "20"), strings.TrimRight(s.stem, "0123456789") != s.stem
+	if !hasYear && !endsInDigit { // which spares most names the patterns
 		return s
 	}
 	// The kubelet compresses into a ".tmp" beside the dated file.
