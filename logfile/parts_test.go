@@ -17,6 +17,7 @@ import (
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/k3slog"
+	"github.com/kubelog/kubelog/logfile/internal/packtest"
 )
 
 // A writer makes up a log, in which time goes forward by random steps.
@@ -301,4 +302,27 @@ func TestNoCutFarIntoRecordsThatOverlap(t *testing.T) {
 	requireSame(t, viaEvents(t, s, everything), got)
 	assert.GreaterOrEqual(t, int64(parts), overlap/(80<<10), "there are cuts before the overlap")
 	assert.Less(t, int64(parts), (overlap+400<<10)/(64<<10))
+}
+
+func TestALogWithThousandsOfSendersIsSharedNoFurther(t *testing.T) {
+	const lines, partSize = 40_000, 200_000
+	for hosts, wantParts := range map[int]int{10: 16, lines: 2} {
+		var text strings.Builder
+		for i := range lines {
+			fmt.Fprintf(&text, "Mar  7 09:15:02 host-%05d k3s[1]: I0307 09:15:02.000000 1 a.go:1] a line of usual size\n", i%hosts)
+		}
+		files{"log": text.String()}.Enter(t)
+		logs := packtest.Must(Find(t.Context(), []string{"log"}, &Options{PartSize: partSize}))
+		var parts, events atomic.Int64
+		require.NoError(t, logs.Each(t.Context(), func(p *Part) error {
+			parts.Add(1)
+			for range p.Events() {
+				events.Add(1)
+			}
+			return nil
+		}))
+		assert.EqualValues(t, lines, events.Load())
+		assert.EqualValues(t, wantParts, parts.Load(), "%d hosts", hosts)
+		require.NoError(t, logs.Close())
+	}
 }
