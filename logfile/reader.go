@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"sync"
 	"time"
 
 	"github.com/kubelog/kubelog"
@@ -21,13 +22,24 @@ type readerKey struct {
 	assumedAt time.Time
 }
 
+// readerPools has the readers that are not in use. Logs that have borrowed a year or a zone mostly take
+// turns with those that have not, and each would otherwise throw away the other's reader.
+type readerPools struct{ plain, borrowing sync.Pool }
+
+func (p *readerPools) of(key readerKey) *sync.Pool {
+	if key.borrowed == 0 {
+		return &p.plain
+	}
+	return &p.borrowing
+}
+
 // takeReader returns a reader with l's options, to be given a source and then released.
 func (l *Log) takeReader() *reader {
 	key := readerKey{year: l.options.Year, borrowed: l.Borrowed, assumedAt: l.assumedAt}
 	if l.Borrowed&kubelog.AssumedZone != 0 {
 		_, key.east = time.Time{}.In(l.options.Location).Zone()
 	}
-	r, _ := l.set.spareReaders.Get().(*reader)
+	r, _ := l.set.spareReaders.of(key).Get().(*reader)
 	if r == nil || r.key != key {
 		r = &reader{kubelog.NewReader(nil, l.set.opts.NewDecoder(), &l.options), key}
 	}
@@ -38,6 +50,6 @@ func (l *Log) takeReader() *reader {
 // releaseReader takes back a reader, or nil. Its last event is then no longer valid.
 func (s *Set) releaseReader(r *reader) {
 	if r != nil {
-		s.spareReaders.Put(r)
+		s.spareReaders.of(r.key).Put(r)
 	}
 }

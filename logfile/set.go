@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -28,7 +27,7 @@ type Set struct {
 	opts         Options
 	workingDir   string
 	walker       bundle.Walker
-	spareReaders sync.Pool
+	spareReaders readerPools
 	errs         []error // of the files that Find could not read
 
 	done, total atomic.Int64

@@ -72,6 +72,16 @@ type loopFinder struct {
 	open       map[uint64]*repeat
 	ended      []repeat
 	pattern    []byte
+	spare      []*repeat // that are no longer open
+}
+
+// reset starts on a part, and keeps the memory.
+func (lf *loopFinder) reset(keepsLines bool) {
+	if lf.open == nil {
+		lf.open = map[uint64]*repeat{}
+	}
+	lf.keepsLines = keepsLines
+	lf.ended = nil
 }
 
 var loopSeed = maphash.MakeSeed()
@@ -84,7 +94,7 @@ func (lf *loopFinder) see(e *kubelog.Event, record kubelog.Record) {
 	r := lf.open[key]
 	if r == nil {
 		lf.makeRoom()
-		r = new(repeat)
+		r = lf.newRepeat()
 		lf.open[key] = r
 	}
 	if r.Count == 0 || e.Time.Sub(r.End).Abs() > loopGap {
@@ -149,11 +159,27 @@ func (lf *loopFinder) makeRoom() {
 	for short := 2; len(lf.open) > maxOpen/2; short *= 2 {
 		for key, r := range lf.open {
 			if r.Count < short {
-				lf.end(r)
-				delete(lf.open, key)
+				lf.close(key, r)
 			}
 		}
 	}
+}
+
+func (lf *loopFinder) newRepeat() *repeat {
+	last := len(lf.spare) - 1
+	if last < 0 {
+		return new(repeat)
+	}
+	r := lf.spare[last]
+	lf.spare = lf.spare[:last]
+	return r
+}
+
+func (lf *loopFinder) close(key uint64, r *repeat) {
+	lf.end(r)
+	delete(lf.open, key)
+	*r = repeat{}
+	lf.spare = append(lf.spare, r)
 }
 
 func (lf *loopFinder) end(r *repeat) {
@@ -167,8 +193,8 @@ func (lf *loopFinder) end(r *repeat) {
 }
 
 func (lf *loopFinder) finish() []repeat {
-	for _, r := range lf.open {
-		lf.end(r)
+	for key, r := range lf.open {
+		lf.close(key, r)
 	}
 	return lf.ended
 }

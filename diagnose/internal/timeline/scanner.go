@@ -17,7 +17,6 @@ type scanner struct {
 
 	events, damaged, duplicates int64
 	assumed                     kubelog.Assumed // for any event
-	loops                       loopFinder
 
 	etcd       etcdScanner
 	traces     traceScanner
@@ -40,6 +39,7 @@ type tools struct {
 	object   klog.Object
 	joiner   *etcdlog.Joiner
 	joinsFor *etcdScanner // which gets the joiner's requests
+	loops    loopFinder
 
 	senders
 	batch []fact.Fact           // not yet in the store of rare facts
@@ -73,7 +73,7 @@ func newScanner(c *collection, part *logfile.Part) *scanner {
 	s.complaints = complaintScanner{recorder: r}
 	s.watcher = c.watch(part)
 	s.joinsFor = &s.etcd
-	s.loops = loopFinder{keepsLines: c.details, open: map[uint64]*repeat{}}
+	s.loops.reset(c.details)
 	return s
 }
 

@@ -166,6 +166,12 @@ type recording struct {
 	err    error // there was no room, so it is incomplete
 }
 
+// reset empties r, and keeps its memory for the next file.
+func (r *recording) reset(spool *Spool) {
+	r.recent.Reset()
+	*r = recording{spool: spool, recent: r.recent}
+}
+
 func (r *recording) Write(p []byte) (int, error) {
 	const mostInMemory = 4 << 20
 	r.recent.Write(p)

@@ -34,6 +34,7 @@ type Walker struct {
 	readStdin bool
 	members   int
 	closers   []io.Closer
+	surveyed  recording // what Visit has read of a file that cannot be opened again at little cost
 }
 
 // Walk visits the files at paths, each once.
@@ -57,6 +58,7 @@ func (w *Walker) Walk(ctx context.Context, paths []string) {
 // Close releases what the Files need.
 func (w *Walker) Close() error {
 	closers := w.closers
+	w.surveyed = recording{}
 	w.closers = nil
 	return errors.Join(closeAll(closers), w.Spool.Close())
 }
@@ -191,8 +193,9 @@ func (w *Walker) add(ctx context.Context, f *File, stored io.Reader, passing boo
 	case c.packing == packing.Zip:
 		err = w.addZip(ctx, f, c)
 	case passing:
-		taken := recording{spool: &w.Spool}
-		wanted := w.Visit(f, io.TeeReader(text, &taken))
+		taken := &w.surveyed
+		taken.reset(&w.Spool)
+		wanted := w.Visit(f, io.TeeReader(text, taken))
 		if wanted && taken.err == nil {
 			_ = w.keep(f, taken.followedBy(text)) // f can still be opened
 		}
