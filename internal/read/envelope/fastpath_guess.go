@@ -20,8 +20,16 @@ func (g *Guesser) AllowsPlainFastPath() bool {
 // neither would take anything off. If it is false, Begin must start over. Together with clock.Clock.SettleByEnvelope,
 // it saves a Reader 65% of its instructions on the kernel's lines in syslog.
 func (g *Guesser) HidesNothing() bool {
-	if !g.AllAnchored || len(g.Text) == 0 || !letterBytes[g.Text[0]] || !sniff.IsProse(g.Text) {
+	if !g.AllAnchored || len(g.Text) == 0 || !letterBytes[g.Text[0]] {
 		return false
+	}
+	if !bytes.Equal(g.Text, g.lastProse) { // which saves a further fifth where one line floods the log
+		if !sniff.IsProse(g.Text) {
+			return false
+		}
+		if len(g.Text) <= maxPrefix {
+			g.lastProse = append(g.lastProse[:0], g.Text...)
+		}
 	}
 	if g.memory.prefixes == nil {
 		return true

@@ -18,6 +18,7 @@ type Guesser struct {
 	AllAnchored bool
 	known       prefixIndex // of the prefixes in the Memory
 	names       namesCache
+	lastProse   []byte // the last short Text that was plain prose
 }
 
 // guesses are tried in this order. Each takes off one layer, or changes nothing. A decoration
