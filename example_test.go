@@ -226,8 +226,8 @@ func ExampleReader_Survey() {
 		switch {
 		case err != nil:
 			log.Fatal(err)
-		case plan.NotALog != "":
-			fmt.Println("skipped:", plan.NotALog)
+		case plan.WhyNoLog != "":
+			fmt.Println("skipped:", plan.WhyNoLog)
 		default:
 			fmt.Println("a log from", plan.First.Format(time.RFC3339))
 			r.ResetWithPlan(strings.NewReader(text), &plan)

@@ -15,8 +15,8 @@ import (
 type Plan struct {
 	_ struct{}
 
-	// NotALog says for people why the source seems to be no log, such as "empty". It is "" for a log.
-	NotALog string
+	// WhyNoLog says for people why the source seems to be no log, such as "empty". It is "" for a log.
+	WhyNoLog string
 	// NewestFirst is what [Reader.NewestFirst] will report.
 	NewestFirst bool
 	// CanCut reports whether [Reader.Cut] may find places to share the source among several
@@ -29,8 +29,8 @@ type Plan struct {
 	// Last is the time of the last such event, or of the earliest if the source is newest first.
 	// It is zero unless the survey has come to the end.
 	Last time.Time
-	// Zone is the one that the log's own records are written in, or nil if they do not tell.
-	Zone *time.Location
+	// Location is the zone that the log's own records are written in, or nil if they do not tell.
+	Location *time.Location
 
 	layout intake.Layout
 }
@@ -69,15 +69,15 @@ func (r *Reader) Survey(src io.Reader) (Plan, error) {
 	if !seen.IsRefused() {
 		r.surveyEvents(&p, &seen)
 	}
-	p.NotALog = seen.WhyNoLog()
+	p.WhyNoLog = seen.WhyNoLog()
 	p.CanCut = r.intake.Lines.Seeks() && !r.intake.IsCarried() && !p.NewestFirst
 	err := r.intake.Lines.Err()
 	_ = r.fail(errSurveyed)
 	if err == nil || err == io.EOF {
 		return p, nil
 	}
-	if p.NotALog != "" {
-		p.NotALog = err.Error()
+	if p.WhyNoLog != "" {
+		p.WhyNoLog = err.Error()
 	}
 	return p, err
 }
@@ -144,12 +144,12 @@ func (p *Plan) date(e *Event) {
 	}
 	// An envelope's time is often in UTC, whatever the program's zone.
 	tellsZone := e.Assumed == 0 && e.Format != FormatPlain && stamp.IsInWritersZone(e.Time)
-	if tellsZone && p.Zone == nil && p.Assumed&AssumedZone == 0 {
-		p.Zone = e.Time.Location()
+	if tellsZone && p.Location == nil && p.Assumed&AssumedZone == 0 {
+		p.Location = e.Time.Location()
 	}
 }
 
 // isDated reports whether the events after offset are not worth reading for their times.
 func (p *Plan) isDated(offset int64) bool {
-	return !p.First.IsZero() && (p.Zone != nil || p.Assumed != 0 || offset > zoneSought)
+	return !p.First.IsZero() && (p.Location != nil || p.Assumed != 0 || offset > zoneSought)
 }

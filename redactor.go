@@ -35,9 +35,9 @@ type Redactor struct {
 	texts  []byte // of the event at hand, in the spare room of its arena while that suffices
 }
 
-// AppendText appends text to dst without its secrets. Give it a whole message: a part may lack
+// AppendRedacted appends text to dst without its secrets. Give it a whole message: a part may lack
 // the name that shows a value to be secret.
-func (r *Redactor) AppendText(dst, text []byte) []byte {
+func (r *Redactor) AppendRedacted(dst, text []byte) []byte {
 	r.finder.Find(text)
 	return r.finder.Append(dst)
 }

@@ -22,7 +22,7 @@ import (
 const zapStart = `{"level":"info","ts":"2024-03-07T09:15:02.120Z","caller":"a/b.go:7","msg":`
 
 func redactedText(text string) string {
-	return string(new(kubelog.Redactor).AppendText(nil, []byte(text)))
+	return string(new(kubelog.Redactor).AppendRedacted(nil, []byte(text)))
 }
 
 // allText returns every part of an event that has text.
@@ -244,7 +244,7 @@ func BenchmarkRedactPhrases(b *testing.B) {
 				var redactor kubelog.Redactor
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					redactor.AppendText(nil, text)
+					redactor.AppendRedacted(nil, text)
 				}
 			})
 		}

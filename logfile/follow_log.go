@@ -28,10 +28,10 @@ type followedLog struct {
 func (f *followedLogs) Survey(file *bundle.File, text io.Reader) (follow.Log, bool) {
 	l := f.set.newLog(file)
 	_ = l.survey(text) // an error comes again when it is read
-	if l.plan.NotALog == census.OwnOutput && !file.Named {
+	if l.plan.WhyNoLog == census.OwnOutput && !file.Named {
 		return nil, false
 	}
-	return &followedLog{log: l, all: f}, l.plan.NotALog == ""
+	return &followedLog{log: l, all: f}, l.plan.WhyNoLog == ""
 }
 
 func (f *followedLogs) Restore(name string, d follow.Dating) follow.Log {

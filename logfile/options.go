@@ -21,11 +21,6 @@ type Options struct {
 	// a time goes with the one before it. All of a log is read, since any line may be late.
 	Since, Until time.Time
 
-	// CountLines has no effect.
-	//
-	// Deprecated: Event.Line is right in every window.
-	CountLines bool
-
 	// NewDecoder makes the Decoder for each Reader, and may be called from several goroutines
 	// at once. The default reads every format that k3slog does.
 	NewDecoder func() kubelog.Decoder

@@ -67,8 +67,8 @@ func (l *Log) survey(text io.Reader) error {
 		l.last = plan.Last
 		l.measured = true
 	}
-	if plan.Zone != nil {
-		l.first = l.first.In(plan.Zone)
+	if plan.Location != nil {
+		l.first = l.first.In(plan.Location)
 		l.zoned = true
 	}
 	return err

@@ -124,13 +124,13 @@ func (s *Set) visit(f *bundle.File, text io.Reader) bool {
 	l := s.newLog(f)
 	err := l.survey(text)
 	switch {
-	case l.plan.NotALog == "" || f.Named:
+	case l.plan.WhyNoLog == "" || f.Named:
 		s.Logs = append(s.Logs, l) // an error comes again when it is read
 		return true
 	case err != nil:
 		s.fail(f.Name, err)
 	default:
-		s.skip(f.Name, l.plan.NotALog)
+		s.skip(f.Name, l.plan.WhyNoLog)
 	}
 	return false
 }

@@ -88,7 +88,7 @@ func (c *loadCounter) count(t *tools, e *kubelog.Event, a *klog.Audit) {
 	c.key = append(c.key, a.Object.Resource[:min(len(a.Object.Resource), maxText)]...)
 	cell := c.cells[string(c.key)]
 	if cell == nil {
-		redacted := func(name []byte) string { return t.intern(t.redactor.AppendText(nil, name)) }
+		redacted := func(name []byte) string { return t.intern(t.redactor.AppendRedacted(nil, name)) }
 		cell = &loadCell{client: redacted(agent), user: redacted(user), resource: redacted([]byte(a.Object.Resource))}
 		if len(c.cells) >= maxCells {
 			c.spill()

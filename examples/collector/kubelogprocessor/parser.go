@@ -50,7 +50,7 @@ func (p *parser) redactLine(line pcommon.Value, raw, redactedRaw kubelog.Text) {
 	default:
 		text = redactedRaw
 	}
-	if text = p.redactor.AppendText(nil, text); string(text) != line.Str() {
+	if text = p.redactor.AppendRedacted(nil, text); string(text) != line.Str() {
 		line.SetStr(attr.String(text))
 	}
 }

@@ -50,11 +50,11 @@ func TestWhatAPlanSays(t *testing.T) {
 	} {
 		p := survey(t, strings.NewReader(c.log))
 		got := said{p.NewestFirst, p.CanCut, logtest.Stamp(p.First), logtest.Stamp(p.Last), p.Assumed.String(), ""}
-		if p.Zone != nil {
-			got.Zone = p.First.In(p.Zone).Format("Z07:00")
+		if p.Location != nil {
+			got.Zone = p.First.In(p.Location).Format("Z07:00")
 		}
 		assert.Equal(t, c.want, got, name)
-		assert.Empty(t, p.NotALog, name)
+		assert.Empty(t, p.WhyNoLog, name)
 	}
 }
 
@@ -64,7 +64,7 @@ func TestASurveyFindsALogAfterMuchOtherText(t *testing.T) {
 		"indented":                      "    " + header + "m\n",
 		"like a line that is no record": "0000-00-00T00:00:00Z started\n" + strings.Repeat("2024-03-07T09:15:02Z started\n", 16),
 	} {
-		assert.Empty(t, survey(t, strings.NewReader(prose+log)).NotALog, name)
+		assert.Empty(t, survey(t, strings.NewReader(prose+log)).WhyNoLog, name)
 	}
 }
 
@@ -99,7 +99,7 @@ func TestEveryPrintedEventIsKnownForOne(t *testing.T) {
 	for r := k3slog.NewReader(strings.NewReader(log), &kubelog.Options{Source: "a"}); r.Scan(); {
 		var out strings.Builder
 		require.NoError(t, p.Print(&out, r.Event()))
-		assert.Equal(t, "events that kubelog has written", survey(t, strings.NewReader(indent(out.String()))).NotALog, out.String())
+		assert.Equal(t, "events that kubelog has written", survey(t, strings.NewReader(indent(out.String()))).WhyNoLog, out.String())
 	}
 }
 
