@@ -12,6 +12,7 @@ import (
 
 var (
 	localLink   = regexp.MustCompile(`\]\(([^:#)\s]*)#?([^:)\s]*)\)`)
+	code        = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	punctuation = regexp.MustCompile(`[^\w -]`)
 )
@@ -29,7 +30,7 @@ func TestEveryLinkOfTheManualLeadsSomewhere(t *testing.T) {
 		pages, _ := filepath.Glob(pattern)
 		require.NotEmpty(t, pages)
 		for _, page := range pages {
-			for _, m := range localLink.FindAllStringSubmatch(readText(t, page), -1) {
+			for _, m := range localLink.FindAllStringSubmatch(code.ReplaceAllString(readText(t, page), "code"), -1) {
 				target, anchor := filepath.Join(filepath.Dir(page), m[1]), m[2]
 				if m[1] == "" {
 					target = page
