@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -48,7 +49,7 @@ type Point struct {
 	Unplaced bool
 }
 
-// A Lane is one program on one member or node.
+// A Lane is one program on one member or node. The failing pods of a workload have the Program "pods", and a Member such as "shop/web".
 type Lane struct {
 	_ struct{}
 
@@ -100,6 +101,8 @@ func (m *reportMaker) drawable(errors []errorFacts) *Timeline {
 			if f.Kind == fact.RequestFailed {
 				p.Title = trace.Describe() + ", and failed: " + f.Error
 			}
+		case f.Kind == fact.PodProblem && f.Start.Before(f.End):
+			t.Points = append(t.Points, m.startOfProblem(f), m.point(f))
 		case !f.Kind.Traits().Background:
 			t.Points = append(t.Points, m.point(f))
 		}
@@ -115,7 +118,7 @@ func (m *reportMaker) point(f *fact.Fact) *Point {
 		return p
 	}
 	p := &Point{
-		Class: classOf(f), Lane: laneOf(f.Process), End: m.local(f.End), Took: f.Took, Count: f.Count,
+		Class: classOf(f), Lane: laneOfFact(f), End: m.local(f.End), Took: f.Took, Count: f.Count,
 		Title: f.Describe(), Source: f.Process.Source, Line: f.Line,
 		Resource: f.Resource, Client: withoutVersion(f.Client), User: f.User, Object: f.Object,
 	}
@@ -131,11 +134,16 @@ func (m *reportMaker) point(f *fact.Fact) *Point {
 			p.Spans = append(p.Spans, Span{Name: s.Name, Depth: s.Depth, Offset: s.Offset, Took: s.Took, Own: s.Own})
 		}
 	}
-	if class := f.Kind.Traits().Class; class == fact.Start || class == fact.Exit { // which the kernel or systemd may have reported
-		p.Lane.Program = cmp.Or(f.Subject, p.Lane.Program)
-	}
 	m.points[f] = p
 	return p
+}
+
+// startOfProblem marks when a pod began to fail, as the point of its problem is at the last time.
+func (m *reportMaker) startOfProblem(f *fact.Fact) *Point {
+	p := *m.point(f)
+	p.End, p.Count = m.local(f.Start), 1
+	p.Title = f.Subject + " began to fail (" + f.Op + "); the line is the one that tells most"
+	return &p
 }
 
 func (m *reportMaker) loopPoint(l timeline.Loop) *Point {
@@ -157,6 +165,19 @@ func (m *reportMaker) lanesBySource() map[string][]Lane {
 		}
 	}
 	return lanes
+}
+
+// laneOfFact returns the lane of what f is about, which is not always the program that has logged it.
+func laneOfFact(f *fact.Fact) Lane {
+	lane := laneOf(f.Process)
+	switch class := f.Kind.Traits().Class; {
+	case f.Kind == fact.PodProblem, f.Kind == fact.TaintEviction:
+		namespace, name := path.Split(f.Subject)
+		lane.Member = namespace + (&Pod{Name: name}).Workload()
+	case class == fact.Start, class == fact.Exit: // which the kernel or systemd may have reported
+		lane.Program = cmp.Or(f.Subject, lane.Program)
+	}
+	return lane
 }
 
 // laneOf leaves the program's name out of that of its pod or its file.
@@ -196,6 +217,8 @@ func classOf(f *fact.Fact) string {
 	switch {
 	case f.Kind == fact.SQL:
 		return requestClasses[fact.WaitEtcd]
+	case f.Kind == fact.PodProblem:
+		return otherClasses[fact.Failure]
 	case class == fact.Request:
 		return requestClasses[f.Wait]
 	}

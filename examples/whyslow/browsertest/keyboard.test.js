@@ -87,3 +87,11 @@ for (const [name, selector, lines] of [
     assert.match(await text(tab, "#records"), lines);
   });
 }
+
+check("Enter on an episode leaves the focus in sight", "busy", [DESKTOP, PHONE], async tab => {
+  await choose(tab, "#episodes button");
+  assert.ok(await tab.evaluate(() => {
+    const { top, bottom } = document.activeElement.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  }));
+});

@@ -20,6 +20,7 @@ func writePagesOfLogs(t *testing.T, dir string) {
 	inputs := map[string]string{
 		"cluster": captures + "cluster",
 		"etcd":    captures + "etcd.log",
+		"node":    captures + "node",
 		"kubelet": asTheKubeletKeepsThem(t),
 		"hostile": hostile(t),
 	}

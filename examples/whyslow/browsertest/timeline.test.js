@@ -91,3 +91,17 @@ check("the quietest of many lanes share one, until a filter parts them", "long-n
   await tab.selectOption("select[name=member]", "ci-ln-k7vx6h2-002ac-w7gjh-master-19");
   assert.deepEqual(await texts(tab, ".caption"), ["etcd ci-ln-k7vx6h2-002ac-w7gjh-master-19"]);
 });
+
+check("each workload with a failing pod has a lane", "node", [DESKTOP, PHONE], async tab => {
+  assert.deepEqual((await texts(tab, ".lane .caption")).map(name => name.replace(/\s+/g, " ")).filter(name => name.startsWith("pods")), [
+    "pods payments/payouts", "pods payments/refunds", "pods risk/rules", "pods risk/velocity",
+  ]);
+  await tab.selectOption("select[name=member]", "risk/rules");
+  const rows = await texts(tab, "tbody tr");
+  assert.equal(rows.length, 2);
+  assert.match(rows.join("\n"), /12:31:08[^]*began to fail[^]*12:32:18[^]*no such file/);
+});
+
+check("the busiest client in view has the first strip", "busy#from=2026-03-07T12:03:19Z&to=2026-03-07T12:10:00Z", [DESKTOP], async tab => {
+  assert.deepEqual(await texts(tab, "#rates .name"), ["kubelet", "flooder"]);
+});

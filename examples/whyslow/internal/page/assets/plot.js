@@ -41,10 +41,10 @@ class Plot {
     return Math.ceil(Math.max(7.2 * row.program.length, 6.8 * row.member.length)) + (row.tall ? 46 : 8);
   }
 
-  // #rows returns a row for each lane. If there are too many, the quietest share one.
+  // #rows returns a row for each lane. If there are too many, the quietest share one, and those of pods before those of programs.
   static #rows(all, member) {
     const lanes = all.filter(lane => !member || (lane.member || lane.program) === member);
-    lanes.sort((a, b) => b.chief - a.chief || b.total - a.total);
+    lanes.sort((a, b) => b.chief - a.chief || !a.covered - !b.covered || b.total - a.total);
     const rest = lanes.length > Plot.mostRows ? lanes.splice(Plot.mostRows - 1) : [];
     lanes.sort((a, b) => b.chief - a.chief || laneName(a).localeCompare(laneName(b), "en", { numeric: true }));
     const rows = lanes.map(lane => ({ ...lane, numbers: [lane.number] }));
