@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"sync/atomic"
@@ -102,15 +103,20 @@ func (l *Log) estimate(ctx context.Context) {
 }
 
 // sample outlines l by its samples and by the stretches that are to be read whole. It returns the stretches in which
-// the time has moved by a day or more. l counts as sampled if the last sample has a time.
+// the time has moved by a day or more.
+//
+// l counts as sampled if the last sample has a time, and the first time is what it was. That can differ, since the samples
+// bring the end of the log within the Reader's lookahead, which may then assume another year.
 func (l *Log) sample(ctx context.Context, whole map[int]bool) (doubtful map[int]bool) {
 	doubtful = map[int]bool{}
 	samples := sampler{whole: whole}
+	var first time.Time
 	lastDated := 0 // the stretch with the last time
 	l.scan(ctx, func(text io.Reader) io.Reader { return samples.of(text, l.file) }, func(e *kubelog.Event) {
 		if e.Time.IsZero() {
 			return
 		}
+		first = cmp.Or(first, e.Time)
 		stretch := samples.stretchAt(e.Offset)
 		for ; lastDated < stretch; lastDated++ {
 			if e.Time.Sub(l.last).Abs() >= day {
@@ -119,7 +125,7 @@ func (l *Log) sample(ctx context.Context, whole map[int]bool) (doubtful map[int]
 		}
 		l.extend(e)
 	})
-	l.sampled = lastDated == samples.stretchAt(samples.given-1)
+	l.sampled = lastDated == len(samples.starts)-1 && first.Equal(l.first)
 	return doubtful
 }
 

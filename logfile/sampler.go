@@ -10,9 +10,10 @@ import (
 
 const sampleSpacing, sampleSize = 256 << 10, 8 << 10
 
-// A sampler gives the first stretch of a text whole, and of each later one the whole lines at its end.
+// A sampler divides a text into stretches of sampleSpacing bytes, which it numbers from 0. It gives all lines of the
+// first stretch and of those in whole. Of each other stretch it gives only the lines at its end.
 type sampler struct {
-	whole map[int]bool // the later stretches of which it gives all whole lines
+	whole map[int]bool
 
 	text io.Reader
 	// file is the text too, and size its size, if what lies between the samples can be left unread.
@@ -24,7 +25,7 @@ type sampler struct {
 	sample  []byte // what is left to give
 	ended   bool
 
-	given  int64   // bytes
+	given  int64   // how many bytes Read has returned
 	starts []int64 // the offset of each stretch's sample in what it has given
 }
 
@@ -62,7 +63,6 @@ func (s *sampler) advance() {
 	if s.whole[len(s.starts)] {
 		size = sampleSpacing
 	}
-	s.starts = append(s.starts, s.given)
 	from := s.offset
 	s.offset += sampleSpacing
 	var n int
@@ -73,6 +73,9 @@ func (s *sampler) advance() {
 		n, err = s.file.ReadAt(s.stretch[:size], max(from, min(s.offset, s.size)-int64(size)))
 	}
 	s.ended = err != nil || (s.file != nil && s.offset >= s.size)
+	if n > 0 {
+		s.starts = append(s.starts, s.given)
+	}
 	s.sample = s.stretch[:n]
 	if !s.ended {
 		s.sample = s.sample[:bytes.LastIndexByte(s.sample, '\n')+1]

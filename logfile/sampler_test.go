@@ -50,12 +50,29 @@ func TestALargeLogIsDatedByItsEnd(t *testing.T) {
 	}
 }
 
-func TestALargeLogThatEndsInADumpIsDatedByItsLastTime(t *testing.T) {
-	const line = "I%s 00:00:00.000000 1 a.go:1] a line of the usual length, or about that\n"
-	text := strings.Repeat(fmt.Sprintf(line, "1220"), 20_000) + fmt.Sprintf(line, "0109") + strings.Repeat("\t/src/main.go:12 +0x1d\n", 1000)
-	now := func() time.Time { return time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC) }
-	logs, err := logfile.FindFS(t.Context(), fstest.MapFS{"kubelet.log": {Data: []byte(text)}}, &logfile.Options{Now: now})
-	require.NoError(t, err)
-	defer logs.Close()
-	assert.Equal(t, 2025, logs.Logs[0].Start.Year())
+// Each of these logs has its last time on 9 January, so on 1 January 2027 it must have started in 2025.
+func TestALargeLogIsDatedByItsLastTime(t *testing.T) {
+	const lineSize, stretch = 64, 256 << 10
+	line := func(date string, size int) string {
+		header := "I" + date + " 00:00:00.000000 1 a.go:1] "
+		return header + strings.Repeat("x", size-len(header)-1) + "\n"
+	}
+	december := strings.Repeat(line("1220", lineSize), 5*stretch/lineSize-1)
+	var steady strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&steady, "I%s 1 a.go:1] %080d\n", time.Date(2025, 12, 30, 0, 0, 45*i, 0, time.UTC).Format("0102 15:04:05.000000"), i)
+	}
+	for name, text := range map[string]string{
+		"before a dump":                  december + line("0109", lineSize) + strings.Repeat("\t/src/main.go:12 +0x1d\n", 1000),
+		"in a line longer than a sample": december + line("0109", 9000),
+		"at the end of a stretch":        december + line("0109", lineSize),
+		"just after that":                december + line("0109", lineSize+10),
+		"after small steps":              steady.String(),
+	} {
+		now := func() time.Time { return time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC) }
+		logs, err := logfile.FindFS(t.Context(), fstest.MapFS{"kubelet.log": {Data: []byte(text)}}, &logfile.Options{Now: now})
+		require.NoError(t, err)
+		assert.Equal(t, 2025, logs.Logs[0].Start.Year(), name)
+		require.NoError(t, logs.Close())
+	}
 }

@@ -18,84 +18,86 @@ type counter struct {
 	records  k3slog.Records
 	pattern  []byte
 
-	last judgement
+	last     classification // of the last event
+	lastLine plainLine
 }
 
-// A judgement is what the text of an event comes to. It holds for all that repeat that text, as a flood does.
-type judgement struct {
-	wording
+// A classification says where an event is counted.
+type classification struct {
 	level kubelog.Level // the event's, or else a guess
-	kind  *kind         // nil if that is new, or if the level is too low to count
+	kind  *kind         // nil until it is known
 	cause kubelog.ErrorKind
 }
 
-// add counts e. Only an event that starts a kind or becomes its sample gives text to the report, so the others
-// are spared the search for secrets. That saves a quarter of the time on etcd's log.
+// add counts e. It redacts only an event that may add more than a count to the report, which saves a quarter
+// of the time on etcd's log.
 func (c *counter) add(e *kubelog.Event, least kubelog.Level) {
-	if !c.last.isRepeatedBy(e) {
-		c.judge(e, least)
+	if !c.lastLine.isRepeatedBy(e) {
+		c.lastLine.remember(e)
+		c.last = c.classifyUnredacted(e, least)
 	}
-	j := &c.last
-	c.see(e, j.level)
-	if j.level < least {
+	class := &c.last
+	c.see(e, class.level)
+	if class.level < least {
 		return
 	}
-	at := place{Source: e.Origin.Source, Line: e.Line, time: e.Time, level: j.level}
-	if j.kind == nil || j.kind.wantsSample(&at) {
+	at := place{Source: e.Origin.Source, Line: e.Line, time: e.Time, level: class.level}
+	if class.kind == nil || class.kind.wantsSample(&at) {
 		redacted := c.redactor.Redact(e)
 		record, _ := c.records.Parse(redacted)
-		j.kind = c.kind(c.classify(redacted, record))
-		if j.kind.wantsSample(&at) {
-			j.kind.Sample = sampleOf(redacted, record, at)
+		class.kind = c.kind(c.patternAndVariant(redacted, record))
+		class.cause = errorKindOf(redacted, c.pattern)
+		if class.kind.wantsSample(&at) {
+			class.kind.Sample = sampleOf(redacted, record, at)
 		}
 	}
-	j.kind.add(e, j, c.log)
+	class.kind.add(e, class, c.log)
 }
 
-// judge makes e the last event.
-func (c *counter) judge(e *kubelog.Event, least kubelog.Level) {
-	j := &c.last
-	j.remember(e)
-	j.level, j.kind = e.Level, nil
+// classifyUnredacted finds the level of e. It also finds the kind, if an earlier event has started that and e
+// has nothing that redaction could change the count for: a cause, or further lines.
+func (c *counter) classifyUnredacted(e *kubelog.Event, least kubelog.Level) classification {
+	class := classification{level: e.Level}
 	if e.Level < least && !lacksKernelsLevel(e) {
-		return
+		return class
 	}
 	record, _ := c.records.Parse(e)
 	if lacksKernelsLevel(e) {
-		j.level = guessLevel(e, record)
+		class.level = guessLevel(e, record)
 	}
-	if j.level >= least {
-		j.kind = c.knownKind(c.classify(e, record))
-		j.cause = errorKindOf(e, c.pattern)
+	if class.level < least || bytes.IndexByte(e.Message, '\n') >= 0 {
+		return class
 	}
+	if pattern, v := c.patternAndVariant(e, record); errorKindOf(e, pattern) == "" {
+		class.kind = c.knownKind(pattern, v)
+	}
+	return class
 }
 
-// classify returns what makes the kind of an event.
-func (c *counter) classify(e *kubelog.Event, record kubelog.Record) (pattern []byte, v variant) {
+func (c *counter) patternAndVariant(e *kubelog.Event, record kubelog.Record) ([]byte, variant) {
 	c.pattern = e.AppendPattern(c.pattern[:0])
 	return c.pattern, variant{programOf(e, c.programOfFile), reasonOf(record)}
 }
 
-// A wording is all that a judgement goes by, of an event without fields. Knowing it again saves a fifth
-// of the time on a bundle whose kernel floods its log.
-type wording struct {
+// A plainLine is a copy of an event in no known format. A line that repeats it has the same classification. That
+// saves a fifth of the time on a bundle whose kernel floods its log.
+type plainLine struct {
 	isSet              bool
-	message            []byte
-	format             kubelog.Format
-	givenLevel         kubelog.Level
+	text               []byte
 	program, container string
 }
 
-func (w *wording) remember(e *kubelog.Event) {
-	w.isSet = len(e.Fields) == 0
-	if w.isSet {
-		*w = wording{true, append(w.message[:0], e.Message...), e.Format, e.Level, e.Origin.Program, e.Origin.Container}
+func (p *plainLine) remember(e *kubelog.Event) {
+	p.isSet = e.Format == kubelog.FormatPlain
+	if p.isSet {
+		p.text = append(p.text[:0], e.Message...)
+		p.program, p.container = e.Origin.Program, e.Origin.Container
 	}
 }
 
-func (w *wording) isRepeatedBy(e *kubelog.Event) bool {
-	if !w.isSet || len(e.Fields) > 0 || !bytes.Equal(e.Message, w.message) {
+func (p *plainLine) isRepeatedBy(e *kubelog.Event) bool {
+	if !p.isSet || e.Format != kubelog.FormatPlain {
 		return false
 	}
-	return e.Format == w.format && e.Level == w.givenLevel && e.Origin.Program == w.program && e.Origin.Container == w.container
+	return bytes.Equal(e.Message, p.text) && e.Origin.Program == p.program && e.Origin.Container == p.container
 }

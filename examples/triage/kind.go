@@ -38,13 +38,13 @@ type variant struct {
 
 func (k *kind) wantsSample(at *place) bool { return k.Count == 0 || at.beats(&k.Sample.place) }
 
-func (k *kind) add(e *kubelog.Event, j *judgement, log *logfile.Log) {
+func (k *kind) add(e *kubelog.Event, c *classification, log *logfile.Log) {
 	k.Count++
-	k.Level = max(k.Level, j.level)
-	k.LevelGuessed = k.LevelGuessed || j.level != e.Level
+	k.Level = max(k.Level, c.level)
+	k.LevelGuessed = k.LevelGuessed || c.level != e.Level
 	k.include(e.Time)
 	k.addProgram(program(&e.Origin, log))
-	k.addError(j.cause, 1)
+	k.addError(c.cause, 1)
 }
 
 func (k *kind) merge(other *kind) {

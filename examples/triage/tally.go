@@ -16,7 +16,7 @@ import (
 // own, so the cores share nothing until a part is done.
 //
 // All text in a report comes from the events that [counter.add] redacts, before anything is
-// cut out of them.
+// cut out of them. The other events only add to a count.
 func count(ctx context.Context, logs *logfile.Set, level kubelog.Level) (*tally, error) {
 	var mu sync.Mutex
 	total := newTally()

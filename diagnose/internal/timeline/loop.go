@@ -72,7 +72,7 @@ type loopFinder struct {
 	open       map[uint64]*repeat
 	ended      []repeat
 	pattern    []byte
-	spare      []*repeat // that are no longer open
+	spare      []*repeat // closed repeats, whose memory is used again
 }
 
 // reset starts on a part, and keeps the memory.
@@ -80,6 +80,7 @@ func (lf *loopFinder) reset(keepsLines bool) {
 	if lf.open == nil {
 		lf.open = map[uint64]*repeat{}
 	}
+	clear(lf.open)
 	lf.keepsLines = keepsLines
 	lf.ended = nil
 }

@@ -71,7 +71,8 @@ func (t *table) readHead(line []byte, top bool) bool {
 	}
 	h := &t.candidate
 	for _, separator := range []byte(separators) {
-		if separator != ',' && bytes.IndexByte(line, separator) < 0 { // one try is enough for a lone name
+		// A line without any separator is one column, and the try with the comma covers that.
+		if separator != ',' && bytes.IndexByte(line, separator) < 0 {
 			continue
 		}
 		t.readNames(h, line, separator)

@@ -52,10 +52,11 @@ const (
 	latencyPrefix = "apiserver.latency.k8s.io/"
 )
 
-// What can stand before and after a name. They make phrases of the names that are too short for one.
+// What can stand before and after a name. They make phrases of the names that are too short for one. A letter stands before
+// the name in "dbPwd", and a digit in an escapedAmpersand. A dot is left out, for the signatures of images such as "sha256-0a1b.sig".
 const (
-	beforeName = " \n\t\"_-./,;:=&?{([" + word.Lower + word.Digits // as in "dbPwd", and after an escapedAmpersand
-	afterName  = "=:\"\\, "
+	beforeName = " \n\t\"'`_-,;:=&?!#$%+<>@^|~{}([]" + word.Lower + word.Digits
+	afterName  = "=:\"'\\, "
 )
 
 type ending struct {

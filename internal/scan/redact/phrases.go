@@ -72,9 +72,7 @@ func (x *phraseIndex) next(b []byte, i int) int {
 func (f *Finder) tryPhrases() {
 	x := phrases()
 	f.furthest = secret{}
-	if letters.Span(f.ahead(0, minPhrase)) == len("pwd") { // the phrase of so short a name needs a byte before it
-		hideNamedValue(f, 0, 0)
-	}
+	hideNamedValue(f, 0, 0) // the phrase of a very short name needs a byte before it
 	for i := x.next(f.text, 0); i >= 0; i = x.next(f.text, f.skipHidden(i+gramStep)) {
 		candidates := x.candidates[x.byHash[hashOfGram(simd.ViewOf(f.text), i)]]
 		for j := range candidates {
