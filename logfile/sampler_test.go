@@ -50,7 +50,7 @@ func TestALargeLogIsDatedByItsEnd(t *testing.T) {
 	}
 }
 
-// Each of these logs has its last time on 9 January, so on 1 January 2027 it must have started in 2025.
+// Each of these logs has its last time after 2 January, so on 1 January 2027 it must have started in 2025.
 func TestALargeLogIsDatedByItsLastTime(t *testing.T) {
 	const lineSize, stretch = 64, 256 << 10
 	line := func(date string, size int) string {
@@ -60,7 +60,7 @@ func TestALargeLogIsDatedByItsLastTime(t *testing.T) {
 	december := strings.Repeat(line("1220", lineSize), 5*stretch/lineSize-1)
 	var steady strings.Builder
 	for i := range 20_000 {
-		fmt.Fprintf(&steady, "I%s 1 a.go:1] %080d\n", time.Date(2025, 12, 30, 0, 0, 45*i, 0, time.UTC).Format("0102 15:04:05.000000"), i)
+		fmt.Fprintf(&steady, "I%s 1 a.go:1] %080d\n", time.Date(2025, 12, 30, 0, 0, 20*i, 0, time.UTC).Format("0102 15:04:05.000000"), i)
 	}
 	for name, text := range map[string]string{
 		"before a dump":                  december + line("0109", lineSize) + strings.Repeat("\t/src/main.go:12 +0x1d\n", 1000),
