@@ -21,7 +21,7 @@ func (d *Decoder) decodeDmesg(record []byte, e *kubelog.Event) error {
 	var h sniff.DmesgHeader
 	h.Read(record)
 	e.Logger = decode.Clip(h.Facility)
-	e.Level = priorityLevel(h.Priority)
+	e.Level = priorityLevel(simd.BytesOf(h.Priority))
 	afterClock := "]"
 	if h.Clock == sniff.DmesgBareISO {
 		afterClock = " "
@@ -84,8 +84,9 @@ func withoutCallerID(message []byte) []byte {
 	return message
 }
 
-func priorityLevel(name string) kubelog.Level {
-	switch name {
+// priorityLevel also reads the names of syslog's priorities.
+func priorityLevel(name []byte) kubelog.Level {
+	switch string(name) {
 	case "emerg", "alert", "crit":
 		return kubelog.LevelFatal
 	case "err":
@@ -93,5 +94,5 @@ func priorityLevel(name string) kubelog.Level {
 	case "notice":
 		return kubelog.LevelInfo
 	}
-	return decode.Level(simd.BytesOf(name))
+	return decode.Level(name)
 }

@@ -72,8 +72,8 @@ func setTime(e *kubelog.Event, text []byte) bool {
 	return true
 }
 
-// logfmtLevel also reads slog's levels between the named ones, such as INFO+2, and
-// the short names of log15.
+// logfmtLevel also reads slog's levels between the named ones, such as INFO+2, the short
+// names of log15, and those of syslog.
 func logfmtLevel(name []byte) kubelog.Level {
 	if sign := bytes.IndexAny(name, "+-"); sign > 0 {
 		name = name[:sign]
@@ -83,8 +83,6 @@ func logfmtLevel(name []byte) kubelog.Level {
 		return kubelog.LevelDebug
 	case "eror":
 		return kubelog.LevelError
-	case "crit":
-		return kubelog.LevelFatal
 	}
-	return decode.Level(name)
+	return priorityLevel(name)
 }

@@ -37,6 +37,11 @@ var logfmtCases = []logtest.Case{
 		Want:   logtest.Event{Time: "2025-03-07T09:15:03Z", Level: kubelog.LevelError, Logger: "sqlstore", Message: "Database locked"},
 	},
 	{
+		Name:   "a level of syslog",
+		Record: `msg=halting level=emerg`,
+		Want:   logtest.Event{Level: kubelog.LevelFatal, Message: "halting"},
+	},
+	{
 		Name:   "cut off",
 		Record: `ts=2025-03-07T09:15:03Z level=info msg="Start`,
 		Want:   logtest.Event{Time: "2025-03-07T09:15:03Z", Level: kubelog.LevelInfo, Message: "Start", Err: "string is cut off at byte 39"},

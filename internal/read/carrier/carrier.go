@@ -43,7 +43,7 @@ type Stage struct {
 	number int64 // of the line that the unread text starts in
 
 	textUntil  int64 // the lines that start before this offset pass as they are
-	afterEntry bool  // so an empty line is framing, and no part of a record
+	afterEntry bool  // see isFraming
 	searched   int   // the unread text has no newline before this
 
 	trial    envelope.Line
@@ -143,7 +143,7 @@ func (s *Stage) Next(in *lines.Splitter) (Line, bool) {
 		text, offset := in.Unread()
 		if offset < s.textUntil {
 			line, ok := s.passLine(in)
-			if ok && s.afterEntry && len(word.TrimLineEnd(line.Text)) == 0 {
+			if ok && s.afterEntry && s.isFraming(line.Text) {
 				continue
 			}
 			s.afterEntry = s.afterEntry && !ok
@@ -174,6 +174,12 @@ func (s *Stage) Next(in *lines.Splitter) (Line, bool) {
 			return line, true
 		}
 	}
+}
+
+// isFraming reports whether a line after an entry is no part of a record. Closing brackets come as lines if their array was damaged.
+func (s *Stage) isFraming(line []byte) bool {
+	line = word.TrimLineEnd(line)
+	return len(line) == 0 || (s.kind == jsonKind && len(bytes.Trim(line, " ]}")) == 0)
 }
 
 // passLine takes a line as it is.

@@ -141,7 +141,7 @@ var documents = []example{
 	{"an entry that is cut", "[\n{\"@message\": \"a\"},\n{\n \"@message\": \"<K> b", []string{"2: a", "3 JSON is cut off: <K> b"}},
 	{"one that is cut before its message", "[\n{\"@message\": \"a\"},\n{\n \"id\": \"b", []string{"2: a", "3: {", `4:  "id": "b`}},
 	{"entries left out by hand", "[\n  {\"@message\": \"a\"},\n  ...\n  {\n    \"@message\": \"b\"\n  }\n]\n",
-		[]string{"2: a", "3: ...", "4: b", "7: ]"}},
+		[]string{"2: a", "3: ...", "4: b"}},
 	{"an entry that is too long", "[\n{\"@message\": \"a\"},\n{\"@message\": \"<K> " + strings.Repeat(`b\"`, testLimit) + "\", \"c\": [{}]},\n{\"@message\": \"d\"}]",
 		[]string{"2: a", "3 cut: <K> b\"b", "4: d"}},
 	{"brackets without end", strings.Repeat("[", 200) + "\n<K> a", []string{"1: " + strings.Repeat("[", 200), "2: <K> a"}},

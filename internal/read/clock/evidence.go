@@ -41,7 +41,7 @@ type factHistory struct {
 type fact struct {
 	quarter int64 // see quarterOf
 	east    int32 // of a zone
-	guessed bool  // that zone rests on a gap which may be a delay
+	guessed bool  // that zone rests on a gap which may be a delay, or that year on a long step back
 	known   bool
 }
 
@@ -102,7 +102,7 @@ func (c *Clock) learn(w *Writer, facts [3]fact, written time.Time) {
 // learnYear keeps the old fact if it is of the same day or the next: around midnight,
 // programs in different zones would otherwise replace each other's all the time.
 func (c *Clock) learnYear(t *factHistory, f fact) {
-	if !t.past.known || distance(f.day(), t.past.day()) > stamp.Day {
+	if !t.past.known || t.past.guessed != f.guessed || distance(f.day(), t.past.day()) > stamp.Day {
 		t.past = f
 		c.version++
 	}

@@ -17,10 +17,10 @@ func (c *Clock) findYear(w *Writer, m *Moment, position int64) (found bool) {
 		if !scope.year.any(position) {
 			continue
 		}
-		m.Time = scope.year.nearest(m.Time, position)
+		m.Time, found = c.nearestYear(&scope.year, m.Time, position)
 		// The record is evidence too, which carries the year through a long log.
-		c.learnYear(&made(&w.evidence).year, fact{known: true, quarter: quarterOf(m.Unix())})
-		return true
+		c.learnYear(&made(&w.evidence).year, fact{known: true, quarter: quarterOf(m.Unix()), guessed: !found})
+		return found
 	}
 	m.Time = c.byCalendar(m.Time)
 	return false
@@ -35,20 +35,36 @@ func (c *Clock) precedesGivenYear(year int) bool {
 	return year < c.opts.Year
 }
 
-// nearest returns wall in the year that puts it nearest to t's last or next fact.
-func (t *factHistory) nearest(wall time.Time, position int64) (best time.Time) {
+// usualDisorder is how many days a record may be out of order without a doubt of its year.
+const usualDisorder = 32
+
+// direction is 1 if times rise from record to record, and -1 if they fall.
+func (c *Clock) direction() int {
+	if c.newestFirst {
+		return -1
+	}
+	return 1
+}
+
+// nearestYear returns wall in the year that puts it nearest to t's last or next fact. That is only a guess if it has
+// the log run backwards by months: the log may as well have been silent for the rest of the year.
+func (c *Clock) nearestYear(t *factHistory, wall time.Time, position int64) (best time.Time, sure bool) {
 	shortest := int64(-1)
-	for _, f := range [...]fact{t.past, t.next(position).fact} {
+	for i, f := range [...]fact{t.past, t.next(position).fact} {
 		if !f.known {
 			continue
 		}
 		moved := stamp.NearestYear(wall, time.Unix(f.quarter, 0).UTC())
-		gap := distance(quarterOf(moved.Unix()), f.quarter)
-		if shortest < 0 || gap < shortest {
+		step := (quarterOf(moved.Unix()) - f.quarter) * int64(c.direction())
+		if isNext := i == 1; isNext {
+			step = -step
+		}
+		if gap := distance(step, 0); shortest < 0 || gap < shortest {
 			best, shortest = moved, gap
+			sure = !f.guessed && step > -usualDisorder*stamp.Day
 		}
 	}
-	return best
+	return best, sure
 }
 
 // A calendar carries a given or an assumed year from one record to the next.
@@ -80,12 +96,8 @@ func (c *calendar) foresee(wall time.Time) {
 // run forward, so a long way back is the next year; only a short way back over New Year
 // is the year before. In a log that is newest first, it is the other way round.
 func (c *Clock) byCalendar(wall time.Time) time.Time {
-	direction := 1
-	if c.newestFirst {
-		direction = -1
-	}
+	direction := c.direction()
 	year := c.calendar.year
-	const usualDisorder = 32 // days
 	disorder := usualDisorder
 	if c.precedesGivenYear(year - direction) {
 		disorder = 3 // enough for the lines around midnight, in any zone

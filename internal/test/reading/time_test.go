@@ -78,6 +78,15 @@ func TestYear(t *testing.T) {
 			{"-- Logs begin at Mon 2019-03-04 07:00:11 UTC, end at Thu 2019-03-07 09:20:00 UTC. --", ""},
 			{klogAt("0307 09:15:02"), "2019-03-07T09:15:02Z (year,zone)"},
 		}},
+		"months before the evidence above it": {lines: timeline{
+			{logrusAt("2024-01-07T09:15:02Z"), "2024-01-07T09:15:02Z"},
+			{klogAt("0907 09:15:02"), "2023-09-07T09:15:02Z (year)"},
+			{klogAt("0910 09:15:02"), "2023-09-10T09:15:02Z (year)"},
+		}},
+		"months after the evidence above it": {lines: timeline{
+			{logrusAt("2024-01-07T09:15:02Z"), "2024-01-07T09:15:02Z"},
+			{klogAt("0607 09:15:02"), "2024-06-07T09:15:02Z"},
+		}},
 		"assumed over New Year": {lines: timeline{
 			{klogAt("1231 23:59:59"), "2026-12-31T23:59:59Z (year,zone)"},
 			{klogAt("0101 00:00:01"), "2027-01-01T00:00:01Z (year,zone)"},
@@ -154,7 +163,7 @@ func TestYear(t *testing.T) {
 		}},
 		"leap day beside a common year": {lines: timeline{
 			{logrusAt("2021-03-01T00:00:00Z"), "2021-03-01T00:00:00Z"},
-			{klogAt("0229 00:00:01"), "2020-02-29T00:00:01Z"},
+			{klogAt("0229 00:00:01"), "2020-02-29T00:00:01Z (year)"},
 		}},
 		"leap day in a given common year": {kubelog.Options{Year: 2023}, timeline{
 			{klogAt("0229 00:00:01"), "2020-02-29T00:00:01Z (year,zone)"},
