@@ -65,8 +65,8 @@ func (c *screen) widest(head []byte) (width int) {
 }
 
 // isWrapped reports whether the rows that fill the width mostly go on, and not by chance.
-// Chance is ruled out by JSON or a quoted value that joining makes whole, or by two full rows
-// in one line. Two records that are equally long prove nothing.
+// Chance is ruled out by JSON or a quoted value that joining makes whole, or by a line of three
+// rows. Two lines that are equally long prove nothing.
 func (c *screen) isWrapped(head []byte) bool {
 	var breaks, ends int
 	var proven bool
@@ -84,9 +84,10 @@ func (c *screen) isWrapped(head []byte) bool {
 			continue
 		}
 		breaks++
-		twoFull := columns(trimRow(rest[:word.Index(rest, 0, '\n')])) == c.width
+		second, third, _ := bytes.Cut(rest, []byte("\n"))
+		hasThreeRows := columns(trimRow(second)) == c.width && len(third) > 0
 		mendsValue := endsInValue(first) && !endsInValue(c.line)
-		proven = proven || twoFull || mendsValue || endsWithJSON(c.line, len(first))
+		proven = proven || hasThreeRows || mendsValue || endsWithJSON(c.line, len(first))
 	}
 	return proven && breaks > ends
 }

@@ -104,11 +104,12 @@ func TestLinesOfOneWidthAreNotWrapped(t *testing.T) {
 		log    string
 		events int
 	}{
-		"a repeated message": {strings.Repeat(long+"\n, Header: map[]\n", 3), 3},
-		"equally long":       {long + "\nexit status 1\n" + long + "\nKilled\n", 2},
-		"cut by a pager":     {strings.Repeat(long+"\n", 5) + long + "\none\n" + long + "\ntwo\n", 7},
-		"a record below":     {long + "\n" + `{"level":"info","ts":1,"msg":"m"}` + "\n", 2},
-		"stacks":             {long + "\n\tmain.f()\n" + long + "\n\tos.Exit()\n", 2},
+		"a repeated message":    {strings.Repeat(long+"\n, Header: map[]\n", 3), 3},
+		"equally long":          {long + "\nexit status 1\n" + long + "\nKilled\n", 2},
+		"cut by a pager":        {strings.Repeat(long+"\n", 5) + long + "\none\n" + long + "\ntwo\n", 7},
+		"as long as its record": {long + "\n" + strings.Repeat("y", len(long)) + "\n", 1},
+		"a record below":        {long + "\n" + `{"level":"info","ts":1,"msg":"m"}` + "\n", 2},
+		"stacks":                {long + "\n\tmain.f()\n" + long + "\n\tos.Exit()\n", 2},
 	} {
 		events := rawEventsOf(t, c.log)
 		assert.Len(t, events, c.events, name)
