@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/kubelog/kubelog"
 	"github.com/kubelog/kubelog/k3slog"
@@ -34,7 +35,8 @@ func TestShortcutsChangeNoKind(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			counted := counter{tally: newTally(), log: &logfile.Log{}}
-			for e := range k3slog.NewReader(strings.NewReader(strings.Join(c.lines, "\n")), nil).All() {
+			for e, err := range k3slog.NewReader(strings.NewReader(strings.Join(c.lines, "\n")), nil).All() {
+				require.NoError(t, err)
 				counted.add(e, kubelog.LevelWarn)
 			}
 			var got []string
