@@ -17,7 +17,7 @@ func (c *Clock) findYear(w *Writer, m *Moment, position int64) (found bool) {
 		if !scope.year.any(position) {
 			continue
 		}
-		m.Time, found = c.nearestYear(&scope.year, m.Time, position)
+		m.Time, found = scope.year.nearest(m.Time, position, directionOf(c.newestFirst))
 		// The record is evidence too, which carries the year through a long log.
 		c.learnYear(&made(&w.evidence).year, fact{known: true, quarter: quarterOf(m.Unix()), guessed: !found})
 		return found
@@ -38,24 +38,24 @@ func (c *Clock) precedesGivenYear(year int) bool {
 // usualDisorder is how many days a record may be out of order without a doubt of its year.
 const usualDisorder = 32
 
-// direction is 1 if times rise from record to record, and -1 if they fall.
-func (c *Clock) direction() int {
-	if c.newestFirst {
+// directionOf returns 1 if times rise from record to record, and -1 if they fall.
+func directionOf(newestFirst bool) int {
+	if newestFirst {
 		return -1
 	}
 	return 1
 }
 
-// nearestYear returns wall in the year that puts it nearest to t's last or next fact. That is only a guess if it has
+// nearest returns wall in the year that puts it nearest to t's last or next fact. That is only a guess if it has
 // the log run backwards by months: the log may as well have been silent for the rest of the year.
-func (c *Clock) nearestYear(t *factHistory, wall time.Time, position int64) (best time.Time, sure bool) {
+func (t *factHistory) nearest(wall time.Time, position int64, direction int) (best time.Time, sure bool) {
 	shortest := int64(-1)
 	for i, f := range [...]fact{t.past, t.next(position).fact} {
 		if !f.known {
 			continue
 		}
 		moved := stamp.NearestYear(wall, time.Unix(f.quarter, 0).UTC())
-		step := (quarterOf(moved.Unix()) - f.quarter) * int64(c.direction())
+		step := (quarterOf(moved.Unix()) - f.quarter) * int64(direction)
 		if isNext := i == 1; isNext {
 			step = -step
 		}
@@ -96,7 +96,7 @@ func (c *calendar) foresee(wall time.Time) {
 // run forward, so a long way back is the next year; only a short way back over New Year
 // is the year before. In a log that is newest first, it is the other way round.
 func (c *Clock) byCalendar(wall time.Time) time.Time {
-	direction := c.direction()
+	direction := directionOf(c.newestFirst)
 	year := c.calendar.year
 	disorder := usualDisorder
 	if c.precedesGivenYear(year - direction) {
