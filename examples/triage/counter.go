@@ -25,53 +25,58 @@ type counter struct {
 // A classification says where an event is counted.
 type classification struct {
 	level kubelog.Level // the event's, or else a guess
-	kind  *kind         // nil until it is known
+	kind  *kind         // nil if the level is too low to count
 	cause kubelog.ErrorKind
 }
 
-// add counts e. It redacts only an event that may add more than a count to the report, which saves a quarter
-// of the time on etcd's log.
 func (c *counter) add(e *kubelog.Event, least kubelog.Level) {
-	if !c.lastLine.isRepeatedBy(e) {
+	last := &c.last
+	if !c.lastLine.isRepeatedBy(e) || (last.kind != nil && last.kind.wantsSample(placeOf(e, last.level))) {
 		c.lastLine.remember(e)
-		c.last = c.classifyUnredacted(e, least)
+		c.last = c.classify(e, least)
 	}
-	class := &c.last
-	c.see(e, class.level)
-	if class.level < least {
-		return
+	c.see(e, last.level)
+	if last.kind != nil {
+		last.kind.add(e, last, c.log)
 	}
-	at := place{Source: e.Origin.Source, Line: e.Line, time: e.Time, level: class.level}
-	if class.kind == nil || class.kind.wantsSample(&at) {
-		redacted := c.redactor.Redact(e)
-		record, _ := c.records.Parse(redacted)
-		class.kind = c.kind(c.patternAndVariant(redacted, record))
-		class.cause = errorKindOf(redacted, c.pattern)
-		if class.kind.wantsSample(&at) {
-			class.kind.Sample = sampleOf(redacted, record, at)
-		}
-	}
-	class.kind.add(e, class, c.log)
 }
 
-// classifyUnredacted finds the level of e. It also finds the kind, if an earlier event has started that and e
-// has nothing that redaction could change the count for: a cause, or further lines.
-func (c *counter) classifyUnredacted(e *kubelog.Event, least kubelog.Level) classification {
-	class := classification{level: e.Level}
-	if e.Level < least && !lacksKernelsLevel(e) {
-		return class
+// classify finds the kind of e or starts it, and makes e its sample if it is the best so far.
+//
+// It redacts only an event that may add more than a count to the report, which saves a quarter of the time on etcd's log. Those are
+// the first of a kind, a sample, and one whose count redaction could change: it has a cause, or further lines.
+func (c *counter) classify(e *kubelog.Event, least kubelog.Level) classification {
+	level := e.Level
+	if level < least && !lacksKernelsLevel(e) {
+		return classification{level: level}
 	}
 	record, _ := c.records.Parse(e)
 	if lacksKernelsLevel(e) {
-		class.level = guessLevel(e, record)
+		level = guessLevel(e, record)
 	}
-	if class.level < least || bytes.IndexByte(e.Message, '\n') >= 0 {
-		return class
+	if level < least {
+		return classification{level: level}
 	}
-	if pattern, v := c.patternAndVariant(e, record); errorKindOf(e, pattern) == "" {
-		class.kind = c.knownKind(pattern, v)
+	at := placeOf(e, level)
+	pattern, v := c.patternAndVariant(e, record)
+	cause := errorKindOf(e, pattern)
+	if cause == "" && bytes.IndexByte(e.Message, '\n') < 0 {
+		if k := c.knownKind(pattern, v); k != nil && !k.wantsSample(at) {
+			return classification{level: level, kind: k}
+		}
 	}
-	return class
+
+	redacted := c.redactor.Redact(e)
+	if redacted != e {
+		record, _ = c.records.Parse(redacted)
+		pattern, v = c.patternAndVariant(redacted, record)
+		cause = errorKindOf(redacted, pattern)
+	}
+	k := c.kind(pattern, v)
+	if k.wantsSample(at) {
+		k.Sample = sampleOf(redacted, record, at)
+	}
+	return classification{level, k, cause}
 }
 
 func (c *counter) patternAndVariant(e *kubelog.Event, record kubelog.Record) ([]byte, variant) {

@@ -36,7 +36,7 @@ type variant struct {
 	Reason  string `json:"reason,omitempty"`
 }
 
-func (k *kind) wantsSample(at *place) bool { return k.Count == 0 || at.beats(&k.Sample.place) }
+func (k *kind) wantsSample(at place) bool { return k.Count == 0 || at.beats(&k.Sample.place) }
 
 func (k *kind) add(e *kubelog.Event, c *classification, log *logfile.Log) {
 	k.Count++
@@ -48,7 +48,7 @@ func (k *kind) add(e *kubelog.Event, c *classification, log *logfile.Log) {
 }
 
 func (k *kind) merge(other *kind) {
-	if k.wantsSample(&other.Sample.place) {
+	if k.wantsSample(other.Sample.place) {
 		k.Sample = other.Sample
 	}
 	k.Count += other.Count

@@ -68,6 +68,10 @@ type place struct {
 	level  kubelog.Level
 }
 
+func placeOf(e *kubelog.Event, level kubelog.Level) place {
+	return place{Source: e.Origin.Source, Line: e.Line, time: e.Time, level: level}
+}
+
 // beats reports whether p is of a higher level than q, or else comes first.
 func (p *place) beats(q *place) bool {
 	switch {

@@ -15,7 +15,7 @@ import (
 // count tallies the events of logs from a level on. Each part gets a tally of its
 // own, so the cores share nothing until a part is done.
 //
-// All text in a report comes from the events that [counter.add] redacts, before anything is
+// All text in a report comes from the events that [counter.classify] redacts, before anything is
 // cut out of them. The other events only add to a count.
 func count(ctx context.Context, logs *logfile.Set, level kubelog.Level) (*tally, error) {
 	var mu sync.Mutex
