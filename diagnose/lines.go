@@ -23,7 +23,7 @@ func fetchLines(ctx context.Context, logs *logfile.Set, r *Report) {
 			lacking[at] = append(lacking[at], e.Point)
 		}
 	}
-	if len(lacking) == 0 || slices.ContainsFunc(logs.Logs, func(l *logfile.Log) bool { return l.Pipe }) {
+	if len(lacking) == 0 || !timeline.CanReadAgain(logs) {
 		return
 	}
 	var mu sync.Mutex

@@ -93,7 +93,8 @@ func (l *Log) estimate(ctx context.Context) {
 		return
 	}
 	if l.plan.CanCut && l.file.Size >= large {
-		if doubtful := l.sample(ctx, nil); len(doubtful) > 0 {
+		doubtful := l.sample(ctx, nil)
+		if l.sampled && len(doubtful) > 0 {
 			l.sample(ctx, doubtful)
 		}
 	}
@@ -109,10 +110,10 @@ func (l *Log) estimate(ctx context.Context) {
 // bring the end of the log within the Reader's lookahead, which may then assume another year.
 func (l *Log) sample(ctx context.Context, whole map[int]bool) (doubtful map[int]bool) {
 	doubtful = map[int]bool{}
-	samples := sampler{whole: whole}
+	var samples sampler
 	var first time.Time
 	lastDated := 0 // the stretch with the last time
-	l.scan(ctx, func(text io.Reader) io.Reader { return samples.of(text, l.file) }, func(e *kubelog.Event) {
+	l.scan(ctx, func(text io.Reader) io.Reader { return samples.of(text, l.file, whole) }, func(e *kubelog.Event) {
 		if e.Time.IsZero() {
 			return
 		}

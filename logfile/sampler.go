@@ -30,8 +30,8 @@ type sampler struct {
 }
 
 // of starts s on the text of a file.
-func (s *sampler) of(text io.Reader, file *bundle.File) io.Reader {
-	*s = sampler{whole: s.whole, text: text, size: file.Size, stretch: make([]byte, sampleSpacing)}
+func (s *sampler) of(text io.Reader, file *bundle.File, whole map[int]bool) io.Reader {
+	*s = sampler{whole: whole, text: text, size: file.Size, stretch: make([]byte, sampleSpacing)}
 	if file.Seekable() {
 		s.file = text.(io.ReaderAt)
 	}

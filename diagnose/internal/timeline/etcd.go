@@ -106,7 +106,7 @@ func (s *etcdScanner) etcdRequest(r *etcdlog.SlowRequest) {
 	}
 	from.noted = true
 	raft, store := timeInSteps(r)
-	wait := etcdWait(r)
+	wait := etcdWait(r, raft, store)
 	f := fact.Fact{
 		Kind: fact.EtcdRequest, Wait: wait, AlsoRaft: wait == fact.WaitStore && raft > store && store > 0, End: r.End, Took: r.Took,
 		Process: &from.Process, Line: r.Line(), GuessedZone: from.GuessedZone,
@@ -136,10 +136,10 @@ func timeInSteps(r *etcdlog.SlowRequest) (raft, store time.Duration) {
 	return raft, store
 }
 
-// etcdWait tells where a request was held up. The member's own work takes
+// etcdWait tells where a request was held up, given its timeInSteps. The member's own work takes
 // microseconds, so any that shows says more than a longer wait beside it.
-func etcdWait(r *etcdlog.SlowRequest) fact.Wait {
-	switch raft, store := timeInSteps(r); {
+func etcdWait(r *etcdlog.SlowRequest, raft, store time.Duration) fact.Wait {
+	switch {
 	case store >= r.Took/5 && store > 0:
 		return fact.WaitStore
 	case raft >= r.Took/2:

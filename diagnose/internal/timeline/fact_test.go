@@ -168,7 +168,8 @@ func TestWhereAnEtcdRequestWaited(t *testing.T) {
 		want        fact.Wait
 	}{{800, 200, fact.WaitStore}, {800, 199, fact.WaitRaft}, {500, 0, fact.WaitRaft}, {499, 0, fact.WaitNowhere}} {
 		r := etcdlog.SlowRequest{Took: 1000, TraceLine: 1, Steps: []etcdlog.Step{{Name: "process raft request", Took: test.raft}, {Name: "get key", Took: test.store}}}
-		assert.Equal(t, test.want, etcdWait(&r), test)
+		raft, store := timeInSteps(&r)
+		assert.Equal(t, test.want, etcdWait(&r, raft, store), test)
 	}
 }
 

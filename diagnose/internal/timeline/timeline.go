@@ -94,13 +94,18 @@ func Read(ctx context.Context, logs *logfile.Set, opts Options) (*Timeline, erro
 	c := newCollection(logs.Logs, opts, nil)
 	err := logs.Each(ctx, c.scan)
 	// Nearly always no two logs have the same lines, and then one reading is enough.
-	if copies := c.copies(); len(copies) > 0 && !slices.ContainsFunc(logs.Logs, func(l *logfile.Log) bool { return l.Pipe }) {
+	if copies := c.copies(); len(copies) > 0 && CanReadAgain(logs) {
 		c = newCollection(logs.Logs, Options{Details: opts.Details}, copies)
 		err = logs.Each(ctx, c.scan)
 	}
 	t := c.finish()
 	t.Incomplete = err != nil
 	return t, err
+}
+
+// CanReadAgain reports whether none of the logs is a pipe.
+func CanReadAgain(logs *logfile.Set) bool {
+	return !slices.ContainsFunc(logs.Logs, func(l *logfile.Log) bool { return l.Pipe })
 }
 
 // finish settles all that no scanner could know by itself.
